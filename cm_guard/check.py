@@ -3,11 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from cm_guard import catalog, lint, memory_lint, scan, stale
-from cm_guard.config import Settings
-from cm_guard.finding import Finding, Result
+from cm_guard import lint
+from cm_guard.base.config import Settings
+from cm_guard.base.finding import Finding, Result
+from cm_guard.git.project import Project
+from cm_guard.lint import handoffs
+from cm_guard.notes import catalog
 from cm_guard.notes.kinds import Note
-from cm_guard.vcs.project import Project
+from cm_guard.secrets import scan
+from cm_guard.staleness import check
 
 _Check = Callable[[Sequence[Note]], list[Finding]]
 
@@ -16,24 +20,24 @@ def run(
     project: Project,
     places: Sequence[catalog.Place],
     settings: Settings,
-    window: stale.Window,
+    window: check.Window,
     *,
     new_only: bool = False,
-    progress: stale.Progress | None = None,
+    progress: check.Progress | None = None,
 ) -> Result:
     def flaws(notes: Sequence[Note]) -> list[Finding]:
-        lints = lint.check(project, notes, settings) + memory_lint.check(notes)
+        lints = lint.check(project, notes, settings) + handoffs.check(notes)
         return scan.notes(notes, project) + lints
 
     unchecked: list[str] = []
     notes = list(catalog.read(places, unchecked))
-    found = stale.check(project, notes, window, new_only=new_only, progress=progress)
+    found = check.check(project, notes, window, new_only=new_only, progress=progress)
     found += (f for f in _dated(flaws, notes, project, window) if f.new or not new_only)
     return Result(len(notes), found, unchecked)
 
 
 def _dated(
-    check: _Check, notes: list[Note], project: Project, window: stale.Window
+    check: _Check, notes: list[Note], project: Project, window: check.Window
 ) -> Iterator[Finding]:
     """Yield a check's findings. Those that it makes before the window too are not new."""
     found = check(notes)
@@ -54,7 +58,7 @@ def _identities(findings: list[Finding], notes: list[Note]) -> list[tuple[str, s
     return [(f.rule, f.path, lines[f.path][f.line - 1].strip() if f.line else "") for f in findings]
 
 
-def _before(notes: list[Note], project: Project, window: stale.Window) -> Iterator[Note]:
+def _before(notes: list[Note], project: Project, window: check.Window) -> Iterator[Note]:
     """Yield the notes as they were when the window opened."""
     start = window.base or project.git.maybe(
         "rev-list", "-1", "--first-parent", f"--before=@{window.since}", "HEAD", "--"

@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cm_guard import atomic, leaks
-from cm_guard.errors import CmError
-from cm_guard.vcs.git import Git
+from cm_guard import secrets
+from cm_guard.base import atomic
+from cm_guard.base.errors import CmError
+from cm_guard.git.runner import Git
 
 _CODE = "class OrderStatus:\n    PAID = 1\n\n\ndef refund(order):\n    return order\n"
 _HANDOFF = "# Orders\n\n## Decisions\n- Every state is a member of `OrderStatus`.\n"
@@ -89,6 +90,6 @@ class _Sandbox:
         return done.stdout.replace(f"{self.home}{os.sep}", "")
 
     def show(self, *command: str, code: int = 0, most: int | None = None) -> Iterator[str]:
-        yield f"   $ {leaks.redact(shlex.join(command))}"
+        yield f"   $ {secrets.redact(shlex.join(command))}"
         for line in self.run(*command, code=code).splitlines()[:most]:
             yield f"   {line}".rstrip()

@@ -7,9 +7,10 @@ earlier command cached. In any doubt it hands over to `hook_jobs`, the ordinary 
 import os
 import sys
 
-from cm_guard import atomic, cache, layout, view
-from cm_guard.errors import CmError
-from cm_guard.vcs import quick
+from cm_guard.base import atomic, cache, layout
+from cm_guard.base.errors import CmError
+from cm_guard.contexts import view
+from cm_guard.git import quick
 
 
 def main() -> None:
@@ -27,9 +28,9 @@ def main() -> None:
 
             site.main()
         if job.startswith("agent-"):
-            from cm_guard.agents.hooks import run
+            from cm_guard.hooks.claude import run
         else:
-            from cm_guard.hook_jobs import run
+            from cm_guard.hooks.jobs import run
         code = run(job)
     sys.stdout.flush()
     sys.stderr.flush()
@@ -64,7 +65,7 @@ def _follow(state: "view.State", git_dir: str, common_dir: str, *, checkout: boo
     stays = wanted in (None, shown["branch"])
     target = shown if stays else state["views"][wanted]
     if not checkout:
-        from cm_guard import watch
+        from cm_guard.hooks.fast import watch
 
         if watch.follows_root(state):
             return False
@@ -85,7 +86,7 @@ def _follow(state: "view.State", git_dir: str, common_dir: str, *, checkout: boo
 
 
 def _nothing_to_check(state: "view.State", commit: str, job: str) -> bool:
-    from cm_guard import watch
+    from cm_guard.hooks.fast import watch
 
     staged = quick.staged_paths()
     if any(watch.is_markdown(path) or path == layout.SETTINGS.encode() for _, path in staged):

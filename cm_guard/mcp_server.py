@@ -12,14 +12,17 @@ from mcp.types import CallToolResult, TextContent, Tool, ToolAnnotations
 from pydantic import PositiveFloat, PositiveInt, ValidationError
 
 from cm_guard import brief as briefs
-from cm_guard import contexts, reports
-from cm_guard.errors import CmError, describe
-from cm_guard.finding import Refused, Result
-from cm_guard.follow import Workspace
+from cm_guard import reports
+from cm_guard.base.errors import CmError, describe
+from cm_guard.base.finding import Refused, Result
+from cm_guard.contexts import actions
+from cm_guard.contexts.workspace import Workspace
+from cm_guard.git.project import Project
 from cm_guard.memory import prompts
-from cm_guard.recall import Mode, capture, search
+from cm_guard.recall import Mode
+from cm_guard.recall.capture import run
+from cm_guard.recall.search import lookup
 from cm_guard.reports.safe import redact
-from cm_guard.vcs.project import Project
 
 _LONGEST_ANSWER = 16_000
 
@@ -57,19 +60,19 @@ def save(
     given |= {"progress": progress, "todo": todo, "summary": [summary] * bool(summary)}
     remarks: list[str] = []
     with Workspace(Project.require(), say=remarks.append) as workspace:
-        saved = contexts.save(workspace, [(key, text) for key in given for text in given[key]])
+        saved = actions.save(workspace, [(key, text) for key in given for text in given[key]])
     remarks.append(f"saved {workspace.context.name}" if saved else "nothing new to save")
     return "\n".join(map(reports.remark, remarks))
 
 
 def recall(query: str, limit: PositiveInt = 5) -> str:
     """Search kept command output and notes. Returns lines, each after its handle and number."""
-    return search.find(Project.require(), query, min(limit, 100)) or "nothing found"
+    return lookup.find(Project.require(), query, min(limit, 100)) or "nothing found"
 
 
 def fetch_raw(handle: str, lines: str = "", skip: int = 0) -> str:
     """Read what a handle stands for. Lines is A:B."""
-    text = search.raw(Project.require(), handle, lines)
+    text = lookup.raw(Project.require(), handle, lines)
     end = max(skip, 0) + _LONGEST_ANSWER
     more = f"\n[cm: {len(text) - end:,} more characters; go on with skip={end}]"
     return text[max(skip, 0) : end] + (more if len(text) > end else "")
@@ -83,7 +86,7 @@ def run_and_index(
     """Run a shell command and keep its output. Long output comes back as a digest and a handle."""
     shell = ["sh", "-c"] if os.name == "posix" else ["cmd", "/c"]
     # Standard input carries the protocol.
-    outcome = capture.run(
+    outcome = run.run(
         Project.require(), [*shell, command], mode=mode, timeout=timeout, stdin=subprocess.DEVNULL
     )
     shown = "".join(text for _, text in outcome.shown).rstrip("\n")

@@ -8,9 +8,10 @@ from types import SimpleNamespace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cm_guard import brief, tokens
+from cm_guard import brief
+from cm_guard.base import tokens
+from cm_guard.base.config import Settings
 from cm_guard.brief import phases
-from cm_guard.config import Settings
 from cm_guard.store.context import Context
 from tests.world import fake_token
 

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
-from cm_guard.errors import CmError
+from cm_guard.base.errors import CmError
 from cm_guard.install import source, workflow
 from cm_guard.install.source import Source
 from tests.world import REPOSITORY, fake_token
@@ -16,9 +16,9 @@ ON_GITHUB = f"https://github.com/acme/cm-guard@{COMMIT}"
 ELSEWHERE = f"https://git.example.com/tools/cm-guard.git@{COMMIT}"
 _CALL = """
 import json, sys
-from cm_guard.errors import CmError
+from cm_guard.base.errors import CmError
 from cm_guard.install import pre_commit, workflow
-from cm_guard.vcs.project import Project
+from cm_guard.git.project import Project
 try:
     print(*{}(Project.require(), *json.loads(sys.argv[1])), sep="\\n")
 except CmError as error:

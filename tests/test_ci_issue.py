@@ -1,8 +1,8 @@
 import pytest
 
-from cm_guard import leaks
-from cm_guard.errors import CmError
-from cm_guard.finding import Result
+from cm_guard import secrets
+from cm_guard.base.errors import CmError
+from cm_guard.base.finding import Result
 from cm_guard.github import api, issue
 from tests.github_server import REPOSITORY, GitHub
 from tests.test_ci_install import need
@@ -53,7 +53,7 @@ def test_an_issue_that_someone_closed_stays_closed_until_there_is_news(hub):
     hub.issues[0]["state"] = "closed"
     night(hub, stale())
     assert hub.issues[0]["state"] == "closed"
-    night(hub, stale(), *leaks.findings("deploy.md", fake_token()))
+    night(hub, stale(), *secrets.findings("deploy.md", fake_token()))
     assert hub.issues[0]["state"] == "open"
     assert "deploy" not in str(hub.issues) + str(hub.comments)
 

@@ -3,9 +3,9 @@ import time
 
 import pytest
 
-from cm_guard.code import definitions, syntax
-from cm_guard.code.outline import parents
-from cm_guard.staleness.source import Source
+from cm_guard.source import definitions, syntax
+from cm_guard.source.file import Source
+from cm_guard.source.outline import parents
 
 PYTHON = '''\
 LIMIT = 3

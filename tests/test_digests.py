@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cm_guard import digests
+from cm_guard.recall import digest as digests
 from tests.bench.recall_inputs import COMMANDS, FAILURES, FILES
 from tests.world import fake_token
 

@@ -5,7 +5,7 @@ import re
 import click
 
 from cm_guard import cli
-from cm_guard.config import Settings
+from cm_guard.base.config import Settings
 from tests.world import REPOSITORY
 
 REFERENCE = REPOSITORY / "docs/commands.md"

@@ -1,6 +1,6 @@
 import pytest
 
-from cm_guard import mapping, paths
+from cm_guard.base import mapping, paths
 from cm_guard.notes.document import Document
 
 CONTEXT = """\

@@ -2,7 +2,8 @@ import time
 
 import pytest
 
-from cm_guard import config, lint
+from cm_guard import lint
+from cm_guard.base import config
 from cm_guard.notes.kinds import Note
 
 HANDOFF = "memory/handoffs/pay.md"

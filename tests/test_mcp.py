@@ -6,7 +6,7 @@ import sys
 import anyio
 from mcp import Client, StdioServerParameters
 
-from cm_guard import tokens
+from cm_guard.base import tokens
 from tests.world import BIN, fake_token
 
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from cm_guard import layout
+from cm_guard.base import layout
 from cm_guard.notes import context, merge, window
 from cm_guard.notes.document import Document
 

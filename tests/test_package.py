@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from cm_guard import cli, parallel
+from cm_guard import cli
+from cm_guard.base import parallel
 from tests.world import REPOSITORY
 
 LAYERS = [

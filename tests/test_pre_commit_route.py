@@ -3,7 +3,7 @@ import shutil
 import pytest
 import yaml
 
-from cm_guard.errors import CmError
+from cm_guard.base.errors import CmError
 from cm_guard.install import pre_commit_config as config
 from cm_guard.install.source import Source
 from tests.test_ci_install import call, cm_guard_repository

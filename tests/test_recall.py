@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cm_guard.recall import index
-from cm_guard.recall.index import Source
+from cm_guard.recall.search import index
+from cm_guard.recall.search.index import Source
 from tests.world import fake_token
 
 LOG = """\

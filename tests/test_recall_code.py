@@ -2,9 +2,9 @@
 
 import pytest
 
-from cm_guard.recall import passages
-from cm_guard.recall.code import Snippet, relevant
-from cm_guard.vcs.project import Project
+from cm_guard.git.project import Project
+from cm_guard.recall.search import code_chunks
+from cm_guard.recall.search.code import Snippet, relevant
 from tests.world import fake_token
 
 REFUND = "# 计算退款金额\ndef refundAmount(order):\n    return order.paid"
@@ -47,8 +47,10 @@ def test_what_a_cited_or_changed_file_calls_comes_first(find, project):
 
 def test_only_what_changed_is_read_again(find, project, monkeypatch):
     find("refund")
-    read, of_files = [], passages.of_files
-    monkeypatch.setattr(passages, "of_files", lambda *args: read.extend(args[1]) or of_files(*args))
+    read, of_files = [], code_chunks.of_files
+    monkeypatch.setattr(
+        code_chunks, "of_files", lambda *args: read.extend(args[1]) or of_files(*args)
+    )
     project.write({"shop/refunds.py": None, "新 文件.py": "\ufeffdef refund_all():\r\n    pass"})
     assert find("refund") == [Snippet("新 文件.py", 1, "refund_all", "def refund_all():\n    pass")]
     assert read == ["新 文件.py"]

@@ -11,8 +11,8 @@ from cmarkgfm.cmark import Options
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from cm_guard import leaks, reports
-from cm_guard.finding import Finding, Result
+from cm_guard import reports, secrets
+from cm_guard.base.finding import Finding, Result
 from cm_guard.reports import markdown
 from tests.world import fake_token
 
@@ -132,7 +132,7 @@ def test_users_text_stays_text_in_markdown(text):
         finding = stale(**dict.fromkeys(USERS_TEXT, f"{text}x"))
         return Rendered(markdown.render(Result(1, [finding], [f"{text}x"]), PAGE))
 
-    assume(not leaks.find(f"{text}x"))
+    assume(not secrets.find(f"{text}x"))
     page = render(text)
     assert page.tags == render("").tags
     assert all(link.startswith(HOME) for link in page.links)
@@ -154,7 +154,7 @@ def test_markdown_sorts_findings_into_sections_with_links():
 
 
 def test_markdown_only_counts_secrets():
-    text = markdown.render(Result(2, leaks.findings("deploy.md", f"use {fake_token()}\n")))
+    text = markdown.render(Result(2, secrets.findings("deploy.md", f"use {fake_token()}\n")))
     assert "**1 secret**" in text
     assert "deploy" not in text
 
@@ -187,8 +187,8 @@ def test_sarif_fits_its_schema():
 
 def test_a_clean_text_report_loads_no_other_format(project):
     script = (
-        "import sys; from cm_guard import finding, reports;"
+        "import sys; from cm_guard import reports; from cm_guard.base import finding;"
         "reports.render(finding.Result(1, []), 'text'); print(*sys.modules)"
     )
     loaded = project.run(sys.executable, "-c", script).stdout.split()
-    assert not {"json", "cm_guard.reports.markdown", "cm_guard.leaks"} & {*loaded}
+    assert not {"json", "cm_guard.reports.markdown", "cm_guard.secrets"} & {*loaded}

@@ -11,7 +11,7 @@ import time
 import psutil
 import pytest
 
-from cm_guard.recall.clip import Clip
+from cm_guard.recall.capture.clip import Clip
 from tests.world import fake_token
 
 

@@ -9,7 +9,7 @@ import subprocess
 
 import pytest
 
-from cm_guard import files
+from cm_guard.base import files
 from tests.world import fake_token
 
 TOKEN = fake_token()

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from cm_guard import parallel
+from cm_guard.base import parallel
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 JOBS = [("x" * 300_000, number) for number in range(11)]

@@ -79,8 +79,10 @@ STILL_TRUE = {
 @pytest.fixture(scope="module")
 def verdicts(tmp_path_factory):
     """Judge each case in a repository of its own, in this process, which is many times quicker."""
-    from cm_guard import catalog, config, stale
-    from cm_guard.vcs.project import Project
+    from cm_guard.base import config
+    from cm_guard.git.project import Project
+    from cm_guard.notes import catalog
+    from cm_guard.staleness import check
     from tests.world import Machine
 
     machine = Machine(tmp_path_factory.mktemp("home").resolve() / "home")
@@ -95,12 +97,12 @@ def verdicts(tmp_path_factory):
             patch.setattr("os.environ", machine.env)
             found = Project.require(project.root)
             notes = list(catalog.read(catalog.in_project(found, config.Settings()), []))
-            staged = stale.staged(found, notes)
+            staged = check.staged(found, notes)
             diff = project.git("-c", "core.quotePath=false", "diff", "--cached", "--no-renames")
             commit = project.commit({})
             found = Project.require(project.root)
-            routes = [stale.check(found, notes, stale.window(found), new_only=n) for n in (0, 1)]
-            routes += [staged, stale.errors(found, notes)]
+            routes = [check.check(found, notes, check.window(found), new_only=n) for n in (0, 1)]
+            routes += [staged, check.errors(found, notes)]
         errors = [[f for f in route if f.level == "error"] for route in routes]
         return errors, commit, diff.stdout
 
@@ -109,7 +111,7 @@ def verdicts(tmp_path_factory):
 
 @pytest.mark.parametrize("name", BROKEN)
 def test_every_route_finds_a_broken_reference(verdicts, name):
-    from cm_guard.staleness import watched
+    from cm_guard.staleness.prefilter import watched
 
     note, before, change, rule = BROKEN[name]
     routes, commit, diff = verdicts(name, note, before, change)

@@ -5,9 +5,9 @@ import time
 
 import pytest
 
-from cm_guard import catalog, stale
-from cm_guard.notes import origins
-from cm_guard.vcs.project import Project
+from cm_guard.git.project import Project
+from cm_guard.notes import catalog, origins
+from cm_guard.staleness import check
 from tests.world import fake_token
 
 STATUS = "class OrderStatus:\n    PAID = 1\n"
@@ -243,6 +243,6 @@ def test_errors_since_a_base_leave_out_older_ones(app):
     culprit = app.commit({"pay.py": ""})
     project = Project.find(app.root)
     notes = list(catalog.read(catalog.named([str(app.root / NOTE)], project), []))
-    assert [(f.line, f.commit, f.new) for f in stale.errors(project, notes, base)] == [
+    assert [(f.line, f.commit, f.new) for f in check.errors(project, notes, base)] == [
         (2, culprit, True)
     ]

@@ -5,7 +5,7 @@
 
 import pytest
 
-from cm_guard import staleness
+from cm_guard.staleness import prefilter
 
 NOTE = "CLAUDE.md"
 
@@ -154,7 +154,7 @@ def test_a_handoff_relies_on_its_progress_and_not_on_its_account_of_past_work(pr
 
 
 def test_the_hook_watches_a_report_because_a_context_relies_on_it():
-    assert "OrderStatus" in staleness.watched("## Notes\n- Added `OrderStatus`\n")
+    assert "OrderStatus" in prefilter.watched("## Notes\n- Added `OrderStatus`\n")
 
 
 def test_a_sentence_in_a_test_describes_no_behaviour(project):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cm_guard import tokens
+from cm_guard.base import tokens
 
 ENGLISH = """\
 The refund service now splits an order into lines before it calls the payment provider.

@@ -3,7 +3,7 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from cm_guard.agents.carriers import Copy
-    from cm_guard.vcs.project import Project
+    from cm_guard.git.project import Project
 
 NAMES = ("claude", "codex", "gemini", "cursor", "copilot", "aider")
 
@@ -29,8 +29,8 @@ def copies(project: "Project", brief: str) -> "list[Copy]":
     """Return the files that carry the brief. A new worktree gets the agents' settings here."""
     if not wired(project):
         return []
-    from cm_guard import cache
     from cm_guard.agents import carriers
+    from cm_guard.base import cache
 
     record = cache.load(project.git_dir / RECORD)
     present = all((project.root / path).exists() for path in record.get("files", ()))

@@ -4,10 +4,11 @@ import os
 import re
 from typing import NamedTuple
 
-from cm_guard import agents, cache
-from cm_guard.errors import CmError
+from cm_guard import agents
+from cm_guard.base import cache
+from cm_guard.base.errors import CmError
+from cm_guard.git.project import Project
 from cm_guard.memory import prompts
-from cm_guard.vcs.project import Project
 
 GEMINI_COPY = ".gemini/cm-brief.md"
 CODEX_CONFIG = ".codex/config.toml"

@@ -8,11 +8,11 @@ import re
 import zlib
 from typing import Any
 
-from cm_guard import cache
 from cm_guard.agents.carriers import CODEX_CONFIG, server
-from cm_guard.errors import CmError
+from cm_guard.base import cache
+from cm_guard.base.errors import CmError
+from cm_guard.git.project import Project
 from cm_guard.notes.document import BOM
-from cm_guard.vcs.project import Project
 
 _KEY = "developer_instructions"
 # TOML allows a key once, so the user's own is commented out with this, and its text leads ours.

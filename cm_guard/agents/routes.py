@@ -3,10 +3,11 @@
 import os
 from pathlib import Path
 
-from cm_guard import agents, cache, layout
+from cm_guard import agents
 from cm_guard.agents import carriers, merging
 from cm_guard.agents.merging import Entry
-from cm_guard.vcs.project import Project
+from cm_guard.base import cache, layout
+from cm_guard.git.project import Project
 
 _GEMINI = ".gemini/settings.json"
 _AIDER = ".aider.conf.yml"

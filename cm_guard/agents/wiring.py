@@ -5,13 +5,14 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from cm_guard import agents, atomic, cache, layout, paths
+from cm_guard import agents
 from cm_guard.agents import carriers, codex, merging, routes
 from cm_guard.agents.merging import Entry
-from cm_guard.errors import CmError
-from cm_guard.follow import generated
+from cm_guard.base import atomic, cache, layout, paths
+from cm_guard.base.errors import CmError
+from cm_guard.contexts import generated
+from cm_guard.git.project import Project
 from cm_guard.install import hooks
-from cm_guard.vcs.project import Project
 
 # A settings file before cm came, None if there was none, and the entries that cm added.
 Change = tuple[str | None, list[Entry]]

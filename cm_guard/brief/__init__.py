@@ -7,14 +7,15 @@ unchanged. So without a `task`, a brief must depend on nothing else.
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from cm_guard import leaks, tokens
+from cm_guard import secrets
+from cm_guard.base import tokens
+from cm_guard.base.errors import CmError
 from cm_guard.brief import gather, page, phases
 from cm_guard.brief.pieces import CODE, RULES, Piece
 from cm_guard.brief.task import CONTEXT
-from cm_guard.errors import CmError
 
 if TYPE_CHECKING:
-    from cm_guard.follow import Workspace
+    from cm_guard.contexts.workspace import Workspace
 
 # Tokens are estimated, so a brief leaves this percentage of its budget for the error.
 HEADROOM = 7
@@ -48,7 +49,7 @@ def compose(
     if phase not in phases.SHARES:
         raise CmError(f"there is no phase {phase}", fix=f"choose {', '.join(phases.SHARES)}")
     budget = budget or workspace.settings.brief_budget
-    task = leaks.redact(task).strip()
+    task = secrets.redact(task).strip()
     found = gather.notes(workspace, task, load, every_rule=phase == phases.REVIEW)
     goal, pieces = _goal(found.pieces, budget)
     pieces = [Piece(RULES, "", _HOW_TO_SAVE), *pieces]
@@ -61,7 +62,7 @@ def compose(
     orders = [phases.ORDERS.get(phase, ""), _CHECK_IN * check_in, task and f"Task: {task}"]
     now = "".join(f"{order}\n" for order in orders if order)
     closing = (now and f"\n## Now\n{now}") + f"\n## Goal\n{goal}\n"
-    name = " ".join(leaks.redact(workspace.context.name).split())
+    name = " ".join(secrets.redact(workspace.context.name).split())
     frame = page.Frame(name, found.archived, found.unloaded, found.unreadable, closing)
     return _within(frame, pieces, budget, phases.SHARES[phase])
 

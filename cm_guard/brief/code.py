@@ -1,9 +1,10 @@
 """The definitions that bear on a task, within their share of the budget."""
 
-from cm_guard import leaks, tokens
+from cm_guard import secrets
+from cm_guard.base import tokens
 from cm_guard.brief.pieces import CODE, Piece
-from cm_guard.recall import code
-from cm_guard.vcs.project import Project
+from cm_guard.git.project import Project
+from cm_guard.recall.search import code
 
 _USUAL_SIZE = 80
 _MOST = 40
@@ -15,8 +16,8 @@ def relevant(project: Project, task: str, cited: str, share: int) -> list[Piece]
     for rank, (path, line, name, text) in enumerate(code.relevant(project, task, cited, count), 1):
         # Several beginnings tell an agent more of where to look than one whole class does.
         allowed = min(left, max(_USUAL_SIZE, share // 3))
-        heading = " ".join(leaks.redact(f"`{path}:{line}` {name}").split())
-        block = _block(leaks.redact(text), allowed - tokens.estimate(f"### {heading}\n"))
+        heading = " ".join(secrets.redact(f"`{path}:{line}` {name}").split())
+        block = _block(secrets.redact(text), allowed - tokens.estimate(f"### {heading}\n"))
         if block:
             left -= tokens.estimate(f"### {heading}\n{block}\n")
             found.append(Piece(CODE, heading, block, rank=rank))

@@ -2,7 +2,8 @@
 
 import functools
 
-from cm_guard import leaks, tokens
+from cm_guard import secrets
+from cm_guard.base import tokens
 from cm_guard.brief.pieces import Piece
 from cm_guard.notes import prohibitions, window
 
@@ -81,7 +82,7 @@ def fit(pieces: list[Piece], essentials: list[str], room: int, shares: dict[str,
 @functools.lru_cache(maxsize=1024)
 def _digest(piece: Piece) -> str:
     # A digest may lose the pragma that let a value through.
-    return _shortened(piece, f"- {leaks.redact(window.digest(piece.text.lstrip('-*+ ')))}")
+    return _shortened(piece, f"- {secrets.redact(window.digest(piece.text.lstrip('-*+ ')))}")
 
 
 def _cut(piece: Piece, length: int) -> str:

@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from cm_guard import files, layout, leaks
+from cm_guard import secrets
+from cm_guard.base import files, layout
+from cm_guard.base.errors import CmError
 from cm_guard.brief import pieces, team, terms
 from cm_guard.brief.pieces import RULES, Piece
 from cm_guard.brief.task import ARCHIVE, of_context
-from cm_guard.errors import CmError
 from cm_guard.memory import HANDOFFS, folder
 from cm_guard.notes.kinds import Note
 
 if TYPE_CHECKING:
-    from cm_guard.follow import Workspace
+    from cm_guard.contexts.workspace import Workspace
 
 Source = tuple[Note, list[Piece]]
 
@@ -81,6 +82,6 @@ def _marked(workspace: "Workspace", sources: list[Source]) -> list[Piece]:
         marks = stale.get(note.path, {})
         for piece in found:
             reasons = dict.fromkeys(marks[n + 1] for n in piece.lines if n + 1 in marks)
-            mark = " ".join(leaks.redact("; ".join(reasons)).split()) if reasons else ""
+            mark = " ".join(secrets.redact("; ".join(reasons)).split()) if reasons else ""
             marked.append(piece._replace(mark=mark) if mark else piece)
     return marked

@@ -3,7 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from cm_guard import layout, leaks, tokens
+from cm_guard import secrets
+from cm_guard.base import layout, tokens
 from cm_guard.brief.pieces import CODE, MEMORY, RULES, TASK, Piece
 from cm_guard.brief.task import ARCHIVE, CONTEXT
 
@@ -64,6 +65,6 @@ def _left_out(frame: Frame, trimmed: list[Piece]) -> list[str]:
 def _naming(why: str, paths: list[str]) -> str:
     if not paths:
         return ""
-    names = ", ".join(f"`{' '.join(leaks.redact(path).split())}`" for path in paths[:_MOST_NAMED])
+    names = ", ".join(f"`{' '.join(secrets.redact(path).split())}`" for path in paths[:_MOST_NAMED])
     more = len(paths) - _MOST_NAMED
     return f"{why}: {names}" + (f" and {more} more under `{layout.MEMORY}/`" if more > 0 else "")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cm_guard import leaks
+from cm_guard import secrets
 from cm_guard.notes import prohibitions
 from cm_guard.notes.document import Document, Section
 
@@ -48,7 +48,7 @@ class Piece(NamedTuple):
 
 def read(text: str, layer: str, source: str) -> list[Piece]:
     """Return a note's entries in order. It is redacted whole, so no cut exposes half a secret."""
-    note = Document(leaks.redact(text))
+    note = Document(secrets.redact(text))
     above = range(note.sections[0].start if note.sections else len(note.lines))
     found = []
     for section in (Section(None, "", 0, 0), *note.sections):

@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from cm_guard import layout, leaks
+from cm_guard import secrets
+from cm_guard.base import layout
 from cm_guard.brief import pieces
 from cm_guard.brief.pieces import TASK, Piece
 
@@ -39,9 +40,9 @@ def _digests(archive: str, count: int) -> list[Piece]:
         return []
     from cm_guard.notes import window
 
-    lines = window.digests(leaks.redact(window.latest_batches(archive, count)), count)
+    lines = window.digests(secrets.redact(window.latest_batches(archive, count)), count)
     # A digest may have lost the pragma that let a value through.
-    texts = (f"- {leaks.redact(line)}" for line in lines)
+    texts = (f"- {secrets.redact(line)}" for line in lines)
     return [
         Piece(TASK, "Earlier summaries", text, rank=4 + 2 * (len(lines) - n), section="summary")
         for n, text in enumerate(texts)

@@ -3,10 +3,11 @@
 import re
 from typing import NamedTuple
 
-from cm_guard import layout, leaks
+from cm_guard import secrets
+from cm_guard.base import layout
+from cm_guard.base.errors import CmError
 from cm_guard.brief import pieces, terms
 from cm_guard.brief.pieces import MEMORY, RULES, Piece
-from cm_guard.errors import CmError
 from cm_guard.memory import CONVENTIONS, HANDOFFS, INDEX, PREFERENCES, RULE_FILES, RULE_FOLDER
 from cm_guard.notes import prohibitions
 from cm_guard.notes.document import Document
@@ -89,7 +90,7 @@ def _handoff(note: Note, wanted: Wanted) -> tuple[list[Piece], bool]:
 
 def _read(note: Note, layer: str, keep: str = "") -> list[Piece]:
     found = pieces.read(note.text, layer, note.path)
-    name = leaks.redact(note.path)
+    name = secrets.redact(note.path)
     titled = len({piece.heading for piece in found if piece.lines}) > 1
     return [
         piece._replace(

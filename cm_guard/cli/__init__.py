@@ -7,8 +7,8 @@ from importlib import import_module
 
 import click
 
-from cm_guard.errors import CmError, describe
-from cm_guard.finding import Refused, Result
+from cm_guard.base.errors import CmError, describe
+from cm_guard.base.finding import Refused, Result
 
 # Job, then each command with its module and summary. The module calls it `NAME_command`.
 JOBS = {
@@ -114,9 +114,9 @@ def _run() -> int:
     except Exception:
         import traceback
 
-        from cm_guard import leaks
+        from cm_guard import secrets
 
         # Left to Python, this would exit 1, which means a finding, and might quote a secret.
-        click.echo(leaks.redact(traceback.format_exc()), err=True, nl=False)
+        click.echo(secrets.redact(traceback.format_exc()), err=True, nl=False)
         output.say("this is a fault in cm-guard; please report it with the lines above")
     return 2

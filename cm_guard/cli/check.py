@@ -2,10 +2,11 @@
 
 import click
 
-from cm_guard import catalog, config
+from cm_guard.base import config
 from cm_guard.cli import output
 from cm_guard.cli.stale import progress_bar, window_options
-from cm_guard.vcs.project import Project
+from cm_guard.git.project import Project
+from cm_guard.notes import catalog
 
 
 @click.command("check")
@@ -21,10 +22,11 @@ def check_command(
     Example:
       cm check --base origin/main --new-only
     """
-    from cm_guard import check, stale
+    from cm_guard import check
+    from cm_guard.staleness.history import period
 
     project = Project.require()
-    window = stale.window(project, since=since, base=base)
+    window = period.window(project, since=since, base=base)
     settings = config.load(project.root)
     places = catalog.named(names, project) if names else catalog.everything(project, settings)
     with progress_bar() as progress:
@@ -32,11 +34,11 @@ def check_command(
     if form != "markdown":
         return output.report(result, form)
 
+    from cm_guard.git import addresses
     from cm_guard.reports import markdown
-    from cm_guard.vcs import remotes
 
     page = markdown.Page(markdown.window_words(since, base), new_only=new_only)
-    if project.head and (repository := remotes.on_github(remotes.origin(project.git))):
-        page = page.linked(f"{remotes.GITHUB}/{repository}", project.head)
+    if project.head and (repository := addresses.on_github(addresses.origin(project.git))):
+        page = page.linked(f"{addresses.GITHUB}/{repository}", project.head)
     click.echo(markdown.render(result, page), nl=False)
     return result.exit_code

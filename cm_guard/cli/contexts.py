@@ -5,11 +5,12 @@ import sys
 
 import click
 
-from cm_guard import contexts, leaks
+from cm_guard import secrets
 from cm_guard.cli import here, output
-from cm_guard.follow import Workspace
+from cm_guard.contexts import actions
+from cm_guard.contexts.workspace import Workspace
+from cm_guard.git.project import Project
 from cm_guard.store import Store
-from cm_guard.vcs.project import Project
 
 
 @click.command("new")
@@ -24,7 +25,7 @@ def new_command(name: str) -> None:
       cm new refunds
     """
     with here.workspace() as workspace:
-        contexts.create(workspace, name)
+        actions.create(workspace, name)
     _export(workspace)
 
 
@@ -43,7 +44,7 @@ def switch_command(name: str | None, auto: bool) -> None:
     if name and auto:
         raise click.UsageError("Give a name or --auto, not both.")
     with here.workspace() as workspace:
-        chosen = None if auto else contexts.find(workspace, name) if name else workspace.default
+        chosen = None if auto else actions.find(workspace, name) if name else workspace.default
         refused = workspace.save_edits()
         workspace.use(chosen)
     output.complain(refused)
@@ -52,8 +53,8 @@ def switch_command(name: str | None, auto: bool) -> None:
 
 def _export(workspace: Workspace) -> None:
     if not sys.stdout.isatty():
-        click.echo(f"export CM_PROJECT={shlex.quote(leaks.redact(workspace.context_label))}")
-        click.echo(f"export CM_CONTEXT={shlex.quote(leaks.redact(workspace.context.name))}")
+        click.echo(f"export CM_PROJECT={shlex.quote(secrets.redact(workspace.context_label))}")
+        click.echo(f"export CM_CONTEXT={shlex.quote(secrets.redact(workspace.context.name))}")
     elif not workspace.remarks:
         output.say(f"still in context {workspace.context.name}")
 
@@ -81,7 +82,7 @@ def list_command(everywhere: bool) -> None:
             output.moment(row.updated),
             row.status,
         ]
-        for context, row in contexts.listing(Store(), key).items()
+        for context, row in actions.listing(Store(), key).items()
     ]
     if rows:
         output.table([["  name", "project", "branch", "updated", "status"], *rows])
@@ -108,7 +109,7 @@ def cat_command(form: str) -> None:
     from cm_guard.notes.document import BOM, Document
 
     with here.workspace() as workspace:
-        note = Document(leaks.redact(workspace.context.note().text).removeprefix(BOM))
+        note = Document(secrets.redact(workspace.context.note().text).removeprefix(BOM))
     body = note.body.replace("\r\n", "\n").strip("\n") + "\n"
     if form == "json":
         import json
@@ -116,7 +117,7 @@ def cat_command(form: str) -> None:
         found = {section.key: None for section in note.sections if section.key}
         keys = dict.fromkeys(headings.CONTEXT_SECTIONS) | found
         parts = {key: note.meta(key) for key in note.fields} | {
-            "name": leaks.redact(workspace.context.name),
+            "name": secrets.redact(workspace.context.name),
             "sections": {key: [item.text for item in note.items(key)] for key in keys},
             "content": body,
         }
@@ -157,5 +158,5 @@ def clear_command() -> None:
     """
     with here.workspace() as workspace:
         moved = len(workspace.context.document().items("summary"))
-        contexts.clear(workspace)
+        actions.clear(workspace)
     output.say(f"summaries moved to the archive: {moved}")

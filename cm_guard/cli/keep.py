@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import click
 
-from cm_guard import contexts, follow
+from cm_guard.base.errors import CmError
+from cm_guard.base.finding import Refused, Result, sum_up
 from cm_guard.cli import here, output
-from cm_guard.errors import CmError
-from cm_guard.finding import Refused, Result, sum_up
+from cm_guard.contexts import actions, refresh
+from cm_guard.git.project import Project
 from cm_guard.store import Store, edits, history
-from cm_guard.vcs.project import Project
 
 _ENTRIES = {
     "goal": ("--goal", "Replace the goal."),
@@ -49,7 +49,7 @@ def save_command(everything: bool, **given: tuple[str, ...]) -> int:
             )
         if entries or not any(result.exit_code for result in results):
             try:
-                results.append(Result(contexts.save(workspace, entries), []))
+                results.append(Result(actions.save(workspace, entries), []))
             except Refused as refusal:
                 results.append(Result(0, refusal.findings))
     saved = sum_up(results)
@@ -73,7 +73,7 @@ def log_command(name: str | None, most: int) -> None:
       cm log refunds
     """
     with here.workspace() as workspace:
-        folder = contexts.once_called(workspace, name).folder if name else workspace.folder
+        folder = actions.once_called(workspace, name).folder if name else workspace.folder
     saves = history.saves(workspace.store, folder, most)
     if saves:
         output.table([[save.revision, output.moment(save.time), save.subject] for save in saves])
@@ -101,7 +101,7 @@ def restore_command(revision: str, name: str | None) -> None:
         changed = history.changed_by(store, commit)
         own = [context for context in changed if context.folder.parent == workspace.folder]
         context = own[0] if len(own) == 1 else workspace.context
-        context = contexts.once_called(workspace, name) if name else context
+        context = actions.once_called(workspace, name) if name else context
         differed = history.restore(store, context, commit, workspace.commit_of, workspace.remarks)
     output.say(f"{'restored' if differed else 'nothing to change in'} {context.name}")
 
@@ -124,18 +124,18 @@ def sync_command(remote: str | None, timeout: int) -> int:
     Example:
       cm sync --remote git@example.com:you/notes.git
     """
-    from cm_guard.sync import exchange
+    from cm_guard.store.sync import exchange
 
     project, store = Project.find(), Store()
     if not remote and not exchange.remote_url(store):
         raise CmError("the store has no remote", fix="name one with `cm sync --remote URL`")
     remarks: list[str] = []
-    results = [follow.refresh(project, output.say, check_key=True)] if project else []
+    results = [refresh.refresh(project, output.say, check_key=True)] if project else []
     code = output.complain(sum_up([*results, edits.save_store(store, remarks)]))
     try:
         outcome = exchange.exchange(store, remote, timeout, project.key if project else None)
     finally:
-        follow.refresh_everywhere(store, remarks.append)
+        refresh.refresh_everywhere(store, remarks.append)
         for remark in dict.fromkeys(remarks):
             output.say(remark)
     code = max(code, output.complain(outcome.withheld), bool(outcome.conflicts))

@@ -5,7 +5,7 @@ import sys
 import click
 
 from cm_guard import agents
-from cm_guard.errors import CmError
+from cm_guard.base.errors import CmError
 
 
 @click.command("mcp")

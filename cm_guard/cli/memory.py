@@ -6,8 +6,8 @@ from contextlib import contextmanager
 import click
 
 from cm_guard import memory
+from cm_guard.base.finding import Refused, Result
 from cm_guard.cli import here, output
-from cm_guard.finding import Refused, Result
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from typing import TextIO, TypeVar
 
 import click
 
-from cm_guard.finding import Result
+from cm_guard.base.finding import Result
 
 _Command = TypeVar("_Command", bound=Callable[..., object])
 
@@ -24,7 +24,7 @@ def text_or_input(text: str) -> str:
     """Return an argument, or standard input where it is `-`."""
     if text != "-":
         return text
-    from cm_guard import files
+    from cm_guard.base import files
 
     raw = sys.stdin.buffer.read(files.NOTE_LIMIT + 1)
     return files.decode("standard input", raw).removeprefix("\ufeff")
@@ -38,7 +38,7 @@ def table(rows: list[list[str]]) -> None:
     """Print users' words in columns, redacted and unable to drive the terminal."""
     from unicodedata import east_asian_width
 
-    from cm_guard import leaks
+    from cm_guard import secrets
 
     def width(cell: str) -> int:
         return len(cell) + sum(east_asian_width(c) in "WF" for c in cell if not c.isascii())
@@ -47,7 +47,7 @@ def table(rows: list[list[str]]) -> None:
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
     padded = (zip(row, widths, strict=True) for row in rows)
     lines = ("  ".join(cell + " " * (room - width(cell)) for cell, room in row) for row in padded)
-    click.echo(leaks.redact("\n".join(line.rstrip() for line in lines)))
+    click.echo(secrets.redact("\n".join(line.rstrip() for line in lines)))
 
 
 def format_option(command: _Command) -> _Command:

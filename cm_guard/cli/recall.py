@@ -7,8 +7,8 @@ from typing import get_args
 import click
 
 from cm_guard.cli import output
+from cm_guard.git.project import Project
 from cm_guard.recall import Mode
-from cm_guard.vcs.project import Project
 
 
 @click.command("run", context_settings={"allow_interspersed_args": False})
@@ -32,7 +32,7 @@ def run_command(mode: str, timeout: float | None, command: tuple[str, ...]) -> i
     Example:
       cm run -- pytest -v
     """
-    from cm_guard.recall import capture
+    from cm_guard.recall.capture import run
 
     def interrupt(number: int, _: object) -> None:
         raise KeyboardInterrupt(number)
@@ -44,7 +44,7 @@ def run_command(mode: str, timeout: float | None, command: tuple[str, ...]) -> i
     for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, interrupt)
-    outcome = capture.run(Project.require(), () if piped else command, mode=mode, timeout=timeout)
+    outcome = run.run(Project.require(), () if piped else command, mode=mode, timeout=timeout)
     for stream, text in outcome.shown:
         click.echo(text, (sys.stdout, sys.stderr)[stream], nl=False)
     for remark in outcome.remarks:
@@ -73,13 +73,13 @@ def recall_command(query: tuple[str, ...], most: int, handle: str | None, span: 
       cm recall connection refused
       cm recall --raw 3fa9c1d2 --lines 120:160
     """
-    from cm_guard.recall import search
+    from cm_guard.recall.search import lookup
 
     if bool(query) == (handle is not None) or (span and query):
         raise click.UsageError("Give a QUERY, or --raw HANDLE with or without --lines.")
     if handle is not None:
-        click.echo(search.raw(Project.require(), handle, span), nl=False)
-    elif found := search.find(Project.require(), " ".join(query), most):
+        click.echo(lookup.raw(Project.require(), handle, span), nl=False)
+    elif found := lookup.find(Project.require(), " ".join(query), most):
         click.echo(found, nl=False)
     else:
         click.echo("cm: nothing found", err=True)

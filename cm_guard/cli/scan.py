@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 import click
 
-from cm_guard import catalog, config, leaks, paths, scan
+from cm_guard import secrets
+from cm_guard.base import config, paths
+from cm_guard.base.errors import CmError
+from cm_guard.base.finding import Result, sum_up
 from cm_guard.cli import output
-from cm_guard.errors import CmError
-from cm_guard.finding import Result, sum_up
-from cm_guard.notes import kinds
-from cm_guard.vcs.project import Project
+from cm_guard.git.project import Project
+from cm_guard.notes import catalog, kinds
+from cm_guard.secrets import scan
 
 _SHALLOW = "this clone is shallow, so older commits were not checked; run `git fetch --unshallow`"
 
@@ -66,7 +68,7 @@ def _named(names: Sequence[str], *, fix: bool) -> Result:
     checked, found, unchecked = _files(places, project)
     if "-" in names:
         text = output.text_or_input("-")
-        return Result(checked + 1, [*found, *leaks.findings("-", text)], unchecked)
+        return Result(checked + 1, [*found, *secrets.findings("-", text)], unchecked)
     return Result(checked, found, unchecked)
 
 
@@ -77,15 +79,15 @@ def _files(places: list[catalog.Place], project: Project | None) -> Result:
 
 
 def _fix(places: list[catalog.Place], project: Project | None, also: Sequence[str] = ()) -> None:
-    from cm_guard import vault
+    from cm_guard.secrets import vault
 
     changed = scan.fix(catalog.read(places, []), project)
     for path in dict.fromkeys([*also, *(note.path for note in changed)]):
         output.say(f"moved the secrets of {path} to {vault.file()}")
     if project and any(note.kind == "context" for note in changed):
-        from cm_guard import follow
+        from cm_guard.contexts import refresh
 
-        follow.refresh(project)
+        refresh.refresh(project)
 
 
 def _history(project: Project | None, *, fix: bool) -> Result:
@@ -99,7 +101,7 @@ def _history(project: Project | None, *, fix: bool) -> Result:
             results.append(Result(0, [], [_SHALLOW]))
     if store.exists:
         if fix:
-            from cm_guard.sync.clean import clean_history
+            from cm_guard.store.sync.clean import clean_history
 
             output.say(f"unpushed saves rewritten: {clean_history(store)}")
         results.append(scan.history(store.git, ["--all"], lambda path: True, messages=True))

@@ -4,10 +4,12 @@ from contextlib import suppress
 
 import click
 
-from cm_guard import agents, follow, paths
+from cm_guard import agents
+from cm_guard.base import paths
+from cm_guard.base.errors import CmError
 from cm_guard.cli import here, output
-from cm_guard.errors import CmError
-from cm_guard.vcs.project import Project
+from cm_guard.contexts import refresh
+from cm_guard.git.project import Project
 
 
 @click.command("init")
@@ -53,7 +55,7 @@ def init_command(
         saved = workspace.save_edits()
         workspace.remarks += lines
     for tree in removal.worktrees(project)[1:] if agents.wired(project) else []:
-        follow.refresh(tree)
+        refresh.refresh(tree)
     return output.complain(saved)
 
 
@@ -71,7 +73,7 @@ def uninstall_command() -> None:
     project = Project.require()
     # The key is forgotten below, so the contexts must lie where it can be worked out again.
     with suppress(CmError):
-        output.complain(follow.refresh(project, output.say, check_key=True))
+        output.complain(refresh.refresh(project, output.say, check_key=True))
     lines = pre_commit.remove(project)
     lines += [line for tree in removal.worktrees(project) for line in wiring.unwire(tree)]
     for line in (*lines, *removal.remove(project)):

@@ -8,11 +8,13 @@ from typing import Any, TypeVar
 
 import click
 
-from cm_guard import catalog, config, files, stale
+from cm_guard.base import config, files
+from cm_guard.base.finding import Result
 from cm_guard.cli import output
-from cm_guard.finding import Result
+from cm_guard.git.project import Project
+from cm_guard.notes import catalog
 from cm_guard.notes.kinds import Note
-from cm_guard.vcs.project import Project
+from cm_guard.staleness import check
 
 _Command = TypeVar("_Command", bound=Callable[..., object])
 
@@ -84,7 +86,7 @@ def stale_command(
     if staged and fix:
         raise click.UsageError("--fix follows commits, so it can't go with --staged.")
     project = Project.require()
-    window = stale.window(project, since=since, base=base)
+    window = check.window(project, since=since, base=base)
     settings = config.load(project.root)
     places = catalog.named(names, project) if names else catalog.everything(project, settings)
     unchecked: list[str] = []
@@ -92,22 +94,22 @@ def stale_command(
         _fix(project, list(catalog.read(places, [])), window)
     notes = list(catalog.read(places, unchecked))
     if staged:
-        found = stale.staged(project, notes)
+        found = check.staged(project, notes)
     else:
         with progress_bar() as progress:
-            found = stale.check(project, notes, window, new_only=new_only, progress=progress)
+            found = check.check(project, notes, window, new_only=new_only, progress=progress)
     return output.report(Result(len(notes), found, unchecked), form)
 
 
-def _fix(project: Project, notes: list[Note], window: stale.Window) -> None:
-    from cm_guard import follow
-    from cm_guard.stale import answers
+def _fix(project: Project, notes: list[Note], window: check.Window) -> None:
+    from cm_guard.contexts import refresh
+    from cm_guard.staleness import fix
 
-    done = answers.fix(project, notes, window)
+    done = fix.fix(project, notes, window)
     for issue in done:
         output.say(f"{issue.note}:{issue.line}: rewrote `{issue.text}` as `{issue.rewrite}`")
     if done:
-        follow.refresh(project)
+        refresh.refresh(project)
 
 
 @click.command()
@@ -123,8 +125,8 @@ def ack_command(target: str, since: str, base: str | None) -> int:
     Example:
       cm ack memory/handoffs/orders.md:12
     """
-    from cm_guard import follow
-    from cm_guard.stale import answers
+    from cm_guard.contexts import refresh
+    from cm_guard.staleness import fix
 
     project = Project.require()
     name, _, line = target.rpartition(":")
@@ -137,9 +139,9 @@ def ack_command(target: str, since: str, base: str | None) -> int:
         raise click.UsageError(f"{name} is a folder; name one note.")
     (place,) = catalog.named([name], project)
     note = Note(*place, files.read(place.file, place.path))
-    window = stale.window(project, since=since, base=base)
-    if file := answers.ack(project, note, int(line[:12]) if line else None, window):
-        follow.refresh(project)
+    window = check.window(project, since=since, base=base)
+    if file := fix.ack(project, note, int(line[:12]) if line else None, window):
+        refresh.refresh(project)
         share = "" if note.kind == "context" else f"; commit {file} to share that"
         output.say(f"{target} is recorded as still true{share}")
     else:

@@ -2,7 +2,7 @@
 
 import click
 
-from cm_guard import health
+from cm_guard import status
 from cm_guard.cli import here, output
 
 
@@ -17,7 +17,7 @@ def status_command() -> int:
       cm status
     """
     with here.workspace() as workspace:
-        lines = list(health.lines(workspace))
+        lines = list(status.lines(workspace))
     output.table(
         [[line.topic, line.state + (line.remedy and f"  ->  {line.remedy}")] for line in lines]
     )

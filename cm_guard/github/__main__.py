@@ -5,15 +5,18 @@ import sys
 from pathlib import Path
 from tempfile import mkdtemp
 
-from cm_guard import catalog, check, config, reports, stale
-from cm_guard.errors import CmError, describe
-from cm_guard.finding import Finding, Result
+from cm_guard import check, reports
+from cm_guard.base import config
+from cm_guard.base.errors import CmError, describe
+from cm_guard.base.finding import Finding, Result
+from cm_guard.git.project import Project
 from cm_guard.github import issue, period
 from cm_guard.github.api import patiently
 from cm_guard.github.elsewhere import Elsewhere
 from cm_guard.github.job import Job
+from cm_guard.notes import catalog
 from cm_guard.reports import annotations, markdown, safe
-from cm_guard.vcs.project import Project
+from cm_guard.staleness.history.period import window as window_of
 
 _A_SECRET = Finding(
     *("secret", "secret", "error", "", None, None),
@@ -58,7 +61,7 @@ def _check(job: Job) -> tuple[Result, markdown.Page]:
         new = period.DAY
 
     settings = config.load(project.root)
-    window = stale.window(project, since=new.since, base=new.base)
+    window = window_of(project, since=new.since, base=new.base)
     places = catalog.in_project(project, settings)
     result = check.run(project, places, settings, window, new_only=job.proposal)
     rest = f"the artifact of [this run]({job.address})"

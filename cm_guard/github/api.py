@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from cm_guard.errors import CmError
+from cm_guard.base.errors import CmError
 
 _T = TypeVar("_T")
 _PAUSES = (1, 5)

@@ -3,13 +3,16 @@
 import os
 from pathlib import Path
 
-from cm_guard import catalog, check, layout, stale
-from cm_guard.config import Settings
-from cm_guard.errors import CmError
-from cm_guard.finding import Finding, Result
+from cm_guard import check
+from cm_guard.base import layout
+from cm_guard.base.config import Settings
+from cm_guard.base.errors import CmError
+from cm_guard.base.finding import Finding, Result
+from cm_guard.git import addresses, history_tips
+from cm_guard.git.project import Project
 from cm_guard.github.job import Job
-from cm_guard.vcs import history_tips, remotes
-from cm_guard.vcs.project import Project
+from cm_guard.notes import catalog
+from cm_guard.staleness.history.period import Window
 
 
 class Elsewhere:
@@ -34,7 +37,7 @@ class Elsewhere:
         # Readers have the store on their own machines, and that is where they answer a finding.
         self.shown = "~/.context-mode/" if self.is_store else self.prefix
 
-    def check(self, settings: Settings, window: stale.Window) -> Result:
+    def check(self, settings: Settings, window: Window) -> Result:
         if self.is_store:
             os.environ["CM_HOME"] = str(self.folder)
             places = catalog.contexts(self.project)
@@ -54,7 +57,7 @@ class Elsewhere:
 
     def link(self) -> tuple[str, str | None]:
         """Return how these notes' paths start, and where that is on GitHub."""
-        name = remotes.on_github(remotes.origin(self.repository.git), self.job.server)
+        name = addresses.on_github(addresses.origin(self.repository.git), self.job.server)
         return self.shown, name and f"{self.job.server}/{name}/blob/{self.repository.head}/"
 
     def _presented(self, finding: Finding) -> Finding:

@@ -4,7 +4,7 @@ import hashlib
 import re
 from typing import Any
 
-from cm_guard.finding import Finding, Result
+from cm_guard.base.finding import Finding, Result
 from cm_guard.github.api import Api
 from cm_guard.reports import markdown, safe, words
 

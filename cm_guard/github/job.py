@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from cm_guard.errors import CmError
+from cm_guard.base.errors import CmError
 from cm_guard.github.api import Api
 
 

@@ -3,10 +3,10 @@
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from cm_guard.errors import CmError
+from cm_guard.base.errors import CmError
+from cm_guard.git.project import Project
 from cm_guard.github.job import Job
 from cm_guard.reports import markdown
-from cm_guard.vcs.project import Project
 
 
 class Period(NamedTuple):

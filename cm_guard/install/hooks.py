@@ -6,7 +6,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from cm_guard import atomic, cache, layout, paths
+from cm_guard.base import atomic, cache, layout, paths
 
 EVENTS = (
     *("post-checkout", "pre-commit", "pre-merge-commit", "pre-push"),
@@ -25,7 +25,7 @@ _EARLIER = "hooks.before-cm"
 def write_runner(git_dir: Path) -> None:
     """Write the script that knows where this copy of cm is, and which store it uses."""
     store = str(paths.store_home()) if os.environ.get("CM_HOME") else ""
-    library = str(Path(paths.__file__).parent.parent)
+    library = str(paths.PACKAGE.parent)
     text = _filled("run.sh", PYTHON=sys.executable, LIBRARY=library, STORE=store)
     _put(git_dir / "cm" / "run", text)
     _put(git_dir / layout.CHOSEN_STORE, os.fsencode(store))

@@ -2,9 +2,9 @@
 
 import re
 
-from cm_guard import cache
+from cm_guard.base import cache
+from cm_guard.git.project import Project
 from cm_guard.install import hooks
-from cm_guard.vcs.project import Project
 
 _RUNNER = '"$(git rev-parse --git-common-dir)/cm/run"'
 

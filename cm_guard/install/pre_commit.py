@@ -7,12 +7,12 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from cm_guard import atomic, files, paths
-from cm_guard.errors import CmError
+from cm_guard.base import atomic, files, paths
+from cm_guard.base.errors import CmError
+from cm_guard.git.project import Project
 from cm_guard.install import pre_commit_config as config
 from cm_guard.install import source as sources
 from cm_guard.install.pre_commit_config import FILE
-from cm_guard.vcs.project import Project
 
 # The stages that cm installed, which are the only ones that it may uninstall.
 _OURS = "cm.precommitstages"

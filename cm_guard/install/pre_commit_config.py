@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import yaml
 
-from cm_guard.errors import CmError
+from cm_guard.base.errors import CmError
 from cm_guard.install.source import Source
 
 FILE = ".pre-commit-config.yaml"

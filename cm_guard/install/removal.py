@@ -4,10 +4,10 @@ import os
 import shutil
 from pathlib import Path
 
-from cm_guard import cache, layout, view
-from cm_guard.follow import generated
+from cm_guard.base import cache, layout
+from cm_guard.contexts import generated, view
+from cm_guard.git.project import PROVISIONAL, Project
 from cm_guard.install import managers
-from cm_guard.vcs.project import PROVISIONAL, Project
 
 
 def worktrees(project: Project) -> list[Project]:

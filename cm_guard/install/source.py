@@ -8,9 +8,9 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from cm_guard.errors import CmError
-from cm_guard.vcs import remotes
-from cm_guard.vcs.git import Git
+from cm_guard.base.errors import CmError
+from cm_guard.git import addresses
+from cm_guard.git.runner import Git
 
 # What fits these needs no escaping in YAML, a shell or a workflow expression.
 _URL = r"(?:https?|ssh|git)://[\w.@-]+(?::\d+)?/[\w./~+%-]+|file:///[\w./~+%-]+"
@@ -61,7 +61,7 @@ def _split(given: str) -> tuple[str, str]:
 
 def _url(address: str, base: Path) -> str | None:
     folder = base / address
-    url = folder.resolve().as_uri() if address and folder.is_dir() else remotes.public(address)
+    url = folder.resolve().as_uri() if address and folder.is_dir() else addresses.public(address)
     return url if url and re.fullmatch(_URL, url, re.ASCII) else None
 
 
@@ -81,7 +81,7 @@ def _checkout(folder: Path) -> Source | None:
     head = (folder / ".git").exists() and git.maybe("rev-parse", "--verify", "HEAD")
     if not head:
         return None
-    url = _url(remotes.origin(git), folder)
+    url = _url(addresses.origin(git), folder)
     # Commits that were never pushed are of no use to another machine.
     theirs = git("for-each-ref", "--format=%(objectname)", "refs/remotes/origin").split()
     pushed = git.maybe("merge-base", head, *theirs)

@@ -4,11 +4,11 @@ import hashlib
 import json
 import textwrap
 
-from cm_guard import atomic, files, paths
+from cm_guard.base import atomic, files, paths
+from cm_guard.git import addresses
+from cm_guard.git.project import Project
 from cm_guard.install import source as sources
 from cm_guard.install.source import Source
-from cm_guard.vcs import remotes
-from cm_guard.vcs.project import Project
 
 FILE = ".github/workflows/cm-guard.yml"
 _AGAIN = "`cm init --ci github --source URL[@COMMIT]`"
@@ -50,9 +50,9 @@ def compose(steps: str) -> str:
 
 
 def _steps(source: Source | None) -> str:
-    if source and source.ref != "HEAD" and (repository := remotes.on_github(source.url)):
+    if source and source.ref != "HEAD" and (repository := addresses.on_github(source.url)):
         return f"- uses: {repository}/ci@{source.ref}\n"
-    url, ref = (remotes.over_https(source.url), source.ref) if source else ("", "HEAD")
+    url, ref = (addresses.over_https(source.url), source.ref) if source else ("", "HEAD")
     steps = _template("fetch-steps.yml")
     return steps.replace('REF: ""', f"REF: {json.dumps(ref)}").replace(
         'SOURCE: ""', f"SOURCE: {json.dumps(url)}"

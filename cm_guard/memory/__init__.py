@@ -1,6 +1,6 @@
 """The team's notes under `memory/`: handoffs, taught rules and their index."""
 
-from cm_guard.layout import MEMORY
+from cm_guard.base.layout import MEMORY
 
 INDEX = f"{MEMORY}/index.md"
 HANDOFFS = f"{MEMORY}/handoffs/"

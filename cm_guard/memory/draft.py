@@ -2,8 +2,8 @@
 
 import posixpath
 
-from cm_guard.errors import CmError
-from cm_guard.memory_lint import LONGEST_BLOCK, STANDS_FOR
+from cm_guard.base.errors import CmError
+from cm_guard.lint.handoffs import LONGEST_BLOCK, STANDS_FOR
 from cm_guard.notes import prohibitions
 from cm_guard.notes.document import Document, Section
 

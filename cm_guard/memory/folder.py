@@ -3,9 +3,10 @@
 import os
 from pathlib import Path
 
-from cm_guard import atomic, files, layout, leaks, paths
-from cm_guard.errors import CmError
-from cm_guard.finding import Refused
+from cm_guard import secrets
+from cm_guard.base import atomic, files, layout, paths
+from cm_guard.base.errors import CmError
+from cm_guard.base.finding import Refused
 from cm_guard.notes import kinds
 from cm_guard.notes.kinds import Note
 
@@ -42,7 +43,7 @@ def write(root: Path, texts: dict[str, str]) -> None:
     for path, text in texts.items():
         # An argument that was not UTF-8 comes back as its bytes here, to be refused.
         files.decode(path, text.encode(errors="surrogateescape"))
-    if found := [finding for pair in texts.items() for finding in leaks.findings(*pair)]:
+    if found := [finding for pair in texts.items() for finding in secrets.findings(*pair)]:
         raise Refused(found)
     for path, text in texts.items():
         if text != read(root, path):

@@ -2,18 +2,20 @@
 
 from typing import TYPE_CHECKING
 
-from cm_guard import cache, files, layout, leaks, memory_lint, paths, view
-from cm_guard.errors import CmError
-from cm_guard.finding import Finding
-from cm_guard.follow import generated
+from cm_guard import secrets
+from cm_guard.base import cache, files, layout, paths
+from cm_guard.base.errors import CmError
+from cm_guard.base.finding import Finding
+from cm_guard.contexts import generated, view
+from cm_guard.git import work
+from cm_guard.git.project import Project
+from cm_guard.lint import handoffs
 from cm_guard.memory import HANDOFFS, draft, folder, revision
 from cm_guard.notes.document import Document
 from cm_guard.store.context import now
-from cm_guard.vcs import work
-from cm_guard.vcs.project import Project
 
 if TYPE_CHECKING:
-    from cm_guard.follow import Workspace
+    from cm_guard.contexts.workspace import Workspace
 
 # In the common git directory, not in the note: a teammate's run must take nothing out.
 _RECORDS = "cm/handoffs"
@@ -51,7 +53,7 @@ def write(workspace: "Workspace", name: str, markdown: str | None) -> tuple[str,
         workspace.remarks.append(f"the version that this replaces is kept as {kept}")
     view.keep(records, note.field("updated"), record)
     cache.dump(record_file, records)
-    findings = memory_lint.check(folder.notes(project.root)[0])
+    findings = handoffs.check(folder.notes(project.root)[0])
     return path, [finding for finding in findings if finding.path == path]
 
 
@@ -59,7 +61,7 @@ def _path(name: str) -> str:
     stem = name.removeprefix(HANDOFFS).removesuffix(".md").replace("/", "-")
     if not stem or paths.encode_name(stem) != stem or len(stem.encode()) > 200:
         raise CmError("that can't be a handoff's name", fix="use letters, digits and dashes")
-    if leaks.redact(stem) != stem:
+    if secrets.redact(stem) != stem:
         raise CmError("the handoff's name holds a secret", fix="choose another")
     return f"{HANDOFFS}{stem}.md"
 

@@ -5,8 +5,9 @@ import re
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from cm_guard import layout, leaks
-from cm_guard.errors import CmError
+from cm_guard import secrets
+from cm_guard.base import layout
+from cm_guard.base.errors import CmError
 from cm_guard.memory import HANDOFFS, INDEX, PREFERENCES, RULE_FILES, RULE_FOLDER, folder
 from cm_guard.notes import prohibitions
 from cm_guard.notes.document import Document, list_entry
@@ -103,7 +104,7 @@ def _indexed(index: Document, notes: dict[str, str], root: Path) -> Document:
     for path in sorted(path for path in notes if path != INDEX and not path.startswith(HANDOFFS)):
         name = path.removeprefix(f"{layout.MEMORY}/")
         if name not in unquote(index.text):
-            sections = Document(leaks.redact(notes[path])).sections
+            sections = Document(secrets.redact(notes[path])).sections
             title = sections[0].title[:100] if sections else name
             lines.append(f"- [{re.sub(r'[][]', '', title)}]({quote(name)})\n")
     return _with_lines(index, "".join(lines))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from cm_guard import mapping
+from cm_guard.base import mapping
 from cm_guard.notes import headings
 from cm_guard.notes.document import Document
 

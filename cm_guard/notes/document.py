@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from cm_guard import mapping
+from cm_guard.base import mapping
 from cm_guard.notes import headings
 
 BOM = "\ufeff"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from cm_guard.errors import CmError
+from cm_guard.base.errors import CmError
 
 Kind = Literal["context", "handoff", "note"]
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from cm_guard import layout, mapping
+from cm_guard.base import layout, mapping
 from cm_guard.notes import entries, origins
 from cm_guard.notes.document import BOM, Document
 

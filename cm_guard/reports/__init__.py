@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from cm_guard.finding import Result
+from cm_guard.base.finding import Result
 from cm_guard.reports import safe, text
 
 _MODULES = {"json": "as_json", "markdown": "markdown", "github": "annotations", "sarif": "sarif"}

@@ -1,6 +1,6 @@
 """The report as workflow commands, which GitHub shows beside the lines that they name."""
 
-from cm_guard.finding import Finding, Result
+from cm_guard.base.finding import Finding, Result
 from cm_guard.reports import safe, words
 
 # GitHub keeps ten annotations of each level from one step, and 4,096 characters of each.

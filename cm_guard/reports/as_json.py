@@ -2,7 +2,7 @@
 
 import json
 
-from cm_guard.finding import Finding, Result
+from cm_guard.base.finding import Finding, Result
 from cm_guard.reports import safe
 
 _FIELDS = [name for name in Finding._fields if name not in ("quote", "subject")]

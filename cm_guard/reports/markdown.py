@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
-from cm_guard import leaks
-from cm_guard.finding import Finding, Result
+from cm_guard import secrets
+from cm_guard.base.finding import Finding, Result
 from cm_guard.reports import inline, safe, words
 
 # A section longer than this shows half as many, and folds the rest.
@@ -104,7 +104,7 @@ def _cause(finding: Finding, commit: str, page: Page) -> str:
 
 def _unmarked(text: str | None) -> str:
     """Leave out text that held a secret, since the mark beside a link would lead readers to it."""
-    return "" if not text or leaks.MARK in text else text.strip()
+    return "" if not text or secrets.MARK in text else text.strip()
 
 
 def _head(result: Result, sections: dict[str, list[str]], page: Page) -> str:

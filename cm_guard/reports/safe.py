@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from cm_guard.finding import Finding
+from cm_guard.base.finding import Finding
 
 # Terminal controls, line separators, and the marks that reorder text on the screen.
 _CONTROLS = (*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
@@ -12,10 +12,10 @@ _WORDS = ("path", "reference", "message", "fix", "author", "quote", "subject")
 
 
 def redact(text: str) -> str:
-    from cm_guard import leaks
+    from cm_guard import secrets
 
     # A file name that isn't UTF-8 arrives with surrogates, which no report can hold.
-    return leaks.redact(text.encode("utf-8", "backslashreplace").decode("utf-8"))
+    return secrets.redact(text.encode("utf-8", "backslashreplace").decode("utf-8"))
 
 
 def line(text: str) -> str:

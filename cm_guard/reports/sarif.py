@@ -5,7 +5,7 @@ from importlib.metadata import version
 from pathlib import PurePath
 from urllib.parse import quote
 
-from cm_guard.finding import Finding, Result
+from cm_guard.base.finding import Finding, Result
 from cm_guard.reports import safe, words
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from cm_guard.finding import Finding, Result
+from cm_guard.base.finding import Finding, Result
 from cm_guard.reports import safe, words
 
 _BOLD, _DIM, _RED, _YELLOW, _CYAN = "1", "2", "1;31", "33", "36"

@@ -1,6 +1,6 @@
 """Wording that the formats share."""
 
-from cm_guard.finding import Finding
+from cm_guard.base.finding import Finding
 
 
 def count(number: int, noun: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from cm_guard.errors import CmError
+from cm_guard.base.errors import CmError
 
 
 class Ack(NamedTuple):

@@ -4,10 +4,10 @@ import re
 import zlib
 from collections.abc import Callable, Container
 
-from cm_guard.code import shapes
-from cm_guard.staleness.claims import SPAN
-from cm_guard.staleness.reference import is_test
-from cm_guard.staleness.source import Source, is_code, lines_with, words
+from cm_guard.source import shapes
+from cm_guard.source.file import Source, is_code, lines_with, words
+from cm_guard.staleness.model import is_test
+from cm_guard.staleness.reading.claims import SPAN
 
 _LAYOUT = re.compile(r"[\s;]+|,(?=\s*[)\]}])")
 _PARTS = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+")

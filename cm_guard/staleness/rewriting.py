@@ -2,8 +2,8 @@
 
 import re
 
-from cm_guard.staleness.reference import Claim
-from cm_guard.staleness.source import Source
+from cm_guard.source.file import Source
+from cm_guard.staleness.model import Claim
 
 
 def renamed(claim: Claim, old: str, new: str) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 
-from cm_guard import atomic, cache, layout, paths
-from cm_guard.errors import CmError
-from cm_guard.vcs import commits
-from cm_guard.vcs.git import Git
+from cm_guard.base import atomic, cache, layout, paths
+from cm_guard.base.errors import CmError
+from cm_guard.git import commits
+from cm_guard.git.runner import Git
 
 FORMAT = 1
 

@@ -4,8 +4,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from cm_guard import atomic, cache, files, layout, paths
-from cm_guard.errors import CmError
+from cm_guard.base import atomic, cache, files, layout, paths
+from cm_guard.base.errors import CmError
 from cm_guard.notes import context as context_text
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from cm_guard import cache, layout, paths
-from cm_guard.errors import CmError
-from cm_guard.finding import Finding, Refused, Result, sum_up
+from cm_guard.base import cache, layout, paths
+from cm_guard.base.errors import CmError
+from cm_guard.base.finding import Finding, Refused, Result, sum_up
+from cm_guard.git import commits
 from cm_guard.notes.document import Document
 from cm_guard.store import Store, saving
 from cm_guard.store.context import LONGEST_FOLDER, Context
-from cm_guard.vcs import commits
 
 _EDITABLE = (layout.CONTEXT, layout.ARCHIVE, layout.ACKS)
 

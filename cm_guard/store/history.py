@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from cm_guard import layout
-from cm_guard.errors import CmError
+from cm_guard.base import layout
+from cm_guard.base.errors import CmError
 from cm_guard.notes.document import Document
 from cm_guard.store import Store, edits, moving, saving
 from cm_guard.store.context import Context

@@ -3,11 +3,11 @@
 import shutil
 from collections.abc import Iterable
 
-from cm_guard import atomic, layout
+from cm_guard.base import atomic, layout
+from cm_guard.git import commits
 from cm_guard.notes import merge
 from cm_guard.store import Store, edits, saving
 from cm_guard.store.context import Context, of_project
-from cm_guard.vcs import commits
 
 
 def move_to(store: Store, commit: str) -> None:

@@ -4,9 +4,10 @@ import os
 import time
 from collections.abc import Mapping
 
-from cm_guard import atomic, cache, files, layout, leaks
-from cm_guard.errors import CmError
-from cm_guard.finding import Refused
+from cm_guard import secrets
+from cm_guard.base import atomic, cache, files, layout
+from cm_guard.base.errors import CmError
+from cm_guard.base.finding import Refused
 from cm_guard.notes import origins
 from cm_guard.notes.document import Document
 from cm_guard.store import Store
@@ -41,7 +42,7 @@ def save(
         stamps |= write(context, on_disk, after)
         if changed:
             why = "deleted" if after[layout.CONTEXT] is None else why
-            subject = leaks.redact(f"{context.name}: {why}")
+            subject = secrets.redact(f"{context.name}: {why}")
             contents = {f"{context.tracked_as}/{name}": _bytes(changed[name]) for name in changed}
             store.commit(subject, contents)
         store.reindex(context.tracked_as)
@@ -108,7 +109,7 @@ def gate(context: Context, changed: Texts) -> None:
         if text and name != layout.ORIGINS:
             path = str(context.folder / name)
             files.decode(path, _bytes(text) or b"")
-            findings += leaks.findings(path, text)
+            findings += secrets.findings(path, text)
             if "<<<<<<< " in text and (line := Document(text).conflict_marker):
                 raise CmError(
                     f"{path}:{line} has a conflict marker", fix="keep one side, then save"

@@ -12,8 +12,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from cm_guard import tokens
-from cm_guard.vcs.git import Git
+from cm_guard.base import tokens
+from cm_guard.git.runner import Git
 from tests.bench import clones
 from tests.test_brief_budget import compose
 

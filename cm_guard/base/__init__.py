@@ -1,0 +1,1 @@
+"""What every other part builds on: files, locks, settings, errors and findings."""

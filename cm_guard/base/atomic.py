@@ -1,0 +1,104 @@
+"""Writes and locks that a crash can't leave half done. The hot path imports this."""
+
+import os
+import stat
+import sys
+import time
+
+from cm_guard.base.errors import CmError
+
+Place = str | os.PathLike[str]
+ASIDE = ".cm-tmp"
+
+
+def write(file: Place, content: str | bytes, *, mode: int | None = None, sync: bool = True) -> None:
+    """Replace a file in one step. What cm can make again needs no `sync` to the disk."""
+    data = memoryview(content.encode("utf-8") if isinstance(content, str) else content)
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+    with _Aside(file) as aside:
+        handle = os.open(aside, flags, _mode_of(file) if mode is None else mode)
+        try:
+            while data:
+                data = data[os.write(handle, data) :]
+            if sync:
+                os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+def _mode_of(file: Place) -> int:
+    try:
+        mode = os.lstat(file).st_mode
+    except FileNotFoundError:
+        return 0o666
+    return stat.S_IMODE(mode) if stat.S_ISREG(mode) else 0o666
+
+
+def link(file: Place, folder: str) -> None:
+    """Point a link at a folder, with no moment at which the link is missing."""
+    if not os.path.islink(file) or os.readlink(file) != folder:
+        with _Aside(file) as aside:
+            os.symlink(folder, aside, target_is_directory=True)
+
+
+class _Aside:
+    """A name beside a file. What is made under it replaces the file, unless that fails."""
+
+    def __init__(self, file: Place) -> None:
+        self.file = file
+        self.folder = os.path.dirname(file) or "."
+        self.name = f"{self.folder}/.{os.urandom(4).hex()}{ASIDE}"
+
+    def __enter__(self) -> str:
+        _make(self.folder)
+        return self.name
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        placed = False
+        try:
+            if not failure:
+                os.replace(self.name, self.file)
+                placed = True
+        finally:
+            if not placed and os.path.lexists(self.name):
+                os.unlink(self.name)
+
+
+class Lock:
+    """A lock that the system frees when its process dies, so that none is ever broken."""
+
+    def __init__(self, file: Place, patience: float = 60) -> None:
+        self.file = file
+        self.patience = patience
+
+    def __enter__(self) -> None:
+        _make(os.path.dirname(self.file))
+        self.handle = os.open(self.file, os.O_RDWR | os.O_CREAT, 0o666)
+        deadline = time.monotonic() + self.patience
+        while not self._take():
+            if time.monotonic() >= deadline:
+                os.close(self.handle)
+                raise CmError(f"another cm holds {self.file}", fix="let it finish and try again")
+            time.sleep(0.005)
+
+    def __exit__(self, *_: object) -> None:
+        os.close(self.handle)
+
+    def _take(self) -> bool:
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(self.handle, msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(self.handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            return False
+        return True
+
+
+def _make(folder: str) -> None:
+    if not os.path.isdir(folder):
+        os.makedirs(folder, exist_ok=True)

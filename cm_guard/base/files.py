@@ -1,0 +1,38 @@
+"""Reading notes as text."""
+
+from pathlib import Path
+
+from cm_guard.base.errors import CmError
+
+NOTE_LIMIT = 16 * 2**20
+
+
+def decode(name: str, raw: bytes) -> str:
+    """Return a note's text. A BOM and CRLF stay in it, so writing it back changes nothing."""
+    if len(raw) > NOTE_LIMIT:
+        raise CmError(
+            f"{name} is over {NOTE_LIMIT >> 20} MB, so it was not checked",
+            fix="split it, or leave it out with `notes:` in the settings",
+        )
+    try:
+        # UTF-16 without a BOM is valid UTF-8, and only its NUL bytes give it away.
+        if b"\0" not in raw:
+            return raw.decode("utf-8")
+    except UnicodeDecodeError:
+        pass
+    raise CmError(f"{name} is not UTF-8 text, so it was not checked", fix="save it as UTF-8")
+
+
+def read(file: Path, name: str | None = None) -> str:
+    """Return a note's text, or raise an error that calls it `name`."""
+    try:
+        with file.open("rb") as handle:
+            return decode(name or str(file), handle.read(NOTE_LIMIT + 1))
+    except OSError as error:
+        raise CmError(
+            f"{name or file} can't be read ({error.strerror})", fix="check the path and its rights"
+        ) from error
+
+
+def read_or_empty(file: Path | None) -> str:
+    return read(file) if file and file.exists() else ""

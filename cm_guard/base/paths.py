@@ -1,0 +1,48 @@
+"""Where things live."""
+
+import os
+import re
+from pathlib import Path
+
+from cm_guard.base.errors import CmError
+
+PACKAGE = Path(__file__).parent.parent
+
+
+def store_home() -> Path:
+    return Path(os.environ.get("CM_HOME") or "~/.context-mode").expanduser().absolute()
+
+
+def shipped(name: str) -> Path:
+    """Return a file of `hooks/` or `ci/`, which a wheel carries inside the package."""
+    package = PACKAGE
+    return package / "shipped" / name if (package / "shipped").is_dir() else package.parent / name
+
+
+def readable(root: Path, relative: str) -> Path | None:
+    """Return the real file behind a path of the worktree, unless a link leads out of it."""
+    file = Path(os.path.realpath(root / relative))
+    inside = file.is_relative_to(root) and ".git" not in file.relative_to(root).parts
+    return file if inside and file.is_file() else None
+
+
+def writable(root: Path, relative: str) -> Path:
+    """Return a path of the worktree that `atomic.write` can replace without crossing a link."""
+    file = root / relative
+    if ".." in Path(relative).parts or Path(os.path.realpath(file.parent)) != file.parent:
+        raise CmError(
+            f"{relative} lies behind a link, and cm writes through none",
+            fix="replace the link with a real folder",
+        )
+    return file
+
+
+def encode_name(name: str) -> str:
+    """Return one safe path component for any name. Distinct names stay distinct."""
+    unsafe = r"[^\w.+@ -]|^[. -]|[. ]$|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))."
+    return re.sub(unsafe, lambda m: "".join(f"%{byte:02X}" for byte in os.fsencode(m[0])), name)
+
+
+def decode_name(component: str) -> str:
+    escapes = r"(?:%[0-9A-F]{2})+"
+    return re.sub(escapes, lambda m: os.fsdecode(bytes.fromhex(m[0].replace("%", ""))), component)

@@ -1,0 +1,1 @@
+"""Which context a worktree uses, and the files that show it. The hot path imports this."""

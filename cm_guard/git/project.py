@@ -1,0 +1,130 @@
+"""The git worktree that cm was called in."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+
+from cm_guard.base import cache, layout
+from cm_guard.base.errors import CmError
+from cm_guard.git import quick
+from cm_guard.git.runner import Git, GitError
+
+PROVISIONAL = "new-"
+
+
+class Project:
+    """Each fact is asked of git once, when first needed."""
+
+    def __init__(self, root: Path, git_dir: Path, common_dir: Path, *, shallow: bool) -> None:
+        self.root = root
+        self.git_dir = git_dir
+        self.common_dir = common_dir
+        self.shallow = shallow
+        self.git = Git(root)
+
+    @classmethod
+    def find(cls, folder: Path | None = None) -> "Project | None":
+        try:
+            answer = Git(folder or Path.cwd())(
+                *("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir"),
+                *("--git-common-dir", "--is-shallow-repository"),
+            )
+        except GitError as error:
+            if "not a git repository" in error.problem or "work tree" in error.problem:
+                return None
+            raise
+        root, git_dir, common_dir, shallow = answer.split("\n")
+        if not folder and (store := cache.content(f"{common_dir}/{layout.CHOSEN_STORE}")):
+            # A shell without the CM_HOME that the hooks have must not start a second store.
+            os.environ.setdefault("CM_HOME", os.fsdecode(store))
+        return cls(Path(root), Path(git_dir), Path(common_dir), shallow=shallow == "true")
+
+    @classmethod
+    def require(cls, folder: Path | None = None) -> "Project":
+        if project := cls.find(folder):
+            return project
+        raise CmError(
+            "this folder is in no git worktree", fix="run cm inside one, or `git init` first"
+        )
+
+    def forget(self) -> None:
+        """Ask git again, as after waiting for a lock."""
+        for fact in ("_position", "config", "key"):
+            self.__dict__.pop(fact, None)
+
+    @property
+    def branch(self) -> str | None:
+        """The checked-out branch, or None on a detached HEAD."""
+        return self._position[0]
+
+    @property
+    def head(self) -> str | None:
+        """The checked-out commit, or None before the first one."""
+        return self._position[1]
+
+    @cached_property
+    def _position(self) -> tuple[str | None, str | None]:
+        try:
+            return quick.position(str(self.git_dir), str(self.common_dir))
+        except LookupError:
+            return self.git("branch", "--show-current") or None, self.commit("HEAD")
+
+    def commit(self, revision: str) -> str | None:
+        return self.git.commit(revision)
+
+    @cached_property
+    def config(self) -> dict[str, str]:
+        """Git's configuration, with section and key in lower case as git prints them."""
+        entries = (entry.partition("\n") for entry in self.git.fields("config", "-z", "--list"))
+        return {key: value for key, _, value in entries}
+
+    def remember(self, key: str, value: str | None) -> None:
+        """Set or unset one key of the repository's own configuration."""
+        if value is None:
+            self.git.maybe("config", "--local", "--unset-all", key)
+            self.config.pop(key, None)
+        elif self.config.get(key) != value:
+            self.git("config", "--local", "--", key, value)
+            self.config[key] = value
+
+    @cached_property
+    def default_branch(self) -> str | None:
+        """The full name of the branch that the others start from."""
+        names = (
+            "main",
+            "master",
+            self.config.get("init.defaultbranch", "main"),
+            "trunk",
+            "develop",
+        )
+        wanted = ["refs/remotes/origin/HEAD"]
+        wanted += [f"refs/{at}/{name}" for at in ("remotes/origin", "heads") for name in names]
+        rows = self.git("for-each-ref", "--format=%(refname) %(symref)", *wanted).splitlines()
+        found = {name: target or name for name, _, target in (row.partition(" ") for row in rows)}
+        return next((found[name] for name in wanted if name in found), None)
+
+    @cached_property
+    def key(self) -> str:
+        """What the store calls this project: the same in every clone once the root is known."""
+        known = self.config.get("cm.project", "")
+        if known.isalnum():
+            return known
+        provisional = (
+            known if known.removeprefix(PROVISIONAL).isalnum() else PROVISIONAL + _random()
+        )
+        return self._root() or provisional
+
+    def check_key(self) -> None:
+        """Take a new key if the root commit was rewritten, and no branch has the old one."""
+        if not self.shallow and self.head:
+            roots = self.git("rev-list", "--max-parents=0", "--branches", "--remotes", "HEAD", "--")
+            if not any(root.startswith(self.key) for root in roots.split()):
+                self.key = self._root() or self.key
+
+    def _root(self) -> str | None:
+        start = None if self.shallow else self.default_branch or self.head
+        return start and self.git("rev-list", "--first-parent", "--max-parents=0", start, "--")[:12]
+
+
+def _random() -> str:
+    return os.urandom(6).hex()

@@ -1,0 +1,88 @@
+"""Git for the hot path, which has no time for `subprocess` and little for a process.
+
+Where an answer is out of reach, as in a reftable repository, these raise OSError or
+LookupError, and the hook takes the ordinary path.
+"""
+
+import os
+
+from cm_guard.base import cache
+
+
+def directories() -> tuple[str, str]:
+    """Return the git directory and the common one, for a hook, which starts at the root."""
+    git_dir = os.environ.get("GIT_DIR", ".git")
+    if pointer := _text(git_dir):
+        git_dir = pointer.removeprefix("gitdir: ")
+    return git_dir, os.path.join(git_dir, _text(f"{git_dir}/commondir"))
+
+
+def position(git_dir: str, common_dir: str) -> tuple[str | None, str]:
+    """Return the checked-out branch, None if detached, and the commit."""
+    head = _text(f"{git_dir}/HEAD")
+    if head.isalnum():
+        return None, head
+    ref = head.removeprefix("ref: ")
+    commit = _text(f"{common_dir}/{ref}")
+    if not commit:
+        before, found, _ = f"{_text(f'{common_dir}/packed-refs')}\n".partition(f" {ref}\n")
+        commit = before.rpartition("\n")[2] if found else ""
+    if not commit.isalnum() or not ref.startswith("refs/heads/"):
+        raise LookupError(ref)
+    return ref.removeprefix("refs/heads/"), commit
+
+
+def rebasing(git_dir: str) -> str | None:
+    """Return the branch that a rebase in progress will end on."""
+    ref = _text(f"{git_dir}/rebase-merge/head-name") or _text(f"{git_dir}/rebase-apply/head-name")
+    return ref.removeprefix("refs/heads/") if ref.startswith("refs/heads/") else None
+
+
+def own_config(common_dir: str, branch: str | None) -> list[str]:
+    """Return the lines of git's configuration that say which context a branch shows."""
+    sections = _text(f"{common_dir}/config").split("\n[")
+    name = (branch or "").replace('"', '\\"')
+    ours = [text for text in sections if text.startswith("cm]")]
+    bound = (text for text in sections if text.startswith(f'branch "{name}"]'))
+    return ours + [line for text in bound for line in text.split("\n") if "cmcontext" in line]
+
+
+def staged_paths() -> list[tuple[bytes, bytes]]:
+    """Return the status letter and path of each staged change. A rename is two changes."""
+    fields = _run("diff", "--cached", "--name-status", "--no-renames", "-z").split(b"\0")
+    return list(zip(fields[:-1:2], fields[1::2], strict=True))
+
+
+def staged_removals() -> bytes:
+    """Return the lines that the staged change takes out of files that stay, notes aside."""
+    patch = _run(
+        *("diff", "--cached", "--unified=0", "--no-renames", "--no-color", "--no-ext-diff"),
+        *("--no-textconv", "--diff-filter=MD", "--output-indicator-old=<", "--"),
+        *(":(exclude,icase)*.md", ":(exclude,icase)*.mdc"),
+    )
+    return b"\n".join(line for line in patch.split(b"\n") if line.startswith(b"<"))
+
+
+def markdown_listing() -> bytes:
+    return _run("ls-files", "-z", "--", ":(icase)*.md", ":(icase)*.mdc")
+
+
+def _run(*args: str) -> bytes:
+    if not hasattr(os, "posix_spawnp"):
+        raise OSError("no posix_spawn on this system")
+    variables = {key: value for key, value in os.environ.items() if "PATHSPECS" not in key}
+    reader, writer = os.pipe()
+    with open(reader, "rb") as output:
+        try:
+            to_pipe = [(os.POSIX_SPAWN_DUP2, writer, 1)]
+            child = os.posix_spawnp("git", ["git", *args], variables, file_actions=to_pipe)
+        finally:
+            os.close(writer)
+        answer = output.read()
+    if os.waitpid(child, 0)[1]:
+        raise OSError(f"git {args[0]} failed")
+    return answer
+
+
+def _text(file: str) -> str:
+    return os.fsdecode(cache.content(file)).rstrip("\r\n")

@@ -1,0 +1,104 @@
+"""The small runner behind hooks and everyday commands."""
+
+import os
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+from cm_guard.base.errors import CmError
+
+# Set in every git that cm starts, so that a hook it fires doesn't call cm again.
+REENTRY = "CM_GUARD_RUNNING"
+
+# What git hands to a hook about the project. Inherited, it would make a command in the
+# store commit onto the user's branch, or under another author's name and date.
+_PROJECT_VARIABLES = frozenset(
+    f"GIT_{name}"
+    for name in (
+        *("DIR", "COMMON_DIR", "WORK_TREE", "IMPLICIT_WORK_TREE", "INDEX_FILE", "PREFIX"),
+        *("OBJECT_DIRECTORY", "ALTERNATE_OBJECT_DIRECTORIES", "QUARANTINE_PATH", "NAMESPACE"),
+        *("GRAFT_FILE", "SHALLOW_FILE", "NO_REPLACE_OBJECTS", "REPLACE_REF_BASE"),
+        *("CONFIG", "CONFIG_PARAMETERS", "INTERNAL_SUPER_PREFIX", "REFLOG_ACTION"),
+        *("AUTHOR_NAME", "AUTHOR_EMAIL", "AUTHOR_DATE", "COMMITTER_DATE"),
+    )
+)
+
+
+class GitError(CmError):
+    """Git ran and failed."""
+
+
+def environment(*, foreign: bool) -> dict[str, str]:
+    """Return git's environment. A `foreign` repository is any but the one cm was called in."""
+    dropped = _PROJECT_VARIABLES if foreign else ()
+    kept = {name: value for name, value in os.environ.items() if name not in dropped}
+    return kept | {REENTRY: "1", "GIT_OPTIONAL_LOCKS": "0", "LANGUAGE": "en"}
+
+
+class Git:
+    """Runs git in one folder. Paths given to it are literal, never patterns."""
+
+    def __init__(self, folder: Path, *, foreign: bool = False) -> None:
+        self.folder = folder
+        self.foreign = foreign
+
+    def start(self, *args: str, env: Mapping[str, str] | None = None) -> subprocess.Popen[bytes]:
+        """Start git with three pipes, for output that is read as it comes."""
+        command = ["git", "-C", str(self.folder), "--literal-pathspecs", *args]
+        variables = {**environment(foreign=self.foreign), **(env or {})}
+        pipe = subprocess.PIPE
+        try:
+            return subprocess.Popen(command, env=variables, stdin=pipe, stdout=pipe, stderr=pipe)
+        except FileNotFoundError:
+            raise CmError("git is not on PATH", fix="install git 2.39 or newer") from None
+
+    def raw(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
+        with self.start(*args, env=env) as process:
+            out, err = process.communicate(stdin)
+        if process.returncode:
+            lines = err.decode("utf-8", "replace").strip().splitlines() or ["no message"]
+            reason = next((line for line in lines if line.startswith("fatal")), lines[0])
+            raise GitError(
+                f"git failed in {self.folder} ({reason})", fix="put that right and try again"
+            )
+        return out
+
+    def __call__(self, *args: str, stdin: bytes = b"") -> str:
+        return os.fsdecode(self.raw(*args, stdin=stdin)).removesuffix("\n")
+
+    def maybe(self, *args: str) -> str | None:
+        """Return the output, or None where failing is git's way to say no."""
+        try:
+            return self(*args)
+        except GitError:
+            return None
+
+    def commit(self, revision: str) -> str | None:
+        """Return the id of the commit that any text names, if it names one."""
+        verify = ("rev-parse", "--verify", "--quiet", "--end-of-options")
+        return self.maybe(*verify, f"{revision}^{{commit}}")
+
+    def fields(self, *args: str) -> list[str]:
+        """Return the fields of a command that was given `-z`."""
+        return os.fsdecode(self.raw(*args)).split("\0")[:-1]
+
+    def blobs(self, names: list[str]) -> list[bytes | None]:
+        """Return the content behind each id, `REV:path` or `:path`, in one process."""
+        if not names:
+            return []
+        wanted = b"".join(os.fsencode(name) + b"\0" for name in names)
+        out = self.raw("cat-file", "--batch", "-z", stdin=wanted)
+        found: list[bytes | None] = []
+        at = 0
+        for name in names:
+            # A name may hold a newline, and git repeats it in this answer.
+            missing = os.fsencode(name) + b" missing\n"
+            if out.startswith(missing, at):
+                found.append(None)
+                at += len(missing)
+                continue
+            body = out.index(b"\n", at) + 1
+            _, kind, *size = out[at:body].split()
+            at = body + int(size[0]) + 1 if size else body
+            found.append(out[body : at - 1] if kind == b"blob" else None)
+        return found

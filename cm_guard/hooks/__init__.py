@@ -1,0 +1,1 @@
+"""What cm does when git or an agent calls it."""

@@ -1,0 +1,1 @@
+"""The hot path: hooks that have nothing to do, answered without loading cm."""

@@ -1,0 +1,94 @@
+"""Finding and reading the notes that a check covers."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from cm_guard.base import files, layout, paths
+from cm_guard.base.config import Settings
+from cm_guard.base.errors import CmError
+from cm_guard.git.project import Project
+from cm_guard.notes import kinds
+from cm_guard.notes.kinds import Kind, Note
+from cm_guard.store import Store
+
+
+class Place(NamedTuple):
+    """A note that has not been read yet."""
+
+    path: str
+    file: Path
+    kind: Kind
+
+
+def everything(project: Project, settings: Settings) -> list[Place]:
+    return in_project(project, settings) + contexts(project)
+
+
+def in_project(project: Project, settings: Settings) -> list[Place]:
+    """Return the worktree's notes that git doesn't ignore. Links to one file are one note."""
+    listed = project.git.fields("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    found = (
+        paths.readable(project.root, p) for p in filter(kinds.selector(settings.notes), listed)
+    )
+    return [_place(file, project) for file in sorted({file for file in found if file})]
+
+
+def contexts(project: Project) -> list[Place]:
+    folder = Store().contexts
+    if not folder.is_dir():
+        return []
+    found = sorted((folder / project.key).glob(f"*/{layout.CONTEXT}"))
+    return [Place(str(file), file, "context") for file in found]
+
+
+def named(names: Sequence[str], project: Project | None) -> list[Place]:
+    """Return the files that the user named, whatever they are called, and folders' Markdown."""
+    found: dict[Path, None] = {}
+    for name in names:
+        path = Path(os.path.realpath(name))
+        if not path.exists():
+            raise CmError(f"{name} does not exist", fix="check the path")
+        if project and _leaves(project, name, path):
+            raise CmError(f"{name} is a link out of the project", fix="name the real file")
+        found |= dict.fromkeys(_markdown_under(path) if path.is_dir() else [path])
+    return [_place(file, project) for file in found]
+
+
+def read(places: Iterable[Place], unchecked: list[str]) -> Iterator[Note]:
+    """Yield each note that can be read, and add to `unchecked` why any other can't."""
+    for place in places:
+        try:
+            yield Note(*place, files.read(place.file, place.path))
+        except CmError as error:
+            unchecked.append(str(error))
+
+
+def _leaves(project: Project, name: str, real: Path) -> bool:
+    homes = (project.root, paths.store_home().resolve() / "contexts")
+    inside = Path(os.path.abspath(name)).is_relative_to(project.root)
+    return inside and not any(real.is_relative_to(home) for home in homes)
+
+
+def _markdown_under(top: Path) -> Iterator[Path]:
+    def refuse(error: OSError) -> None:
+        raise error
+
+    vault = paths.store_home().resolve() / "secrets.md"
+    for folder, folders, names in os.walk(top, onerror=refuse):
+        folders[:] = sorted(name for name in folders if name != ".git")
+        for name in sorted(filter(kinds.is_markdown, names)):
+            file = Path(folder, name)
+            real = paths.readable(top, str(file)) if file.is_symlink() else file
+            if real and real != vault:
+                yield real
+
+
+def _place(file: Path, project: Project | None) -> Place:
+    if file.name == layout.CONTEXT and file.is_relative_to(paths.store_home().resolve()):
+        return Place(str(file), file, "context")
+    # `relative_to` would take as long as scanning a small note does.
+    base = os.path.join(project.root if project else os.getcwd(), "")
+    path = str(file).removeprefix(base).replace(os.sep, "/")
+    return Place(path, file, kinds.kind_of(path))

@@ -1,0 +1,1 @@
+"""Running a command and keeping its output."""

@@ -1,0 +1,107 @@
+"""A stream of any length, reduced to redacted text of a bounded size."""
+
+import re
+from collections import deque
+from typing import TYPE_CHECKING
+
+from cm_guard import secrets
+
+if TYPE_CHECKING:
+    from cm_guard.recall.capture.error_lines import Sieve
+
+# Of what is cut, no longer line is kept: a part of one could hold a part of a secret.
+LONGEST_LINE = 4096
+# Text is redacted with this much of what is cut beside it, which is more than any private key.
+_MARGIN = 2**16
+# The error lines of what is cut take at most one byte in this many.
+_ERRORS = 25
+# It stands where bytes are missing. No plain text holds it.
+_JOINT = "\n\2"
+_ESCAPES = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|[ -/]*[0-~])"
+_CONTROLS = bytes(byte for byte in (*range(32), 127) if byte not in b"\t\n\r\x1b")
+
+
+def clean(text: str) -> str:
+    """Return a program's words without terminal controls or secrets."""
+    return _redacted(plain(text.encode(errors="replace")))
+
+
+def plain(raw: bytes) -> str:
+    text = raw.replace(b"\0", b"\n").translate(None, _CONTROLS).decode(errors="replace")
+    return re.sub(_ESCAPES, "", text).replace("\x1b", "") if "\x1b" in text else text
+
+
+def _redacted(text: str) -> str:
+    # Only the author of a note may vouch for a secret, so the pragma is hidden from the gate.
+    return secrets.redact(text.replace("pragma:", "pragma\1")).replace("pragma\1", "pragma:")
+
+
+class Clip:
+    """Holds the head and the tail of what it is given, and of the rest the error lines."""
+
+    def __init__(self, limit: int) -> None:
+        self.size = 0
+        self._limit = limit
+        self._side = limit // 2 + _MARGIN
+        self._head = bytearray()
+        self._middle: Sieve | None = None
+        self._tail: deque[bytes] = deque()
+        self._tail_size = 0
+        self._unended = b""
+
+    def add(self, data: bytes) -> None:
+        self.size += len(data)
+        data = self._unended + data
+        end = data.rfind(b"\n") + 1
+        if len(data) - end > _MARGIN:
+            end = len(data) - 2 * LONGEST_LINE  # Both parts stay too long for the sieve.
+        block, self._unended = data[:end], data[end:]
+        if len(self._head) < self._side:
+            self._head += block
+        elif block:
+            self._tail.append(block)
+            self._tail_size += len(block)
+        while self._tail and self._tail_size - len(self._tail[0]) >= self._side:
+            self._tail_size -= len(self._tail[0])
+            self._middle = self._middle or _sieve(self._limit)
+            self._middle.add(self._tail.popleft())
+
+    @property
+    def is_binary(self) -> bool:
+        sample = bytes(self._head[:8192] + self._unended)[:8192]
+        readable = sample.translate(None, _CONTROLS).decode(errors="ignore").encode()
+        return len(readable) < 0.7 * len(sample)
+
+    def text(self, limit: int) -> tuple[str, int]:
+        """Return at most `limit` bytes of clean text, and how many bytes were cut from it."""
+        if self.is_binary:
+            return f"[cm: {self.size:,} bytes of binary or non-UTF-8 output, not kept]\n", 0
+        tail = b"".join([*self._tail, self._unended])
+        head = bytes(self._head)
+        raw = [head, bytes(self._middle.kept), tail] if self._middle else [head + tail]
+        missing = self.size - sum(map(len, raw))
+        # As one text, since a password that one part names may stand bare in another.
+        parts = _redacted(_JOINT.join(map(plain, raw))).encode().split(_JOINT[1:].encode())
+        whole = b"".join(parts)
+        if not self._middle and len(whole) <= limit:
+            return whole.decode(), 0
+
+        half, spare = (limit - limit // _ERRORS - 200) // 2, _MARGIN * (len(parts) > 1)
+        end, size = (max(0, min(half, len(part) - spare)) for part in (parts[0], parts[-1]))
+        end = whole.rfind(b"\n", max(0, end - LONGEST_LINE), end) + 1 or end
+        start = len(whole) - size
+        start = whole.find(b"\n", start, start + LONGEST_LINE) + 1 or start
+        errors = _sieve(limit)
+        errors.add(whole[end:start])
+        lost = missing + start - end - len(errors.kept)
+        mark = f"[cm: {lost:,} bytes were cut here]\n".encode()
+        if errors.kept:
+            mark += b"[cm: these lines are from the cut]\n%s[cm: the cut ends]\n" % errors.kept
+        head = whole[:end].removesuffix(b"\n") + b"\n"
+        return (head + mark + whole[start:]).decode(errors="ignore"), lost
+
+
+def _sieve(limit: int) -> "Sieve":
+    from cm_guard.recall.capture.error_lines import Sieve
+
+    return Sieve(limit // _ERRORS)

@@ -1,0 +1,132 @@
+"""Running a command, and ending it with all that it started."""
+
+import os
+import signal
+import subprocess
+import threading
+from collections.abc import Callable, Sequence
+from typing import IO, NamedTuple
+
+from cm_guard.base import cache
+
+OUT, ERR = 0, 1
+_BLOCK = 2**16
+
+
+class Ending(NamedTuple):
+    """The exit code as a shell gives it, and what the code alone doesn't say."""
+
+    code: int
+    remark: str = ""
+
+
+def run(
+    command: Sequence[str],
+    take: Callable[[int, bytes], None],
+    *,
+    timeout: float | None,
+    stdin: int | None,
+) -> Ending:
+    """Run a command to its end, and give `take` each piece of its two streams, one at a time."""
+    try:
+        child = subprocess.Popen(
+            command,
+            stdin=stdin,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=_environment(),
+            # What the shell opened for the command, as with `<(...)`, must reach it.
+            close_fds=stdin is not None,
+            # A session holds even orphans together, but has no terminal to ask for a password on.
+            start_new_session=timeout is not None,
+        )
+    except FileNotFoundError:
+        return Ending(127, f"{command[0]} was not found; for a shell line use `sh -c`")
+    except OSError as error:
+        return Ending(126, f"{command[0]} can't be run ({error.strerror})")
+
+    turn, over = threading.Lock(), threading.Event()
+
+    def pump(stream: int, pipe: IO[bytes]) -> None:
+        with pipe:
+            while data := os.read(pipe.fileno(), _BLOCK):
+                with turn:
+                    if not over.is_set():
+                        take(stream, data)
+
+    pipes = enumerate((child.stdout, child.stderr))
+    pumps = [threading.Thread(target=pump, args=pair, daemon=True) for pair in pipes]
+    for thread in pumps:
+        thread.start()
+    ending = _wait(child, timeout)
+    # A server that the command left in the background keeps the pipes open for ever.
+    for thread in pumps:
+        thread.join(1)
+    with turn:
+        over.set()
+    if any(thread.is_alive() for thread in pumps) and not ending.remark:
+        return Ending(ending.code, "left a process running, whose later output is not kept")
+    return ending
+
+
+def read_input(take: Callable[[int, bytes], None]) -> Ending:
+    try:
+        while data := os.read(0, _BLOCK):
+            take(OUT, data)
+    except KeyboardInterrupt as interruption:
+        return _interrupted(interruption)
+    return Ending(0)
+
+
+def _interrupted(interruption: KeyboardInterrupt) -> Ending:
+    """The command line passes the signal's number, unless that is SIGINT."""
+    return Ending(128 + next(iter(interruption.args), signal.SIGINT), "interrupted")
+
+
+def _wait(child: subprocess.Popen[bytes], timeout: float | None) -> Ending:
+    try:
+        code = child.wait(timeout)
+    except subprocess.TimeoutExpired:
+        ending = Ending(124, f"timed out after {timeout:g} s")
+    except KeyboardInterrupt as interruption:
+        ending = _interrupted(interruption)
+    else:
+        return Ending(code) if code >= 0 else Ending(128 - code, f"ended by signal {-code}")
+    _end(child, has_session=timeout is not None)
+    return ending
+
+
+def _end(child: subprocess.Popen[bytes], *, has_session: bool) -> None:
+    """Ask the command and its descendants to stop, then make them."""
+    import psutil
+
+    try:
+        family = [parent := psutil.Process(child.pid), *parent.children(recursive=True)]
+    except psutil.Error:
+        family = []
+    for force in (False, True):
+        for member in family:
+            try:
+                member.kill() if force else member.terminate()
+            except psutil.Error:
+                pass
+        try:
+            if has_session and os.name == "posix":
+                os.killpg(child.pid, signal.SIGKILL if force else signal.SIGTERM)
+        except OSError:
+            pass
+        try:
+            child.wait(2)
+        except subprocess.TimeoutExpired:
+            pass
+
+
+def _environment() -> dict[str, str]:
+    """Return the environment as it was before Python, finding no locale, set LC_CTYPE."""
+    variables = dict(os.environ)
+    if given := os.fsdecode(cache.content("/proc/self/environ")):
+        variables.pop("LC_CTYPE", None)
+        for entry in given.split("\0"):
+            if entry.startswith("LC_CTYPE="):
+                variables["LC_CTYPE"] = entry.partition("=")[2]
+    return variables

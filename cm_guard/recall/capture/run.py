@@ -1,0 +1,111 @@
+"""`cm run`: keep what a command prints, and say what of it to show."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cm_guard.base import config, tokens
+from cm_guard.base.errors import CmError, describe
+from cm_guard.git.project import Project
+from cm_guard.recall.capture import clip, process
+from cm_guard.recall.capture.process import ERR, OUT
+from cm_guard.recall.capture.storage import Capture, Shelf
+
+# The setting comes with the clone, and decides how much memory a command's output may take.
+_MOST_MB = 100
+# Their lines can look like a log's, but only quote what people wrote.
+_HISTORY = [("git", verb) for verb in ("log", "show", "blame", "reflog", "shortlog")]
+
+Piece = tuple[int, str]
+
+
+class Outcome(NamedTuple):
+    """`shown` is the digest, or else the output, as pieces of its streams."""
+
+    code: int
+    shown: list[Piece]
+    remarks: list[str]
+
+
+def run(
+    project: Project,
+    command: Sequence[str],
+    *,
+    mode: str = "auto",
+    timeout: float | None = None,
+    stdin: int | None = None,
+) -> Outcome:
+    """Run a command, or with none read standard input. A failure to keep it is only a remark."""
+    settings = config.load(project.root)
+    output = _Output(min(settings.capture_mb, _MOST_MB) * 10**6)
+    if command:
+        ending = process.run(command, output.add, timeout=timeout, stdin=stdin)
+    else:
+        ending = process.read_input(output.add)
+
+    pieces, lost = output.pieces()
+    text = "".join(piece for _, piece in pieces)
+    status = f"exit {ending.code}" if command else "piped, exit code unknown"
+    shelf = Shelf(project, settings.capture_days)
+    remarks, handle = [], None
+    try:
+        handle = shelf.keep(Capture(f"{_title(command)} ({status})", text)) if text else None
+    except OSError as error:
+        remarks.append(f"the output was not kept: {describe(error)}")
+    threshold = settings.capture_threshold
+    if not lost and len(text) < 20 * threshold and tokens.estimate(text) < threshold:
+        return Outcome(ending.code, pieces, [ending.remark] * bool(ending.remark) + remarks)
+
+    from cm_guard.recall import digest
+
+    if mode == "auto" and not ending.code and tuple(command[:2]) in _HISTORY:
+        mode = "text"
+    status += f"; {ending.remark}" if ending.remark else ""
+    shown = digest.digest(
+        pieces, mode, failed=bool(ending.code), status=clip.clean(status), handle=handle, lost=lost
+    )
+    try:
+        from cm_guard.recall.search import lookup
+
+        if handle:
+            lookup.take_in(shelf, handle)
+    except (CmError, OSError):
+        pass  # The next search catches up, or says what is wrong.
+    return Outcome(ending.code, [(OUT, shown)], remarks)
+
+
+def _title(command: Sequence[str]) -> str:
+    import shlex
+
+    # Quoting can hide a secret from the gate, and so can the lack of it.
+    words = [clip.clean(word) if not word.isalnum() else word for word in command]
+    return " ".join(clip.clean(shlex.join(words)).split())[:200] or "standard input"
+
+
+class _Output:
+    """Both streams, kept apart so that neither can split a secret of the other."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self._clips = clip.Clip(limit), clip.Clip(limit)
+        self._turns: list[tuple[int, int]] = []
+
+    def add(self, stream: int, data: bytes) -> None:
+        self._clips[stream].add(data)
+        if self._clips[stream].size <= self._limit and (lines := data.count(b"\n")):
+            if self._turns and self._turns[-1][0] == stream:
+                lines += self._turns.pop()[1]
+            self._turns.append((stream, lines))
+
+    def pieces(self) -> tuple[list[Piece], int]:
+        """Return the lines in the order of their arrival, and how many bytes were cut."""
+        out, err = self._clips
+        errors, lost_errors = err.text(self._limit - min(out.size, self._limit // 2))
+        data, lost = out.text(max(self._limit - len(errors.encode()), 1000))
+        texts, at, pieces = (data, errors), [0, 0], []
+        for stream, lines in self._turns if data and errors and not lost + lost_errors else ():
+            start = at[stream]
+            for _ in range(lines):
+                at[stream] = texts[stream].find("\n", at[stream]) + 1 or at[stream]
+            pieces.append((stream, texts[stream][start : at[stream]]))
+        rests = [(stream, texts[stream][at[stream] :]) for stream in (OUT, ERR)]
+        return [piece for piece in pieces + rests if piece[1]], lost + lost_errors

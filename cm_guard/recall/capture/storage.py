@@ -1,0 +1,106 @@
+"""A project's captures on disk: one private file each, until it expires."""
+
+import os
+import time
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+from cm_guard.base import atomic, cache, paths
+from cm_guard.base.errors import CmError
+from cm_guard.git.project import PROVISIONAL, Project
+
+INDEX = "index.db"
+_DAY = 86400
+_SUFFIX = ".out"
+
+
+class Capture(NamedTuple):
+    """`title` is the command and how it ended, on one line. Both parts are redacted."""
+
+    title: str
+    text: str
+
+
+class Shelf:
+    def __init__(self, project: Project, days: int) -> None:
+        self.days = days
+        self._top = paths.store_home() / "db" / "recall"
+        # Until a project has its key, it goes by where it is.
+        self._early = self._top / f"{PROVISIONAL}{zlib.crc32(bytes(project.common_dir)):08x}"
+        self.folder = self._early if PROVISIONAL in project.key else self._top / project.key
+
+    def prepare(self) -> Path:
+        """Make the folder, private at each level, and return it."""
+        for folder in (*self.folder.parents[2::-1], self.folder):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for file in self._early.glob(f"*{_SUFFIX}") if self._early != self.folder else ():
+            try:
+                file.replace(self.folder / file.name)
+            except FileNotFoundError:
+                pass
+        if cache.content(self.folder / "days") != str(self.days).encode():
+            atomic.write(self.folder / "days", str(self.days), mode=0o600, sync=False)
+        self._sweep()
+        return self.folder
+
+    def keep(self, capture: Capture) -> str:
+        """Store a capture and return its handle."""
+        self.prepare()
+        handle = os.urandom(4).hex()
+        content = f"{capture.title}\n{capture.text}"
+        atomic.write(self.folder / (handle + _SUFFIX), content, mode=0o600, sync=False)
+        return handle
+
+    def read(self, handle: str) -> Capture:
+        try:
+            raw = (self.folder / (handle + _SUFFIX)).read_bytes()
+        except FileNotFoundError:
+            raw = b""
+        title, _, text = raw.decode(errors="replace").partition("\n")
+        return Capture(title, text)
+
+    def handles(self) -> dict[str, float]:
+        """Return each live capture's handle and time, the oldest first."""
+        written, oldest = _written(self.prepare()), time.time() - self.days * _DAY
+        live = (name for name, at in written.items() if name.endswith(_SUFFIX) and at >= oldest)
+        return {
+            name.removesuffix(_SUFFIX): written[name]
+            for name in sorted(live, key=written.__getitem__)
+        }
+
+    def _sweep(self) -> None:
+        """Once an hour, expire what every project keeps, each by its own setting."""
+        swept = cache.stamp(self._top / "swept")
+        if swept and 0 <= time.time_ns() - swept[0] < 3600e9:
+            return
+        atomic.write(self._top / "swept", "", mode=0o600, sync=False)
+        for setting in self._top.glob("*/days"):
+            if (days := cache.content(setting)).isdigit():
+                _expire(setting.parent, int(days))
+
+
+def _written(folder: Path) -> dict[str, float]:
+    found = {}
+    for entry in os.scandir(folder):
+        try:
+            found[entry.name] = entry.stat().st_mtime
+        except FileNotFoundError:
+            pass
+    return found
+
+
+def _expire(folder: Path, days: int) -> None:
+    """Delete the captures and indexes that were not written for so long."""
+    oldest, kinds = time.time() - days * _DAY, (_SUFFIX, ".db", atomic.ASIDE)
+    old = [name for name, at in _written(folder).items() if at < oldest and name.endswith(kinds)]
+    handles = [name.removesuffix(_SUFFIX) for name in old if name.endswith(_SUFFIX)]
+    if handles and INDEX not in old and (folder / INDEX).exists():
+        try:
+            from cm_guard.recall.search import index
+
+            index.using(folder / INDEX, lambda db: db.forget(handles), patience=0)
+        except CmError:
+            old.append(INDEX)  # The next search makes a new one.
+    for name in old:
+        (folder / name).unlink(missing_ok=True)

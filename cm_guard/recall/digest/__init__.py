@@ -1,0 +1,72 @@
+"""Long output in a few lines: text in, digest out."""
+
+import re
+from collections.abc import Sequence
+from importlib import import_module
+
+from cm_guard.recall.digest import hits, page, reading, runners, texts
+from cm_guard.recall.digest.page import Line
+
+_MODULES = {
+    "test": "tests",
+    "log": "logs",
+    "json": "data",
+    "search": "hits",
+    "html": "pages",
+    "text": "texts",
+}
+_END = 200_000
+_SHRINK = 21
+_LEAST, _MOST = 1900, 6000
+
+
+def digest(
+    pieces: reading.Pieces, mode: str, *, failed: bool, status: str, handle: str | None, lost: int
+) -> str:
+    """Digest the pieces of standard output (0) and standard error (1). `lost` bytes were cut."""
+    count = reading.count(pieces)
+    skimmed = range(reading.EDGE + 1, count - reading.EDGE + 1)
+    out, err = reading.streams(pieces, skimmed)
+    mode = _kind(out, err, failed) if mode == "auto" else mode
+    if skimmed and not lost and mode not in ("log", "test"):
+        out, err = reading.streams(pieces, skimmed := range(0))
+    # Parsed, a line of JSON takes up to forty times its size.
+    if shortened := lost and mode == "json" and any(len(text) > 2 * _END for _, text in out):
+        out = [Line(number, text[:_END] + text[_END:][-_END:]) for number, text in out]
+    layouts = import_module(f"{__name__}.{_MODULES[mode]}").layouts(out, err)
+
+    size = sum(len(text.encode()) for _, text in pieces)
+    top = (
+        f"{'FAILED, ' * failed}{status} · {mode} digest of {count:,} lines, {size / 1000:,.0f} KB\n"
+    )
+    if lost:
+        top += f"{lost / 1000:,.0f} KB more, in the middle, were cut and may hold errors "
+        top += "besides those that were saved from them.\n"
+    if skimmed:
+        top += f"L{skimmed[0]} to L{skimmed[-1]} were only searched for errors: counts are low.\n"
+    if shortened:
+        top += f"Only {_END // 1000} KB at each end of a line were read.\n"
+    bottom = "All else is left out, and was not kept.\n"
+    if handle:
+        top = f"{handle}: {top}"
+        bottom = (
+            f"The rest is left out: `cm recall WORDS`, `cm recall --raw {handle} --lines A:B`\n"
+        )
+    room = min(max(size // _SHRINK, _LEAST), _MOST) - len((top + bottom).encode())
+    return top + page.fit(layouts, room) + bottom
+
+
+def _kind(out: Sequence[Line], err: Sequence[Line], failed: bool) -> str:
+    start = "\n".join(line.text[:500] for line in out[:20]).lstrip("\ufeff \n")
+    # Headers may come first, as from `curl -i`.
+    start = re.sub(r"\AHTTP/.*\n(?:[\w-]+: .*\n)*", "", start)
+    if re.match(r'(?:\[\s*)*\{\s*"|(?:\[\s*)+(?:"|-?[\d.]+\s*,)', start):
+        return "json"
+    if re.match(r"(?is)(?:<[?!][x-].*?>\s*)?<(?:!doctype html|html|head|body|div)", start):
+        return "html"
+    if hits.recognise(out):
+        return "search"
+    if runners.recognise(err) or runners.recognise(out):
+        return "test"
+    # `diff` fails whenever it prints. What else fails may quote code to say why.
+    return "text" if texts.is_diff(out) or (not failed and texts.recognise(out)) else "log"

@@ -1,0 +1,56 @@
+"""Search results, as grep and ripgrep print them: hits by file."""
+
+import re
+from collections.abc import Sequence
+from os.path import commonprefix
+
+from cm_guard.recall.digest import logs
+from cm_guard.recall.digest.page import Layout, Line, Row, Section
+
+_HIT = re.compile(r"((?:[A-Za-z]:)?[^\s:\[][^:]{0,300}):(?:(\d+):(?:\d+:)?)?(.*)")
+_PATH = re.compile(r"(?!\d{4}[-/]\d\d[-/]\d\d[T ])(?:\S*[/\\].*|\S+\.[A-Za-z]\w{0,9})")
+# Compilers and linters use the same form for what is no hit.
+_DIAGNOSIS = re.compile(
+    r":\d+(?::\d+)?:? (?:(?:fatal )?error|warning|note|[A-Z]+\d{3})\b|\.py::|\.go:\d+:\d+: \S"
+)
+_AROUND = re.compile(r"--$|\S+-\d+-")
+
+
+def recognise(lines: Sequence[Line]) -> bool:
+    sample = [text[:500] for _, text in lines[:: len(lines) // 100 + 1] if not _AROUND.match(text)]
+    hits = sum(bool(_hit(text)) and not _DIAGNOSIS.search(text) for text in sample)
+    return hits > 0.9 * len(sample)
+
+
+def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
+    files: dict[str, list[Line]] = {}
+    others = []
+    for line in out:
+        if hit := _hit(line.text):
+            files.setdefault(hit[1], []).append(Line(line.number, f"{hit[2] or ''}: {hit[3]}"))
+        elif not _AROUND.match(line.text):
+            others.append(line)
+    if not files:
+        return logs.layouts(out, err)
+    shared = commonprefix(list(files))  # noqa: RUF071
+    folder = shared[: shared.rfind("/") + 1]
+    title = f"{sum(map(len, files.values())):,} hits, by file{f' under {folder}' if folder else ''}"
+    ranked = sorted(files.items(), key=lambda pair: -len(pair[1]))
+    rows = [
+        Row(f"{path.removeprefix(folder)} ×{len(hits)} L{hits[0].number}", hits[0].text.lstrip(":"))
+        for path, hits in ranked
+    ]
+    others = sorted([*others, *err])
+    quoted = Section(title, rows, True, len(rows))
+    named = quoted._replace(rows=[Row(row.name) for row in rows])
+    samples = [Row(row.name.rpartition(" ×")[0], row.text) for row in rows[:10]]
+    counted = logs.beside(others, [named, Section("First hit of the top files", samples)])
+    return logs.beside(others, [quoted])[:1] + counted
+
+
+def _hit(text: str) -> re.Match[str] | None:
+    hit = _HIT.match(text)
+    if not hit or _AROUND.match(hit[1]):
+        return None
+    # A bare word such as `Makefile` is a file only before a line's number.
+    return hit if _PATH.fullmatch(hit[1]) or (hit[2] and hit[1].isalpha()) else None

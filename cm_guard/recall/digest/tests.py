@@ -1,0 +1,118 @@
+"""Test runs: the totals, each failing test, and why it failed."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from cm_guard.recall.digest import page, runners, trouble
+from cm_guard.recall.digest.page import Layout, Line, Row, Section
+from cm_guard.recall.digest.trouble import Level, Trouble
+
+# Go prints what a test logs in the same way as why it fails, which tends to come last.
+_GO = re.compile(r"\S+_test\.go:\d+: ")
+_REASON = re.compile(rf"(?:E {{2,}}(?=\S)|(?={_GO.pattern}|Expected:? |expect\(\w.*\)\.))(.*)")
+# Verdicts, rules, stack frames quoted source and Maven's advice.
+_NOISE = re.compile(
+    r"[=_-]{3}|\S+:\d+: (?:in )?\w+$|failures:|FAIL$|failureType|name: |code: |error: \|"
+    r"|\d+\||\d+: |at |def |# Subtest|.* \.\.\. (?:ok|FAIL|ERROR)$"
+    r"|panic\(|[⎯→×✕]|std(?:out|err) \| "
+    r"|\[ERROR\](?:$| (?:Tests run:|Failures:|Errors:|See |To see |Re-run |For more |\[Help|-> ))"
+)
+_LOGGED = re.compile("ERROR|FATAL|CRITICAL|Fatal|INTERNALERROR|Warning:")
+
+
+def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
+    lines = [Line(number, text.strip()[:1000]) for number, text in sorted([*out, *err])]
+    totals = runners.totals(lines)
+    failing, turns = runners.failures(lines)
+    known = {line.number for line in totals} | turns.keys()
+    found = [entry for entry in _troubles(lines, {n for n, _ in err}) if entry.number not in known]
+    reasons, logged = _reasons(failing, turns, found)
+    found = [entry for entry in found if entry.number not in logged]
+    if not reasons:
+        # Without tracebacks, the line that names a test is all that says why it failed.
+        told = ((n, text.partition(" - ")[2]) for n, text in lines if n in turns)
+        found += [Trouble(Level.ERROR, number, text) for number, text in told if text]
+    top = Section("Totals", [Row(f"L{number}", text.strip("= ")) for number, text in totals])
+    end = page.last_lines("Last lines", lines, 0 if totals else 5)
+
+    def layout(tests: list[Row], errors: Layout) -> Layout:
+        return [top, Section("Failing tests", tests, True, len(failing)), *errors, end]
+
+    explained = [
+        Row(f"{name} L{reasons[name].number}", reasons[name].text) if name in reasons else Row(name)
+        for name in failing
+    ]
+    said = {reason.text for reason in reasons.values()}
+    said |= {text.split(": ", 1)[-1] for text in said}
+    others = trouble.sections([entry for entry in found if entry.text not in said])[0]
+    everything = trouble.sections(found)
+    return [
+        layout(explained, others),
+        *(layout(_by_file(failing), errors) for errors in everything),
+        *(layout(_by_file(_without_cases(failing)), errors) for errors in everything),
+    ]
+
+
+def _troubles(lines: Sequence[Line], on_stderr: set[int]) -> list[Trouble]:
+    """Return the trouble in what the tests printed, but not in the source that a report quotes."""
+    found: dict[int, Trouble] = {}
+    previous, above = "", 0
+    for number, text in lines:
+        reason = _REASON.match(text)
+        # Of the lines that explain one assertion, the first will do.
+        if text.startswith(("Expected", "Received")) and above in found:
+            found[number] = Trouble(Level.ERROR, number, f"{found.pop(above).text}; {text}")
+        elif reason and (not previous.startswith("E ") or "Error:" in text):
+            found[number] = Trouble(Level.ERROR, number, reason[1])
+        elif previous == "error: |-":
+            found[number] = Trouble(Level.ERROR, number, text)
+        previous, above = text, number
+    # pytest marks every error with an E, and quotes whole functions.
+    marked = any(text.startswith("E  ") for _, text in lines)
+    texts = dict(lines)
+    for entry in trouble.find(lines):
+        text = texts[entry.number]
+        counts = not marked or entry.number in on_stderr or _LOGGED.search(text)
+        if counts and not (_NOISE.match(text) or _REASON.match(text)):
+            found.setdefault(entry.number, entry)
+    return [found[number] for number in sorted(found)]
+
+
+def _reasons(
+    failing: list[str], turns: dict[int, str], found: list[Trouble]
+) -> tuple[dict[str, Trouble], set[int]]:
+    """Give each failing test the first error after a line turns to it, before one turns away.
+
+    Also return the numbers of the lines that a go test logged without failing.
+    """
+    numbers, wanted = sorted(turns), set(failing)
+    reasons: dict[str, Trouble] = {}
+    logged = set()
+    for entry in found:
+        at = bisect_left(numbers, entry.number) - 1
+        name = turns[numbers[at]] if at >= 0 else ""
+        from_go = _GO.match(entry.text)
+        if name in wanted and entry.level < Level.WARNING:
+            if name not in reasons or from_go:
+                reasons[name] = entry
+        elif name and from_go:
+            logged.add(entry.number)
+    return reasons, logged
+
+
+def _by_file(names: Sequence[str]) -> list[Row]:
+    """Leave out the file where it is the one of the row above."""
+    rows, last = [], None
+    for name in names:
+        file, mark, rest = name.partition("::")
+        rows.append(Row(mark + rest if mark and file == last else name))
+        last = file
+    return rows
+
+
+def _without_cases(names: Sequence[str]) -> list[str]:
+    cases: dict[str, list[str]] = {}
+    for name in names:
+        cases.setdefault(re.sub(r"\[.*\]$|((?:^|::)Test\w*)/.*", r"\1", name), []).append(name)
+    return [own[0] if len(own) == 1 else f"{name} ×{len(own)}" for name, own in cases.items()]

@@ -1,0 +1,1 @@
+"""Searching kept output, notes and code."""

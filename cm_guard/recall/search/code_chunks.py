@@ -1,0 +1,66 @@
+"""A source file as chunks of the index, one for each definition."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+from cm_guard import secrets, source
+from cm_guard.base import files, parallel, paths
+from cm_guard.base.errors import CmError
+from cm_guard.recall.search.index import Chunk, cut
+from cm_guard.source import syntax
+
+_NOT_CODE = re.compile(
+    r"\.(?:json[c5]?|min\.\w+|mod)$|(?:^|/)(?:node_modules|vendor|third_party|dist)/"
+)
+_COMMENTS = ("#", "//", "/*", "*", "--")
+
+
+def is_code(path: str) -> bool:
+    return syntax.language(path) not in ("settings", "markup") and not _NOT_CODE.search(path)
+
+
+def of_files(root: Path, names: list[str]) -> Iterator[list[Chunk]]:
+    jobs = ((_text(root, path), path) for path in names)
+    return parallel.each(_chunks, jobs)
+
+
+def _text(root: Path, path: str) -> str:
+    try:
+        text = files.read_or_empty(paths.readable(root, path)).removeprefix("\ufeff")
+    except CmError:
+        return ""
+    is_minified = len(text) > 300 * (text.count("\n") + 10)
+    return "" if is_minified else text
+
+
+def _chunks(job: tuple[str, str]) -> list[Chunk]:
+    """Cut a file where each definition starts, with the comments above it. Fields stay together."""
+    text, path = job
+    text = secrets.redact(text)
+    lines = text.split("\n")
+    names, reached = {0: ""}, 0
+    for found in source.definitions(path, text):
+        if found.kind != "field" and found.first > reached:
+            start = found.first - 1
+            while start and lines[start - 1].lstrip().startswith(_COMMENTS):
+                start -= 1
+            names[start] = f"{found.parent}.{found.name}".lstrip(".")
+            reached = found.last if found.kind in ("function", "variable") else 0
+    shown = secrets.redact(path.encode(errors="replace").decode())
+    return [
+        chunk
+        for start, end in pairwise([*sorted(names), len(lines)])
+        for chunk in cut(f"{shown}\n{names[start]}", "\n".join(lines[start:end]), start + 1, 4000)
+    ]
+
+
+def path_of(chunk: Chunk) -> str:
+    """Return the file's path, redacted."""
+    return chunk.title.rpartition("\n")[0]
+
+
+def name_of(chunk: Chunk) -> str:
+    """Return the definition's name after its parent's, and "" for what precedes the first."""
+    return chunk.title.rpartition("\n")[2]

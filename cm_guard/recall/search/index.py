@@ -1,0 +1,193 @@
+"""A full-text index in SQLite. It is only a cache: whatever is wrong with it, it is made again."""
+
+import math
+import os
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from cm_guard.base import atomic
+from cm_guard.base.errors import CmError
+from cm_guard.recall.search import terms
+
+_ANOTHER_PYTHON = "install cm-guard with another Python"
+try:
+    import sqlite3
+except ImportError:
+    raise CmError("this Python has no SQLite, which searching needs", fix=_ANOTHER_PYTHON) from None
+
+_Answer = TypeVar("_Answer")
+
+TOKENIZER = "tokenize='porter unicode61'"
+_VERSION = 1
+_SCHEMA = f"""BEGIN;
+CREATE TABLE sources (id INTEGER PRIMARY KEY, name BLOB UNIQUE, stamp TEXT);
+CREATE VIRTUAL TABLE chunks USING fts5(
+    title, title_parts, text, text_parts, line UNINDEXED, {TOKENIZER});
+PRAGMA user_version = {_VERSION}; COMMIT"""
+_NOTHING = '""'
+_BM25 = "bm25(chunks, 3, 3, 1, 1)"
+# A chunk's id is its source's, followed by this many bits.
+_BITS = 24
+# Lasting sources get ids from here up, and so count as newer than any other.
+_LASTING = 2**36
+
+
+class Chunk(NamedTuple):
+    title: str
+    text: str
+    line: int
+
+
+class Source(NamedTuple):
+    """It is read again if the index holds another `stamp`."""
+
+    name: str
+    stamp: str
+    lasting: bool = False
+
+
+# Gives the redacted chunks of each of these sources, in turn.
+Reader = Callable[[list[str]], Iterable[Iterable[Chunk]]]
+
+
+class Term(NamedTuple):
+    """`match` is the word in FTS5's syntax, `chunks` how many hold it, `weight` its rarity."""
+
+    word: str
+    match: str
+    chunks: int
+    weight: float
+
+
+def using(file: Path, work: Callable[["Index"], _Answer], *, patience: float = 300) -> _Answer:
+    """Do work on an index, alone. If that fails, do it once more on an empty one."""
+    lock = file.with_suffix(".lock")
+    lock.touch(0o600)
+    with atomic.Lock(lock, patience):
+        try:
+            return _attempt(file, work)
+        except (sqlite3.Error, UnicodeError, TypeError, LookupError, MemoryError):
+            for damaged in file.parent.glob(f"{file.name}*"):
+                damaged.unlink()
+        try:
+            return _attempt(file, work)
+        except sqlite3.Error as error:
+            if "fts5" in str(error):
+                problem = "this Python's SQLite has no FTS5, which searching needs"
+                raise CmError(problem, fix=_ANOTHER_PYTHON) from None
+            raise CmError(f"{file} can't be written ({error})", fix="check the disk") from None
+
+
+def _attempt(file: Path, work: Callable[["Index"], _Answer]) -> _Answer:
+    os.close(os.open(file, os.O_CREAT | os.O_WRONLY, 0o600))
+    db = sqlite3.connect(file)
+    try:
+        db.executescript("PRAGMA synchronous = OFF; PRAGMA secure_delete = ON")
+        if db.execute("PRAGMA user_version").fetchone()[0] != _VERSION:
+            db.executescript(_SCHEMA)
+        return work(Index(db))
+    finally:
+        db.close()
+
+
+class Index:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
+
+    def update(self, sources: Sequence[Source], read: Reader, *, complete: bool = True) -> None:
+        """Take in what changed. If the sources are `complete`, forget all others."""
+        wanted = {os.fsencode(source.name): source for source in sources}
+        for key, name, stamp in self.db.execute("SELECT id, name, stamp FROM sources").fetchall():
+            if name in wanted and wanted[name].stamp == stamp:
+                del wanted[name]
+            elif complete or name in wanted:
+                self._drop(key)
+        contents = read([source.name for source in wanted.values()])
+        for count, (source, chunks) in enumerate(zip(wanted.values(), contents, strict=True), 1):
+            self._add(source, chunks)
+            if count % 500 == 0:
+                self.db.commit()
+        self.db.commit()
+
+    def forget(self, names: Iterable[str]) -> None:
+        """Drop these sources, and leave no word of any dropped one in the file."""
+        keys = dict(self.db.execute("SELECT name, id FROM sources"))
+        for name in keys.keys() & map(os.fsencode, names):
+            self._drop(keys[name])
+        # FTS5 only marks a deleted row's words, until it rewrites the part that holds them.
+        self.db.execute("INSERT INTO chunks (chunks) VALUES ('optimize')")
+        self.db.commit()
+
+    def _drop(self, key: int) -> None:
+        span = key << _BITS, (key + 1) << _BITS
+        self.db.execute("DELETE FROM chunks WHERE rowid >= ? AND rowid < ?", span)
+        self.db.execute("DELETE FROM sources WHERE id = ?", (key,))
+
+    def _add(self, source: Source, chunks: Iterable[Chunk]) -> None:
+        name, floor = os.fsencode(source.name), _LASTING * source.lasting
+        last = "SELECT max(id) FROM sources WHERE id BETWEEN ? AND ?"
+        key = (self.db.execute(last, (floor, floor + _LASTING - 1)).fetchone()[0] or floor) + 1
+        self.db.execute("INSERT INTO sources VALUES (?, ?, ?)", (key, name, source.stamp))
+        self.db.executemany(
+            "INSERT INTO chunks (rowid, title, title_parts, text, text_parts, line)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
+            (
+                (row, title, terms.hidden(title), text, terms.hidden(text), line)
+                for row, (title, text, line) in enumerate(chunks, key << _BITS)
+            ),
+        )
+
+    def terms(self, query: str, most: int) -> list[Term]:
+        """Return the query's words that occur, rarest first. Counting stops at `most` chunks."""
+        total = self.db.execute("SELECT count(*) FROM chunks_docsize").fetchone()[0]
+        found = []
+        for word in terms.of_query(query):
+            # A word that occurs nowhere may be the start of one, as with a short commit id.
+            for match in (f'"{word}"', f'"{word}"*')[: 1 + (len(word) > 3)]:
+                count = "SELECT count(*) FROM (SELECT 1 FROM chunks(?) LIMIT ?)"
+                if held := self.db.execute(count, (match, most)).fetchone()[0]:
+                    weight = math.log(1 + (total - held + 0.5) / (held + 0.5))
+                    found.append(Term(word, match, held, weight))
+                    break
+        return sorted(found, key=lambda term: term.chunks)
+
+    def best(self, wanted: Sequence[Term], limit: int) -> dict[int, float]:
+        """Return the ids of the chunks that hold any term, with their BM25, the best first."""
+        query = f"SELECT rowid, -{_BM25} FROM chunks(?) ORDER BY 2 DESC, 1 DESC LIMIT ?"
+        match = " OR ".join(term.match for term in wanted) or _NOTHING
+        return dict(self.db.execute(query, (match, limit)))
+
+    def newest(self, wanted: Sequence[Term], limit: int) -> list[int]:
+        """Return the ids of the newest chunks that hold every term."""
+        query = "SELECT rowid FROM chunks(?) ORDER BY rowid DESC LIMIT ?"
+        match = " ".join(term.match for term in wanted) or _NOTHING
+        return [row for (row,) in self.db.execute(query, (match, limit))]
+
+    def chunk(self, row: int) -> tuple[str, Chunk]:
+        """Return a chunk after its source's name."""
+        query = (
+            "SELECT name, title, text, line FROM chunks, sources WHERE chunks.rowid = ? AND id = ?"
+        )
+        name, *fields = self.db.execute(query, (row, row >> _BITS)).fetchone()
+        return os.fsdecode(name), Chunk(*fields)
+
+    def chunks_of(self, name: str) -> list[Chunk]:
+        query = (
+            "SELECT title, text, line FROM sources CROSS JOIN chunks WHERE name = ?"
+            f" AND chunks.rowid >= id << {_BITS} AND chunks.rowid < (id + 1) << {_BITS}"
+        )
+        return [Chunk(*row) for row in self.db.execute(query, (os.fsencode(name),))]
+
+
+def cut(title: str, text: str, line: int = 1, size: int = 2000) -> Iterable[Chunk]:
+    """Cut text into chunks, between lines where it has any and else between words."""
+    at = 0
+    while at < len(text):
+        end = at + size
+        if end < len(text):
+            breaks = (text.rfind(mark, at + size // 4, end) + 1 for mark in "\n ,。")
+            end = next(filter(None, breaks), end)
+        yield Chunk(title, text[at:end], line)
+        line += text.count("\n", at, end)
+        at = end

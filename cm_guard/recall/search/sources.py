@@ -1,0 +1,71 @@
+"""What `cm recall` searches, and how each handle is read."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+from cm_guard.base import cache, files, layout, paths
+from cm_guard.base.errors import CmError
+from cm_guard.git.project import Project
+from cm_guard.notes.kinds import is_markdown
+from cm_guard.recall.capture.storage import Shelf
+from cm_guard.recall.search.index import Chunk, Index, Source, cut
+
+
+def update(db: Index, shelf: Shelf, captures: Iterable[str], notes: dict[str, Path] | None) -> None:
+    """Take in these captures and notes. With `notes`, they are all that there is."""
+    found = notes or {}
+    listed = [Source(handle, "") for handle in captures]
+    listed += [Source(name, f"{cache.stamp(file)}", lasting=True) for name, file in found.items()]
+
+    def chunks(name: str) -> Iterable[Chunk]:
+        return _sections(name, found[name]) if name in found else cut(*shelf.read(name))
+
+    db.update(listed, partial(map, chunks), complete=notes is not None)
+
+
+def notes(project: Project) -> dict[str, Path]:
+    """Return the project's contexts, archives and memory, by their handles."""
+    found = {}
+    # Contexts stay under a provisional key until a command that follows the branch moves them.
+    known = project.config.get("cm.project", "")
+    key = known if known.replace("-", "").isalnum() else project.key
+    for kind, name in (("context", layout.CONTEXT), ("archive", layout.ARCHIVE)):
+        for file in (paths.store_home() / "contexts" / key).glob(f"*/{name}"):
+            if not file.is_symlink():
+                found[f"{kind}:{paths.decode_name(file.parent.name)}"] = file
+    memory = project.root / layout.MEMORY
+    inside = memory.resolve().is_relative_to(project.root)
+    for folder, _, names in os.walk(memory) if inside else ():
+        for name in filter(is_markdown, names):
+            path = Path(folder, name).relative_to(project.root).as_posix()
+            if real := paths.readable(project.root, path):
+                found[path] = real
+    return found
+
+
+def read_note(handle: str, file: Path) -> str:
+    from cm_guard import secrets
+
+    return secrets.redact(files.read(file, handle).removeprefix("\ufeff"))
+
+
+def _sections(handle: str, file: Path) -> Iterator[Chunk]:
+    """Yield a note's text under its headings, without the front matter or an empty field."""
+    from cm_guard.notes.document import Document
+    from cm_guard.recall.capture.clip import clean
+
+    try:
+        note = Document(read_note(handle, file))
+    except CmError:
+        return  # `cm check` names a note that can't be read.
+    note = note.replaced(note.front, "\n" * len(note.front))
+    name = clean(handle.partition(":")[2] or handle)
+    yield from cut(name, note.span(range(note.sections[0].start)) if note.sections else note.text)
+    for section in note.sections:
+        # Any other heading with nothing below it may be all that someone wrote.
+        if not section.key or note.span(note.content(section)).strip():
+            heading = note.lines[section.start].strip()[:150]
+            title = f"{name} {heading if heading[0] == '#' else f'# {section.title}'}"
+            yield from cut(title, note.span(range(section.start, section.end)), section.start + 1)

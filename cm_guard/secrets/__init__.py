@@ -1,0 +1,70 @@
+"""Finding secrets in text. Refusing and redacting stand on the same finder."""
+
+from collections.abc import Callable, Iterable
+
+from cm_guard.base.finding import Finding
+from cm_guard.secrets.finder import find, find_all
+from cm_guard.secrets.leak import Leak
+
+__all__ = [
+    "MARK",
+    "Leak",
+    "describe",
+    "find",
+    "find_all",
+    "findings",
+    "redact",
+    "remedy",
+    "replace",
+]
+
+MARK = "[REDACTED]"
+
+
+def remedy(step: str = "take it out (in a note, `cm scan --fix` does)") -> str:
+    return f"{step}; if it is no secret, end the line with `<!-- pragma: allowlist secret -->`"
+
+
+def findings(path: str, text: str) -> list[Finding]:
+    """Return one finding for each kind of secret on each line."""
+    return describe(path, text, find(text), remedy())
+
+
+def describe(path: str, text: str, found: Iterable[Leak], fix: str) -> list[Finding]:
+    """Return the findings for leaks that stand in `text` in this order."""
+    rows: dict[Finding, None] = {}
+    line, counted = 1, 0
+    for leak in found:
+        line += text.count("\n", counted, leak.start)
+        counted = leak.start
+        vowel = leak.kind.startswith((*"AEIOaeio", "xAI", "npm", "NV"))
+        message = f"this line holds {'an' if vowel else 'a'} {leak.kind}"
+        rows[Finding("secret", leak.rule, "error", path, line, None, message, fix)] = None
+    return list(rows)
+
+
+def redact(text: str) -> str:
+    """Return the text with a mark in place of each secret, and with all its lines."""
+    return replace(text, find, _mark)
+
+
+def _mark(leak: Leak, value: str, before: str) -> str:
+    return MARK + ("\r\n" if "\r\n" in value else "\n") * value.count("\n")
+
+
+def replace(
+    text: str, finder: Callable[[str], list[Leak]], stand_in: Callable[[Leak, str, str], str]
+) -> str:
+    """Return the text once `finder` sees nothing in it.
+
+    `stand_in` is given each leak, its value, and the text since the last one. With one long
+    value gone, a cue can come within reach of another, so one round isn't always enough.
+    """
+    while found := finder(text):
+        pieces, at = [], 0
+        for leak in found:
+            before = text[at : leak.start]
+            pieces += [before, stand_in(leak, text[leak.start : leak.end], before)]
+            at = leak.end
+        text = "".join([*pieces, text[at:]])
+    return text

@@ -1,0 +1,115 @@
+"""The one finder, behind every refusal and every redaction."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+
+from cm_guard.secrets import keys, syntax, words
+from cm_guard.secrets.leak import Leak
+from cm_guard.secrets.plain import Plain
+from cm_guard.secrets.pragma import Exempt
+
+# A part of a text with a margin on either side, where it starts, and the places it answers for.
+Piece = tuple[str, int, range]
+Mapper = Callable[[Callable[[Piece], list[Leak]], Iterable[Piece]], Iterator[list[Leak]]]
+
+_PIECE = 2**17
+_MARGIN = 4096
+_MOST_FOLLOWED = 200
+
+
+def find(text: str) -> list[Leak]:
+    """Return the secrets of a text, in order and without overlaps."""
+    return _gathered(text, map(_search, _pieces(text)))
+
+
+def find_all(
+    named: Iterable[tuple[str, str]], mapper: Mapper
+) -> Iterator[tuple[str, str, list[Leak]]]:
+    """Yield each name and text with what `find` would return. `mapper` shares out the work."""
+    waiting: deque[tuple[str, str, int]] = deque()
+
+    def jobs() -> Iterator[Piece]:
+        for name, text in named:
+            pieces = list(_pieces(text))
+            waiting.append((name, text, len(pieces)))
+            yield from pieces
+
+    outcomes = mapper(_search, jobs())
+    for first in outcomes:
+        name, text, count = waiting.popleft()
+        yield name, text, _gathered(text, [first, *islice(outcomes, count - 1)])
+
+
+def _pieces(text: str) -> Iterator[Piece]:
+    """Cut at blank lines, which no table crosses. The margins hold all else that reaches over."""
+    start = 0
+    while True:
+        blank = start + _PIECE < len(text) and re.compile("\n\r?\n").search(text, start + _PIECE)
+        first, end = max(0, start - _MARGIN), blank.start() if blank else len(text)
+        yield text[first : end + _MARGIN], first, range(start, end)
+        if not blank:
+            return
+        start = end
+
+
+def _search(piece: Piece) -> list[Leak]:
+    text, offset, owned = piece
+    plain, exempt = Plain(text), Exempt(text)
+    narrowed = words.narrow(plain.text)
+    # Of two that find the same secret, the earlier in this list knows better what it is.
+    found = [*keys.find(plain.text, narrowed), *syntax.find(plain.text, narrowed)]
+    if odd := words.odd(narrowed):
+        from cm_guard.secrets import labelled, vendors
+
+        tokens = vendors.find(plain.text, odd, lambda at: plain.span(at, at)[0] in exempt)
+        found = [*tokens, *found, *labelled.find(plain.text, odd)]
+    placed = ((plain.span(leak.start, leak.end), leak) for leak in _merged(found))
+    return [
+        leak._replace(start=offset + start, end=offset + end)
+        for (start, end), leak in placed
+        if offset + start in owned and start not in exempt
+    ]
+
+
+def _gathered(text: str, outcomes: Iterable[list[Leak]]) -> list[Leak]:
+    found = list(chain(*outcomes))
+    if not found:
+        return found
+    repeats = list(_repeats(text, found))
+    # After `const code42 = ...`, `token: code42` holds a variable.
+    variables = {text[leak.start : leak.end] for leak in repeats if _is_declared(text, leak)}
+    return [x for x in _merged(found + repeats) if text[x.start : x.end] not in variables]
+
+
+def _is_declared(text: str, leak: Leak) -> bool:
+    declares = text.endswith(("var ", "let ", "const ", "val "), 0, leak.start)
+    return declares and text.startswith(" = ", leak.end)
+
+
+def _repeats(text: str, found: list[Leak]) -> Iterator[Leak]:
+    """What needed a cue to be found is still a secret where the text repeats it without one."""
+    cued = {text[leak.start : leak.end]: leak for leak in found if leak.rule != "vendor-token"}
+    exempt = Exempt(text)
+    for value, leak in islice(cued.items(), _MOST_FOLLOWED):
+        end = 0
+        distinct = len(value) >= 8 and not (value.isalpha() and value[1:].islower())
+        while distinct and (start := text.find(value, end)) >= 0:
+            end = start + len(value)
+            sides = text[start - 1 : start] + text[end : end + 1]
+            if start not in exempt and not any(c.isascii() and c.isalnum() for c in sides):
+                yield leak._replace(start=start, end=end)
+
+
+def _merged(found: list[Leak]) -> list[Leak]:
+    """Join leaks that overlap, under the name of the one that was listed first."""
+    kept: list[tuple[int, Leak]] = []
+    for rank, leak in sorted(enumerate(found), key=lambda pair: pair[1].start):
+        if kept and leak.start < kept[-1][1].end:
+            last = kept.pop()
+            end = max(leak.end, last[1].end)
+            rank, leak = min(last, (rank, leak))
+            leak = leak._replace(start=last[1].start, end=end)
+        kept.append((rank, leak))
+    return [leak for _, leak in kept]

@@ -1,0 +1,59 @@
+"""Values that only show where a secret would go."""
+
+import re
+from binascii import a2b_base64
+
+from cm_guard.secrets.randomness import is_random
+
+_BLANKED = r"xxxxx|XXXXX|\*\*\*|\.\.\.|[Ee]xample|EXAMPLE|[Yy]our[-_]|YOUR[-_]"
+_REFERENCE = r"^[<{\[(]|\$[{(]|^\$[A-Za-z_]+$|^\$[A-Z_\d]+$|^%[\w(]+[%)]|#\{|\{\{"
+_MADE_UP = (
+    r"your|example|sample|placeholder|change.?(?:me|it|this)|replace|redacted|dummy|fake|xxx"
+    r"|1234567|abcdef|abc123|123abc|xyz|a1b2c3|foobar|[-_ ]here"
+)
+# Counting, plain and in base 32, and the UUIDs that the standard and its articles print.
+_COUNTED = ("1234567", "abcdefg", "abc123", "123abc", "a1b2c3", "0102030405", "gezdgnbvgy")
+_TEXTBOOK = ("123e4567-e89b-", "550e8400-e29b-", "f81d4fae-7dec-", "f47ac10b-58cc-")
+_LEET = str.maketrans("0134@$", "oieaas", "!")
+# A value made of nothing but these, and perhaps 123, is one that documentation made up.
+_STAND_INS = (
+    r"pass(?:word|wd|phrase|code)?|pwd|secret|token|key|api|app|access|auth|client|user(?:name)?"
+    r"|my|the|some|new|old|top|super|very|secure|strong|test(?:ing)?|demo|foo|bar|baz|value|string|db"
+    r"|database|none|null|nil|true|false|empty|default|hidden|unknown|todo|tbd|withheld"
+    r"|for|postgres|mysql|redis|guest|[-_. ]"
+)
+
+
+def is_blanked(token: str) -> bool:
+    """Say whether the secret part of a well-formed token has been struck out."""
+    return bool(re.search(rf"{_BLANKED}|0{{16}}$", token))
+
+
+def is_placeholder(value: str) -> bool:
+    if re.search(_REFERENCE, value) or is_blanked(value) or len(set(value)) < 3:
+        return True
+    lower = value.lower()
+    if lower.startswith(_TEXTBOOK) or any(run in lower for run in _COUNTED):
+        return True
+    # People do choose P@ssw0rd, but only documentation spells out t0pS3cret.
+    if (spelled := lower.translate(_LEET)).endswith("secret") and not re.sub(
+        _STAND_INS, "", spelled
+    ):
+        return True
+    if len(value) > 11 and is_random(value):
+        return is_placeholder(text) if (text := _decoded(value)) else False
+    if re.search(_MADE_UP, lower):
+        return True
+    stem = re.sub(r"[-_]?(?:123\d*|456|\d)!?$", "", lower)
+    rest, words = re.subn(_STAND_INS, "", stem)
+    # Password1! is what people choose to get past a policy. SecurePass123! is an example.
+    return not rest and words > lower.endswith("!")
+
+
+def _decoded(value: str) -> str:
+    """Return the words that a value spells in base 64, if it does."""
+    try:
+        text = a2b_base64(value + "==").decode("ascii")
+    except ValueError:
+        return ""
+    return text if re.fullmatch(r"[\w -]+", text) else ""

@@ -1,0 +1,150 @@
+"""Looking for secrets in notes, as they lie, as they are staged and as they were."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
+from pathlib import Path
+
+from cm_guard import secrets
+from cm_guard.base import atomic, files, parallel, paths
+from cm_guard.base.config import Settings
+from cm_guard.base.errors import CmError
+from cm_guard.base.finding import Finding, Result
+from cm_guard.git import versions
+from cm_guard.git.project import Project
+from cm_guard.git.runner import Git
+from cm_guard.notes import kinds
+from cm_guard.notes.kinds import Note
+
+_BASELINE = ".secrets.baseline"
+_IN_STORE = "revoke it if it was pushed; `cm scan --history --fix` cleans the saves that weren't"
+_IN_PROJECT = "revoke it: anyone with this commit can read it"
+
+
+class _Gate:
+    """The finder, less what the baseline of the project at `root` allows."""
+
+    def __init__(self, root: Path | None) -> None:
+        self.root = root
+
+    def find(self, path: str, text: str) -> list[secrets.Leak]:
+        return self.refused(path, text, secrets.find(text))
+
+    def refused(self, path: str, text: str, found: list[secrets.Leak]) -> list[secrets.Leak]:
+        return [leak for leak in found if not self._allows(path, text, leak)]
+
+    def findings(self, path: str, text: str, fix: str) -> list[Finding]:
+        return secrets.describe(path, text, self.find(path, text), fix)
+
+    @cached_property
+    def _allows(self) -> Callable[[str, str, secrets.Leak], bool]:
+        text = files.read_or_empty(paths.readable(self.root, _BASELINE) if self.root else None)
+        if not text:
+            return lambda *_: False
+        from cm_guard.secrets.baseline import Baseline
+
+        return Baseline(_BASELINE, text).allows
+
+
+def notes(notes: Iterable[Note], project: Project | None) -> list[Finding]:
+    gate, fix = _Gate(project.root if project else None), secrets.remedy()
+    texts = ((note.path, note.text) for note in notes)
+    return [
+        finding
+        for path, text, found in secrets.find_all(texts, parallel.each)
+        for finding in secrets.describe(path, text, gate.refused(path, text, found), fix)
+    ]
+
+
+def staged(project: Project, settings: Settings) -> Result:
+    """Check what the next commit would hold, whatever the worktree holds."""
+    gate, fix = _Gate(project.root), secrets.remedy()
+    wanted = _staged_notes(project, settings)
+    unchecked: list[str] = []
+    texts = _texts(project.git, wanted, unchecked)
+    found = [row for version, text in texts for row in gate.findings(version.path, text, fix)]
+    return Result(len(wanted) - len(unchecked), found, unchecked)
+
+
+def history(
+    git: Git, revisions: list[str], is_note: Callable[[str], bool], *, messages: bool
+) -> Result:
+    """Check past commits. Each secret is reported once for a note, at the commit that added it."""
+    commits = {commit.id: commit for commit in versions.commits(git, revisions)}
+    first: dict[str, versions.Version] = {}
+    for version in versions.written(git, commits):
+        if is_note(version.path):
+            first.setdefault(version.blob, version)
+    # The store has no baseline: one that a remote sent must not open the gate.
+    gate, fix = (_Gate(None), _IN_STORE) if git.foreign else (_Gate(git.folder), _IN_PROJECT)
+    found: list[Finding] = []
+    unchecked: list[str] = []
+    seen: set[tuple[str, str]] = set()
+    for (path, *_, commit), text in _texts(git, list(first.values()), unchecked):
+        here = {leak: (path, text[leak.start : leak.end]) for leak in gate.find(path, text)}
+        new = [leak for leak, identity in here.items() if identity not in seen]
+        seen.update(here.values())
+        found += _dated(secrets.describe(path, text, new, fix), commits[commit])
+    for past in commits.values() if messages else ():
+        found += _dated(gate.findings("(commit message)", past.message, fix), past)
+    return Result(len(first) - len(unchecked), found, unchecked)
+
+
+def fix(notes: Iterable[Note], project: Project | None) -> list[Note]:
+    """Move the secrets of Markdown notes to the vault, and return the notes that changed."""
+    from cm_guard.secrets import vault
+
+    gate, changed = _Gate(project.root if project else None), []
+    for note in notes:
+        if kinds.is_markdown(note.path) and note.file != vault.file().resolve():
+            text = vault.take_out(note.text, partial(gate.find, note.path))
+            if text != note.text:
+                atomic.write(note.file, text)
+                changed.append(note._replace(text=""))
+    return changed
+
+
+def fix_staged(project: Project, settings: Settings) -> list[str]:
+    """Move the secrets of staged content to the vault, and return the paths that changed."""
+    from cm_guard.secrets import vault
+
+    gate, changed = _Gate(project.root), []
+    for version, text in _texts(project.git, _staged_notes(project, settings), []):
+        clean = vault.take_out(text, partial(gate.find, version.path))
+        if clean != text:
+            versions.restage(project.git, version, clean.encode())
+            changed.append(version.path)
+    return changed
+
+
+def _staged_notes(project: Project, settings: Settings) -> list[versions.Version]:
+    is_note = kinds.selector(settings.notes)
+    markdown = [v for v in versions.staged(project.git) if kinds.is_markdown(v.path)]
+    if all(is_note(version.path) for version in markdown):
+        return markdown
+    # CLAUDE.md may be a link to a file of any name.
+    linked = {paths.readable(project.root, p) for p in versions.links(project.git) if is_note(p)}
+    return [v for v in markdown if is_note(v.path) or project.root / v.path in linked]
+
+
+def _dated(findings: list[Finding], commit: versions.Commit) -> list[Finding]:
+    return [
+        finding._replace(
+            message=finding.message.replace("holds", "held"),
+            commit=commit.id,
+            author=secrets.redact(commit.author),
+            date=commit.date,
+        )
+        for finding in findings
+    ]
+
+
+def _texts(
+    git: Git, wanted: list[versions.Version], unchecked: list[str]
+) -> Iterator[tuple[versions.Version, str]]:
+    contents = versions.contents(git, wanted, files.NOTE_LIMIT + 1)
+    for version, raw in zip(wanted, contents, strict=True):
+        name = f"{version.path} in commit {version.commit[:7]}" if version.commit else version.path
+        try:
+            yield version, files.decode(name, raw)
+        except CmError as error:
+            unchecked.append(str(error))

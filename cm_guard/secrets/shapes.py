@@ -1,0 +1,122 @@
+"""How much a value looks like a secret, whatever stands around it."""
+
+import re
+from enum import Enum, auto
+
+from cm_guard.secrets.lexicon import KIND, NUMBERED_THINGS, TERMS, UNITS
+from cm_guard.secrets.randomness import is_random
+
+
+class Shape(Enum):
+    MARKED = auto()  # Harbor@2031: little else is spelled so
+    RANDOM = auto()  # 16 characters or more, as a machine draws them
+    SCRAMBLED = auto()  # fewer of them, or marks that code uses too
+    NUMBERED = auto()  # harbor2031, H4rb0r_gate7, blue-harbor-gate-7
+    NAME = auto()  # harbor-7: as often a host or a branch
+    DIGEST = auto()  # long hex or a UUID: a key, but as often an id
+    HEX = auto()  # short hex, mostly a commit
+
+
+_HEX = "0123456789abcdef"
+MARKS = frozenset("!@#$%^&*")
+_CODE = (
+    r"^[-~.]|\.(?:[a-z]{2}|[A-Za-z_]{3,})(?:[.#]|$)|\.[ch]$"  # a flag, a file or a host
+    r"|^[a-z_]+\.[A-Za-z_]|__|^\$[A-Z_\d]+$"  # an attribute or a variable
+    r"|@[v^~]?\d+\.[\dx]|\d\.\d+\.[\dx]|@(?:[\da-f]{7,}|v\d+)$"  # a version
+    r"|^HEAD|^[\da-f]{7,40}[~^][\d~^!@]*$"  # a revision
+    r"|^[@#][a-z][a-z\d/-]+$|^[a-z][\w-]*@[a-z][a-z-]{3,}\d?$"  # a handle, a channel, user@host
+    r"|^#[\da-fA-F]+$|^0x[\da-fA-F]+$|^\$\w+\$|\*\*"  # a colour, a number, a hash, a mask
+)
+_FIGURES = (
+    r"20\d\d-?[01]\d-?[0-3]\d\w*|2FA|i18n|l10n|k8s|e2e|a11y|b64"
+    r"|(?<![A-Za-z\d])\d+[-_]?([A-Za-z]+)(?!\d)"  # perhaps a unit
+    r"|(?<!\d)([A-Z]?[a-z]++|[A-Z]++)[-_]?\d+(?:id|[a-z])?(?![a-z\d])"  # perhaps a term
+)
+
+
+def shape(value: str) -> Shape | None:
+    """Return None for what is no secret, or one only where a syntax says so."""
+    bare = value.lower().replace("-", "")
+    if not bare.strip(_HEX) and (value.islower() or value.isupper()):
+        if len(bare) >= 32:
+            return Shape.DIGEST
+        if value.isalnum() and not value.isalpha():
+            return Shape.HEX
+    if len(value) == 66 and value.startswith("0x"):
+        return Shape.HEX  # A wallet's key, but more often a transaction.
+    if len(value) >= 20 and re.fullmatch(r"[A-Za-z0-9+/]+=*|[\w-]+", value) and _is_drawn(value):
+        return None if re.match(r"0x[\da-fA-F]{8}|sha\d+-|pk[_-]|age1", value) else Shape.RANDOM
+    if "/" in value or (value.isalpha() and not is_random(value)):
+        return None
+    if re.search(_CODE, value[-200:]):
+        return None
+    if not MARKS.isdisjoint(value):
+        return _marked(value)
+    if len(value) >= 8 and _is_drawn(value) and is_random(_without_terms(value[:200])):
+        return Shape.RANDOM if len(value) >= 16 else Shape.SCRAMBLED
+    if re.search(r"(?:^|[-_.])(?:[\da-f]{32}|[\da-f]{8}-[\da-f-]{27})", value):
+        return Shape.DIGEST
+    return _numbered(value) if len(value) <= 64 else None
+
+
+def _is_drawn(value: str) -> bool:
+    """A name stays a name with a hash on its end, as in `db-creds-7f9c6b5d4`."""
+    return is_random(re.sub(r"(?<![^-_./])[\da-f]+(?![^-_./])", "", value[:200]))
+
+
+def _without_terms(value: str) -> str:
+    """Take out the digits that have a plain reason, as in sha256, 30days or a date."""
+
+    def kept(match: re.Match[str]) -> str:
+        unit, term = (word and word.lower() for word in match.group(1, 2))
+        return "-" if not (unit or term) or unit in UNITS or term in TERMS else match[0]
+
+    return re.sub(_FIGURES, kept, value)
+
+
+def _marked(value: str) -> Shape | None:
+    rest = re.sub(r"%[\dA-F]{2}(?!\d*$)", "", value)
+    if len(value) > 128 or len(re.findall("[A-Za-z]", value)) < 2:
+        return None
+    # `lodash@4`, `cli#1203` and `Order#17` are how packages and tickets are written.
+    if re.fullmatch(r"[\w-]+[@#]\d\d?|[a-z-]+#\d+|[A-Z]+#\d+", value):
+        stem = re.split("[@#]", value)[0]
+        return None if _is_counted(stem) or "-" in stem else Shape.NUMBERED
+    if re.search(r"\d", value) or re.search(r"\w\W+\w+[^\w-]+\w", value):
+        plain = MARKS.isdisjoint(rest) or re.search(r"[a-z][-.][a-z]|^[a-z_\d]+[*#]", value)
+        return Shape.SCRAMBLED if plain else Shape.MARKED
+    return Shape.SCRAMBLED if is_random(value) or re.search(r"[A-Z]\w*[@$][a-z$]", value) else None
+
+
+def _is_counted(word: str) -> bool:
+    return word.lower() in NUMBERED_THINGS or KIND.get(word.lower()) == "O"
+
+
+def _numbered(value: str) -> Shape | None:
+    if re.fullmatch(r"[A-Z][a-z]{3,}(?:19|20)\d\d", value):
+        return Shape.NUMBERED
+    plain = _without_terms(value)
+    if not re.search(r"\d", plain) or not re.search("[A-Za-z].*[A-Za-z]", plain):
+        return None
+    stem = value.rstrip("0123456789")
+    digits = len(value) - len(stem)
+    if _is_counted(stem.rstrip("-_")) or re.match(r"[A-Z]+[-_]\d+$", value):
+        return None
+    # People put a password's number last. Names in code have it anywhere: n8n_manage_tables.
+    in_words = re.search(r"[-_][a-z]+[-_][a-z]+$|[a-z]{3}[A-Z][a-z]+$|^[A-Z\d]+_[A-Z]+_", value)
+    if in_words or re.search("(?:^|[-_])password[-_][a-z]", value):
+        return None
+    if digits == 1 and re.search("[a-z](?:Password|Token|Secret|Key)|^Password[A-Z]", value):
+        return None
+    if stem.isalpha():
+        # Products are written `Chrome120`.
+        likely = len(stem) >= 3 and digits >= (2 if stem.islower() else 4)
+    elif re.fullmatch(r"(?:[A-Za-z][a-z]{2,}[-_.]){3,}\d+", value):
+        words = re.findall("[a-z]+", value.lower())
+        likely = all(word not in KIND and word not in NUMBERED_THINGS for word in words)
+    else:
+        leet = r"[A-Za-z][013457]+[a-z]|^[A-Z0-9][a-z\d]+_[a-z]+\d+$"
+        # Names keep to one case. Someone who is asked for a capital does not.
+        leet += r"|^[a-z]{3,}[-_.][A-Z][a-z]{2,}[-_.]?\d\d+$"
+        likely = not value.islower() and bool(re.search(leet, plain))
+    return Shape.NUMBERED if likely else Shape.NAME

@@ -1,0 +1,159 @@
+"""One version of one file, read no further than the questions about it need."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+
+from cm_guard.source import Definition, shapes, syntax
+from cm_guard.source.outline import outline, parents, skeleton
+
+_BORROWED = re.compile(
+    r"(?:^|/)(?:vendor|node_modules|third[_-]party|\.?venv|site-packages|__pycache__|dist"
+    r"|(?:__)?snapshots(?:__)?|testdata|(?:__)?fixtures(?:__)?)/"
+)
+_NOT_CODE = re.compile(
+    r"(?i)md[xc]?|markdown|rst|adoc|txt|snap|golden|lock|sum|log|[ct]sv|jsonl|ndjson|ipynb|map|svg"
+    r"|patch|diff|po|png|jpe?g|gif|webp|ico|icns|pdf|zip|t?gz|jar|woff2?|[ot]tf|mp[34]|wav|webm|mov"
+    r"|bin|exe|dll|so|pyc|class|wasm|db|sqlite|xlsx|docx|pptx|pt|npy|parquet|bak|orig"
+)
+_GENERATED = (".min.js", ".min.css", "-lock.json", "-lock.yaml", "LICENSE", "CHANGELOG")
+_OPENERS = {b"/*", b"<!--", b'"""', b"'''"}
+_TO_SPACES = bytes(c if (chr(c).isalnum() and c < 128) or c == 95 else 32 for c in range(256))
+
+
+def borrowed(path: str) -> bool:
+    """Tell whether a file is vendored, built or sample data, and so not what a note is about."""
+    return bool(_BORROWED.search(path))
+
+
+def is_code(path: str) -> bool:
+    """Tell whether names in a file count. Prose, data and other people's code don't."""
+    prose = _NOT_CODE.fullmatch(path.rpartition(".")[2]) and not (
+        path.endswith(".txt") and ("requirements" in path or "CMake" in path)
+    )
+    return not (prose or path.endswith(_GENERATED) or borrowed(path))
+
+
+def _is_minified(path: str, data: bytes) -> bool:
+    return path.endswith((".js", ".css")) and len(data) > 20_000 + 500 * data.count(b"\n")
+
+
+def words(data: bytes) -> list[bytes]:
+    return data.translate(_TO_SPACES).split()
+
+
+def lines_with(text: str, name: str) -> Iterator[str]:
+    """Yield each line that has the name as a whole word."""
+    joins = "_-" if "-" in name else "_"
+    at = text.find(name)
+    while at >= 0:
+        end = at + len(name)
+        left, right = text[at - 1 : at] or " ", text[end : end + 1] or " "
+        if not (left.isalnum() or right.isalnum() or left in joins or right in joins):
+            start, end = text.rfind("\n", 0, at) + 1, text.find("\n", end) % (len(text) + 1)
+            yield text[start:end].strip()
+        at = text.find(name, end)
+
+
+def mentions(text: str, name: str) -> bool:
+    return any(lines_with(text, name))
+
+
+class Source:
+    def __init__(self, path: str, data: bytes) -> None:
+        self.path = path
+        self.data = b"" if b"\0" in data[:8000] or _is_minified(path, data) else data
+        self._seeming: dict[str, bool] = {}
+
+    @cached_property
+    def family(self) -> str:
+        return syntax.language(self.path)
+
+    @cached_property
+    def text(self) -> str:
+        return self.data.decode("utf-8-sig", "replace")
+
+    @cached_property
+    def _paragraphs(self) -> list[bytes]:
+        return self.data.split(b"\n\n")
+
+    @cached_property
+    def _distinct(self) -> set[bytes]:
+        return set(self._paragraphs)
+
+    def _lines_beyond(self, other: "Source") -> Counter[bytes]:
+        # Most paragraphs are in both, and there are far fewer of them than lines.
+        extra = [*self._distinct - other._distinct]
+        own, others = (len(side._paragraphs) - len(side._distinct) for side in (self, other))
+        if own > others:
+            extra = [*(Counter(self._paragraphs) - Counter(other._paragraphs)).elements()]
+        return Counter(b"\n".join(extra).split(b"\n"))
+
+    def without(self, other: "Source") -> "Source":
+        """Return the lines that another version lacks or has in a comment, but for `//` lines."""
+        # Lines are counted, because two classes can have the same first line for a method.
+        own, others = self._lines_beyond(other), other._lines_beyond(self)
+        lines = {line for line, count in own.items() - others.items() if count > others[line]}
+        openers = (line for line in others.keys() - own.keys() if line.strip() in _OPENERS)
+        if any(b"\n%b\n" % line not in self.data for line in openers):
+            lines |= set(self.code.encode().split(b"\n")) - set(other.code.encode().split(b"\n"))
+        if syntax.has_slashes(self.family):
+            lines = {line for line in lines if not line.lstrip().startswith(b"//")}
+        return Source(self.path, b"\n".join(lines))
+
+    def around(self, other: "Source") -> "Source":
+        """Return what differs from another version, with the first line of each block around it."""
+        # Neighbours are compared too, so that a paragraph that only moved counts.
+        same = set(pairwise([b"", *other._paragraphs, b""]))
+        own = [b"", *self._paragraphs, b""]
+        changed = [n for n, pair in enumerate(pairwise(own)) if pair not in same]
+        pieces = (b"\n".join(own[start:end]) for start, end in pairwise([0, *changed]))
+        above = skeleton(piece.decode(errors="replace") for piece in pieces).encode()
+        beside = dict.fromkeys(paragraph for n in changed for paragraph in own[n : n + 2])
+        return Source(self.path, b"\n".join([above, *beside, other.without(self).data]))
+
+    def plainly_uses(self, name: str) -> bool:
+        """Tell, without reading the whole file, that a name stands in what can only be code."""
+        return any(
+            line.endswith((";", "{", "),", '",')) and not re.search(r"//|#|--|^\*|/\*", line)
+            for line in lines_with(self.text, name)
+        )
+
+    @cached_property
+    def code(self) -> str:
+        """The text without comments."""
+        return syntax.without_comments(self.family, self.text, strings=True)
+
+    @cached_property
+    def bare(self) -> str:
+        """The text without comments or strings."""
+        return syntax.without_comments(self.family, self.text, strings=False)
+
+    @cached_property
+    def definitions(self) -> list[Definition]:
+        return outline(self.family, self.bare)
+
+    def defined(self, name: str) -> list[Definition]:
+        found = self.definitions if self.seems_to_define(name) else []
+        return [definition for definition in found if definition.name == name]
+
+    def may_hold(self, owner: str) -> bool:
+        """Tell whether members of a type can be defined here. Go defines methods beside it."""
+        # Elsewhere an owner in lower case is a variable or a module.
+        if owner[:1].islower() and self.family not in ("go", "javascript"):
+            return False
+        receiver = self.family == "go" and (f"{owner})" in self.text or f"{owner}[" in self.text)
+        return not owner or receiver or self.seems_to_define(owner)
+
+    def defines(self, name: str, owner: str) -> bool:
+        if not self.may_hold(owner) or not self.seems_to_define(name):
+            return False
+        return any(owner in ("", parent) for parent in parents(self.family, self.bare, name))
+
+    def seems_to_define(self, name: str) -> bool:
+        """Judge by single lines, which is enough to rule out most files that only use a name."""
+        if name not in self._seeming:
+            self._seeming[name] = name in shapes.names(self.family, lines_with(self.text, name))
+        return self._seeming[name]

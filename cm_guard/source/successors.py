@@ -1,0 +1,49 @@
+"""What took the place of a file or a definition."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+from cm_guard.source import Definition
+from cm_guard.source.file import Source
+from cm_guard.staleness.model import WORD
+
+_LIKELY, _SURE = 0.5, 0.8
+
+
+def of_file(old: Source, added: Iterable[Source]) -> tuple[str, bool]:
+    """Return the added file that carries on a deleted one, or "", and whether that is sure."""
+    lines, name = _lines(old), old.path.rpartition("/")[2]
+    scores = [(_overlap(lines, _lines(new)), new.path) for new in added]
+    likely = [(score, path) for score, path in scores if score >= _LIKELY]
+    namesakes = [(score, path) for score, path in likely if path.rpartition("/")[2] == name]
+    score, path = max(namesakes or likely, default=(0, ""))
+    return path, len(namesakes or likely) == 1 and (score >= _SURE or bool(namesakes))
+
+
+def of_definition(gone: Definition, old: Source, new: Source) -> str:
+    """Return the new name of a definition that is otherwise much the same, or ""."""
+    known = {definition.name for definition in old.definitions}
+    body = _pairs(gone, old)
+    scores = [
+        (_overlap(body, _pairs(other, new)), other.name)
+        for other in new.definitions
+        if other.name not in known and (other.kind, other.parent) == (gone.kind, gone.parent)
+    ]
+    likely = [name for score, name in scores if score >= _SURE]
+    return likely[0] if len(likely) == 1 else ""
+
+
+def _lines(source: Source) -> set[bytes]:
+    return {line.strip() for line in source.data.split(b"\n")} - {b""}
+
+
+def _pairs(definition: Definition, source: Source) -> set[tuple[str, str]]:
+    text = "\n".join(source.code.split("\n")[definition.first - 1 : definition.last])
+    words = ["" if word == definition.name else word for word in WORD.findall(text)]
+    return set(pairwise(words))
+
+
+def _overlap(
+    first: set[bytes] | set[tuple[str, str]], second: set[bytes] | set[tuple[str, str]]
+) -> float:
+    return len(first & second) / max(len(first), len(second), 1)

@@ -1,0 +1,1 @@
+"""When a claim held, and which commit broke it."""

@@ -1,0 +1,45 @@
+"""Which branch each note is judged against."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+
+from cm_guard.base import layout
+from cm_guard.git import history_tips
+from cm_guard.git.history import History
+from cm_guard.git.objects import Change, Objects
+from cm_guard.git.project import Project
+from cm_guard.notes.document import Document
+from cm_guard.notes.kinds import Note
+
+
+def branches(
+    project: Project, notes: Sequence[Note], pending: list[Change] | None = None
+) -> Iterator[tuple[str, History, list[Note]]]:
+    """Yield each branch's name, history and notes. `pending` goes on top of HEAD."""
+    with closing(Objects(project.git)) as objects:
+        for (ref, tip), group in _by_branch(project, notes).items():
+            history = History(objects, tip or project.head or "", None if tip else pending)
+            with closing(history):
+                yield ref, history, group
+
+
+def _by_branch(project: Project, notes: Sequence[Note]) -> dict[tuple[str, str], list[Note]]:
+    """Group notes by a branch's name and commit. The one that is checked out has no commit."""
+    groups: dict[tuple[str, str], list[Note]] = defaultdict(list)
+    known = None
+    for note in notes:
+        branch = Document(note.text).field("branch") if note.kind == "context" else ""
+        if branch and branch != project.branch:
+            known = history_tips.branches(project.git) if known is None else known
+            if branch in known:
+                groups[known[branch]].append(note)
+                continue
+        # A context whose branch is gone is finished work, unless it is still in use.
+        if project.head and (branch in ("", project.branch) or _in_use(project, note)):
+            groups[f"refs/heads/{project.branch}" if project.branch else "HEAD", ""].append(note)
+    return groups
+
+
+def _in_use(project: Project, note: Note) -> bool:
+    return (project.root / layout.CONTEXT_LINK).resolve() == note.file.parent.resolve()

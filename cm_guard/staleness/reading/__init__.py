@@ -1,0 +1,1 @@
+"""What the lines of a note claim about the code."""

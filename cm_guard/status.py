@@ -1,0 +1,96 @@
+"""Is all well? Each thing that could be wrong, with its remedy."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from cm_guard.base import layout
+from cm_guard.base.errors import CmError
+from cm_guard.base.finding import Finding
+from cm_guard.contexts.workspace import Workspace
+from cm_guard.install import hooks, managers, pre_commit
+from cm_guard.notes import catalog, entries
+from cm_guard.notes.kinds import Note
+from cm_guard.secrets import scan
+from cm_guard.staleness import check
+from cm_guard.store import edits
+from cm_guard.store.sync import exchange
+
+
+class Line(NamedTuple):
+    topic: str
+    state: str
+    remedy: str = ""
+    error: bool = False
+
+
+def lines(workspace: Workspace) -> Iterator[Line]:
+    project, context = workspace.project, workspace.context
+    chosen = workspace.state.get("override")
+    yield Line("project", workspace.label)
+    yield Line("branch", project.branch or "detached HEAD")
+    yield Line("context", context.name + (" (chosen by hand)" if chosen else ""))
+
+    unsaved = edits.unsaved(workspace.store, workspace.folder)
+    if edited := [context.name for context in unsaved if context.written]:
+        yield Line("edits", f"unsaved in {_few(edited)}", "cm save --all")
+    if deleted := [context.name for context in unsaved if not context.written]:
+        yield Line("edits", f"{_few(deleted)} deleted", "cm log, then cm restore REV, to undo")
+    if not unsaved:
+        yield Line("edits", "all saved")
+    beside = (file.name for file in sorted(context.folder.glob("[!.]*")))
+    if strays := [name for name in beside if name not in layout.CONTEXT_FILES]:
+        yield Line("edits", f"cm never saves {_few(strays)}", f"write in {layout.CONTEXT}")
+
+    unreadable: list[str] = []
+    notes = list(catalog.read(catalog.everything(project, workspace.settings), unreadable))
+    for problem in unreadable:
+        state, _, remedy = problem.rpartition("; ")
+        yield Line("notes", state, remedy, error=True)
+    short = {str(context.file): f"{layout.CONTEXT_LINK}/{layout.CONTEXT}"}
+    yield _findings("secrets", lambda: scan.notes(notes, project), "cm scan --fix", short)
+    yield _findings("stale", lambda: check.errors(project, notes), "cm stale", short)
+    yield _sync(workspace, notes)
+    yield _hooks(workspace)
+
+
+def _few(names: Sequence[str]) -> str:
+    return ", ".join(names[:2]) + (f" and {len(names) - 2} more" if len(names) > 2 else "")
+
+
+def _findings(
+    topic: str, find: Callable[[], list[Finding]], remedy: str, short: dict[str, str]
+) -> Line:
+    try:
+        findings = find()
+    except CmError as error:
+        return Line(topic, f"not checked: {error.problem}", error.fix)
+    places = list(dict.fromkeys(f"{short.get(f.path, f.path)}:{f.line}" for f in findings))
+    return Line(topic, _few(places), remedy, error=True) if places else Line(topic, "none")
+
+
+def _sync(workspace: Workspace, notes: list[Note]) -> Line:
+    contexts = (note for note in notes if note.kind == "context")
+    if rivals := [note.file.parent.name for note in contexts if entries.LABEL in note.text]:
+        return Line("sync", f"conflict in {_few(rivals)}", "cm check", error=True)
+    if not exchange.remote_url(workspace.store):
+        return Line("sync", "no remote, so the notes are on this machine only")
+    if count := exchange.unpushed(workspace.store):
+        return Line("sync", f"unpushed saves: {count}", "cm sync")
+    return Line("sync", "all pushed")
+
+
+def _hooks(workspace: Workspace) -> Line:
+    project = workspace.project
+    missing = managers.missing(project)
+    if missing and pre_commit.configured(project):
+        if managers.framework_installed(project):
+            return Line("hooks", "run by the pre-commit framework")
+        return Line("hooks", "in the pre-commit config, but not installed", "cm init --pre-commit")
+    if missing:
+        silenced = any(hooks.is_present(project.common_dir, event) for event in missing)
+        which = "" if len(missing) == len(hooks.EVENTS) else f": {', '.join(missing)}"
+        state = "silenced by core.hooksPath" if silenced else "missing"
+        return Line("hooks", state + which, "cm init")
+    if not hooks.runner_works(project.common_dir):
+        return Line("hooks", "they call a cm-guard that is gone", "cm init")
+    return Line("hooks", "installed")

@@ -1,0 +1,31 @@
+"""Taking secrets out of the saves that have not left this machine."""
+
+from cm_guard.base import atomic
+from cm_guard.git import commits
+from cm_guard.secrets import vault
+from cm_guard.store import Store, moving
+from cm_guard.store.sync.exchange import ASIDE
+
+
+def clean_history(store: Store) -> int:
+    """Put `${NAME}` for each secret in unpushed commits, and return how many were rewritten."""
+    taken = 0
+
+    def cleaned(content: bytes) -> bytes:
+        nonlocal taken
+        text = content.decode(errors="surrogateescape")
+        without = vault.take_out(text)
+        taken += without != text
+        return without.encode(errors="surrogateescape")
+
+    with atomic.Lock(store.private / "sync-lock"), store.locked():
+        store.git("update-ref", "-d", ASIDE)
+        commits.rewrite(store.git, [store.ref, "--not", "--remotes"], ASIDE, cleaned)
+        if not taken:
+            return 0
+        rewritten = int(store.git("rev-list", "--count", "HEAD", "--not", ASIDE))
+        moving.move_to(store, store.git("rev-parse", ASIDE))
+        # The old commits would otherwise keep the values on disk for months.
+        store.git("reflog", "expire", "--expire-unreachable=now", "--all")
+        store.git("gc", "--quiet", "--prune=now")
+        return rewritten

@@ -1,0 +1,84 @@
+"""What holds for any text."""
+
+import json
+import subprocess
+import sys
+import time
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cm_guard import secrets
+from cm_guard.secrets import finder
+from tests.bench.secrets.corpus import Writer
+from tests.world import fake_token
+
+PLANTED = [item for item in Writer("dev", seed=3).positives() if secrets.find(item.text)]
+SCRAPS = [
+    *("password", ": ", "=", "密码是", "token ", "admin / ", "|", "|---|", "\n", "\r\n", " ", '"'),
+    *("\\", "\\n", "\u200b", "\ud800", "&quot;", "://a:", "@b", "Harbor#2031", "-p", "mysql ", "`"),
+    *("[REDACTED]", "${A_KEY}", "**", "q7ZxW2mK9pLr4TvB", fake_token()),
+]
+texts = st.lists(st.sampled_from(SCRAPS) | st.text(max_size=5), max_size=30).map("".join)
+
+
+@given(texts)
+def test_redacted_text_is_clean_and_keeps_its_lines(text):
+    redacted = secrets.redact(text)
+    assert secrets.findings("a.md", redacted) == []
+    assert redacted.count("\n") == text.count("\n")
+    assert (redacted == text) == (not secrets.findings("a.md", text))
+
+
+@given(st.sampled_from(PLANTED), texts, texts)
+def test_neither_redacted_text_nor_a_finding_holds_the_value(item, before, after):
+    text = f"{before}.\n\nAnother matter.\n\n{item.text}\n\n{after}"
+    shown = secrets.redact(text) + repr(secrets.findings("a.md", text))
+    assert not any(part in shown for part in item.value.split("\n") if len(part) > 5)
+
+
+@given(st.sampled_from(PLANTED))
+def test_a_note_in_json_is_redacted_and_stays_json(item):
+    assert item.value not in json.loads(secrets.redact(json.dumps({"note": item.text})))["note"]
+
+
+def test_a_bom_crlf_and_cutting_into_pieces_change_no_finding(monkeypatch):
+    text = "\n\n".join(item.text for item in PLANTED[::3])
+    expected = secrets.findings("a.md", text)
+    assert secrets.findings("a.md", "\ufeff" + text.replace("\n", "\r\n")) == expected
+    monkeypatch.setattr(finder, "_PIECE", 3000)
+    assert secrets.findings("a.md", text) == expected
+
+
+def seconds(text):
+    start = time.process_time()
+    secrets.redact(text)
+    return time.process_time() - start
+
+
+@pytest.mark.parametrize(
+    "unit",
+    [
+        *(" ", "a", "a1", "aA", "a1-", "a1.", "a1/", "a1&", "*", "|", "\\", "\u200b", "密码是"),
+        *("sk-proj-", "eyJ-", "://a:", "# pragma: ", "-----BEGIN PRIVATE " + "KEY-----"),
+    ],
+)
+def test_time_is_linear_in_one_long_line(unit):
+    short, long = (f"| password | Ab1{unit * (size // len(unit))}|" for size in (10**5, 10**6))
+    # Ten times the text would take a hundred times as long if time grew with the square.
+    assert seconds(long) < 30 * seconds(short) + 0.3
+
+
+def test_detect_secrets_is_loaded_only_for_a_token_and_opens_no_socket():
+    program = """if True:
+        import sys
+        sys.addaudithook(lambda event, _: event in sys.argv[2:] and sys.exit(event))
+        from cm_guard import secrets
+        secrets.redact("Token fixed in 3f2a9c1e" + "5b7d" * 8 + ", see ghp_" + "x" * 36)
+        secrets.redact(sys.argv[1] + " <!-- pragma: allowlist secret -->")
+        assert "detect_secrets" not in sys.modules
+        assert secrets.find(sys.argv[1]) and "detect_secrets" in sys.modules
+    """
+    events = ("socket.connect", "socket.getaddrinfo", "socket.sendto")
+    subprocess.run([sys.executable, "-c", program, fake_token(), *events], check=True)
