@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from cm_guard import lint
 from cm_guard.base.config import Settings
 from cm_guard.base.finding import Finding, Result
+from cm_guard.git import objects
 from cm_guard.git.project import Project
 from cm_guard.lint import handoffs
 from cm_guard.notes import catalog
@@ -67,6 +68,6 @@ def _before(notes: list[Note], project: Project, window: check.Window) -> Iterat
     # Of a note outside the project's history, only the time of its last edit is known.
     yield from (n for n in notes if n.path not in tracked and n.file.stat().st_mtime < window.since)
     committed = [note for note in notes if start and note.path in tracked]
-    versions = project.git.blobs([f"{start}:{note.path}" for note in committed])
+    versions = objects.blobs(project.git, [f"{start}:{note.path}" for note in committed])
     for note, raw in zip(committed, versions, strict=True):
         yield note._replace(text=(raw or b"").decode("utf-8", "replace"))

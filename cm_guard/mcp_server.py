@@ -44,7 +44,7 @@ def build(*, allow_run: bool) -> MCPServer:
 def brief(task: str = "", budget: PositiveInt | None = None) -> str:
     """Get this branch's context, handoffs and rules, and the code for a task. Budget is tokens."""
     with Workspace(Project.require()) as workspace:
-        return briefs.compose(workspace, task=task, budget=budget).text
+        return briefs.compose(workspace.work, workspace.stale_lines, task=task, budget=budget).text
 
 
 def save(

@@ -12,6 +12,7 @@ from cm_guard import brief
 from cm_guard.base import tokens
 from cm_guard.base.config import Settings
 from cm_guard.brief import phases
+from cm_guard.memory.work import Work
 from cm_guard.store.context import Context
 from tests.world import fake_token
 
@@ -37,16 +38,14 @@ def compose(files, **options):
         for path, text in files.items():
             (root / path).parent.mkdir(parents=True, exist_ok=True)
             (root / path).write_bytes(text.encode())
-        workspace = SimpleNamespace(
+        work = Work(
             project=SimpleNamespace(root=root),
             settings=Settings(),
             branch="work",
             context=Context(root / ".cm/context"),
             default=Context(root / "default"),
-            started=lambda context: context,
-            stale_lines=lambda notes: {},
         )
-        return brief.compose(workspace, **options)
+        return brief.compose(work, lambda notes: {}, **options)
 
 
 @settings(max_examples=150)

@@ -2,6 +2,8 @@
 
 import ast
 import sys
+from collections import defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import click
@@ -10,38 +12,61 @@ from cm_guard import cli
 from cm_guard.base import parallel
 from tests.world import REPOSITORY
 
-LAYERS = [
-    "atomic cache config errors files finding layout mapping parallel paths tokens vcs view watch",
-    "code digests leaks notes reports staleness",
-    "agents brief catalog check contexts demo follow health install lint memory memory_lint"
-    " recall scan stale store sync vault",
-    "__init__ __main__ cli github hook hook_jobs mcp_server",
-]
-LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names.split()}
 PACKAGE = REPOSITORY / "cm_guard"
+# These take values and return values.
+PURE = ("source.", "staleness.rules.", "staleness.reading.", "secrets.rules.", "lint.rules.")
 
 
 def imports():
-    """Yield each part of the package with each module that it imports."""
+    """Return what each module imports, anywhere in its text. cm's names lack `cm_guard.`."""
+    found = {}
     for file in PACKAGE.rglob("*.py"):
-        part = file.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        names = found.setdefault(".".join(file.relative_to(PACKAGE).with_suffix("").parts), set())
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
+                assert not getattr(node, "level", 0), f"{file} has a relative import"
                 prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                yield from ((part, prefix + alias.name) for alias in node.names)
+                names.update(prefix + alias.name for alias in node.names)
+    return found
 
 
-def test_imports_run_downward():
-    inner = {(part, name.split(".")[1]) for part, name in imports() if name.startswith("cm_guard.")}
-    assert [pair for pair in inner if LEVEL[pair[1]] > LEVEL[pair[0]]] == []
-    assert [part for part, used in inner if used == "vcs" and LEVEL[part] == 1] == []
+def own(names):
+    return {name.removeprefix("cm_guard.") for name in names if name.startswith("cm_guard.")}
+
+
+def part(module):
+    return module.partition(".")[0]
+
+
+def test_no_parts_import_each_other():
+    graph = defaultdict(set)
+    for module, names in imports().items():
+        graph[part(module)] |= set(map(part, own(names))) - {part(module)}
+    assert set(TopologicalSorter(graph).static_order()) == set(graph)
+
+
+def test_rules_readers_and_source_cannot_reach_git():
+    modules = imports()
+
+    def reached(module, seen):
+        for name in own(modules[module]):
+            holders = (name, f"{name}.__init__", name.rpartition(".")[0])
+            holders += (f"{holders[-1]}.__init__",)
+            if (used := next(filter(modules.__contains__, holders))) not in seen:
+                reached(used, seen.add(used) or seen)
+        return seen
+
+    for module in (module for module in modules if module.startswith(PURE)):
+        used = reached(module, {module})
+        assert not [name for name in used if part(name) == "git"], module
+        assert not [name for name in used if "subprocess" in modules[name]], module
 
 
 def test_libraries_stay_in_their_layer():
     def users(library):
-        return {part for part, name in imports() if name.split(".")[0] == library}
+        return {part(module) for module, names in imports().items() if library in map(part, names)}
 
-    assert users("git") == {"vcs"}
+    assert users("git") == {"git"}
     assert users("click") <= {"cli", "github"}
 
 
@@ -75,5 +100,7 @@ def test_the_wheel_works_outside_the_checkout(project, tmp_path):
 
 
 def test_work_divided_between_cores_comes_back_whole():
-    shares = parallel.divided(lambda share: [n * n for n in share], list(range(9)), size=10**7)
+    shares = parallel.each(
+        lambda share: [n * n for n in share], [range(4), range(4, 9)], lambda _: 10**6
+    )
     assert sorted(n for share in shares for n in share) == [n * n for n in range(9)]

@@ -87,8 +87,8 @@ def server(project: Project) -> dict[str, str | list[str] | dict[str, str]]:
     # Agents start it in the project, from which `-P` keeps Python from importing.
     command: dict[str, str | list[str] | dict[str, str]]
     command = {"command": python, "args": ["-P", "-m", "cm_guard", "mcp"]}
-    if home := os.environ.get("CM_HOME"):
-        command["env"] = {"CM_HOME": os.path.abspath(os.path.expanduser(home))}
+    if project.chosen_store:
+        command["env"] = {"CM_HOME": os.path.abspath(project.store_home)}
     return command
 
 

@@ -8,11 +8,12 @@ from pathlib import Path
 from cm_guard import agents
 from cm_guard.agents import carriers, codex, merging, routes
 from cm_guard.agents.merging import Entry
-from cm_guard.base import atomic, cache, layout, paths
+from cm_guard.base import atomic, cache, paths
 from cm_guard.base.errors import CmError
-from cm_guard.contexts import generated
+from cm_guard.git import excludes
 from cm_guard.git.project import Project
 from cm_guard.install import hooks
+from cm_guard.store import backups
 
 # A settings file before cm came, None if there was none, and the entries that cm added.
 Change = tuple[str | None, list[Entry]]
@@ -41,7 +42,7 @@ def wire(project: Project, names: Sequence[str]) -> list[str]:
         # It must be ignored for the brief's sake, and a checkout may then overwrite it.
         own = cache.content(project.root / copy.path).decode() if copy.shared else ""
         if own == codex.restored(own):
-            _keep(copy.path, own)
+            _keep(project, copy.path, own)
     outcome = f"wired {', '.join(wired)}" + ", except for this:" * bool(problems)
     return [outcome, *problems, *(line for name, line in _TRUST.items() if name in names)]
 
@@ -68,7 +69,7 @@ def set_up(project: Project) -> list[str]:
         project.git_dir / agents.RECORD, {"for": agents.signature(project), "files": changes}
     )
     # A checkout overwrites an ignored file without asking, so the user's own stay in git's sight.
-    generated.ignore(project, [path for path, (original, _) in changes.items() if original is None])
+    excludes.ignore(project, [path for path, (original, _) in changes.items() if original is None])
     for path, text in texts.items():
         _put(project.root / path, text)
     return problems
@@ -84,15 +85,11 @@ def unwire(project: Project) -> list[str]:
             _put(project.root / path, _without_ours(project, path, change, tracked))
         except (CmError, ValueError):
             problems.append(f"{path} was left alone; if it names cm-guard, take that out by hand")
-            _keep(path, change[0])
+            _keep(project, path, change[0])
     file = project.root / carriers.CODEX_CONFIG
     text = cache.content(file).decode(errors="surrogateescape")
     if (own := codex.restored(text)) != text and carriers.CODEX_CONFIG not in tracked:
         _put(paths.writable(project.root, carriers.CODEX_CONFIG), own or None)
-    # The file is the user's again, and no longer among the generated ones.
-    state = cache.load(project.git_dir / layout.STATE)
-    if state.get("shown", {}).get("files", {}).pop(carriers.CODEX_CONFIG, None):
-        cache.dump(project.git_dir / layout.STATE, state)
     return problems
 
 
@@ -104,7 +101,7 @@ def _without_ours(project: Project, path: str, change: Change, tracked: list[str
     file = Path(carriers.place(project, path))
     if not file.exists():
         # `git clean`, or a branch that tracked this path, has taken the user's settings along.
-        _keep(path, original)
+        _keep(project, path, original)
         return None
     text = file.read_bytes().decode()
     if text == merging.added(path, original or "", entries):
@@ -139,9 +136,9 @@ def _tracked(project: Project, paths: list[str]) -> list[str]:
     return project.git.fields("ls-files", "-z", "--", *paths) if paths else []
 
 
-def _keep(path: str, text: str | None) -> None:
+def _keep(project: Project, path: str, text: str | None) -> None:
     if text:
-        generated.keep(paths.store_home(), path, text.encode())
+        backups.keep(project.store_home, path, text.encode())
 
 
 def _put(file: Path, text: str | None) -> None:

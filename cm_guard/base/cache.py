@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 Stamp = tuple[int, int, int]
+_RECENT = 16
 _LARGEST = 32 * 2**20
 
 
@@ -77,3 +78,11 @@ def brief_sources(root: atomic.Place) -> dict[str, bytes]:
         inside = layout.MEMORY + folder[len(memory) :]
         paths += [f"{inside}/{name}" for name in names if name.lower().endswith((".md", ".mdc"))]
     return checksums(root, paths)
+
+
+def keep(recent: "dict[str, Any]", key: str, value: object) -> None:
+    """Add to a cache that holds only its latest entries."""
+    recent.pop(key, None)
+    recent[key] = value
+    for old in list(recent)[:-_RECENT]:
+        del recent[old]

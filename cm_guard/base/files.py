@@ -5,6 +5,21 @@ from pathlib import Path
 from cm_guard.base.errors import CmError
 
 NOTE_LIMIT = 16 * 2**20
+BOM = "\ufeff"
+
+
+def without_bom(text: str) -> str:
+    return text.removeprefix(BOM)
+
+
+def bom_of(text: str) -> str:
+    """Return what to put before a file's new text, so that it keeps its BOM if it had one."""
+    return BOM if text.startswith(BOM) else ""
+
+
+def lenient(raw: bytes | None) -> str:
+    """Return text that is only looked at, never written back: no BOM, and no byte refused."""
+    return (raw or b"").decode("utf-8-sig", "replace")
 
 
 def decode(name: str, raw: bytes) -> str:

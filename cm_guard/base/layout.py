@@ -7,6 +7,7 @@ CONTEXT_LINK = ".cm/context"
 BRIEF = ".cm/brief.md"
 IN_USE = ".cm/in-use"
 MEMORY = "memory"
+HANDOFFS = "memory/handoffs/"
 
 # In a worktree's git directory.
 STATE = "cm/state"

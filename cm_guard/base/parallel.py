@@ -12,8 +12,7 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from typing import TypeVar, cast
 
-_Job = TypeVar("_Job", bound=tuple[str, *tuple[object, ...]])
-_Part = TypeVar("_Part")
+_Job = TypeVar("_Job")
 _Outcome = TypeVar("_Outcome")
 
 # In characters: below the first, starting a process costs more than it saves, and the second
@@ -23,41 +22,32 @@ _BATCH = 16_000_000
 _MOST_PROCESSES = 4
 
 
-def each(work: Callable[[_Job], _Outcome], jobs: Iterable[_Job]) -> Iterator[_Outcome]:
-    """Do what `map` does, for jobs whose first part is a text."""
-    batch, size = [], 0
+def each(
+    work: Callable[[_Job], _Outcome], jobs: Iterable[_Job], size: Callable[[_Job], int]
+) -> Iterator[_Outcome]:
+    """Do what `map` does. `size` says about how many characters a job has to read."""
+    batch, total = [], 0
     for job in jobs:
         batch.append(job)
-        size += len(job[0])
-        if size > _BATCH:
-            yield from _shared(work, batch, size)
-            batch, size = [], 0
-    yield from _shared(work, batch, size)
-
-
-def divided(
-    work: Callable[[list[_Part]], _Outcome], parts: list[_Part], size: int
-) -> list[_Outcome]:
-    """Give each core a share of the parts. `size` is about how many characters they come to."""
-    count = _processes(len(parts), size)
-    return _at_once(work, [parts[first::count] for first in range(count)])
+        total += size(job)
+        if total > _BATCH:
+            yield from _shared(work, batch, total)
+            batch, total = [], 0
+    yield from _shared(work, batch, total)
 
 
 def _shared(work: Callable[[_Job], _Outcome], jobs: list[_Job], size: int) -> list[_Outcome]:
-    shares = divided(lambda share: [*map(work, share)], jobs, size)
-    return [shares[number % len(shares)][number // len(shares)] for number in range(len(jobs))]
-
-
-def _processes(parts: int, size: int) -> int:
     alone = threading.active_count() == 1
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" and alone else 1
-    return max(1, min(cores, _MOST_PROCESSES, parts, size // _WORTHWHILE))
+    count = max(1, min(cores, _MOST_PROCESSES, len(jobs), size // _WORTHWHILE))
 
+    def share(first: int) -> list[_Outcome]:
+        return [work(job) for job in jobs[first::count]]
 
-def _at_once(work: Callable[[_Part], _Outcome], shares: list[_Part]) -> list[_Outcome]:
     with ExitStack() as stack:
-        waits = [_start(partial(work, share), stack) for share in shares[1:]]
-        return [work(shares[0]), *(wait() for wait in waits)]
+        waits = [_start(partial(share, first), stack) for first in range(1, count)]
+        shares = [share(0), *(wait() for wait in waits)]
+    return [shares[number % count][number // count] for number in range(len(jobs))]
 
 
 def _start(work: Callable[[], _Outcome], stack: ExitStack) -> Callable[[], _Outcome]:

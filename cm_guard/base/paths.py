@@ -9,8 +9,9 @@ from cm_guard.base.errors import CmError
 PACKAGE = Path(__file__).parent.parent
 
 
-def store_home() -> Path:
-    return Path(os.environ.get("CM_HOME") or "~/.context-mode").expanduser().absolute()
+def store_home(chosen: str = "") -> Path:
+    """Return the store's folder. Inside a project, ask `Project.store_home` instead."""
+    return Path(chosen or os.environ.get("CM_HOME") or "~/.context-mode").expanduser().absolute()
 
 
 def shipped(name: str) -> Path:

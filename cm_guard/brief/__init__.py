@@ -5,7 +5,7 @@ unchanged. So without a `task`, a brief must depend on nothing else.
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from cm_guard import secrets
 from cm_guard.base import tokens
@@ -13,9 +13,7 @@ from cm_guard.base.errors import CmError
 from cm_guard.brief import gather, page, phases
 from cm_guard.brief.pieces import CODE, RULES, Piece
 from cm_guard.brief.task import CONTEXT
-
-if TYPE_CHECKING:
-    from cm_guard.contexts.workspace import Workspace
+from cm_guard.memory.work import Work
 
 # Tokens are estimated, so a brief leaves this percentage of its budget for the error.
 HEADROOM = 7
@@ -37,7 +35,8 @@ class Brief(NamedTuple):
 
 
 def compose(
-    workspace: "Workspace",
+    work: Work,
+    stale_lines: gather.StaleLines,
     *,
     task: str = "",
     budget: int | None = None,
@@ -48,21 +47,21 @@ def compose(
     """Return the brief. `load` names notes of `memory/` that it must hold."""
     if phase not in phases.SHARES:
         raise CmError(f"there is no phase {phase}", fix=f"choose {', '.join(phases.SHARES)}")
-    budget = budget or workspace.settings.brief_budget
+    budget = budget or work.settings.brief_budget
     task = secrets.redact(task).strip()
-    found = gather.notes(workspace, task, load, every_rule=phase == phases.REVIEW)
+    found = gather.notes(work, stale_lines, task, load, every_rule=phase == phases.REVIEW)
     goal, pieces = _goal(found.pieces, budget)
     pieces = [Piece(RULES, "", _HOW_TO_SAVE), *pieces]
     if task:
         from cm_guard.brief import code
 
         share = budget * phases.SHARES[phase][CODE] // 100
-        pieces += code.relevant(workspace.project, task, found.context, share)
+        pieces += code.relevant(work.project, task, found.context, share)
 
     orders = [phases.ORDERS.get(phase, ""), _CHECK_IN * check_in, task and f"Task: {task}"]
     now = "".join(f"{order}\n" for order in orders if order)
     closing = (now and f"\n## Now\n{now}") + f"\n## Goal\n{goal}\n"
-    name = " ".join(secrets.redact(workspace.context.name).split())
+    name = " ".join(secrets.redact(work.context.name).split())
     frame = page.Frame(name, found.archived, found.unloaded, found.unreadable, closing)
     return _within(frame, pieces, budget, phases.SHARES[phase])
 

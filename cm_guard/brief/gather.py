@@ -1,22 +1,23 @@
 """Collecting the pieces of a brief from the contexts and from `memory/`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from cm_guard import secrets
 from cm_guard.base import files, layout
 from cm_guard.base.errors import CmError
+from cm_guard.base.layout import HANDOFFS
 from cm_guard.brief import pieces, team, terms
 from cm_guard.brief.pieces import RULES, Piece
 from cm_guard.brief.task import ARCHIVE, of_context
-from cm_guard.memory import HANDOFFS, folder
+from cm_guard.memory import folder
+from cm_guard.memory.work import Work
 from cm_guard.notes.kinds import Note
 
-if TYPE_CHECKING:
-    from cm_guard.contexts.workspace import Workspace
-
 Source = tuple[Note, list[Piece]]
+# Given notes, returns why each stale line is stale, by the note's path and the line's number.
+StaleLines = Callable[[Sequence[Note]], dict[str, dict[int, str]]]
 
 
 class Gathered(NamedTuple):
@@ -27,20 +28,22 @@ class Gathered(NamedTuple):
     unreadable: list[str]
 
 
-def notes(workspace: "Workspace", task: str, load: Sequence[str], *, every_rule: bool) -> Gathered:
-    context = workspace.started(workspace.context)
+def notes(
+    work: Work, stale_lines: StaleLines, task: str, load: Sequence[str], *, every_rule: bool
+) -> Gathered:
+    context = work.context
     own = context.note()
-    memory, unreadable = folder.notes(workspace.project.root)
+    memory, unreadable = folder.notes(work.project.root)
     archive = _text(context.folder / layout.ARCHIVE, ARCHIVE, unreadable)
-    current = of_context(own.text, archive, workspace.settings.summary_overlap)
+    current = of_context(own.text, archive, work.settings.summary_overlap)
 
-    names = {context.name, workspace.branch or context.name}
+    names = {context.name, work.branch or context.name}
     about = " ".join([task, *names, *(p.text for p in current if p.section == "goal")])
     names |= {name.rpartition("/")[2] for name in names}
     paths = {path for name in load for path in team.named(memory, name)}
     wanted = team.Wanted(terms.of(about), task, names, paths, every_rule)
 
-    inherited = [_inherited(workspace, current, unreadable)] if workspace.default != context else []
+    inherited = [_inherited(work, current, unreadable)] if work.default != context else []
     said = current + [piece for _, found in inherited for piece in found]
     sources: list[Source] = []
     unloaded = []
@@ -50,12 +53,12 @@ def notes(workspace: "Workspace", task: str, load: Sequence[str], *, every_rule:
         sources.append((note, pieces.unsaid(found, said) if note.kind == "handoff" else found))
         unloaded += [note.path] * holds_more
     sources += [*inherited, (own, current)]
-    return Gathered(_marked(workspace, sources), own.text, bool(archive), unloaded, unreadable)
+    return Gathered(_marked(stale_lines, sources), own.text, bool(archive), unloaded, unreadable)
 
 
-def _inherited(workspace: "Workspace", current: list[Piece], unreadable: list[str]) -> Source:
+def _inherited(work: Work, current: list[Piece], unreadable: list[str]) -> Source:
     """Return the constraints of the project's default context, which hold on every branch."""
-    default = workspace.default
+    default = work.default
     text = _text(default.file, f"context {default.name}", unreadable)
     found = [
         piece._replace(heading="Project constraints", keep="all", section=None)
@@ -74,9 +77,9 @@ def _text(file: Path, name: str, unreadable: list[str]) -> str:
         return ""
 
 
-def _marked(workspace: "Workspace", sources: list[Source]) -> list[Piece]:
+def _marked(stale_lines: StaleLines, sources: list[Source]) -> list[Piece]:
     sources = [(note, found) for note, found in sources if found]
-    stale = workspace.stale_lines([note for note, _ in sources])
+    stale = stale_lines([note for note, _ in sources])
     marked = []
     for note, found in sources:
         marks = stale.get(note.path, {})

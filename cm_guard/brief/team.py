@@ -6,9 +6,10 @@ from typing import NamedTuple
 from cm_guard import secrets
 from cm_guard.base import layout
 from cm_guard.base.errors import CmError
+from cm_guard.base.layout import HANDOFFS
 from cm_guard.brief import pieces, terms
 from cm_guard.brief.pieces import MEMORY, RULES, Piece
-from cm_guard.memory import CONVENTIONS, HANDOFFS, INDEX, PREFERENCES, RULE_FILES, RULE_FOLDER
+from cm_guard.memory import CONVENTIONS, INDEX, PREFERENCES, RULE_FILES, RULE_FOLDER
 from cm_guard.notes import prohibitions
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note

@@ -37,7 +37,13 @@ def brief_command(
     task = output.text_or_input(task)
     with here.workspace() as workspace:
         made = brief.compose(
-            workspace, task=task, budget=budget, phase=phase, check_in=check_in, load=load
+            workspace.work,
+            workspace.stale_lines,
+            task=task,
+            budget=budget,
+            phase=phase,
+            check_in=check_in,
+            load=load,
         )
     click.echo(made.text, nl=False)
     if made.over:

@@ -9,7 +9,7 @@ from cm_guard import secrets
 from cm_guard.cli import here, output
 from cm_guard.contexts import actions
 from cm_guard.contexts.workspace import Workspace
-from cm_guard.git.project import Project
+from cm_guard.git.project import Project, store_home_of
 from cm_guard.store import Store
 
 
@@ -82,7 +82,7 @@ def list_command(everywhere: bool) -> None:
             output.moment(row.updated),
             row.status,
         ]
-        for context, row in actions.listing(Store(), key).items()
+        for context, row in actions.listing(Store(store_home_of(project)), key).items()
     ]
     if rows:
         output.table([["  name", "project", "branch", "updated", "status"], *rows])

@@ -8,7 +8,7 @@ from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Refused, Result, sum_up
 from cm_guard.cli import here, output
 from cm_guard.contexts import actions, refresh
-from cm_guard.git.project import Project
+from cm_guard.git.project import Project, store_home_of
 from cm_guard.store import Store, edits, history
 
 _ENTRIES = {
@@ -126,7 +126,8 @@ def sync_command(remote: str | None, timeout: int) -> int:
     """
     from cm_guard.store.sync import exchange
 
-    project, store = Project.find(), Store()
+    project = Project.find()
+    store = Store(store_home_of(project))
     if not remote and not exchange.remote_url(store):
         raise CmError("the store has no remote", fix="name one with `cm sync --remote URL`")
     remarks: list[str] = []

@@ -39,7 +39,9 @@ def handoff_command(name: str, dash: str | None) -> None:
 
     given = output.text_or_input(dash) if dash else None
     with _gated(), here.workspace() as workspace:
-        path, warnings = handoff.write(workspace, name, given)
+        path, warnings = handoff.write(
+            workspace.work, workspace.label, name, given, workspace.remarks
+        )
     click.echo(path)
     if warnings:
         output.complain(Result(0, warnings))

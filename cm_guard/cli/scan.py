@@ -9,7 +9,7 @@ from cm_guard.base import config, paths
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Result, sum_up
 from cm_guard.cli import output
-from cm_guard.git.project import Project
+from cm_guard.git.project import Project, store_home_of
 from cm_guard.notes import catalog, kinds
 from cm_guard.secrets import scan
 
@@ -83,7 +83,7 @@ def _fix(places: list[catalog.Place], project: Project | None, also: Sequence[st
 
     changed = scan.fix(catalog.read(places, []), project)
     for path in dict.fromkeys([*also, *(note.path for note in changed)]):
-        output.say(f"moved the secrets of {path} to {vault.file()}")
+        output.say(f"moved the secrets of {path} to {vault.file(store_home_of(project))}")
     if project and any(note.kind == "context" for note in changed):
         from cm_guard.contexts import refresh
 
@@ -93,7 +93,7 @@ def _fix(places: list[catalog.Place], project: Project | None, also: Sequence[st
 def _history(project: Project | None, *, fix: bool) -> Result:
     from cm_guard.store import Store
 
-    store, results = Store(), []
+    store, results = Store(store_home_of(project)), []
     if project:
         is_note = kinds.selector(config.load(project.root).notes)
         results.append(scan.history(project.git, ["--all"], is_note, messages=False))

@@ -8,7 +8,7 @@ from cm_guard import agents
 from cm_guard.base import paths
 from cm_guard.base.errors import CmError
 from cm_guard.cli import here, output
-from cm_guard.contexts import refresh
+from cm_guard.contexts import generated, refresh
 from cm_guard.git.project import Project
 
 
@@ -76,9 +76,11 @@ def uninstall_command() -> None:
         output.complain(refresh.refresh(project, output.say, check_key=True))
     lines = pre_commit.remove(project)
     lines += [line for tree in removal.worktrees(project) for line in wiring.unwire(tree)]
-    for line in (*lines, *removal.remove(project)):
+    lines += [line for tree in removal.worktrees(project) for line in generated.remove(tree)]
+    removal.remove(project)
+    for line in lines:
         output.say(line)
-    output.say(f"removed from this project; the notes stay in {paths.store_home()}")
+    output.say(f"removed from this project; the notes stay in {project.store_home}")
 
 
 @click.command("shell-init")

@@ -1,38 +1,15 @@
-"""Making room for the generated files: out of git's sight, and over nobody's words."""
+"""Where generated files stand, and backing up hand edits before they are replaced or removed."""
 
 import os
-import time
-from collections.abc import Iterable
 from pathlib import Path
 
 from cm_guard.base import atomic, cache, layout
 from cm_guard.base.errors import CmError
+from cm_guard.contexts import view
 from cm_guard.git.project import Project
+from cm_guard.store import backups
 
 _WORKTREES = "db/worktrees"
-_FIRST, _LAST = b"# cm-guard: generated files\n", b"# cm-guard: end\n"
-
-
-def ignore(project: Project, paths: Iterable[str]) -> None:
-    """Have git ignore these paths in every worktree."""
-    file, before, ours, after = _excludes(project)
-    wanted = [f"/{path}\n".encode() for path in paths] + [f".*{atomic.ASIDE}\n".encode()]
-    if missing := [line for line in wanted if line not in ours.splitlines(keepends=True)]:
-        # Ours go first, so that a last line without a newline stays as it was.
-        atomic.write(file, before + _FIRST + ours + b"".join(missing) + _LAST + after, sync=False)
-
-
-def stop_ignoring(project: Project) -> None:
-    file, before, ours, after = _excludes(project)
-    if ours:
-        atomic.write(file, before + after)
-
-
-def _excludes(project: Project) -> tuple[Path, bytes, bytes, bytes]:
-    file = (project.common_dir / "info" / "exclude").resolve()
-    before, found, rest = cache.content(file).partition(_FIRST)
-    ours, _, after = rest.partition(_LAST)
-    return (file, before, ours, after) if found else (file, b"", b"", before)
 
 
 def register(home: Path, root: Path) -> None:
@@ -51,19 +28,34 @@ def check_link(project: Project) -> None:
         raise CmError(f"{link} is in the way of the link to the context", fix="move it elsewhere")
 
 
-def keep(home: Path, file: str, content: bytes) -> Path:
-    """Put a file's content where nothing overwrites it."""
-    stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
-    kept = home / "kept" / f"{stamp}-{Path(file).name}"
-    atomic.write(kept, content, mode=0o600)
-    return kept
-
-
 def keep_edit(home: Path, file: str, content: bytes) -> str:
     """Move a generated file's edited text out of the way, and say where to."""
-    kept = keep(home, file, content)
+    kept = backups.keep(home, file, content)
     os.unlink(file)
     return (
         f"{Path(file).name} is generated, and your edit of it is kept as {kept}; "
         f"write in {layout.CONTEXT_LINK}/{layout.CONTEXT} instead"
     )
+
+
+def remove(tree: Project) -> list[str]:
+    """Delete a worktree's generated files. Return what to tell the user."""
+    shown = cache.load(tree.git_dir / layout.STATE).get("shown")
+    if not shown:
+        return []
+    edited = view.foreign(str(tree.root), shown)
+    # A file that also holds the user's settings is not among the copies, and stays.
+    ours = {layout.CONTEXT_LINK, *shown["files"].keys() & {layout.BRIEF, *shown["copies"]}}
+    tracked = tree.git.fields("ls-files", "-z", "--", *ours)
+    remarks = []
+    for path in ours - set(tracked):
+        file = tree.root / path
+        if file.parent.resolve() != file.parent or not (file.is_symlink() or file.is_file()):
+            continue
+        if edited.get(str(file)):
+            remarks.append(keep_edit(Path(shown["home"]), str(file), edited[str(file)]))
+        else:
+            file.unlink()
+        if not any(file.parent.iterdir()):
+            os.removedirs(file.parent)
+    return remarks

@@ -29,6 +29,7 @@ def refresh_everywhere(store: Store, say: Callable[[str], None]) -> None:
     for root in generated.registered(store.home):
         try:
             if (project := Project.find(root)) and project.root == root:
+                project.store_home = store.home
                 with Workspace(project, say=say):
                     pass
         except (CmError, OSError) as error:

@@ -5,7 +5,6 @@ from typing import Any
 
 from cm_guard.base import cache, layout
 from cm_guard.base.errors import CmError
-from cm_guard.contexts import view
 from cm_guard.git.project import Project
 from cm_guard.notes import origins
 from cm_guard.notes.document import split_lines
@@ -20,7 +19,7 @@ def stale_lines(project: Project, state: dict[str, Any], notes: Sequence[Note]) 
         return {}
     by_commit = state.setdefault("marks", {})
     known = by_commit.get(project.head, {})
-    view.keep(by_commit, project.head, known)
+    cache.keep(by_commit, project.head, known)
     ids = {note.path: [origins.line_id(line) for line in split_lines(note.text)] for note in notes}
     outdated = [note for note in notes if not _holds(project, note, ids[note.path], known)]
     for note in outdated:

@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     # "override": whether `cm switch` chose it. "marks", "watch" and "quiet": see their users.
     State = dict[str, Any]
 
-RECENT = 16
 _GLANCE = 400
 _LEDGER_SIZE = 2**18
 
@@ -40,7 +39,7 @@ def sources(root: str, common_dir: str, branch: str | None, stored: list[str]) -
     return [
         # A new version of cm, or another store, makes another view.
         cache.stamp(__file__),
-        os.environ.get("CM_HOME") or os.path.expanduser("~"),
+        quick.chosen_store(common_dir) or os.path.expanduser("~"),
         quick.own_config(common_dir, branch),
         cache.brief_sources(root),
         [cache.stamp(file) for file in stored],
@@ -105,15 +104,7 @@ def show(root: str, state: "State", view: "View", *, arrived: bool) -> None:
             atomic.write(place, data, sync=False)
     state["shown"] = view
     if view["branch"] and not state.get("override"):
-        keep(state.setdefault("views", {}), view["branch"], view)
-
-
-def keep(recent: "dict[str, Any]", key: str, value: object) -> None:
-    """Add to a cache that holds only its latest entries."""
-    recent.pop(key, None)
-    recent[key] = value
-    for old in list(recent)[:-RECENT]:
-        del recent[old]
+        cache.keep(state.setdefault("views", {}), view["branch"], view)
 
 
 def _entry(data: bytes) -> bytes:

@@ -13,6 +13,7 @@ from cm_guard.contexts import stale_marks, worktree_files
 from cm_guard.contexts.binding import Bindings
 from cm_guard.git import quick
 from cm_guard.git.project import PROVISIONAL, Project
+from cm_guard.memory.work import Work
 from cm_guard.notes.kinds import Note
 from cm_guard.store import Store, edits, saving
 from cm_guard.store.context import Context
@@ -34,7 +35,7 @@ class Workspace:
     ) -> None:
         self.project = project
         self.settings = settings or config.load(project.root)
-        self.store = Store(patience)
+        self.store = Store(project.store_home, patience)
         self.remarks: list[str] = []
         self.arrived = False
         self._say = say
@@ -129,6 +130,11 @@ class Workspace:
         main = self.project.default_branch or self.branch or "main"
         main = main.removeprefix("refs/heads/").removeprefix("refs/remotes/origin/")
         return self.bindings.context_for(main)
+
+    @property
+    def work(self) -> Work:
+        context = self.started(self.context)
+        return Work(self.project, self.settings, self.branch, context, self.default)
 
     def context_of(self, branch: str) -> Context:
         """Return a branch's context, after making or adopting it if need be."""

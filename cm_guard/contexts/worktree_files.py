@@ -6,6 +6,7 @@ from cm_guard import secrets
 from cm_guard.base import layout
 from cm_guard.base.errors import CmError
 from cm_guard.contexts import generated, view
+from cm_guard.git import excludes
 from cm_guard.store import edits
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def update(workspace: "Workspace") -> None:
     else:
         target = _make(workspace)
     generated.check_link(project)
-    generated.ignore(project, [layout.CONTEXT_LINK, *target["files"]])
+    excludes.ignore(project, [layout.CONTEXT_LINK, *target["files"]])
     view.show(root, state, target, arrived=moved or workspace.arrived)
     if not shown:
         generated.register(workspace.store.home, project.root)
@@ -50,7 +51,7 @@ def _make(workspace: "Workspace") -> "view.View":
     paths = list(map(str, stored))
     sources = view.sources(str(project.root), str(project.common_dir), workspace.branch, paths)
     try:
-        text = brief.compose(workspace).text
+        text = brief.compose(workspace.work, workspace.stale_lines).text
     except CmError as error:
         # The last branch's brief must not stay in place, so the agent is told instead.
         text = f"cm-guard could not make this brief: {secrets.redact(str(error))}\n"

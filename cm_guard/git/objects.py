@@ -1,30 +1,25 @@
-"""Any number of objects and diffs through two git processes that stay open."""
+"""Reading any number of files, commits and diffs through two git processes that stay open."""
 
 import os
 import subprocess
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
-from typing import IO, NamedTuple, TypeVar, cast
+from typing import IO, NamedTuple, Self, cast
 
-from cm_guard.base import parallel
 from cm_guard.git.runner import Git, GitError
 
-SIZE_LIMIT = 2**20
 # Stands in for the id of a file that is only in the worktree. Its path follows.
 ON_DISK = ":"
 
 # So few requests fit any system's pipe, and writing them never waits for git.
 _BATCH = 30
-_CAT = ("cat-file", "--batch")
+_CAT = ("cat-file", "--batch", "-z")
+_DIFF = ("diff-tree", "--stdin", "-r", "-z", "--no-renames", "--no-commit-id")
 _END = b"\x01end\n"
-# A partial clone would fetch each missing blob from the network.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
-_MANY_READS = 500
-_USUAL_SIZE = 10_000
-_Part = TypeVar("_Part")
-_Outcome = TypeVar("_Outcome")
+_BLOCK = 2**20
 
 
 class Change(NamedTuple):
@@ -33,6 +28,21 @@ class Change(NamedTuple):
     path: str
     old: str
     new: str
+
+
+class Object(NamedTuple):
+    """`kind` is "blob" for a file. `data` is not `whole` if the reader's limit cut it."""
+
+    kind: str
+    data: bytes
+    whole: bool = True
+
+
+def blobs(git: Git, names: Iterable[str]) -> list[bytes | None]:
+    """Return the file behind each id, `REV:path` or `:path`, and None where there is none."""
+    with Objects(git) as objects:
+        found = objects.stored(names)
+        return [blob.data if blob and blob.kind == "blob" else None for blob in found]
 
 
 def parse_changes(raw: bytes) -> list[Change]:
@@ -49,108 +59,107 @@ def parse_changes(raw: bytes) -> list[Change]:
 
 
 class Objects:
-    def __init__(self, git: Git) -> None:
+    """Reads at most `limit` bytes of an object. `offline` keeps a partial clone from fetching."""
+
+    def __init__(self, git: Git, *, limit: int = 2**62, offline: bool = False) -> None:
         self.git = git
+        self._limit = limit
+        self._offline = offline
         self._running: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
         # Objects that were asked for and not read yet, each with the queue of the one who asked.
-        self._owed: deque[tuple[str, deque[bytes | None]]] = deque()
+        self._owed: deque[tuple[bytes, deque[Object | None]]] = deque()
 
-    def read(self, names: Iterable[str]) -> Iterator[bytes | None]:
-        """Yield each object: empty for the name "", None if it is missing or over the limit."""
-        rest = iter(names)
-        while batch := list(islice(rest, _BATCH)):
-            stored = self._stored([n for n in batch if n and not n.startswith(ON_DISK)])
-            for name in batch:
-                if name.startswith(ON_DISK):
-                    yield self._on_disk(name.removeprefix(ON_DISK))
-                else:
-                    yield next(stored) if name else b""
+    def __enter__(self) -> Self:
+        return self
 
-    def diffs(self, pairs: Iterable[tuple[str, str]]) -> Iterator[list[Change]]:
-        """Yield what changed from the first commit of each pair to the second."""
-        command = ("diff-tree", "--stdin", "-r", "-z", "--no-renames", "--no-commit-id")
-        rest = iter(pairs)
-        while batch := list(islice(rest, _BATCH)):
-            asked = b"".join(f"{new} {old}\n".encode() + _END for old, new in batch)
-            answers = self._ask(command, asked)
-            yield from [parse_changes(self._until_end(answers)) for _ in batch]
-
-    def divided(
-        self, work: Callable[["Objects", list[_Part]], _Outcome], parts: list[_Part], reads: int
-    ) -> list[_Outcome]:
-        """Do work on shares of the parts, on several cores if it `reads` many files."""
-        if reads < _MANY_READS:
-            return [work(self, parts)]
-
-        def apart(share: list[_Part]) -> _Outcome:
-            # Processes can't share one git's pipes.
-            with closing(Objects(self.git)) as objects:
-                return work(objects, share)
-
-        return parallel.divided(apart, parts, reads * _USUAL_SIZE)
-
-    def close(self) -> None:
+    def __exit__(self, *_: object) -> None:
         for command in list(self._running):
             self._stop(command)
 
-    def _stored(self, names: list[str]) -> Iterator[bytes | None]:
-        """Yield each answer as it comes, so that git unpacks the next while this one is used."""
-        own: deque[bytes | None] = deque()
-        self._owed.extend((name, own) for name in names)
-        self._request(names)
-        for _ in names:
-            while not own:
-                answers = cast(IO[bytes], self._running[_CAT].stdout)
-                header = answers.readline()
-                self._owed.popleft()[1].append(_body(header, answers))
-                if not header:
-                    # Some versions of git die on a blob that a partial clone lacks.
-                    self._stop(_CAT)
-                    self._request([name for name, _ in self._owed])
-            yield own.popleft()
+    def stored(self, names: Iterable[str]) -> Iterator[Object | None]:
+        """Yield each object, or None if it is missing. Git unpacks the next ones meanwhile."""
+        rest = map(os.fsencode, names)
+        while batch := list(islice(rest, _BATCH)):
+            answers: deque[Object | None] = deque()
+            self._owed.extend((name, answers) for name in batch)
+            self._request(batch)
+            for _ in batch:
+                while not answers:
+                    name, queue = self._owed.popleft()
+                    queue.append(self._receive(name))
+                yield answers.popleft()
 
-    def _request(self, names: list[str]) -> None:
-        # If git has died, the answers end early and these are asked for again.
-        with suppress(BrokenPipeError):
-            self._ask(_CAT, os.fsencode("".join(name.replace("\n", " ") + "\n" for name in names)))
+    def contents(self, ids: Iterable[str]) -> Iterator[bytes | None]:
+        """Yield each side of a `Change`: empty for "", None if it is missing or over the limit."""
+        rest = iter(ids)
+        while batch := list(islice(rest, _BATCH)):
+            stored = self.stored(name for name in batch if name and not name.startswith(ON_DISK))
+            for name in batch:
+                if not name:
+                    yield b""
+                elif name.startswith(ON_DISK):
+                    yield self._on_disk(name.removeprefix(ON_DISK))
+                else:
+                    found = next(stored)
+                    yield found.data if found and found.whole else None
 
-    def _on_disk(self, path: str) -> bytes | None:
-        file = self.git.folder / path
-        plain = file.is_file() and not file.is_symlink() and file.stat().st_size <= SIZE_LIMIT
-        return file.read_bytes() if plain else None
+    def diffs(self, pairs: Iterable[tuple[str, str]]) -> Iterator[list[Change]]:
+        """Yield what changed from the first commit of each pair to the second."""
+        rest = iter(pairs)
+        while batch := list(islice(rest, _BATCH)):
+            self._send(_DIFF, b"".join(f"{new} {old}\n".encode() + _END for old, new in batch))
+            yield from [self._receive_diff() for _ in batch]
 
-    def _until_end(self, answers: IO[bytes]) -> bytes:
+    def _request(self, names: list[bytes]) -> None:
+        with suppress(BrokenPipeError):  # `_receive` notices that git has died.
+            self._send(_CAT, b"".join(name + b"\0" for name in names))
+
+    def _receive(self, name: bytes) -> Object | None:
+        process = self._running[_CAT]
+        output = cast(IO[bytes], process.stdout)
+        header = output.readline()
+        if not header:
+            if not self._offline:
+                raise self.git.failure(cast(IO[bytes], process.stderr).read())
+            # Some versions of git die on a file that a partial clone lacks.
+            self._stop(_CAT)
+            self._request([name for name, _ in self._owed])
+            return None
+        # Git repeats a missing name, with any newline in it.
+        if (missing := name + b" missing\n").startswith(header):
+            output.read(len(missing) - len(header))
+            return None
+        *_, kind, size = header.split()
+        if not size.isdigit():
+            return None
+        data = output.read(min(int(size), self._limit))
+        for left in range(int(size) + 1 - len(data), 0, -_BLOCK):
+            output.read(min(left, _BLOCK))
+        return Object(kind.decode(), data, whole=len(data) == int(size))
+
+    def _receive_diff(self) -> list[Change]:
         raw = b""
         while not raw.endswith(_END):
-            if not (line := answers.readline()):
+            if not (line := cast(IO[bytes], self._running[_DIFF].stdout).readline()):
                 raise GitError(
                     f"git could not compare two commits in {self.git.folder}",
                     fix="run `git fsck`, or clone again without `--filter=tree:0`",
                 )
             raw += line
-        return raw.removesuffix(_END)
+        return parse_changes(raw.removesuffix(_END))
 
-    def _ask(self, command: tuple[str, ...], request: bytes) -> IO[bytes]:
+    def _on_disk(self, path: str) -> bytes | None:
+        file = self.git.folder / path
+        plain = file.is_file() and not file.is_symlink() and file.stat().st_size <= self._limit
+        return file.read_bytes() if plain else None
+
+    def _send(self, command: tuple[str, ...], request: bytes) -> None:
         if command not in self._running:
-            self._running[command] = self.git.start(*command, env=_OFFLINE)
-        process = self._running[command]
-        requests = cast(IO[bytes], process.stdin)
+            self._running[command] = self.git.start(*command, env=_OFFLINE if self._offline else {})
+        requests = cast(IO[bytes], self._running[command].stdin)
         requests.write(request)
         requests.flush()
-        return cast(IO[bytes], process.stdout)
 
     def _stop(self, command: tuple[str, ...]) -> None:
         with suppress(BrokenPipeError), self._running.pop(command) as process:
             process.kill()
-
-
-def _body(header: bytes, answers: IO[bytes]) -> bytes | None:
-    last = header.rpartition(b" ")[2].strip()
-    if not last.isdigit():
-        return None
-    size = int(last)
-    if size <= SIZE_LIMIT:
-        return answers.read(size + 1)[:-1]
-    for at in range(0, size + 1, SIZE_LIMIT):
-        answers.read(min(SIZE_LIMIT, size + 1 - at))
-    return None

@@ -4,7 +4,7 @@ import os
 from functools import cached_property
 from pathlib import Path
 
-from cm_guard.base import cache, layout
+from cm_guard.base import paths
 from cm_guard.base.errors import CmError
 from cm_guard.git import quick
 from cm_guard.git.runner import Git, GitError
@@ -21,6 +21,8 @@ class Project:
         self.common_dir = common_dir
         self.shallow = shallow
         self.git = Git(root)
+        self.chosen_store = quick.chosen_store(str(common_dir))
+        self.store_home = paths.store_home(self.chosen_store)
 
     @classmethod
     def find(cls, folder: Path | None = None) -> "Project | None":
@@ -34,9 +36,6 @@ class Project:
                 return None
             raise
         root, git_dir, common_dir, shallow = answer.split("\n")
-        if not folder and (store := cache.content(f"{common_dir}/{layout.CHOSEN_STORE}")):
-            # A shell without the CM_HOME that the hooks have must not start a second store.
-            os.environ.setdefault("CM_HOME", os.fsdecode(store))
         return cls(Path(root), Path(git_dir), Path(common_dir), shallow=shallow == "true")
 
     @classmethod
@@ -124,6 +123,10 @@ class Project:
     def _root(self) -> str | None:
         start = None if self.shallow else self.default_branch or self.head
         return start and self.git("rev-list", "--first-parent", "--max-parents=0", start, "--")[:12]
+
+
+def store_home_of(project: Project | None) -> Path:
+    return project.store_home if project else paths.store_home()
 
 
 def _random() -> str:

@@ -6,7 +6,7 @@ LookupError, and the hook takes the ordinary path.
 
 import os
 
-from cm_guard.base import cache
+from cm_guard.base import cache, layout
 
 
 def directories() -> tuple[str, str]:
@@ -15,6 +15,12 @@ def directories() -> tuple[str, str]:
     if pointer := _text(git_dir):
         git_dir = pointer.removeprefix("gitdir: ")
     return git_dir, os.path.join(git_dir, _text(f"{git_dir}/commondir"))
+
+
+def chosen_store(common_dir: str) -> str:
+    """Return the store that the user chose for a project, or "" for the default one."""
+    # A shell without the CM_HOME that `cm init` saw must not start a second store.
+    return os.environ.get("CM_HOME") or _text(f"{common_dir}/{layout.CHOSEN_STORE}")
 
 
 def position(git_dir: str, common_dir: str) -> tuple[str | None, str]:

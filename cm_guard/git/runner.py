@@ -56,12 +56,14 @@ class Git:
         with self.start(*args, env=env) as process:
             out, err = process.communicate(stdin)
         if process.returncode:
-            lines = err.decode("utf-8", "replace").strip().splitlines() or ["no message"]
-            reason = next((line for line in lines if line.startswith("fatal")), lines[0])
-            raise GitError(
-                f"git failed in {self.folder} ({reason})", fix="put that right and try again"
-            )
+            raise self.failure(err)
         return out
+
+    def failure(self, stderr: bytes) -> GitError:
+        lines = stderr.decode("utf-8", "replace").strip().splitlines() or ["no message"]
+        reason = next((line for line in lines if line.startswith("fatal")), lines[0])
+        problem = f"git failed in {self.folder} ({reason})"
+        return GitError(problem, fix="put that right and try again")
 
     def __call__(self, *args: str, stdin: bytes = b"") -> str:
         return os.fsdecode(self.raw(*args, stdin=stdin)).removesuffix("\n")
@@ -81,24 +83,3 @@ class Git:
     def fields(self, *args: str) -> list[str]:
         """Return the fields of a command that was given `-z`."""
         return os.fsdecode(self.raw(*args)).split("\0")[:-1]
-
-    def blobs(self, names: list[str]) -> list[bytes | None]:
-        """Return the content behind each id, `REV:path` or `:path`, in one process."""
-        if not names:
-            return []
-        wanted = b"".join(os.fsencode(name) + b"\0" for name in names)
-        out = self.raw("cat-file", "--batch", "-z", stdin=wanted)
-        found: list[bytes | None] = []
-        at = 0
-        for name in names:
-            # A name may hold a newline, and git repeats it in this answer.
-            missing = os.fsencode(name) + b" missing\n"
-            if out.startswith(missing, at):
-                found.append(None)
-                at += len(missing)
-                continue
-            body = out.index(b"\n", at) + 1
-            _, kind, *size = out[at:body].split()
-            at = body + int(size[0]) + 1 if size else body
-            found.append(out[body : at - 1] if kind == b"blob" else None)
-        return found

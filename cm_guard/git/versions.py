@@ -4,14 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from cm_guard.git.runner import Git, GitError
-
-
-class Commit(NamedTuple):
-    id: str
-    author: str
-    date: str
-    message: str
+from cm_guard.git.runner import Git
 
 
 class Version(NamedTuple):
@@ -41,37 +34,11 @@ def restage(git: Git, version: Version, content: bytes) -> None:
     git("update-index", "--cacheinfo", version.mode, blob, version.path)
 
 
-def commits(git: Git, revisions: list[str]) -> list[Commit]:
-    """Return the commits that these arguments of `git rev-list` select, parents first."""
-    options = ("--reverse", "--topo-order", "--no-commit-header", "--encoding=UTF-8")
-    out = git.raw("rev-list", *options, "--format=%x00%H%x00%an%x00%cI%x00%B", *revisions, "--")
-    fields = out.decode("utf-8", "replace").split("\0")[1:]
-    return [Commit(*fields[at : at + 4]) for at in range(0, len(fields), 4)]
-
-
 def written(git: Git, ids: Iterable[str]) -> list[Version]:
     """Return what each commit wrote. A merge wrote what none of its parents had."""
     options = ("--stdin", "--raw", "-z", "-r", "-c", "--root", "--no-abbrev", "--no-renames")
     out = git.raw("diff-tree", *options, stdin="".join(f"{name}\n" for name in ids).encode())
     return list(_versions(os.fsdecode(out).split("\0")[:-1]))
-
-
-def contents(git: Git, versions: list[Version], limit: int) -> Iterator[bytes]:
-    """Yield the first `limit` bytes of each version, holding only one in memory."""
-    if not versions:
-        return
-    with git.start("cat-file", "--batch") as process:
-        assert process.stdin and process.stdout
-        for version in versions:
-            process.stdin.write(f"{version.blob}\n".encode())
-            process.stdin.flush()
-            answer = process.stdout.readline().split()
-            if len(answer) != 3:
-                raise GitError(f"git can't read {version.path}", fix="run `git fsck`")
-            size = int(answer[2])
-            yield process.stdout.read(min(size, limit))
-            for left in range(max(size - limit, 0) + 1, 0, -limit):
-                process.stdout.read(min(left, limit))
 
 
 def _versions(fields: list[str]) -> Iterator[Version]:

@@ -1,6 +1,5 @@
 """Notes that live in a repository of their own: a store, or any folder of Markdown."""
 
-import os
 from pathlib import Path
 
 from cm_guard import check
@@ -8,7 +7,7 @@ from cm_guard.base import layout
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Finding, Result
-from cm_guard.git import addresses, history_tips
+from cm_guard.git import addresses, worktree
 from cm_guard.git.project import Project
 from cm_guard.github.job import Job
 from cm_guard.notes import catalog
@@ -39,7 +38,7 @@ class Elsewhere:
 
     def check(self, settings: Settings, window: Window) -> Result:
         if self.is_store:
-            os.environ["CM_HOME"] = str(self.folder)
+            self.project.store_home = self.folder
             places = catalog.contexts(self.project)
             # Against a commit of the default branch, all work on other branches is new every night.
             window = window._replace(base=None)
@@ -47,7 +46,7 @@ class Elsewhere:
             places = catalog.named([str(self.folder)], self.project)
         result = check.run(self.project, places, settings, window)
         # To the other checks, a note outside the project is as new as its checkout.
-        edits = history_tips.last_edits(self.repository, str(self.folder))
+        edits = worktree.last_edits(self.repository, str(self.folder))
         old = {self.prefix + path for path, time in edits.items() if time < window.since}
         found = (
             f._replace(new=False) if f.check != "stale" and f.path in old else f

@@ -45,7 +45,7 @@ def _answer(event: dict[str, str]) -> dict[str, object]:
     told = cache.load(f"{common_dir}/{_CONVERSATIONS}")
     known = told.get(conversation)
     if known != context:
-        view.keep(told, conversation, context)
+        cache.keep(told, conversation, context)
         cache.dump(f"{common_dir}/{_CONVERSATIONS}", told)
     if name == "SessionStart" and not (known and event.get("source") == "resume"):
         # Claude Code reads its copy of the brief at this point, perhaps before it was renewed.

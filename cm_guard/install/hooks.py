@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from cm_guard.base import atomic, cache, layout, paths
+from cm_guard.git import quick
 
 EVENTS = (
     *("post-checkout", "pre-commit", "pre-merge-commit", "pre-push"),
@@ -24,7 +25,8 @@ _EARLIER = "hooks.before-cm"
 
 def write_runner(git_dir: Path) -> None:
     """Write the script that knows where this copy of cm is, and which store it uses."""
-    store = str(paths.store_home()) if os.environ.get("CM_HOME") else ""
+    chosen = quick.chosen_store(str(git_dir))
+    store = str(paths.store_home(chosen)) if chosen else ""
     library = str(paths.PACKAGE.parent)
     text = _filled("run.sh", PYTHON=sys.executable, LIBRARY=library, STORE=store)
     _put(git_dir / "cm" / "run", text)

@@ -67,12 +67,12 @@ def _idle(project: Project, handoffs: list[Note]) -> list[Finding]:
     if not handoffs:
         return []
 
-    from cm_guard.git import history_tips
-    from cm_guard.staleness.reading.pages import ack_file, ack_name, read_acks
+    from cm_guard.git import worktree
+    from cm_guard.staleness.pages import ack_file, ack_name, read_acks
 
     answered = {ack.note for ack in read_acks(ack_file(project, handoffs[0])) if ack.date > limit}
-    written = history_tips.last_edits(project, _HANDOFFS)
-    changed = history_tips.last_edits(project, _HANDOFFS, additions=False)
+    written = worktree.last_edits(project, _HANDOFFS)
+    changed = worktree.last_edits(project, _HANDOFFS, additions=False)
     found = []
     for note in handoffs:
         # Moving a handoff, or committing it late, doesn't make it newer than it says it is.

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from cm_guard import secrets
 from cm_guard.base.finding import Finding
-from cm_guard.memory import HANDOFFS
+from cm_guard.base.layout import HANDOFFS
 from cm_guard.notes import headings
 from cm_guard.notes.document import Document, Item, Section
 from cm_guard.notes.kinds import Note

@@ -3,7 +3,6 @@
 from cm_guard.base.layout import MEMORY
 
 INDEX = f"{MEMORY}/index.md"
-HANDOFFS = f"{MEMORY}/handoffs/"
 PREFERENCES = f"{MEMORY}/preferences/"
 RULE_FOLDER = f"{MEMORY}/rules/"
 CONVENTIONS = f"{RULE_FOLDER}conventions.md"

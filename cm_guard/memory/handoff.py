@@ -1,42 +1,44 @@
 """Writing a handoff from the context in use and the branch's changes."""
 
-from typing import TYPE_CHECKING
-
 from cm_guard import secrets
 from cm_guard.base import cache, files, layout, paths
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Finding
-from cm_guard.contexts import generated, view
-from cm_guard.git import work
+from cm_guard.base.layout import HANDOFFS
+from cm_guard.git import worktree
 from cm_guard.git.project import Project
 from cm_guard.lint import handoffs
-from cm_guard.memory import HANDOFFS, draft, folder, revision
+from cm_guard.memory import draft, folder, revision
+from cm_guard.memory.work import Work
 from cm_guard.notes.document import Document
+from cm_guard.store import backups
 from cm_guard.store.context import now
-
-if TYPE_CHECKING:
-    from cm_guard.contexts.workspace import Workspace
 
 # In the common git directory, not in the note: a teammate's run must take nothing out.
 _RECORDS = "cm/handoffs"
 _ROLES = {"en": "Developer on {}, taking over this work.", "zh": "接手这项工作的 {} 开发者。"}
 
 
-def write(workspace: "Workspace", name: str, markdown: str | None) -> tuple[str, list[Finding]]:
-    """Write or update a handoff. Return its path and what `cm check` would say of it."""
-    project, language = workspace.project, workspace.settings.language
+def write(
+    work: Work, label: str, name: str, markdown: str | None, remarks: list[str]
+) -> tuple[str, list[Finding]]:
+    """Write or update a handoff. Return its path and what `cm check` would say of it.
+
+    `label` is the project's name.
+    """
+    project, language = work.project, work.settings.language
     path = _path(name)
     before = folder.read(project.root, path)
-    note = Document(before) if before.strip() else _start(workspace, path)
+    note = Document(before) if before.strip() else _start(work, path)
     if line := note.conflict_marker:
         raise CmError(f"{path}:{line} has a conflict marker", fix="keep one side first")
     given = Document(markdown or "")
-    role = _ROLES[language].format(workspace.label)
-    default = Document(files.read_or_empty(workspace.default.file))
-    offered = draft.offered(workspace.context.document(), default, role, _changed(project))
+    role = _ROLES[language].format(label)
+    default = Document(files.read_or_empty(work.default.file))
+    offered = draft.offered(work.context.document(), default, role, _changed(project))
 
     # Each version has its own record, since a checkout may bring an earlier one back.
-    record_file = project.common_dir / _RECORDS / workspace.context.folder.name / path
+    record_file = project.common_dir / _RECORDS / work.context.folder.name / path
     records = cache.load(record_file) if before.strip() else {}
     last = records.get(note.field("updated"), next(reversed(records.values()), {}))
     fields = {} if markdown is None else draft.given(given)
@@ -49,9 +51,9 @@ def write(workspace: "Workspace", name: str, markdown: str | None) -> tuple[str,
 
     folder.write(project.root, {path: note.text})
     if displaced:
-        kept = generated.keep(workspace.store.home, path, before.encode())
-        workspace.remarks.append(f"the version that this replaces is kept as {kept}")
-    view.keep(records, note.field("updated"), record)
+        kept = backups.keep(project.store_home.resolve(), path, before.encode())
+        remarks.append(f"the version that this replaces is kept as {kept}")
+    cache.keep(records, note.field("updated"), record)
     cache.dump(record_file, records)
     findings = handoffs.check(folder.notes(project.root)[0])
     return path, [finding for finding in findings if finding.path == path]
@@ -66,14 +68,14 @@ def _path(name: str) -> str:
     return f"{HANDOFFS}{stem}.md"
 
 
-def _start(workspace: "Workspace", path: str) -> Document:
+def _start(work: Work, path: str) -> Document:
     note = Document(f"\n# Handoff: {path.removeprefix(HANDOFFS).removesuffix('.md')}\n")
-    fields = {"updated": now(), "status": "open", "owner": workspace.settings.owner}
-    for key, value in (fields | {"branch": workspace.branch or ""}).items():
+    fields = {"updated": now(), "status": "open", "owner": work.settings.owner}
+    for key, value in (fields | {"branch": work.branch or ""}).items():
         note = note.with_field(key, value) if value else note
     return note
 
 
 def _changed(project: Project) -> list[str]:
-    found = work.changed(project)
+    found = worktree.changed(project)
     return [path for path in found if not path.startswith((f"{layout.MEMORY}/", ".cm/"))]

@@ -8,7 +8,8 @@ from urllib.parse import quote, unquote
 from cm_guard import secrets
 from cm_guard.base import layout
 from cm_guard.base.errors import CmError
-from cm_guard.memory import HANDOFFS, INDEX, PREFERENCES, RULE_FILES, RULE_FOLDER, folder
+from cm_guard.base.layout import HANDOFFS
+from cm_guard.memory import INDEX, PREFERENCES, RULE_FILES, RULE_FOLDER, folder
 from cm_guard.notes import prohibitions
 from cm_guard.notes.document import Document, list_entry
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from cm_guard.base import files, layout, paths
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError
-from cm_guard.git.project import Project
+from cm_guard.base.store_format import check_store
+from cm_guard.git.project import Project, store_home_of
 from cm_guard.notes import kinds
 from cm_guard.notes.kinds import Kind, Note
-from cm_guard.store import Store
 
 
 class Place(NamedTuple):
@@ -36,7 +36,9 @@ def in_project(project: Project, settings: Settings) -> list[Place]:
 
 
 def contexts(project: Project) -> list[Place]:
-    folder = Store().contexts
+    home = project.store_home.resolve()
+    check_store(home)
+    folder = home / "contexts"
     if not folder.is_dir():
         return []
     found = sorted((folder / project.key).glob(f"*/{layout.CONTEXT}"))
@@ -52,7 +54,7 @@ def named(names: Sequence[str], project: Project | None) -> list[Place]:
             raise CmError(f"{name} does not exist", fix="check the path")
         if project and _leaves(project, name, path):
             raise CmError(f"{name} is a link out of the project", fix="name the real file")
-        found |= dict.fromkeys(_markdown_under(path) if path.is_dir() else [path])
+        found |= dict.fromkeys(_markdown_under(path, project) if path.is_dir() else [path])
     return [_place(file, project) for file in found]
 
 
@@ -66,16 +68,16 @@ def read(places: Iterable[Place], unchecked: list[str]) -> Iterator[Note]:
 
 
 def _leaves(project: Project, name: str, real: Path) -> bool:
-    homes = (project.root, paths.store_home().resolve() / "contexts")
+    homes = (project.root, project.store_home.resolve() / "contexts")
     inside = Path(os.path.abspath(name)).is_relative_to(project.root)
     return inside and not any(real.is_relative_to(home) for home in homes)
 
 
-def _markdown_under(top: Path) -> Iterator[Path]:
+def _markdown_under(top: Path, project: Project | None) -> Iterator[Path]:
     def refuse(error: OSError) -> None:
         raise error
 
-    vault = paths.store_home().resolve() / "secrets.md"
+    vault = store_home_of(project).resolve() / "secrets.md"
     for folder, folders, names in os.walk(top, onerror=refuse):
         folders[:] = sorted(name for name in folders if name != ".git")
         for name in sorted(filter(kinds.is_markdown, names)):
@@ -86,7 +88,7 @@ def _markdown_under(top: Path) -> Iterator[Path]:
 
 
 def _place(file: Path, project: Project | None) -> Place:
-    if file.name == layout.CONTEXT and file.is_relative_to(paths.store_home().resolve()):
+    if file.name == layout.CONTEXT and file.is_relative_to(store_home_of(project).resolve()):
         return Place(str(file), file, "context")
     # `relative_to` would take as long as scanning a small note does.
     base = os.path.join(project.root if project else os.getcwd(), "")

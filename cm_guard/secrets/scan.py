@@ -9,9 +9,10 @@ from cm_guard.base import atomic, files, parallel, paths
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Finding, Result
-from cm_guard.git import versions
-from cm_guard.git.project import Project
-from cm_guard.git.runner import Git
+from cm_guard.git import log, versions
+from cm_guard.git.objects import Objects
+from cm_guard.git.project import Project, store_home_of
+from cm_guard.git.runner import Git, GitError
 from cm_guard.notes import kinds
 from cm_guard.notes.kinds import Note
 
@@ -50,7 +51,9 @@ def notes(notes: Iterable[Note], project: Project | None) -> list[Finding]:
     texts = ((note.path, note.text) for note in notes)
     return [
         finding
-        for path, text, found in secrets.find_all(texts, parallel.each)
+        for path, text, found in secrets.find_all(
+            texts, partial(parallel.each, size=lambda piece: len(piece[0]))
+        )
         for finding in secrets.describe(path, text, gate.refused(path, text, found), fix)
     ]
 
@@ -69,7 +72,9 @@ def history(
     git: Git, revisions: list[str], is_note: Callable[[str], bool], *, messages: bool
 ) -> Result:
     """Check past commits. Each secret is reported once for a note, at the commit that added it."""
-    commits = {commit.id: commit for commit in versions.commits(git, revisions)}
+    commits = {
+        commit.id: commit for commit in log.commits(git, "--reverse", "--topo-order", *revisions)
+    }
     first: dict[str, versions.Version] = {}
     for version in versions.written(git, commits):
         if is_note(version.path):
@@ -95,8 +100,11 @@ def fix(notes: Iterable[Note], project: Project | None) -> list[Note]:
 
     gate, changed = _Gate(project.root if project else None), []
     for note in notes:
-        if kinds.is_markdown(note.path) and note.file != vault.file().resolve():
-            text = vault.take_out(note.text, partial(gate.find, note.path))
+        if (
+            kinds.is_markdown(note.path)
+            and note.file != vault.file(store_home_of(project)).resolve()
+        ):
+            text = vault.take_out(store_home_of(project), note.text, partial(gate.find, note.path))
             if text != note.text:
                 atomic.write(note.file, text)
                 changed.append(note._replace(text=""))
@@ -109,7 +117,7 @@ def fix_staged(project: Project, settings: Settings) -> list[str]:
 
     gate, changed = _Gate(project.root), []
     for version, text in _texts(project.git, _staged_notes(project, settings), []):
-        clean = vault.take_out(text, partial(gate.find, version.path))
+        clean = vault.take_out(project.store_home, text, partial(gate.find, version.path))
         if clean != text:
             versions.restage(project.git, version, clean.encode())
             changed.append(version.path)
@@ -126,7 +134,7 @@ def _staged_notes(project: Project, settings: Settings) -> list[versions.Version
     return [v for v in markdown if is_note(v.path) or project.root / v.path in linked]
 
 
-def _dated(findings: list[Finding], commit: versions.Commit) -> list[Finding]:
+def _dated(findings: list[Finding], commit: log.Commit) -> list[Finding]:
     return [
         finding._replace(
             message=finding.message.replace("holds", "held"),
@@ -141,10 +149,13 @@ def _dated(findings: list[Finding], commit: versions.Commit) -> list[Finding]:
 def _texts(
     git: Git, wanted: list[versions.Version], unchecked: list[str]
 ) -> Iterator[tuple[versions.Version, str]]:
-    contents = versions.contents(git, wanted, files.NOTE_LIMIT + 1)
-    for version, raw in zip(wanted, contents, strict=True):
-        name = f"{version.path} in commit {version.commit[:7]}" if version.commit else version.path
-        try:
-            yield version, files.decode(name, raw)
-        except CmError as error:
-            unchecked.append(str(error))
+    with Objects(git, limit=files.NOTE_LIMIT + 1) as objects:
+        blobs = objects.stored(version.blob for version in wanted)
+        for version, blob in zip(wanted, blobs, strict=True):
+            if not blob:
+                raise GitError(f"git can't read {version.path}", fix="run `git fsck`")
+            where = f" in commit {version.commit[:7]}" if version.commit else ""
+            try:
+                yield version, files.decode(version.path + where, blob.data)
+            except CmError as error:
+                unchecked.append(str(error))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from cm_guard import secrets
-from cm_guard.base import atomic, files, paths
+from cm_guard.base import atomic, files
 from cm_guard.secrets import naming
 
 _TITLE = "# Values taken out of notes\n\nThis file stays on this machine: cm never commits it.\n"
@@ -13,20 +13,24 @@ _TITLE = "# Values taken out of notes\n\nThis file stays on this machine: cm nev
 _ENTRY = r"(?ms)^## (\w+)\r?\n\s*(`{3,})\r?\n(.*?)\r?\n\2\r?$"
 
 
-def file() -> Path:
-    return paths.store_home() / "secrets.md"
+def file(home: Path) -> Path:
+    return home / "secrets.md"
 
 
-def take_out(text: str, finder: Callable[[str], list[secrets.Leak]] = secrets.find) -> str:
+def take_out(
+    home: Path, text: str, finder: Callable[[str], list[secrets.Leak]] = secrets.find
+) -> str:
     """Return the text with `${NAME}` for each secret, once the values are safely on disk."""
     if not finder(text):
         return text
-    paths.store_home().mkdir(mode=0o700, parents=True, exist_ok=True)
-    with atomic.Lock(paths.store_home() / "db" / "secrets.lock"):
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with atomic.Lock(home / "db" / "secrets.lock"):
         # A name that the note already uses stands for something else.
-        entries = _Entries(files.read_or_empty(file()) or _TITLE, re.findall(r"\$\{?(\w+)", text))
+        entries = _Entries(
+            files.read_or_empty(file(home)) or _TITLE, re.findall(r"\$\{?(\w+)", text)
+        )
         text = secrets.replace(text, finder, entries.reference)
-        atomic.write(file(), "".join(entries.pieces), mode=0o600)
+        atomic.write(file(home), "".join(entries.pieces), mode=0o600)
     return text
 
 

@@ -9,39 +9,11 @@ from itertools import pairwise
 from cm_guard.source import Definition, shapes, syntax
 from cm_guard.source.outline import outline, parents, skeleton
 
-_BORROWED = re.compile(
-    r"(?:^|/)(?:vendor|node_modules|third[_-]party|\.?venv|site-packages|__pycache__|dist"
-    r"|(?:__)?snapshots(?:__)?|testdata|(?:__)?fixtures(?:__)?)/"
-)
-_NOT_CODE = re.compile(
-    r"(?i)md[xc]?|markdown|rst|adoc|txt|snap|golden|lock|sum|log|[ct]sv|jsonl|ndjson|ipynb|map|svg"
-    r"|patch|diff|po|png|jpe?g|gif|webp|ico|icns|pdf|zip|t?gz|jar|woff2?|[ot]tf|mp[34]|wav|webm|mov"
-    r"|bin|exe|dll|so|pyc|class|wasm|db|sqlite|xlsx|docx|pptx|pt|npy|parquet|bak|orig"
-)
-_GENERATED = (".min.js", ".min.css", "-lock.json", "-lock.yaml", "LICENSE", "CHANGELOG")
 _OPENERS = {b"/*", b"<!--", b'"""', b"'''"}
-_TO_SPACES = bytes(c if (chr(c).isalnum() and c < 128) or c == 95 else 32 for c in range(256))
-
-
-def borrowed(path: str) -> bool:
-    """Tell whether a file is vendored, built or sample data, and so not what a note is about."""
-    return bool(_BORROWED.search(path))
-
-
-def is_code(path: str) -> bool:
-    """Tell whether names in a file count. Prose, data and other people's code don't."""
-    prose = _NOT_CODE.fullmatch(path.rpartition(".")[2]) and not (
-        path.endswith(".txt") and ("requirements" in path or "CMake" in path)
-    )
-    return not (prose or path.endswith(_GENERATED) or borrowed(path))
 
 
 def _is_minified(path: str, data: bytes) -> bool:
     return path.endswith((".js", ".css")) and len(data) > 20_000 + 500 * data.count(b"\n")
-
-
-def words(data: bytes) -> list[bytes]:
-    return data.translate(_TO_SPACES).split()
 
 
 def lines_with(text: str, name: str) -> Iterator[str]:

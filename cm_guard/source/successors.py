@@ -1,11 +1,11 @@
 """What took the place of a file or a definition."""
 
+import re
 from collections.abc import Iterable
 from itertools import pairwise
 
 from cm_guard.source import Definition
 from cm_guard.source.file import Source
-from cm_guard.staleness.model import WORD
 
 _LIKELY, _SURE = 0.5, 0.8
 
@@ -39,7 +39,7 @@ def _lines(source: Source) -> set[bytes]:
 
 def _pairs(definition: Definition, source: Source) -> set[tuple[str, str]]:
     text = "\n".join(source.code.split("\n")[definition.first - 1 : definition.last])
-    words = ["" if word == definition.name else word for word in WORD.findall(text)]
+    words = ["" if word == definition.name else word for word in re.findall(r"\w+", text, re.ASCII)]
     return set(pairwise(words))
 
 

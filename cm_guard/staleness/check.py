@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from cm_guard.base.finding import Finding
-from cm_guard.git import history_tips
+from cm_guard.git import worktree
 from cm_guard.git.objects import Change
 from cm_guard.git.project import Project
 from cm_guard.notes.kinds import Note
@@ -61,7 +61,7 @@ def errors(project: Project, notes: Sequence[Note], base: str | None = None) -> 
 
 def staged(project: Project, notes: Sequence[Note]) -> list[Finding]:
     """Return the errors that committing the index would cause."""
-    changes = history_tips.uncommitted(project.git, staged=True) if notes and project.head else []
+    changes = worktree.uncommitted(project.git, staged=True) if notes and project.head else []
     return _errors(project, notes, changes) if changes else []
 
 

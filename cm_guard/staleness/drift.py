@@ -1,59 +1,14 @@
 """Changes that leave a reference standing but may have changed what a line says."""
 
 import re
-import zlib
 from collections.abc import Callable, Container
 
-from cm_guard.source import shapes
-from cm_guard.source.file import Source, is_code, lines_with, words
-from cm_guard.staleness.model import is_test
+from cm_guard.base.words import words
+from cm_guard.source.file import Source
+from cm_guard.source.paths import is_test
 from cm_guard.staleness.reading.claims import SPAN
 
-_LAYOUT = re.compile(r"[\s;]+|,(?=\s*[)\]}])")
 _PARTS = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+")
-
-
-def fingerprint(code: str) -> str:
-    """Identify code whatever its spacing, quotes and trailing commas."""
-    plain = _LAYOUT.sub("", code).replace("'", '"')
-    return f"{zlib.crc32(plain.encode()):08x}"
-
-
-def file_state(source: Source) -> str:
-    return fingerprint(source.code if is_code(source.path) else source.text)
-
-
-def definition_text(source: Source, name: str) -> str:
-    """Return the lines from each that seems to define a name to the end of its indentation."""
-    blocks = []
-    for line in dict.fromkeys(lines_with(source.text, name)):
-        shaped = (shapes.defined_by(source.family, place, line) for place in ("top", "body"))
-        member = shapes.defined_by(source.family, "type", line)
-        if any(shape and shape[1] == name for shape in (*shaped, member)):
-            blocks.append(_block(source.text, source.text.index(line)))
-    return "\n".join(blocks)
-
-
-def _block(text: str, at: int) -> str:
-    start = text.rfind("\n", 0, at) + 1
-    end = re.compile(rf"\n[ \t]{{0,{at - start}}}[^\s)\]}}{{>]").search(text, at)
-    return text[start : end.start() if end else None]
-
-
-def definition_lines(path: str, text: str) -> list[str]:
-    """Return a definition's code. A type is its members, and not the insides of its methods."""
-    source = Source(path, text.encode())
-    lines = source.code.split("\n")
-    for inner in source.definitions:
-        if inner.kind == "function" and inner.parent and source.definitions[0].kind == "type":
-            lines[inner.first : inner.last] = [""] * (inner.last - inner.first)
-    return [line.strip() for line in lines]
-
-
-def is_slight(source: Source, name: str, before: list[str], after: list[str]) -> bool:
-    """Tell whether a change only touched a field of that name, or only added to a type."""
-    kinds = {definition.kind for definition in source.defined(name)}
-    return kinds == {"field"} or (kinds == {"type"} and set(before) <= set(after))
 
 
 def describing_words(line: str) -> set[str]:

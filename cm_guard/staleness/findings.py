@@ -12,7 +12,7 @@ from cm_guard.git.history import PENDING
 from cm_guard.git.project import Project
 from cm_guard.staleness.acks import Ack
 from cm_guard.staleness.inquiry import Inquiry, Issue
-from cm_guard.staleness.reading.pages import ack_file, read_acks
+from cm_guard.staleness.pages import ack_file, read_acks
 
 _LISTED = 4
 
@@ -46,7 +46,7 @@ def findings(
             quote=inquiry.pages[issue.note].quote(issue.line),
         )
         landed = inquiry.history.at(issue.position) or issue.commit
-        details, made = map(inquiry.history.details, (landed.id, issue.commit.id))
+        details, made = map(inquiry.history.commit, (landed.id, issue.commit.id))
         if landed.id == PENDING or not details:
             return found
         if made and landed.id != issue.commit.id:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from cm_guard.base import atomic, files, layout, paths
 from cm_guard.base.errors import CmError
-from cm_guard.git import history_tips
+from cm_guard.git import worktree
 from cm_guard.git.project import Project
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note, is_markdown
@@ -17,7 +17,7 @@ from cm_guard.staleness.history import period
 from cm_guard.staleness.history.branches import branches
 from cm_guard.staleness.inquiry import Inquiry, Issue
 from cm_guard.staleness.line_numbers import moved_lines
-from cm_guard.staleness.reading.pages import PROJECT_ACKS, Page, ack_name, read_acks
+from cm_guard.staleness.pages import PROJECT_ACKS, Page, ack_name, read_acks
 from cm_guard.staleness.reviews import reviews
 
 _LOCK = "cm-answers.lock"
@@ -54,7 +54,7 @@ def _open(project: Project, page: Page, window: period.Window) -> list[Issue]:
     """Return the unanswered issues as of HEAD, of the index, and of the worktree."""
     found = []
     states = [None] + [
-        history_tips.uncommitted(project.git, staged=staged)
+        worktree.uncommitted(project.git, staged=staged)
         for staged in ((True, False) if project.head else ())
     ]
     for pending in (state for state in states if state != []):

@@ -5,16 +5,17 @@ from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from cm_guard.git.history import Commit, History
+from cm_guard.git.history import History
+from cm_guard.git.log import Commit
 from cm_guard.git.objects import Change, Objects
 from cm_guard.notes.kinds import Note
-from cm_guard.source.file import is_code
 from cm_guard.source.manifests import is_manifest
+from cm_guard.source.paths import is_code
 from cm_guard.staleness.history import search
 from cm_guard.staleness.history.edits import Edits
 from cm_guard.staleness.history.line_origin import Birth, Start, Starts, births
 from cm_guard.staleness.model import FIRM, Claim, Reference
-from cm_guard.staleness.reading.pages import Page, line_ids, loose_words
+from cm_guard.staleness.pages import Page, line_ids, loose_words
 from cm_guard.staleness.verdict import Verdict, verdict
 
 # Work in progress is often written down before it is committed. It has this many commits to arrive.
@@ -142,7 +143,7 @@ class Inquiry:
             return bars
 
         reads = len(files) if len(had) > _FEW_REFERENCES else 0
-        shares = self.history.objects.divided(standings, files, reads)
+        shares = search.divided(self.history.objects, standings, files, reads)
         bars = {reference: max(share[reference] for share in shares) for reference in had}
         return {reference: level for reference, level in bars.items() if level < FIRM}
 
@@ -154,8 +155,8 @@ class Inquiry:
         self.step()
         born = births(self.history, self.pages, map(_line, claims))
         at_base: dict[Claim, Start] = {}
-        if base and (details := self.history.details(base)):
-            start = Start(max(window, self.history.fork(details.commit)), base)
+        if base and (details := self.history.commit(base)):
+            start = Start(max(window, self.history.fork(details)), base)
             at_base = dict.fromkeys(self._in_notes(claims, base), start)
         shared = cache(self._starts)
         starts = {c: shared(c.note, born[_line(c)], at_base.get(c)) for c in claims}
@@ -171,7 +172,7 @@ class Inquiry:
         """Return the claims whose lines the notes have at a commit, or else at the top."""
         notes = sorted({claim.note for claim in claims})
         names = (f"{commit}:{n}" if commit else self.history.files.get(n, "") for n in notes)
-        contents = self.history.objects.read(names)
+        contents = self.history.objects.contents(names)
         ids = dict(zip(notes, map(line_ids, contents), strict=True))
         return {c for c in claims if self.pages[c.note].line_id(c.line) in ids[c.note]}
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from cm_guard.git.history import Commit
+from cm_guard.git.log import Commit
 from cm_guard.source.file import Source
 from cm_guard.staleness.history import search
 from cm_guard.staleness.history.line_origin import births
@@ -43,7 +43,7 @@ def moved_lines(
         if new not in edits or edits[new][1] >= born[claim[:2]].position:
             continue
         names = [f"{born[claim[:2]].starts[-1].commit}:{old}", history.files[new]]
-        before, after = (Source(new, data or b"") for data in history.objects.read(names))
+        before, after = (Source(new, data or b"") for data in history.objects.contents(names))
         if (moved := _moved(inquiry, claim, numbers, before, after)) not in ("", numbers):
             was, now = claim.text + numbers, text + moved
             said = Verdict("line-moved", "review", f"`{was}` is now `{now}`")

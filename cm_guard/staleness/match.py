@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from cm_guard.source import command_line, manifests
-from cm_guard.source.file import Source, borrowed, lines_with, mentions
+from cm_guard.source.file import Source, lines_with, mentions
+from cm_guard.source.paths import borrowed
 from cm_guard.staleness.model import FAINT, FIRM, NONE, USED, Reference, distinctive, longest_word
 
 DECLARED = ("target", "dependency", "version")

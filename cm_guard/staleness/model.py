@@ -57,9 +57,5 @@ def distinctive(name: str) -> bool:
     return bool(re.search(r"[A-Za-z0-9][_-]+[A-Za-z0-9]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|^_\w", name))
 
 
-def is_test(path: str) -> bool:
-    return bool(re.search(r"(?:^|/)(?:tests?/|__tests__/|test_)|[._](?:test|spec)\.", path))
-
-
 def longest_word(text: str) -> str:
     return max(WORD.findall(text), key=len, default="")

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from cm_guard.git.history import Commit
+from cm_guard.git.log import Commit
 from cm_guard.git.objects import Change
-from cm_guard.source.file import Source, is_code
+from cm_guard.source import comparison
+from cm_guard.source.file import Source
+from cm_guard.source.paths import is_code
 from cm_guard.staleness import drift, match
 from cm_guard.staleness.history import search
 from cm_guard.staleness.history.line_origin import Line, births
@@ -78,7 +80,7 @@ class _Watch:
 
     def doubts(self, old: Source, new: Source) -> Iterator[tuple[Line, str, str, str]]:
         if lines := list(self._citing(old.path)):
-            before, after = drift.file_state(old), drift.file_state(new)
+            before, after = comparison.file_state(old), comparison.file_state(new)
             if before != after:
                 yield from ((line, old.path, f"{old.path} changed", after) for line in lines)
         if is_code(old.path):
@@ -103,15 +105,17 @@ class _Watch:
             name = reference.name
             if not touched.seems_to_define(name):
                 continue
-            text = drift.definition_text(new, name) if match.may_own(reference, new) else ""
-            earlier = text and drift.definition_text(old, name)
+            text = comparison.definition_text(new, name) if match.may_own(reference, new) else ""
+            earlier = text and comparison.definition_text(old, name)
             if earlier in ("", text):
                 continue
-            before, after = (drift.definition_lines(new.path, side) for side in (earlier, text))
-            was, state = (drift.fingerprint("".join(lines)) for lines in (before, after))
+            before, after = (
+                comparison.definition_lines(new.path, side) for side in (earlier, text)
+            )
+            was, state = (comparison.fingerprint("".join(lines)) for lines in (before, after))
             if was == state or match.of_text(reference, new, USED) <= USED:
                 continue
-            slight = drift.is_slight(new, name, before, after)
+            slight = comparison.is_slight(new, name, before, after)
             for claim in self.claims[reference]:
                 if claim.note in self.at_work or not slight:
                     yield (claim.note, claim.line), name, f"`{name}` changed in {new.path}", state
@@ -131,7 +135,7 @@ def _gone(inquiry: Inquiry, dropped: set[tuple[str, Change]]) -> set[tuple[str, 
     """Keep the words that were in a file's code, not its comments, and that no file has now."""
 
     def absent(words: set[str], blobs: Iterable[str]) -> set[str]:
-        for data in inquiry.history.objects.read(blob for blob in blobs if words):
+        for data in inquiry.history.objects.contents(blob for blob in blobs if words):
             text = (data or b"").lower()
             words = {word for word in words if word.encode() not in text}
         return words

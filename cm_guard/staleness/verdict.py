@@ -3,8 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
-from cm_guard.source.file import is_code
-from cm_guard.staleness.model import FIRM, NONE, USED, Claim, distinctive, is_test
+from cm_guard.source.paths import is_code, is_test
+from cm_guard.staleness.model import FIRM, NONE, USED, Claim, distinctive
 
 Level = Literal["error", "review"]
 

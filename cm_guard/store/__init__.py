@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
+from pathlib import Path
 
-from cm_guard.base import atomic, cache, layout, paths
+from cm_guard.base import atomic, layout
 from cm_guard.base.errors import CmError
-from cm_guard.git import commits
+from cm_guard.base.store_format import FORMAT, check_store
+from cm_guard.git import commits, objects
 from cm_guard.git.runner import Git
-
-FORMAT = 1
 
 # Another tool keeps its own files in a folder of the same name, so all else is ignored.
 _IGNORED = ["*", f"!/{layout.VERSION}", "!/contexts/", "!/contexts/*/", "!/contexts/*/*/"]
@@ -23,26 +23,16 @@ _CONFIG = {
 }
 
 
-def check_format(recorded: bytes, holder: str) -> None:
-    version = recorded.strip()
-    if version and not (version.isdigit() and int(version) <= FORMAT):
-        raise CmError(
-            f"{holder} has format {version[:8].decode(errors='replace')}, "
-            f"and this cm-guard reads up to format {FORMAT}",
-            fix="upgrade cm-guard",
-        )
-
-
 class Store:
-    def __init__(self, patience: float = 60) -> None:
+    def __init__(self, home: Path, patience: float = 60) -> None:
         """`patience` is how many seconds to wait for another writer."""
-        self.home = paths.store_home().resolve()
+        self.home = home.resolve()
         self.git = Git(self.home, foreign=True)
         self.contexts = self.home / "contexts"
         self.private = self.home / ".git" / "cm"
         self.patience = patience
         self._held = False
-        check_format(cache.content(self.home / layout.VERSION), f"the store {self.home}")
+        check_store(self.home)
 
     @property
     def exists(self) -> bool:
@@ -109,7 +99,7 @@ class Store:
         hooks.guard_store(self.home)
         version = f"{FORMAT}\n".encode()
         atomic.write(self.home / layout.VERSION, version)
-        if self.git.blobs([f"HEAD:{layout.VERSION}"]) == [None]:
+        if objects.blobs(self.git, [f"HEAD:{layout.VERSION}"]) == [None]:
             parents = [self.ref] if self.git.commit("HEAD") else []
             message = f"start the store {os.urandom(4).hex()}"
             commits.commit(self.git, self.ref, parents, message, {layout.VERSION: version})

@@ -6,7 +6,7 @@ from pathlib import Path
 from cm_guard.base import cache, layout, paths
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Finding, Refused, Result, sum_up
-from cm_guard.git import commits
+from cm_guard.git import commits, objects
 from cm_guard.notes.document import Document
 from cm_guard.store import Store, saving
 from cm_guard.store.context import LONGEST_FOLDER, Context
@@ -35,7 +35,7 @@ def unsaved(store: Store, project_folder: Path) -> list[Context]:
         ordered = sorted(suspects)
         differing: dict[Context, None] = {}
         clean: dict[Context, dict[str, cache.Stamp | None]] = {}
-        blobs = store.git.blobs([f"HEAD:{prefix}{path}" for path in ordered])
+        blobs = objects.blobs(store.git, [f"HEAD:{prefix}{path}" for path in ordered])
         for path, blob in zip(ordered, blobs, strict=True):
             file = project_folder / path
             context = Context(file.parent)
@@ -140,7 +140,7 @@ def _opened_as(store: Store, owner: Context, stray: str) -> str:
     """Return the version that the editor started from: the last with the same `updated`."""
     path = f"{owner.tracked_as}/{layout.CONTEXT}"
     saves = store.git("rev-list", "--max-count=50", "HEAD", "--", path).split()
-    blobs = store.git.blobs([f"{save}:{path}" for save in saves])
+    blobs = objects.blobs(store.git, [f"{save}:{path}" for save in saves])
     versions = (Document(blob.decode(errors="replace")) for blob in blobs if blob)
     updated = Document(stray).field("updated")
     return next((note.text for note in versions if note.field("updated") == updated), "")

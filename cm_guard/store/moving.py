@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterable
 
 from cm_guard.base import atomic, layout
-from cm_guard.git import commits
+from cm_guard.git import commits, objects
 from cm_guard.notes import merge
 from cm_guard.store import Store, edits, saving
 from cm_guard.store.context import Context, of_project
@@ -37,7 +37,9 @@ def finish(store: Store) -> None:
             saving.write(context, live, _with_edits(olds[context], live, news[context]))
         # A forge's README is let in, so that git sees no change; no other stray file is.
         for name in filter(is_starter, changed):
-            if not (store.home / name).exists() and (blob := store.git.blobs([f"{new}:{name}"])[0]):
+            if not (store.home / name).exists() and (
+                blob := objects.blobs(store.git, [f"{new}:{name}"])[0]
+            ):
                 atomic.write(store.home / name, blob)
         store.git("update-ref", store.ref, new)
         store.reindex()

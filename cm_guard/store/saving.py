@@ -8,6 +8,7 @@ from cm_guard import secrets
 from cm_guard.base import atomic, cache, files, layout
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Refused
+from cm_guard.git import objects
 from cm_guard.notes import origins
 from cm_guard.notes.document import Document
 from cm_guard.store import Store
@@ -68,7 +69,7 @@ def committed(
 ) -> dict[Context, Texts]:
     """Return the files of each context as a commit has them. No commit has no files."""
     names = [f"{revision}:{c.tracked_as}/{name}" for c in contexts for name in layout.CONTEXT_FILES]
-    blobs = store.git.blobs(names) if revision else [None] * len(names)
+    blobs = objects.blobs(store.git, names) if revision else [None] * len(names)
     texts = (None if blob is None else blob.decode(errors="replace") for blob in blobs)
     return {c: {name: next(texts) for name in layout.CONTEXT_FILES} for c in contexts}
 

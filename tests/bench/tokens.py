@@ -13,6 +13,7 @@ import sys
 from pathlib import Path
 
 from cm_guard.base import tokens
+from cm_guard.git import objects
 from cm_guard.git.runner import Git
 from tests.bench import clones
 from tests.test_brief_budget import compose
@@ -39,7 +40,7 @@ def samples():
         for kind, endings in (("note", ".md"), ("code", _SOURCE)):
             paths = [f"HEAD:{path}" for path in listed if path.endswith(endings)]
             chosen = random.Random(0).sample(paths, min(60, len(paths)))
-            found += [(kind, raw) for raw in Git(clone).blobs(chosen) if raw]
+            found += [(kind, raw) for raw in objects.blobs(Git(clone), chosen) if raw]
     for kind, raw in dict.fromkeys(found):
         text = raw.decode(errors="replace")[:50_000]
         chinese = sum("\u4e00" <= letter <= "\u9fff" for letter in text) > len(text) / 10

@@ -60,5 +60,5 @@ def carry_over(state: "view.State", commit: str) -> bool:
     if not date or date != os.environ.get("GIT_AUTHOR_DATE") or parent != state["shown"]["commit"]:
         return False
     marks = state.setdefault("marks", {})
-    view.keep(marks, commit, dict(marks.get(parent, {})))
+    cache.keep(marks, commit, dict(marks.get(parent, {})))
     return True

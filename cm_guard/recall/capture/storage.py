@@ -6,7 +6,7 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-from cm_guard.base import atomic, cache, paths
+from cm_guard.base import atomic, cache
 from cm_guard.base.errors import CmError
 from cm_guard.git.project import PROVISIONAL, Project
 
@@ -25,7 +25,7 @@ class Capture(NamedTuple):
 class Shelf:
     def __init__(self, project: Project, days: int) -> None:
         self.days = days
-        self._top = paths.store_home() / "db" / "recall"
+        self._top = project.store_home / "db" / "recall"
         # Until a project has its key, it goes by where it is.
         self._early = self._top / f"{PROVISIONAL}{zlib.crc32(bytes(project.common_dir)):08x}"
         self.folder = self._early if PROVISIONAL in project.key else self._top / project.key

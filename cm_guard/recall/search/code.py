@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from cm_guard.base import cache, config
-from cm_guard.git import work
+from cm_guard.git import worktree
 from cm_guard.git.project import Project
 from cm_guard.recall.capture.storage import Shelf
 from cm_guard.recall.search import code_chunks, graph, index
@@ -81,7 +81,7 @@ def _seeds(project: Project, known: Sequence[str], text: str) -> dict[str, float
     words = re.findall(r"[\w./-]+", text.replace("\\", "/"), re.ASCII)
     tails = tuple({"/" + word.strip("./") for word in words if "." in word.strip(".")})
     cited = (p for p in known if f"/{p}".endswith(tails) or ("/" in p and p in text))
-    weights = work.touched(project) | dict.fromkeys(cited, 1.0)
+    weights = worktree.touched(project) | dict.fromkeys(cited, 1.0)
     surest = sorted(weights.keys() & known, key=lambda path: (-weights[path], path))
     return {path: weights[path] for path in surest[:_SEEDS]}
 

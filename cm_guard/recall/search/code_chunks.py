@@ -23,7 +23,7 @@ def is_code(path: str) -> bool:
 
 def of_files(root: Path, names: list[str]) -> Iterator[list[Chunk]]:
     jobs = ((_text(root, path), path) for path in names)
-    return parallel.each(_chunks, jobs)
+    return parallel.each(_chunks, jobs, size=lambda job: len(job[0]))
 
 
 def _text(root: Path, path: str) -> str:

@@ -32,7 +32,7 @@ def notes(project: Project) -> dict[str, Path]:
     known = project.config.get("cm.project", "")
     key = known if known.replace("-", "").isalnum() else project.key
     for kind, name in (("context", layout.CONTEXT), ("archive", layout.ARCHIVE)):
-        for file in (paths.store_home() / "contexts" / key).glob(f"*/{name}"):
+        for file in (project.store_home / "contexts" / key).glob(f"*/{name}"):
             if not file.is_symlink():
                 found[f"{kind}:{paths.decode_name(file.parent.name)}"] = file
     memory = project.root / layout.MEMORY

@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 
 from cm_guard.base import layout
-from cm_guard.git import history_tips
-from cm_guard.git.history import History
-from cm_guard.git.objects import Change, Objects
+from cm_guard.git import refs
+from cm_guard.git.history import History, reader
+from cm_guard.git.objects import Change
 from cm_guard.git.project import Project
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note
@@ -17,10 +16,10 @@ def branches(
     project: Project, notes: Sequence[Note], pending: list[Change] | None = None
 ) -> Iterator[tuple[str, History, list[Note]]]:
     """Yield each branch's name, history and notes. `pending` goes on top of HEAD."""
-    with closing(Objects(project.git)) as objects:
+    with reader(project.git) as objects:
         for (ref, tip), group in _by_branch(project, notes).items():
             history = History(objects, tip or project.head or "", None if tip else pending)
-            with closing(history):
+            with history:
                 yield ref, history, group
 
 
@@ -31,7 +30,7 @@ def _by_branch(project: Project, notes: Sequence[Note]) -> dict[tuple[str, str],
     for note in notes:
         branch = Document(note.text).field("branch") if note.kind == "context" else ""
         if branch and branch != project.branch:
-            known = history_tips.branches(project.git) if known is None else known
+            known = refs.branches(project.git) if known is None else known
             if branch in known:
                 groups[known[branch]].append(note)
                 continue

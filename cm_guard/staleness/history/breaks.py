@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from cm_guard.git.history import Commit, History
+from cm_guard.git.history import History
+from cm_guard.git.log import Commit
 from cm_guard.git.objects import Change
-from cm_guard.source.file import is_code
+from cm_guard.source.paths import is_code
 from cm_guard.staleness import match
 from cm_guard.staleness.history import past
 from cm_guard.staleness.history.edits import Edits
@@ -70,7 +71,7 @@ class _Culprits:
         start = held.start
         edits = self._edits_above(start.position, held.paths)
         found = next((edit for edit in edits if loses(edit[2])), None)
-        if found and self.history.written(found[1]) <= start.after:
+        if found and found[1].written <= start.after:
             return None
         merges = [found[:2]] if found else enumerate(islice(self.history, start.position))
         found = self._in_merges(merges, held.paths, loses) or found or self._amended(held, loses)
@@ -96,12 +97,12 @@ class _Culprits:
 
     def _amended(self, held: Held, loses: Callable[[Change], bool]) -> Edit | None:
         """Find the commit that replaced the start and left out what the start had."""
-        was = self.history.details(held.start.commit)
-        if not was or self.history.position(was.commit) is not None:
+        was = self.history.commit(held.start.commit)
+        if not was or self.history.position(was) is not None:
             return None
         for position, commit in enumerate(islice(self.history, held.start.position)):
-            if self.history.written(commit) == was.written:
-                changes = next(self.history.objects.diffs([(was.commit.id, commit.id)]))
+            if commit.written == was.written:
+                changes = next(self.history.objects.diffs([(was.id, commit.id)]))
                 if lost := next(filter(loses, changes), None):
                     return position, commit, lost
         return None

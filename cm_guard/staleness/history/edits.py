@@ -29,7 +29,7 @@ class Edits:
             kept = self._kept
             keys = dict.fromkeys((c.path, blob) for c in batch for blob in (c.old, c.new))
             wanted = [key for key in keys if key not in kept]
-            arriving = zip(wanted, self._objects.read(blob for _, blob in wanted), strict=True)
+            arriving = zip(wanted, self._objects.contents(blob for _, blob in wanted), strict=True)
             for path, old, new in batch:
                 while (path, old) not in kept or (path, new) not in kept:
                     key, data = next(arriving)

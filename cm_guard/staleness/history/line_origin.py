@@ -3,19 +3,19 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from cm_guard.base import files, layout
-from cm_guard.git.history import PENDING, Commit, History
-from cm_guard.git.objects import Change, Objects
+from cm_guard.git.history import PENDING, History, reader
+from cm_guard.git.log import Commit
+from cm_guard.git.objects import Change
 from cm_guard.git.runner import Git
 from cm_guard.notes import origins
 from cm_guard.notes.kinds import is_markdown
 from cm_guard.notes.origins import Origin
-from cm_guard.staleness.reading.pages import Page, line_ids
+from cm_guard.staleness.pages import Page, line_ids
 
 Line = tuple[str, int]
 """A note's path and a line number."""
@@ -105,7 +105,7 @@ def _outside_history(
 
 def _take_uncommitted(history: History, path: str, waiting: _Waiting) -> _Waiting:
     blob = history.files.get(path, "") if waiting else ""
-    committed = line_ids(next(history.objects.read([blob])))
+    committed = line_ids(next(history.objects.contents([blob])))
     return {name: waiting.pop(name) for name in waiting.keys() - committed}
 
 
@@ -113,21 +113,21 @@ def _written_in(git: Git, ids: dict[str, _Waiting]) -> Iterator[tuple[Line, int]
     """Yield when lines were written, by the history of the repository that holds their notes."""
     if not (tip := git.maybe("rev-parse", "--verify", "HEAD")):
         return
-    with closing(Objects(git)) as objects, closing(History(objects, tip)) as history:
+    with reader(git) as objects, History(objects, tip) as history:
         for path, waiting in ids.items():
             _take_uncommitted(history, path, waiting)
         for line, birth in _in_history(history, ids, None).items():
-            authors = (history.details(start.commit) for start in birth.starts if not start.after)
+            authors = (history.commit(start.commit) for start in birth.starts if not start.after)
             yield line, min(details.written for details in authors if details)
 
 
 def _saved(history: History, origin: Origin) -> Birth:
-    details = history.details(origin.commit) if origin.commit else None
-    if details and (position := history.position(details.commit)) is not None:
+    details = history.commit(origin.commit) if origin.commit else None
+    if details and (position := history.position(details)) is not None:
         return Birth(position, (Start(position, origin.commit),))
     starts = _at_time(history, origin.time, 0)
     # After a rebase the old commit is still the best witness, for as long as git keeps it.
-    exact = (Start(history.fork(details.commit), origin.commit),) if details else starts
+    exact = (Start(history.fork(details), origin.commit),) if details else starts
     return Birth(starts[0].position, exact)
 
 
@@ -136,7 +136,7 @@ def _at_time(history: History, time: int, position: int) -> Starts:
     found: list[Start] = []
     while commit := history.at(position):
         landed = commit.id != PENDING and (commit.time <= time or not commit.parents)
-        if landed or (not found and history.written(commit) <= time):
+        if landed or (not found and commit.written <= time):
             found.append(Start(position, commit.id, time))
         if landed:
             break
@@ -147,13 +147,15 @@ def _at_time(history: History, time: int, position: int) -> Starts:
 def _before(history: History, path: str, changes: dict[str, Change]) -> tuple[str, set[str]]:
     """Return what a note was called before a commit, and the lines that it had."""
     change = changes[path]
-    old, new = map(line_ids, history.objects.read([change.old, change.new]))
+    old, new = map(line_ids, history.objects.contents([change.old, change.new]))
     if len(old & new) * 2 >= len(new):
         return path, old
     # A new note may be an old one under another name.
     others = [c for c in changes.values() if c.old and is_markdown(c.path)]
     others = [c for c in others if c.old == change.new] or others[:200]
-    versions = zip(others, map(line_ids, history.objects.read(c.old for c in others)), strict=True)
+    versions = zip(
+        others, map(line_ids, history.objects.contents(c.old for c in others)), strict=True
+    )
     candidates = [(path, old), *((other.path, ids) for other, ids in versions)]
     return max(candidates, key=lambda candidate: len(candidate[1] & new))
 
@@ -164,13 +166,13 @@ def _committed(
     own = Start(position, commit.id)
     for side, changes in history.changes(history.merged_by(commit) if ids else ()):
         if change := changes.get(path):
-            old, new = map(line_ids, history.objects.read([change.old, change.new]))
+            old, new = map(line_ids, history.objects.contents([change.old, change.new]))
             birth = Birth(position, (own, Start(history.fork(side), side.id)))
             yield from ((name, birth) for name in ids & new - old)
             if not (ids := ids - (new - old)):
                 break
     if ids:
-        written = history.written(commit)
+        written = commit.written
         # A rebase puts commits below a line that its author never saw.
         unseen = _at_time(history, written, position + 1) if written < commit.time else ()
         birth = Birth(position, (own, *(s for s in unseen if s.position > position + 1)))

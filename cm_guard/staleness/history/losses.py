@@ -5,11 +5,12 @@ import posixpath
 from collections.abc import Iterator
 from itertools import islice
 
-from cm_guard.git import history_tips
+from cm_guard.git import worktree
 from cm_guard.git.history import History
 from cm_guard.git.objects import Change
 from cm_guard.source import successors
-from cm_guard.source.file import Source, is_code, lines_with, mentions
+from cm_guard.source.file import Source, lines_with, mentions
+from cm_guard.source.paths import is_code
 from cm_guard.staleness import match
 from cm_guard.staleness.history.breaks import Break
 from cm_guard.staleness.history.edits import Edits
@@ -43,7 +44,7 @@ def losses(history: History, found: list[Break]) -> Iterator[tuple[Break, Loss, 
             level, home = left.get(_anywhere(reference), (NONE, ""))
             successor = home if level == FIRM and path in history.files else ""
         elif reference.kind in ("value", "version"):
-            data = next(history.objects.read([history.files.get(path, "")]))
+            data = next(history.objects.contents([history.files.get(path, "")]))
             values = match.stated(reference, Source(path, data or b""))
             # A name with several values in one file is several things.
             single = reference.kind == "version" or len(set(values)) == 1
@@ -67,7 +68,7 @@ def _ignored(history: History, found: list[Break]) -> tuple[set[str], set[str]]:
     git = history.objects.git
     deleted = {b.change.path for b in found if not b.change.new} - history.files.keys()
     on_disk = {path for path in deleted if os.path.isfile(git.folder / path)}
-    return on_disk, history_tips.ignored(git, sorted(deleted - on_disk))
+    return on_disk, worktree.ignored(git, sorted(deleted - on_disk))
 
 
 def _carried(history: History, broken: Break, changes: dict[str, Change]) -> bool:
@@ -143,7 +144,7 @@ def _renamed(history: History, gone: Change, changes: dict[str, Change]) -> tupl
     if len(added) > 1 and added[0].new == gone.old:
         added = [change for change in added if change.new == gone.old]
     added = added[:_CANDIDATES]
-    old, *contents = history.objects.read([gone.old, *(change.new for change in added)])
+    old, *contents = history.objects.contents([gone.old, *(change.new for change in added)])
     sources = (Source(c.path, data or b"") for c, data in zip(added, contents, strict=True))
     path, sure = successors.of_file(Source(gone.path, old or b""), sources)
     # A binary has no lines to compare, and an empty file is like any other empty file.

@@ -11,6 +11,7 @@ from cm_guard.git.history import History
 from cm_guard.git.objects import Objects
 from cm_guard.source.file import Source
 from cm_guard.staleness import match
+from cm_guard.staleness.history import search
 from cm_guard.staleness.history.line_origin import Start, Starts
 from cm_guard.staleness.history.search import Index
 from cm_guard.staleness.model import Claim, Reference
@@ -114,11 +115,11 @@ class _Walk:
                     yield from ((path, version, reference, level) for version in chain)
         read = [(path, chain) for path, chain in chains.items() if chain and self.index.reads(path)]
         versions = sum(len(chain) for _, chain in read)
-        for hits in self.history.objects.divided(self._files, read, versions):
+        for hits in search.divided(self.history.objects, self._files, read, versions):
             yield from hits
 
     def _files(self, objects: Objects, read: list[tuple[str, list[_Version]]]) -> list[Hit]:
-        contents = objects.read(
+        contents = objects.contents(
             blob
             for path, chain in read
             for blob in (self.history.files.get(path, ""), *(version.blob for version in chain))

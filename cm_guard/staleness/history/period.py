@@ -5,7 +5,7 @@ import time
 from typing import NamedTuple
 
 from cm_guard.base.errors import CmError
-from cm_guard.git import history_tips
+from cm_guard.git import refs
 from cm_guard.git.history import History
 from cm_guard.git.project import Project
 
@@ -42,7 +42,7 @@ def length(history: History, ref: str, window: Window) -> int:
     if window.base:
         return history.since_commit(window.base)
     # A fast-forward lands old commits, and only the reflog knows when.
-    earlier = history_tips.before_fast_forward(history.objects.git, ref, window.since)
+    earlier = refs.before_fast_forward(history.objects.git, ref, window.since)
     return max(history.since_time(window.since), history.since_commit(earlier) if earlier else 0)
 
 

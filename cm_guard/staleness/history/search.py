@@ -3,10 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import tee
+from typing import Any
 
+from cm_guard.base import parallel
+from cm_guard.base.words import words
+from cm_guard.git.history import reader
 from cm_guard.git.objects import Objects
 from cm_guard.source import manifests
-from cm_guard.source.file import Source, is_code, words
+from cm_guard.source.file import Source
+from cm_guard.source.paths import is_code
 from cm_guard.staleness import match
 from cm_guard.staleness.model import FIRM, USED, Reference
 
@@ -87,7 +92,7 @@ def search(
             if above[reference] < FIRM:
                 yield from report(n, reference, match.of_path(reference, path))
     numbers, ahead = tee(n for n, (path, _) in enumerate(versions) if index.reads(path))
-    for n, data in zip(numbers, objects.read(versions[n][1] for n in ahead), strict=True):
+    for n, data in zip(numbers, objects.contents(versions[n][1] for n in ahead), strict=True):
         source = Source(versions[n][0], data or b"")
         for reference in index.mentioned(source.path, source.data):
             yield from report(n, reference, match.of_text(reference, source, above[reference]))
@@ -102,3 +107,14 @@ def best(
         bars[reference] = level
         found[reference] = level, versions[n][0]
     return found
+
+
+def divided(objects: Objects, work: Any, parts: Any, reads: int) -> list[Any]:
+    if reads < 500:
+        return [work(objects, parts)]
+
+    def apart(share: Any) -> Any:
+        with reader(objects.git) as own:
+            return work(own, share)
+
+    return list(parallel.each(apart, [parts[::2], parts[1::2]], lambda _: 10**6))

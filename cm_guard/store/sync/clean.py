@@ -14,7 +14,7 @@ def clean_history(store: Store) -> int:
     def cleaned(content: bytes) -> bytes:
         nonlocal taken
         text = content.decode(errors="surrogateescape")
-        without = vault.take_out(text)
+        without = vault.take_out(store.home, text)
         taken += without != text
         return without.encode(errors="surrogateescape")
 

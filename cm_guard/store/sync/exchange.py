@@ -8,10 +8,11 @@ from typing import NamedTuple
 from cm_guard.base import atomic, layout
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Result
-from cm_guard.git import commits
+from cm_guard.base.store_format import check_format
+from cm_guard.git import commits, objects
 from cm_guard.git.remote import Remote, Unreachable
 from cm_guard.notes import merge
-from cm_guard.store import Store, check_format, moving, saving
+from cm_guard.store import Store, moving, saving
 from cm_guard.store.context import Context
 from cm_guard.store.sync import guard
 
@@ -102,7 +103,7 @@ def _remote_branch(store: Store, project_key: str | None) -> tuple[str, str | No
     tips = {name: tip for name, tip in map(str.split, rows.splitlines()) if name != "HEAD"}
     own = store.ref.removeprefix("refs/heads/")
     names = sorted(tips, key=lambda name: name != own)
-    versions = store.git.blobs([f"{tips[name]}:{layout.VERSION}" for name in names])
+    versions = objects.blobs(store.git, [f"{tips[name]}:{layout.VERSION}" for name in names])
     for name, version in zip(names, versions, strict=True):
         if version is not None:
             check_format(version, "the remote")
@@ -132,7 +133,9 @@ def _take_in(store: Store, theirs: str) -> list[Context]:
     # Files that are not cm's are carried along, as theirs unless we changed them too.
     others = set(changed) - set(commits.changed(store.git, base, ours))
     carried = sorted(path for path in others if not moving.contexts_among(store, [path]))
-    files = dict(zip(carried, store.git.blobs([f"{theirs}:{p}" for p in carried]), strict=True))
+    files = dict(
+        zip(carried, objects.blobs(store.git, [f"{theirs}:{p}" for p in carried]), strict=True)
+    )
     conflicts = []
     for context in contexts:
         versions = [side[context] for side in sides]

@@ -3,7 +3,7 @@
 from cm_guard.base import layout
 from cm_guard.base.config import Settings
 from cm_guard.base.finding import Result
-from cm_guard.git import pushes
+from cm_guard.git import objects, pushes
 from cm_guard.git.project import Project
 from cm_guard.git.runner import Git
 from cm_guard.notes.document import Document
@@ -38,7 +38,7 @@ def _unfit(git: Git, revision: str) -> list[str]:
     where = [revision] if revision else ["--cached"]
     listed = git.maybe("grep", "-lz", "-e", "^<<<<<<< ", *where, "--", "contexts") or ""
     marked = [name if revision else f":{name}" for name in listed.split("\0")[:-1]]
-    *texts, vault = git.blobs([*marked, f"{revision}:secrets.md"])
+    *texts, vault = objects.blobs(git, [*marked, f"{revision}:secrets.md"])
     problems = [
         f"{name.partition(':')[2]}:{line} has a conflict marker; keep one side and save it"
         for name, text in zip(marked, texts, strict=True)

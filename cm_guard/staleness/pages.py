@@ -6,11 +6,11 @@ from pathlib import Path
 
 from cm_guard import secrets
 from cm_guard.base import files, layout, paths
+from cm_guard.base.words import words
 from cm_guard.git.project import Project
 from cm_guard.notes import origins
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note
-from cm_guard.source.file import words
 from cm_guard.staleness import acks
 from cm_guard.staleness.acks import Ack
 from cm_guard.staleness.model import Claim

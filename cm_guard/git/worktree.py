@@ -1,34 +1,13 @@
-"""Where branches stand and stood, and what is not committed yet."""
+"""Which files of a worktree have changed, and when."""
 
 import os
-import re
-from itertools import pairwise
 
 from cm_guard.git.objects import Change, parse_changes
 from cm_guard.git.project import Project
 from cm_guard.git.runner import Git, GitError
 
-
-def branches(git: Git) -> dict[str, tuple[str, str]]:
-    """Return each branch's full name and commit. One that only a remote has counts too."""
-    rows = git("for-each-ref", "--format=%(refname) %(objectname)", "refs/heads", "refs/remotes")
-    found: dict[str, tuple[str, str]] = {}
-    for row in filter(None, rows.split("\n")):
-        ref, _, commit = row.partition(" ")
-        found.setdefault(re.sub(r"^refs/(?:heads|remotes/[^/]+)/", "", ref), (ref, commit))
-    return found
-
-
-def before_fast_forward(git: Git, ref: str, since: int) -> str | None:
-    """Return where a branch stood before its first fast-forward since this time, if it had one."""
-    options = ("--walk-reflogs", "--date=unix", "--format=%H %gd %gs")
-    log = git.maybe("log", *options, "--no-show-signature", "--max-count=1000", ref, "--")
-    rows = re.findall(r"^(\w+) \S*@\{(\d+)\} (.*)", log or "", re.MULTILINE)
-    found = None
-    for (_, time, action), (earlier, _, _) in pairwise(rows):
-        if int(time) >= since and re.match(r"(?i)(?:pull|merge|fetch)\b.*: fast-forward", action):
-            found = earlier
-    return found
+_RECENT_COMMITS = 20
+_NAMES = ("--name-only", "--no-renames", "--no-ext-diff", "-z")
 
 
 def uncommitted(git: Git, *, staged: bool) -> list[Change]:
@@ -70,3 +49,28 @@ def last_edits(project: Project, folder: str, *, additions: bool = True) -> dict
     for path in project.git.fields("diff", *names, "--diff-filter=M", "HEAD", "--", folder):
         found[path] = int((project.root / path).stat().st_mtime)
     return found
+
+
+def changed(project: Project) -> list[str]:
+    """Return the files that the branch has added or changed, committed or not."""
+    git, main = project.git, project.default_branch
+    base = (main and git.maybe("merge-base", main, "HEAD")) or project.head or "--cached"
+    edited = git.fields("diff", *_NAMES, "--diff-filter=d", base, "--")
+    return edited + git.fields("ls-files", "-z", "--others", "--exclude-standard")
+
+
+def touched(project: Project) -> dict[str, float]:
+    """Return 1 for each file that the branch changed, and less for those of the latest commits."""
+    try:
+        weights = dict.fromkeys(changed(project), 1.0)
+        log = project.git(
+            "log", f"-{_RECENT_COMMITS}", "--no-show-signature", "--format=%x01", *_NAMES
+        )
+    except GitError:
+        return {}  # There is no commit yet, or a partial clone lacks the trees.
+    for age, commit in enumerate(log.split("\1")[1:]):
+        paths = [path for path in commit.lstrip("\0\n").split("\0") if path]
+        # A sweeping commit says little about any one of its files.
+        weight = 0.8 * 0.9**age * min(1, 10 / max(len(paths), 1))
+        weights = dict.fromkeys(paths, weight) | weights
+    return weights

@@ -1,0 +1,28 @@
+"""Where branches stand, and where they stood."""
+
+import re
+from itertools import pairwise
+
+from cm_guard.git.runner import Git
+
+
+def branches(git: Git) -> dict[str, tuple[str, str]]:
+    """Return each branch's full name and commit. One that only a remote has counts too."""
+    rows = git("for-each-ref", "--format=%(refname) %(objectname)", "refs/heads", "refs/remotes")
+    found: dict[str, tuple[str, str]] = {}
+    for row in filter(None, rows.split("\n")):
+        ref, _, commit = row.partition(" ")
+        found.setdefault(re.sub(r"^refs/(?:heads|remotes/[^/]+)/", "", ref), (ref, commit))
+    return found
+
+
+def before_fast_forward(git: Git, ref: str, since: int) -> str | None:
+    """Return where a branch stood before its first fast-forward since this time, if it had one."""
+    options = ("--walk-reflogs", "--date=unix", "--format=%H %gd %gs")
+    log = git.maybe("log", *options, "--no-show-signature", "--max-count=1000", ref, "--")
+    rows = re.findall(r"^(\w+) \S*@\{(\d+)\} (.*)", log or "", re.MULTILINE)
+    found = None
+    for (_, time, action), (earlier, _, _) in pairwise(rows):
+        if int(time) >= since and re.match(r"(?i)(?:pull|merge|fetch)\b.*: fast-forward", action):
+            found = earlier
+    return found

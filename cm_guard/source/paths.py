@@ -1,0 +1,31 @@
+"""What kind of file a path names: the project's code, a test, or someone else's."""
+
+import re
+
+_BORROWED = re.compile(
+    r"(?:^|/)(?:vendor|node_modules|third[_-]party|\.?venv|site-packages|__pycache__|dist"
+    r"|(?:__)?snapshots(?:__)?|testdata|(?:__)?fixtures(?:__)?)/"
+)
+_NOT_CODE = re.compile(
+    r"(?i)md[xc]?|markdown|rst|adoc|txt|snap|golden|lock|sum|log|[ct]sv|jsonl|ndjson|ipynb|map|svg"
+    r"|patch|diff|po|png|jpe?g|gif|webp|ico|icns|pdf|zip|t?gz|jar|woff2?|[ot]tf|mp[34]|wav|webm|mov"
+    r"|bin|exe|dll|so|pyc|class|wasm|db|sqlite|xlsx|docx|pptx|pt|npy|parquet|bak|orig"
+)
+_GENERATED = (".min.js", ".min.css", "-lock.json", "-lock.yaml", "LICENSE", "CHANGELOG")
+
+
+def borrowed(path: str) -> bool:
+    """Tell whether a file is vendored, built or sample data, and so not what a note is about."""
+    return bool(_BORROWED.search(path))
+
+
+def is_code(path: str) -> bool:
+    """Tell whether names in a file count. Prose, data and other people's code don't."""
+    prose = _NOT_CODE.fullmatch(path.rpartition(".")[2]) and not (
+        path.endswith(".txt") and ("requirements" in path or "CMake" in path)
+    )
+    return not (prose or path.endswith(_GENERATED) or borrowed(path))
+
+
+def is_test(path: str) -> bool:
+    return bool(re.search(r"(?:^|/)(?:tests?/|__tests__/|test_)|[._](?:test|spec)\.", path))
