@@ -25,11 +25,10 @@ def can_serve() -> bool:
     return bool(find_spec("mcp") and find_spec("mcp_types"))
 
 
-def copies(project: "Project", brief: str) -> "list[Copy]":
-    """Return the files that carry the brief. A new worktree gets the agents' settings here."""
+def renew_settings(project: "Project") -> None:
+    """Put cm into the wired agents' settings, if this worktree lacks that, as a new one does."""
     if not wired(project):
-        return []
-    from cm_guard.agents import carriers
+        return
     from cm_guard.base import cache
 
     record = cache.load(project.git_dir / RECORD)
@@ -38,6 +37,14 @@ def copies(project: "Project", brief: str) -> "list[Copy]":
         from cm_guard.agents import wiring
 
         wiring.set_up(project)
+
+
+def copies(project: "Project", brief: str) -> "list[Copy]":
+    """Return the files that carry the brief."""
+    if not wired(project):
+        return []
+    from cm_guard.agents import carriers
+
     return carriers.of(project, brief, [])
 
 

@@ -59,6 +59,7 @@ def _make(workspace: "Workspace") -> "view.View":
     names = (
         " ".join(secrets.redact(name).split()) for name in (workspace.context_label, context.name)
     )
+    agents.renew_settings(project)
     copies = agents.copies(project, text)
     texts = {layout.BRIEF: text, layout.IN_USE: "\n".join(names) + "\n"}
     texts |= {copy.path: copy.text for copy in copies}
