@@ -31,6 +31,8 @@ class Store:
         self.contexts = self.home / "contexts"
         self.private = self.home / ".git" / "cm"
         self.patience = patience
+        # The lock is in the git directory because anything under db/ may be deleted.
+        self.lock = atomic.Lock(self.private / "lock", patience)
         self._held = False
         check_store(self.home)
 
@@ -55,8 +57,7 @@ class Store:
             return
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         (self.home / "db").mkdir(mode=0o700, exist_ok=True)
-        # The lock is in the git directory because anything under db/ may be deleted.
-        with atomic.Lock(self.private / "lock", self.patience):
+        with self.lock:
             self._held = True
             try:
                 commits.clear_dead_locks(self.home, self.patience)
