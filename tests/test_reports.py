@@ -1,5 +1,6 @@
 import json
 import re
+import shlex
 import sys
 from html.parser import HTMLParser
 from importlib.metadata import distribution
@@ -35,6 +36,7 @@ def stale(line=12, **changes):
         *("stale", "symbol-removed", "error", "memory/订单 v2.md", line, "OrderStatus"),
         message="OrderStatus was removed from src/status.py",
         fix=f"rewrite the line, or `cm ack memory/订单 v2.md:{line}`",
+        fix_template="rewrite the line, or `cm ack {place}`",
         commit=COMMIT,
         author="Test Author",
         date="2026-03-04T05:06:07+00:00",
@@ -83,6 +85,20 @@ def test_text_gives_a_shared_remedy_once():
     assert re.findall("fix: .*", text) == ["fix: rewrite the line, or `cm ack NOTE:LINE`"]
 
 
+@pytest.mark.parametrize("path", ["a.md", "订单 v2.md", "Ann's {note}.md"])
+def test_a_remedy_names_its_note_as_a_shell_needs_it(path):
+    finding = stale(path=path).with_fix("cm ack {place} {note}")
+    assert finding.fix == shlex.join(["cm", "ack", f"{path}:12", path])
+    assert shlex.split(finding.with_path(f"up/{path}").fix)[2:] == [f"up/{path}:12", f"up/{path}"]
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_each_format_says_once_that_a_line_possibly_changed(form):
+    text = reports.render(Result(1, [stale(level="review", lead="possibly changed: ")]), form)
+    assert ("### Possibly changed" in text) == (form == "markdown")
+    assert ("possibly changed: OrderStatus" in text) == (form != "markdown")
+
+
 def test_a_complaint_is_silent_when_all_is_well():
     assert reports.complaint(Result(3, [])) == ""
     assert reports.complaint(Result(0, [], ["a.md is not UTF-8"])) == "cm: a.md is not UTF-8\n"
@@ -90,7 +106,8 @@ def test_a_complaint_is_silent_when_all_is_well():
 
 def test_json_has_the_documented_fields():
     report = json.loads(reports.render(Result(3, [stale()], ["a.md is not UTF-8"]), "json"))
-    finding = {k: v for k, v in stale()._asdict().items() if k not in ("quote", "subject")}
+    left_out = ("quote", "subject", "lead", "fix_template")
+    finding = {k: v for k, v in stale()._asdict().items() if k not in left_out}
     assert report == {
         "version": 1,
         "checked": 3,

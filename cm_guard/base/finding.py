@@ -19,9 +19,36 @@ class Finding(NamedTuple):
     author: str | None = None
     date: str | None = None
     new: bool | None = None
-    # For people only: the JSON report leaves these out.
+    # The JSON report has no fields for those below.
     quote: str | None = None
     subject: str | None = None
+    # Such as "possibly changed: ". It goes before the message wherever no heading says as much.
+    lead: str = ""
+    # Set by `with_fix`.
+    fix_template: str = ""
+
+    @property
+    def full_message(self) -> str:
+        return self.lead + self.message
+
+    def with_fix(self, template: str) -> "Finding":
+        """Set a remedy in which `{note}` is the path and `{place}` is PATH:LINE, for a shell."""
+        import shlex
+
+        if shlex.quote(self.path) != self.path:
+            template = template.format(note="'{note}'", place="'{place}'")
+        return self._replace(fix_template=template).with_path(self.path)
+
+    def with_path(self, path: str) -> "Finding":
+        """Call the note by another path, in the remedy too."""
+        note = path.replace("'", "'\"'\"'")
+        fix = self.fix_template.format(note=note, place=f"{note}:{self.line}")
+        return self._replace(path=path, fix=fix or self.fix)
+
+    @property
+    def shared_fix(self) -> str:
+        """The remedy as it reads below several findings."""
+        return self.fix_template.format(note=self.path, place="NOTE:LINE") or self.fix
 
 
 class Result(NamedTuple):

@@ -80,8 +80,12 @@ def _files(places: list[catalog.Place], project: Project | None) -> Result:
 
 def _fix(places: list[catalog.Place], project: Project | None, also: Sequence[str] = ()) -> None:
     from cm_guard.secrets import vault
+    from cm_guard.store import notes
 
-    changed = scan.fix(catalog.read(places, []), project)
+    changed = []
+    for note, text in scan.fix(catalog.read(places, []), project):
+        notes.rewrite(project, note, text)
+        changed.append(note._replace(text=""))
     for path in dict.fromkeys([*also, *(note.path for note in changed)]):
         output.say(f"moved the secrets of {path} to {vault.file(store_home_of(project))}")
     if project and any(note.kind == "context" for note in changed):

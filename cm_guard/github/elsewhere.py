@@ -60,9 +60,6 @@ class Elsewhere:
         return self.shown, name and f"{self.job.server}/{name}/blob/{self.repository.head}/"
 
     def _presented(self, finding: Finding) -> Finding:
-        return finding._replace(
-            path=self.shown + finding.path.removeprefix(self.prefix),
-            fix=finding.fix.replace(self.prefix, self.shown),
-            # The notes may be private where the project is not.
-            quote=None if self.job.public else finding.quote,
-        )
+        finding = finding.with_path(self.shown + finding.path.removeprefix(self.prefix))
+        # The notes may be private where the project is not.
+        return finding._replace(quote=None) if self.job.public else finding

@@ -33,7 +33,7 @@ def command(level: str, *lines: str, title: str = "cm-guard", **place: str) -> s
 def _annotation(level: str, finding: Finding) -> str:
     return command(
         level,
-        *(finding.message, words.cause(finding), f"Fix: {finding.fix}"),
+        *(finding.full_message, words.cause(finding), f"Fix: {finding.fix}"),
         title=f"cm-guard {finding.rule}",
         file=finding.path,
         line=str(finding.line or ""),

@@ -2,10 +2,13 @@
 
 import json
 
-from cm_guard.base.finding import Finding, Result
+from cm_guard.base.finding import Result
 from cm_guard.reports import safe
 
-_FIELDS = [name for name in Finding._fields if name not in ("quote", "subject")]
+_FIELDS = (
+    *("check", "rule", "level", "path", "line", "reference", "message", "fix"),
+    *("commit", "author", "date", "new"),
+)
 
 
 def render(result: Result) -> str:
@@ -13,7 +16,7 @@ def render(result: Result) -> str:
         "version": 1,
         "checked": result.checked,
         "findings": [
-            {name: getattr(finding, name) for name in _FIELDS}
+            {name: getattr(finding, name) for name in _FIELDS} | {"message": finding.full_message}
             for finding in safe.findings(result.findings)
         ],
         "unchecked": [safe.redact(problem) for problem in result.unchecked],

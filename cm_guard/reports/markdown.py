@@ -68,8 +68,7 @@ def render(result: Result, page: Page = _PLAIN) -> str:
 def entry(finding: Finding, page: Page) -> str:
     """Return one redacted finding as a list item."""
     place = _place(finding.path, finding.line, page)
-    message = finding.message.removeprefix("possibly changed: ")
-    lines = [f"- {place}: {inline.prose(message, finding.reference)}"]
+    lines = [f"- {place}: {inline.prose(finding.message, finding.reference)}"]
     if quoted := _unmarked(finding.quote):
         lines += [f"  > {inline.code(words.clip(quoted, 200, finding.reference))}", ""]
     else:

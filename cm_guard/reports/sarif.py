@@ -38,7 +38,7 @@ def _result(finding: Finding) -> dict[str, object]:
     return {
         "ruleId": f"{finding.check}/{finding.rule}",
         "level": "error" if finding.level == "error" else "note",
-        "message": _message(f"{finding.message}{cause}. Fix: {finding.fix}"),
+        "message": _message(f"{finding.full_message}{cause}. Fix: {finding.fix}"),
         "locations": [{"physicalLocation": place}],
     }
 

@@ -21,7 +21,7 @@ def listing(findings: Sequence[Finding], *, colour: bool) -> str:
             new = " (new)" if finding.new and finding.level == "error" else ""
             yield (
                 f"{paint(_BOLD, words.where(finding) or 'cm')}: {paint(style, label)}"
-                f"{new}: {safe.line(finding.message)}\n"
+                f"{new}: {safe.line(finding.full_message)}\n"
             )
             if cause := words.cause(finding):
                 yield f"  {paint(_DIM, words.clip(cause, 120))}\n"
@@ -29,8 +29,7 @@ def listing(findings: Sequence[Finding], *, colour: bool) -> str:
 
     groups: dict[tuple[str, str], list[Finding]] = {}
     for finding in safe.findings(findings):
-        remedy = finding.fix.replace(f"{finding.path}:{finding.line}", "NOTE:LINE")
-        groups.setdefault((finding.level, remedy), []).append(finding)
+        groups.setdefault((finding.level, finding.shared_fix), []).append(finding)
     return "\n".join("".join(lines(remedy, group)) for (_, remedy), group in groups.items())
 
 

@@ -30,7 +30,9 @@ def findings(path: str, text: str) -> list[Finding]:
     return describe(path, text, find(text), remedy())
 
 
-def describe(path: str, text: str, found: Iterable[Leak], fix: str) -> list[Finding]:
+def describe(
+    path: str, text: str, found: Iterable[Leak], fix: str, verb: str = "holds"
+) -> list[Finding]:
     """Return the findings for leaks that stand in `text` in this order."""
     rows: dict[Finding, None] = {}
     line, counted = 1, 0
@@ -38,7 +40,7 @@ def describe(path: str, text: str, found: Iterable[Leak], fix: str) -> list[Find
         line += text.count("\n", counted, leak.start)
         counted = leak.start
         vowel = leak.kind.startswith((*"AEIOaeio", "xAI", "npm", "NV"))
-        message = f"this line holds {'an' if vowel else 'a'} {leak.kind}"
+        message = f"this line {verb} {'an' if vowel else 'a'} {leak.kind}"
         rows[Finding("secret", leak.rule, "error", path, line, None, message, fix)] = None
     return list(rows)
 

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from cm_guard import secrets
-from cm_guard.base import atomic, files, parallel, paths
+from cm_guard.base import files, parallel, paths
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Finding, Result
@@ -88,27 +88,23 @@ def history(
         here = {leak: (path, text[leak.start : leak.end]) for leak in gate.find(path, text)}
         new = [leak for leak, identity in here.items() if identity not in seen]
         seen.update(here.values())
-        found += _dated(secrets.describe(path, text, new, fix), commits[commit])
+        found += _dated(secrets.describe(path, text, new, fix, "held"), commits[commit])
     for past in commits.values() if messages else ():
-        found += _dated(gate.findings("(commit message)", past.message, fix), past)
+        path, text = "(commit message)", past.message
+        found += _dated(secrets.describe(path, text, gate.find(path, text), fix, "held"), past)
     return Result(len(first) - len(unchecked), found, unchecked)
 
 
-def fix(notes: Iterable[Note], project: Project | None) -> list[Note]:
-    """Move the secrets of Markdown notes to the vault, and return the notes that changed."""
+def fix(notes: Iterable[Note], project: Project | None) -> Iterator[tuple[Note, str]]:
+    """Copy the secrets of Markdown notes to the vault. Yield each such note and its new text."""
     from cm_guard.secrets import vault
 
-    gate, changed = _Gate(project.root if project else None), []
+    gate, home = _Gate(project.root if project else None), store_home_of(project)
     for note in notes:
-        if (
-            kinds.is_markdown(note.path)
-            and note.file != vault.file(store_home_of(project)).resolve()
-        ):
-            text = vault.take_out(store_home_of(project), note.text, partial(gate.find, note.path))
+        if kinds.is_markdown(note.path) and note.file != vault.file(home).resolve():
+            text = vault.take_out(home, note.text, partial(gate.find, note.path))
             if text != note.text:
-                atomic.write(note.file, text)
-                changed.append(note._replace(text=""))
-    return changed
+                yield note, text
 
 
 def fix_staged(project: Project, settings: Settings) -> list[str]:
@@ -136,12 +132,7 @@ def _staged_notes(project: Project, settings: Settings) -> list[versions.Version
 
 def _dated(findings: list[Finding], commit: log.Commit) -> list[Finding]:
     return [
-        finding._replace(
-            message=finding.message.replace("holds", "held"),
-            commit=commit.id,
-            author=secrets.redact(commit.author),
-            date=commit.date,
-        )
+        finding._replace(commit=commit.id, author=secrets.redact(commit.author), date=commit.date)
         for finding in findings
     ]
 

@@ -1,6 +1,5 @@
 """Turning issues into findings: without those answered, with reviews grouped, and redacted."""
 
-import shlex
 import time
 from collections import defaultdict
 from functools import cache
@@ -41,10 +40,11 @@ def findings(
         rule = issue.verdict.rule if issue.verdict.level == "error" else "possibly-changed"
         found = Finding(
             *("stale", rule, issue.verdict.level, issue.note, issue.line),
-            *(redact(issue.text), redact(message), redact(fix)),
+            *(redact(issue.text), redact(message), ""),
             new=None if window is None else issue.position < window,
             quote=inquiry.pages[issue.note].quote(issue.line),
-        )
+            lead="" if issue.verdict.level == "error" else "possibly changed: ",
+        ).with_fix(fix)
         landed = inquiry.history.at(issue.position) or issue.commit
         details, made = map(inquiry.history.commit, (landed.id, issue.commit.id))
         if landed.id == PENDING or not details:
@@ -64,8 +64,8 @@ def findings(
             found.append(finding(issue, _message(issue), _remedy(issue)))
         elif issue[:2] not in broken and issue.position < (window or 0):
             doubts[issue.note].append(issue)
-    for note, group in doubts.items():
-        fix = f"read the note again, then edit it or run `cm ack {shlex.quote(note)}`"
+    for group in doubts.values():
+        fix = "read the note again, then edit it or run `cm ack {note}`"
         found.append(finding(group[0], _summary(group), fix))
     return found
 
@@ -81,7 +81,7 @@ def _message(issue: Issue) -> str:
 
 
 def _remedy(issue: Issue) -> str:
-    ack = f"`cm ack {shlex.quote(f'{issue.note}:{issue.line}')}`"
+    ack = "`cm ack {place}`"
     if issue.rewrite and issue.commit.id != PENDING:
         return f"run `cm stale --fix`, or {ack} if the line is still true"
     return f"rewrite the line, or run {ack} if it is still true"
@@ -96,7 +96,7 @@ def _summary(group: list[Issue]) -> str:
         for message, at in lines.items()
     ]
     more = f"; and {len(parts) - _LISTED} more" if len(parts) > _LISTED else ""
-    return f"possibly changed: {'; '.join(parts[:_LISTED])}{more}"
+    return f"{'; '.join(parts[:_LISTED])}{more}"
 
 
 def _note_lines(lines: list[int]) -> str:
