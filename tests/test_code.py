@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from cm_guard.source import definitions, syntax
+from cm_guard.source import definitions, languages, syntax
 from cm_guard.source.file import Source
 from cm_guard.source.outline import parents
 
@@ -125,7 +125,7 @@ def test_definitions_have_kind_lines_and_parent(path, saved):
 
 def test_comments_and_docstrings_go_and_strings_stay():
     text = 'def f():\n    """Old."""\n    return "# kept"  # gone\n'
-    kept = syntax.without_comments("python", text, strings=True)
+    kept = syntax.without_comments(languages.of("a.py"), text, strings=True)
     assert kept.split() == ["def", "f():", "return", '"#', 'kept"']
     assert kept.count("\n") == 3
 
@@ -144,7 +144,7 @@ def test_the_lines_above_a_name_place_it_as_the_whole_outline_does(path):
     source, whole = Source(path, text.encode()), definitions(path, text)
     for name in set(re.findall(r"\w+", text)):
         expected = {definition.parent for definition in whole if definition.name == name}
-        assert parents(source.family, source.bare, name) == expected
+        assert parents(source.language, source.bare, name) == expected
 
 
 @pytest.mark.parametrize("body", ["a c b d", "a b d", "a b b c d", "a b c", "a b x d"])

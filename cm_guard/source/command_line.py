@@ -6,8 +6,9 @@ from functools import lru_cache
 from cm_guard.source.file import Source
 
 _NAME = r"([a-z][\w:-]*)"
-# The kind, text that a file must have, and what defines a name in it.
+# The kind, a cue that the file must contain, and the pattern that then finds the names.
 _SHAPES = (
+    # argparse, Commander, clap, Typer, click and Cobra.
     ("subcommand", "add_parser(", rf"add_parser\(\s*[\"']{_NAME}"),
     ("subcommand", "ommand(", rf"ommand\(\s*(?:name ?= ?)?[\"'`]{_NAME}[ \"'`]"),
     ("subcommand", "Command::new", rf"subcommand\(\s*Command::new\(\"{_NAME}"),
@@ -16,12 +17,14 @@ _SHAPES = (
     ("subcommand", "cobra.Command", rf"Use: +\"{_NAME}"),
     ("subcommand", "Subcommand", r"\n    ([A-Z]\w+)(?:,| \{|\()"),
     ("subcommand", "#[command(", rf"#\[command\(.*(?:name|alias) = \"{_NAME}"),
+    # Arguments that the program compares by itself.
     ("subcommand", "esac", rf"(?:\n *|\|)\"?{_NAME}\"?(?=[\w|-]*\))"),
     ("subcommand", "argv", rf"case [\"']{_NAME}[\"']"),
     ("subcommand", "os.Args", rf"case \"{_NAME}\""),
     ("subcommand", "args[0]", rf"\"{_NAME}\"(?: ->|:)"),
     ("subcommand", "env::args", rf"\"{_NAME}\"\)? =>"),
     ("subcommand", "argv", rf"==(?:(?<=ommand ==)|(?<=cmd ==)|(?<=\d\] ==))=? [\"']{_NAME}[\"']"),
+    # argparse, click, Commander, picocli, yargs, Typer, clap and Go's flag.
     ("flag", "add_argument(", rf"add_argument\(\s*(?:[\"']-[\w-]+[\"'],\s*)?[\"']--{_NAME}"),
     ("flag", "ption(", rf"ption\((?:[^()\"']*[\"'](?:-\w[\"']?,\s*[\"']?)?)--{_NAME}"),
     ("flag", "@Option(", rf"names = .*\"--{_NAME}"),
@@ -32,6 +35,7 @@ _SHAPES = (
     ("flag", "lag", rf"lags?(?:\(\))?\.\w+\(\s*(?:&[\w.]+,\s*)?\"{_NAME}"),
     ("flag", "#[arg(", r"long\b(?! =)[^\]]*\]\s*(?:pub\S* )?(\w+):"),
     ("flag", "long = ", rf"long = \"{_NAME}"),
+    # Flags that the program compares by itself.
     ("flag", "esac", rf"--{_NAME}(?=[=*|\w-]*\))"),
     ("flag", "arg", rf"--(?:(?<=case .--)|(?<=== .--)|(?<=includes\(.--)){_NAME}"),
     ("flag", " in ", rf"--{_NAME}[\"'] in (?:sys\.)?arg"),
@@ -39,10 +43,10 @@ _SHAPES = (
 
 
 def offers(source: Source, kind: str, name: str) -> bool:
+    """Tell whether a file defines a "subcommand" or a "flag" of that name."""
+    name = _normalized(name)
     # Taking the comments out costs more than finding that the name isn't there.
-    return _plain(name) in _offered(source.text, kind) and _plain(name) in _offered(
-        source.code, kind
-    )
+    return name in _offered(source.text, kind) and name in _offered(source.code, kind)
 
 
 def identifiers(name: str) -> list[str]:
@@ -54,8 +58,8 @@ def identifiers(name: str) -> list[str]:
 @lru_cache(maxsize=4)
 def _offered(text: str, wanted: str) -> set[str]:
     shapes = (shape for kind, cue, shape in _SHAPES if kind == wanted and cue in text)
-    return {_plain(name) for shape in shapes for name in re.findall(shape, text)}
+    return {_normalized(name) for shape in shapes for name in re.findall(shape, text)}
 
 
-def _plain(name: str) -> str:
+def _normalized(name: str) -> str:
     return name.lower().replace("-", "").replace("_", "")

@@ -24,9 +24,8 @@ def definition_text(source: Source, name: str) -> str:
     """Return the lines from each that seems to define a name to the end of its indentation."""
     blocks = []
     for line in dict.fromkeys(lines_with(source.text, name)):
-        shaped = (shapes.defined_by(source.family, place, line) for place in ("top", "body"))
-        member = shapes.defined_by(source.family, "type", line)
-        if any(shape and shape[1] == name for shape in (*shaped, member)):
+        found = (shapes.defined_by(source.language, place, line) for place in shapes.PLACES)
+        if any(defined == name for _, defined in filter(None, found)):
             blocks.append(_block(source.text, source.text.index(line)))
     return "\n".join(blocks)
 

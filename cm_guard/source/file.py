@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
-from cm_guard.source import Definition, shapes, syntax
+from cm_guard.base.files import lenient
+from cm_guard.source import Definition, languages, shapes, syntax
+from cm_guard.source.languages.language import SLASH_COMMENT
 from cm_guard.source.outline import outline, parents, skeleton
 
-_OPENERS = {b"/*", b"<!--", b'"""', b"'''"}
+_COMMENT_OPENERS = {b"/*", b"<!--", b'"""', b"'''"}
 
 
 def _is_minified(path: str, data: bytes) -> bool:
@@ -24,7 +26,7 @@ def lines_with(text: str, name: str) -> Iterator[str]:
         end = at + len(name)
         left, right = text[at - 1 : at] or " ", text[end : end + 1] or " "
         if not (left.isalnum() or right.isalnum() or left in joins or right in joins):
-            start, end = text.rfind("\n", 0, at) + 1, text.find("\n", end) % (len(text) + 1)
+            start, end = syntax.line_at(text, at)
             yield text[start:end].strip()
         at = text.find(name, end)
 
@@ -37,15 +39,13 @@ class Source:
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
         self.data = b"" if b"\0" in data[:8000] or _is_minified(path, data) else data
-        self._seeming: dict[str, bool] = {}
-
-    @cached_property
-    def family(self) -> str:
-        return syntax.language(self.path)
+        self.language = languages.of(path)
+        self.family = self.language.name
+        self._seems_defined: dict[str, bool] = {}
 
     @cached_property
     def text(self) -> str:
-        return self.data.decode("utf-8-sig", "replace")
+        return lenient(self.data)
 
     @cached_property
     def _paragraphs(self) -> list[bytes]:
@@ -55,39 +55,41 @@ class Source:
     def _distinct(self) -> set[bytes]:
         return set(self._paragraphs)
 
-    def _lines_beyond(self, other: "Source") -> Counter[bytes]:
+    def _lines_not_shared(self, other: "Source") -> Counter[bytes]:
+        """Count the lines of the paragraphs that another version lacks, or has less often."""
         # Most paragraphs are in both, and there are far fewer of them than lines.
         extra = [*self._distinct - other._distinct]
-        own, others = (len(side._paragraphs) - len(side._distinct) for side in (self, other))
-        if own > others:
+        repeats = len(self._paragraphs) - len(self._distinct)
+        if repeats > len(other._paragraphs) - len(other._distinct):
             extra = [*(Counter(self._paragraphs) - Counter(other._paragraphs)).elements()]
         return Counter(b"\n".join(extra).split(b"\n"))
 
     def without(self, other: "Source") -> "Source":
-        """Return the lines that another version lacks or has in a comment, but for `//` lines."""
+        """Return the lines that another version removed or commented out, less `//` comments."""
         # Lines are counted, because two classes can have the same first line for a method.
-        own, others = self._lines_beyond(other), other._lines_beyond(self)
+        own, others = self._lines_not_shared(other), other._lines_not_shared(self)
         lines = {line for line, count in own.items() - others.items() if count > others[line]}
-        openers = (line for line in others.keys() - own.keys() if line.strip() in _OPENERS)
+        # A new block comment takes lines out of the code without changing them.
+        openers = (line for line in others.keys() - own.keys() if line.strip() in _COMMENT_OPENERS)
         if any(b"\n%b\n" % line not in self.data for line in openers):
             lines |= set(self.code.encode().split(b"\n")) - set(other.code.encode().split(b"\n"))
-        if syntax.has_slashes(self.family):
+        if SLASH_COMMENT in self.language.comments_and_strings:
             lines = {line for line in lines if not line.lstrip().startswith(b"//")}
         return Source(self.path, b"\n".join(lines))
 
     def around(self, other: "Source") -> "Source":
         """Return what differs from another version, with the first line of each block around it."""
-        # Neighbours are compared too, so that a paragraph that only moved counts.
-        same = set(pairwise([b"", *other._paragraphs, b""]))
+        # Paragraphs are compared in pairs, so that one that only moved counts.
+        other_pairs = set(pairwise([b"", *other._paragraphs, b""]))
         own = [b"", *self._paragraphs, b""]
-        changed = [n for n, pair in enumerate(pairwise(own)) if pair not in same]
-        pieces = (b"\n".join(own[start:end]) for start, end in pairwise([0, *changed]))
-        above = skeleton(piece.decode(errors="replace") for piece in pieces).encode()
-        beside = dict.fromkeys(paragraph for n in changed for paragraph in own[n : n + 2])
-        return Source(self.path, b"\n".join([above, *beside, other.without(self).data]))
+        changed = [n for n, pair in enumerate(pairwise(own)) if pair not in other_pairs]
+        between = (b"\n".join(own[start:end]) for start, end in pairwise([0, *changed]))
+        openings = skeleton(piece.decode(errors="replace") for piece in between).encode()
+        paragraphs = dict.fromkeys(paragraph for n in changed for paragraph in own[n : n + 2])
+        return Source(self.path, b"\n".join([openings, *paragraphs, other.without(self).data]))
 
     def plainly_uses(self, name: str) -> bool:
-        """Tell, without reading the whole file, that a name stands in what can only be code."""
+        """Tell, without reading the whole file, that a name is on a line that surely is code."""
         return any(
             line.endswith((";", "{", "),", '",')) and not re.search(r"//|#|--|^\*|/\*", line)
             for line in lines_with(self.text, name)
@@ -96,36 +98,37 @@ class Source:
     @cached_property
     def code(self) -> str:
         """The text without comments."""
-        return syntax.without_comments(self.family, self.text, strings=True)
+        return syntax.without_comments(self.language, self.text, strings=True)
 
     @cached_property
     def bare(self) -> str:
         """The text without comments or strings."""
-        return syntax.without_comments(self.family, self.text, strings=False)
+        return syntax.without_comments(self.language, self.text, strings=False)
 
     @cached_property
     def definitions(self) -> list[Definition]:
-        return outline(self.family, self.bare)
+        return outline(self.language, self.bare)
 
     def defined(self, name: str) -> list[Definition]:
         found = self.definitions if self.seems_to_define(name) else []
         return [definition for definition in found if definition.name == name]
 
     def may_hold(self, owner: str) -> bool:
-        """Tell whether members of a type can be defined here. Go defines methods beside it."""
-        # Elsewhere an owner in lower case is a variable or a module.
-        if owner[:1].islower() and self.family not in ("go", "javascript"):
+        """Tell whether members of a type can be defined here."""
+        if not owner:
+            return True
+        if owner[0].islower() and not self.language.has_lower_case_owners:
             return False
-        receiver = self.family == "go" and (f"{owner})" in self.text or f"{owner}[" in self.text)
-        return not owner or receiver or self.seems_to_define(owner)
+        return self.language.has_receiver(self.text, owner) or self.seems_to_define(owner)
 
     def defines(self, name: str, owner: str) -> bool:
         if not self.may_hold(owner) or not self.seems_to_define(name):
             return False
-        return any(owner in ("", parent) for parent in parents(self.family, self.bare, name))
+        return any(owner in ("", parent) for parent in parents(self.language, self.bare, name))
 
     def seems_to_define(self, name: str) -> bool:
         """Judge by single lines, which is enough to rule out most files that only use a name."""
-        if name not in self._seeming:
-            self._seeming[name] = name in shapes.names(self.family, lines_with(self.text, name))
-        return self._seeming[name]
+        if name not in self._seems_defined:
+            lines = lines_with(self.text, name)
+            self._seems_defined[name] = name in shapes.names(self.language, lines)
+        return self._seems_defined[name]

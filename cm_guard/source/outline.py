@@ -1,14 +1,14 @@
 """The definitions of a file. Indentation bounds them, so code that doesn't compile still reads."""
 
-import re
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from cm_guard.source import shapes, syntax
+from cm_guard.base.files import without_bom
+from cm_guard.source import languages, shapes, syntax
+from cm_guard.source.languages.language import Language
 
-_CONTINUATIONS = (")", "]", "}", "{", ">", "where", "end")
-_DECORATIONS = ("@", "#[")
+_DECORATORS = ("@", "#[")
 
 
 class Definition(NamedTuple):
@@ -24,53 +24,57 @@ class Definition(NamedTuple):
     parent: str
 
 
-class _Open(NamedTuple):
+class _Block(NamedTuple):
+    """A definition whose last line is still to come."""
+
     indent: int
     definition: Definition
 
 
 def definitions(path: str, text: str) -> list[Definition]:
     """Return what a file defines, in order of appearance. Local variables are left out."""
-    family = syntax.language(path)
-    bare = syntax.without_comments(family, text.removeprefix("\ufeff"), strings=False)
-    return outline(family, bare)
+    language = languages.of(path)
+    return outline(language, syntax.without_comments(language, without_bom(text), strings=False))
 
 
-def parents(family: str, bare: str, name: str) -> set[str]:
-    """Return what encloses each definition of a name, from only the lines that it is under."""
+def parents(language: Language, bare: str, name: str) -> set[str]:
+    """Return the parent of each definition of a name, without outlining the whole file."""
     ends, at = [0], bare.find(name)
     while at >= 0:
-        start, end = bare.rfind("\n", 0, at) + 1, bare.find("\n", at) % (len(bare) + 1)
-        if name in shapes.names(family, [bare[start:end].strip()]):
+        start, end = syntax.line_at(bare, at)
+        if name in shapes.names(language, [bare[start:end].strip()]):
             ends.append(end)
         at = bare.find(name, end)
-    found = outline(family, skeleton(bare[start:end] for start, end in pairwise(ends)))
+    found = outline(language, skeleton(bare[start:end] for start, end in pairwise(ends)))
     return {definition.parent for definition in found if definition.name == name}
 
 
 def skeleton(pieces: Iterable[str]) -> str:
-    """Return the last line of each piece of a file, and the lines that it stands under."""
+    """Return the last line of each piece of a file, after the lines that open its blocks."""
     found: list[str] = []
     for piece in pieces:
-        most, place = len(piece), len(found)
+        deepest, start = len(piece), len(found)
         for whole in reversed(piece.split("\n")):
             line = whole.lstrip()
-            if line and (indent := len(whole) - len(line)) <= most and line[0] != syntax.STRING_END:
-                found.insert(place, whole)
-                if (most := indent - (not _continues(line.rstrip()))) < 0:
+            indent = len(whole) - len(line)
+            if indent <= deepest and line and line[0] != syntax.STRING_END:
+                found.insert(start, whole)
+                deepest = indent if _continues(line.rstrip()) else indent - 1
+                if deepest < 0:
                     break
     return "\n".join(found)
 
 
-def outline(family: str, bare: str) -> list[Definition]:
+def outline(language: Language, bare: str) -> list[Definition]:
     """Return the definitions in text that has neither comments nor strings."""
     found: list[Definition] = []
-    stack: list[_Open] = []
-    last = decorated = 0
+    stack: list[_Block] = []
+    last_line = first_decorator = 0
 
     def close() -> None:
-        if (done := stack.pop().definition).kind != "group":
-            found.append(done._replace(last=last))
+        definition = stack.pop().definition
+        if definition.kind != "group":
+            found.append(definition._replace(last=last_line))
 
     for number, whole in enumerate(bare.split("\n"), 1):
         line = whole.strip()
@@ -82,38 +86,34 @@ def outline(family: str, bare: str) -> list[Definition]:
                 if indent == stack[-1].indent and _continues(line):
                     break
                 close()
-            if shape := shapes.defined_by(family, _place(family, stack), line):
+            first = first_decorator or number
+            if shape := shapes.defined_by(language, _place(language, stack), line):
                 kind, name = shape
-                parent = _parent(family, kind, line, stack)
-                stack.append(_Open(indent, Definition(name, kind, decorated or number, 0, parent)))
+                parent = language.receiver(line) or _parent(kind, stack)
+                stack.append(_Block(indent, Definition(name, kind, first, 0, parent)))
                 owner = parent if kind == "field" else name
-                found += (
-                    Definition(member, sort, number, number, owner)
-                    for sort, member in shapes.beside(family, shape, line)
-                )
-            decorated = (decorated or number) if line.startswith(_DECORATIONS) and not shape else 0
-        last = number
+                for member_kind, member in shapes.on_same_line(language, kind, name, line):
+                    found.append(Definition(member, member_kind, number, number, owner))
+            first_decorator = first if line.startswith(_DECORATORS) and not shape else 0
+        last_line = number
     while stack:
         close()
     return sorted(found, key=lambda definition: (definition.first, definition.kind != "type"))
 
 
 def _continues(line: str) -> bool:
-    return line.startswith(_CONTINUATIONS) and (not line[0].isalpha() or line in _CONTINUATIONS)
+    """Tell whether a line belongs to the block above it, though it is indented no deeper."""
+    return line.startswith((")", "]", "}", "{", ">")) or line in ("where", "end")
 
 
-def _place(family: str, stack: list[_Open]) -> shapes.Place:
+def _place(language: Language, stack: list[_Block]) -> shapes.Place:
     kind = stack[-1].definition.kind if stack else "module"
     if kind == "module":
         return "top"
-    # An object literal has members, and so has a Rust enum's variant.
-    has_members = (kind, family) in (("variable", "javascript"), ("field", "rust"))
-    return "type" if has_members or kind in ("type", "group") else "body"
+    return "type" if kind in language.kinds_with_members else "body"
 
 
-def _parent(family: str, kind: str, line: str, stack: list[_Open]) -> str:
-    if family == "go" and (receiver := re.match(r"func \((?:\w+ )?\*?(\w+)", line)):
-        return receiver[1]
+def _parent(kind: str, stack: list[_Block]) -> str:
     for _, outer in reversed(stack):
         # `self.name = ...` in a method defines a field of the class.
         if kind != "field" or outer.kind != "function":

@@ -1,7 +1,7 @@
 """What took the place of a file or a definition."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from itertools import pairwise
 
 from cm_guard.source import Definition
@@ -23,9 +23,9 @@ def of_file(old: Source, added: Iterable[Source]) -> tuple[str, bool]:
 def of_definition(gone: Definition, old: Source, new: Source) -> str:
     """Return the new name of a definition that is otherwise much the same, or ""."""
     known = {definition.name for definition in old.definitions}
-    body = _pairs(gone, old)
+    body = _word_pairs(gone, old)
     scores = [
-        (_overlap(body, _pairs(other, new)), other.name)
+        (_overlap(body, _word_pairs(other, new)), other.name)
         for other in new.definitions
         if other.name not in known and (other.kind, other.parent) == (gone.kind, gone.parent)
     ]
@@ -37,13 +37,11 @@ def _lines(source: Source) -> set[bytes]:
     return {line.strip() for line in source.data.split(b"\n")} - {b""}
 
 
-def _pairs(definition: Definition, source: Source) -> set[tuple[str, str]]:
+def _word_pairs(definition: Definition, source: Source) -> set[tuple[str, str]]:
     text = "\n".join(source.code.split("\n")[definition.first - 1 : definition.last])
     words = ["" if word == definition.name else word for word in re.findall(r"\w+", text, re.ASCII)]
     return set(pairwise(words))
 
 
-def _overlap(
-    first: set[bytes] | set[tuple[str, str]], second: set[bytes] | set[tuple[str, str]]
-) -> float:
+def _overlap(first: Set[object], second: Set[object]) -> float:
     return len(first & second) / max(len(first), len(second), 1)

@@ -9,7 +9,7 @@ from cm_guard import secrets, source
 from cm_guard.base import files, parallel, paths
 from cm_guard.base.errors import CmError
 from cm_guard.recall.search.index import Chunk, cut
-from cm_guard.source import syntax
+from cm_guard.source import languages
 
 _NOT_CODE = re.compile(
     r"\.(?:json[c5]?|min\.\w+|mod)$|(?:^|/)(?:node_modules|vendor|third_party|dist)/"
@@ -18,7 +18,7 @@ _COMMENTS = ("#", "//", "/*", "*", "--")
 
 
 def is_code(path: str) -> bool:
-    return syntax.language(path) not in ("settings", "markup") and not _NOT_CODE.search(path)
+    return languages.of(path).has_definitions and not _NOT_CODE.search(path)
 
 
 def of_files(root: Path, names: list[str]) -> Iterator[list[Chunk]]:
