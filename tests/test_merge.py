@@ -3,7 +3,7 @@ import random
 import pytest
 
 from cm_guard.base import layout
-from cm_guard.notes import context, merge, window
+from cm_guard.notes import context, merge, summaries
 from cm_guard.notes.document import Document
 
 BASE = """\
@@ -102,7 +102,9 @@ def test_nothing_that_nobody_deleted_is_lost_and_no_summary_comes_back(seed):
                 written.add(line := f"<line {len(written)}>")
                 note = context.with_entries(note, [(key, line)], "en")
             elif action < 0.75:
-                note, archive = window.roll(note, archive, keep=1, day="2026-01-01", language="en")
+                note, archive = summaries.roll(
+                    note, archive, keep=1, day="2026-01-01", language="en"
+                )
             elif action < 0.85:
                 note = Document(note.text.replace("[ ]", "[x]", 1))
             elif items := note.items(key):

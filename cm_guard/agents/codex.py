@@ -1,4 +1,4 @@
-"""Codex's `.codex/config.toml`, whose `developer_instructions` load beside AGENTS.md.
+"""Codex: the brief as `developer_instructions` in its config, which load beside AGENTS.md.
 
 The brief stands in a marked block at the top. Taking the block out gives the user's bytes back.
 """
@@ -8,12 +8,12 @@ import re
 import zlib
 from typing import Any
 
-from cm_guard.agents.carriers import CODEX_CONFIG, server
-from cm_guard.base import cache
+from cm_guard.agents.model import Agent, GeneratedFile, server_command, unparsed
+from cm_guard.base import cache, files
 from cm_guard.base.errors import CmError
 from cm_guard.git.project import Project
-from cm_guard.notes.document import BOM
 
+_CONFIG = ".codex/config.toml"
 _KEY = "developer_instructions"
 # TOML allows a key once, so the user's own is commented out with this, and its text leads ours.
 _OWN = "#cm-guard# "
@@ -22,40 +22,40 @@ _LAST = "# cm-guard: end"
 _ESCAPES = {n: f"\\u{n:04x}" for n in (*range(32), 127)} | {10: "\\n", 34: '\\"', 92: "\\\\"}
 
 
-def config(project: Project, file: str, brief: str) -> str:
+def _config(project: Project, brief: str) -> str:
     try:
-        current = cache.content(file).decode()
+        current = cache.content(project.root / _CONFIG).decode()
     except UnicodeDecodeError:
-        raise _unparsed() from None
-    if current and _FIRST not in current and project.git("ls-files", "--", CODEX_CONFIG):
+        raise unparsed(_CONFIG) from None
+    if current and _FIRST not in current and project.git("ls-files", "--", _CONFIG):
         raise CmError(
-            f"{CODEX_CONFIG} is tracked, so it was left alone",
+            f"{_CONFIG} is tracked, so it was left alone",
             fix="have AGENTS.md tell Codex to read .cm/brief.md",
         )
-    own = restored(current).removeprefix(BOM)
+    own = files.without_bom(_without_block(current))
     settings = _parsed(own)
     if settings is None:
         # A file that breaks later must not be left with an old brief.
         if _FIRST not in current:
-            raise _unparsed()
+            raise unparsed(_CONFIG)
         settings = {}
     theirs = settings.get(_KEY) or _inherited()
     # The checksum tells a file that the user has changed back from one that cm wrote earlier.
     lines = [f"{_FIRST} {zlib.crc32(own.encode()):x}"]
     instructions = f"{theirs}\n\n{brief}" if theirs else brief
-    lines.append(f"{_KEY} = {_value(instructions)}")
+    lines.append(f"{_KEY} = {_as_toml(instructions)}")
     rest = _commented(own) if _KEY in settings else own
-    if command := server(project):
-        line = f"mcp_servers.cm-guard = {_value(command)}"
+    if command := server_command(project):
+        line = f"mcp_servers.cm-guard = {_as_toml(command)}"
         if "mcp_servers" not in settings or _parsed(f"{line}\n{rest}") is not None:
             lines.append(line)
     text = "\n".join([*lines, _LAST, rest])
     if _KEY in settings and _parsed(text) is None:
-        raise _unparsed()
-    return BOM * current.startswith(BOM) + text
+        raise unparsed(_CONFIG)
+    return files.bom_of(current) + text
 
 
-def restored(text: str) -> str:
+def _without_block(text: str) -> str:
     before, found, rest = text.partition(_FIRST)
     _, ended, after = rest.partition(f"\n{_LAST}")
     if not (found and ended):
@@ -64,6 +64,7 @@ def restored(text: str) -> str:
 
 
 def _commented(text: str) -> str:
+    """Comment out the user's `developer_instructions = ...`, which may span lines."""
     value = r'''(?:"""(?:\\.|[^\\])*?"""|''' + r"'''.*?''')?[^\n]*"
     statement = rf"""(?ms)^[ \t]*["']?{_KEY}["']?[ \t]*=[ \t]*{value}"""
     return re.sub(statement, lambda m: _OWN + m[0].replace("\n", f"\n{_OWN}"), text, count=1)
@@ -72,7 +73,7 @@ def _commented(text: str) -> str:
 def _inherited() -> object:
     """Return the instructions in the user's own configuration, which a project's would hide."""
     home = os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
-    text = cache.content(os.path.realpath(f"{home}/config.toml")).decode("utf-8-sig", "replace")
+    text = files.lenient(cache.content(os.path.realpath(f"{home}/config.toml")))
     return (_parsed(text) or {}).get(_KEY) if _KEY in text else None
 
 
@@ -87,16 +88,16 @@ def _parsed(text: str) -> dict[str, Any] | None:
         return None
 
 
-def _value(value: object) -> str:
+def _as_toml(value: object) -> str:
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key} = {_value(item)}" for key, item in value.items()) + "}"
+        return "{" + ", ".join(f"{key} = {_as_toml(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
-        return f"[{', '.join(map(_value, value))}]"
+        return f"[{', '.join(map(_as_toml, value))}]"
     return f'"{str(value).translate(_ESCAPES)}"'
 
 
-def _unparsed() -> CmError:
-    return CmError(
-        f"{CODEX_CONFIG} can't be parsed, so it was left alone",
-        fix="correct it, then run `cm init` again",
-    )
+AGENT = Agent(
+    signs=["AGENTS.md", ".codex"],
+    files=[GeneratedFile(_CONFIG, _config, restore=_without_block)],
+    advice="Codex reads the brief once you have marked this project as trusted",
+)

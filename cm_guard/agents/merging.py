@@ -1,4 +1,4 @@
-"""Adding entries to a JSON or YAML settings file, and taking exactly those out again.
+"""Adding settings to a JSON or YAML file, and taking exactly those out again.
 
 Each function raises ValueError for a file that is not what it should be.
 """
@@ -7,14 +7,12 @@ import json
 import re
 from typing import Any
 
-from cm_guard.notes.document import BOM
-
-# The keys that lead to a value, and the value. A list's entries join those that are there.
-Entry = tuple[tuple[str, ...], Any]
+from cm_guard.agents.model import Setting
+from cm_guard.base.files import bom_of, without_bom
 
 
 def load(path: str, text: str) -> dict[str, Any]:
-    text = text.removeprefix(BOM)
+    text = without_bom(text)
     if not text.strip():
         return {}
     if path.endswith(".json"):
@@ -35,10 +33,11 @@ def lookup(data: dict[str, Any], keys: tuple[str, ...]) -> Any:
     return data.get(keys[-1])
 
 
-def added(path: str, text: str, entries: list[Entry]) -> str:
+def added(path: str, text: str, settings: list[Setting]) -> str:
     data = load(path, text)
-    for (*above, key), value in entries:
-        holder = data
+    for setting in settings:
+        *above, key = setting.keys
+        holder, value = data, setting.value
         for step in above:
             holder = _mapping(holder.setdefault(step, {}))
         if isinstance(value, list):
@@ -48,10 +47,10 @@ def added(path: str, text: str, entries: list[Entry]) -> str:
     return _rewritten(path, text, data)
 
 
-def removed(path: str, text: str, entries: list[Entry]) -> str:
+def removed(path: str, text: str, settings: list[Setting]) -> str:
     data = load(path, text)
-    for keys, value in entries:
-        _remove(data, keys, value)
+    for setting in settings:
+        _remove(data, setting.keys, setting.value)
     return _rewritten(path, text, data)
 
 
@@ -64,6 +63,7 @@ def as_list(value: object) -> list[Any]:
 
 
 def _remove(holder: dict[str, Any], keys: tuple[str, ...], value: Any) -> None:
+    """Take a value out, with each list and mapping that this leaves empty."""
     key, found = keys[0], holder.get(keys[0])
     if not found:
         return
@@ -71,7 +71,9 @@ def _remove(holder: dict[str, Any], keys: tuple[str, ...], value: Any) -> None:
         _remove(_mapping(found), keys[1:], value)
     elif isinstance(found, list) and isinstance(value, list):
         found[:] = [item for item in found if item not in value]
-    if not found or (not keys[1:] and found == value and not isinstance(value, list)):
+    elif found == value:
+        found = None
+    if not found:
         del holder[key]
 
 
@@ -82,20 +84,20 @@ def _mapping(value: object) -> dict[str, Any]:
 
 
 def _rewritten(path: str, text: str, data: dict[str, Any]) -> str:
-    """Return the data in the file's own manner."""
-    if data == load(path, text):
+    """Return the data with the file's own indentation, line endings and BOM."""
+    before = load(path, text)
+    if data == before:
         return text
-    plain = text.removeprefix(BOM).replace("\r\n", "\n")
+    plain = without_bom(text).replace("\r\n", "\n")
     if path.endswith(".json"):
         indent = re.search(r"(?m)^[ \t]+", plain)
         plain = json.dumps(data, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
     else:
-        before = load(path, text)
         for key in (key for key in before | data if before.get(key) != data.get(key)):
             plain = _with_yaml_list(plain, key, data.get(key))
     if load(path, plain) != data:
         raise ValueError(path)
-    return BOM * text.startswith(BOM) + (plain.replace("\n", "\r\n") if "\r\n" in text else plain)
+    return bom_of(text) + (plain.replace("\n", "\r\n") if "\r\n" in text else plain)
 
 
 def _with_yaml_list(text: str, key: str, value: object) -> str:
@@ -109,4 +111,6 @@ def _with_yaml_list(text: str, key: str, value: object) -> str:
             after = text[(node.value[-1] if in_lines else node).end_mark.index :]
             after = after if entry else after.removeprefix("\n")
             return text[: name.start_mark.index] + entry + after
-    return text + "\n" * (text[-1:] not in ("", "\n")) + f"{entry}\n"
+    if text and not text.endswith("\n"):
+        text += "\n"
+    return f"{text}{entry}\n"

@@ -2,150 +2,204 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from cm_guard import agents
-from cm_guard.agents import carriers, codex, merging, routes
-from cm_guard.agents.merging import Entry
-from cm_guard.base import atomic, cache, paths
+from cm_guard.agents import merging
+from cm_guard.agents.model import Setting, check_path, unparsed
+from cm_guard.base import atomic, cache, paths, records
 from cm_guard.base.errors import CmError
 from cm_guard.git import excludes
 from cm_guard.git.project import Project
 from cm_guard.install import hooks
 from cm_guard.store import backups
 
-# A settings file before cm came, None if there was none, and the entries that cm added.
-Change = tuple[str | None, list[Entry]]
-
-_TRUST = {
-    "codex": "Codex reads the brief once you have marked this project as trusted",
-    "gemini": "Gemini CLI reads the brief only in a folder that it trusts",
-}
+# In a worktree's git directory: what cm has put into the agents' settings there.
+_RECORD = "cm/wiring"
 
 
-class _Tracked(ValueError):
-    """Git tracks the settings file."""
+class _Change(NamedTuple):
+    original: str | None  # the settings file before cm came, None if there was none
+    added: list[Setting]
+
+
+class _Record(NamedTuple):
+    signature: list[str]
+    changes: dict[str, _Change]  # by the file's path
 
 
 def wire(project: Project, names: Sequence[str]) -> list[str]:
     """Add these agents to the wired ones and renew the wiring. Return what to tell the user."""
-    wired = [name for name in agents.NAMES if name in (*names, *agents.wired(project))]
+    wired = agents.load(n for n in agents.NAMES if n in names or n in agents.wired(project))
     if not wired:
-        options = " ".join(f"--agent {name}" for name in routes.in_use(project.root))
+        options = " ".join(f"--agent {name}" for name in _in_use(project.root))
         return [f"to give your agents the brief, run `cm init {options}`"] if options else []
     project.remember(agents.WIRED, " ".join(wired))
     project.remember(agents.SERVER, sys.executable if agents.can_serve() else None)
     hooks.write_runner(project.common_dir)
-    problems = set_up(project)
-    for copy in carriers.of(project, "", problems):
-        # It must be ignored for the brief's sake, and a checkout may then overwrite it.
-        own = cache.content(project.root / copy.path).decode() if copy.shared else ""
-        if own == codex.restored(own):
-            _keep(project, copy.path, own)
-    outcome = f"wired {', '.join(wired)}" + ", except for this:" * bool(problems)
-    return [outcome, *problems, *(line for name, line in _TRUST.items() if name in names)]
-
-
-def set_up(project: Project) -> list[str]:
-    """Bring one worktree's settings in line with the wired agents. Return what was left alone."""
-    record = cache.load(project.git_dir / agents.RECORD)
-    earlier: dict[str, Change] = record.get("files", {})
-    wanted = routes.settings(project)
-    tracked = _tracked(project, [*wanted, *earlier])
-    problems, changes, texts = [], dict(earlier), {}
-    for path in earlier | wanted:
-        ours = wanted.get(path, [])
+    problems = _set_up(project)
+    for file in (file for agent in wired.values() for file in agent.files):
         try:
-            original = _without_ours(project, path, earlier.get(path, (None, ours)), tracked)
-            entries = _entries(path, original or "", ours)
-            texts[path] = merging.added(path, original or "", entries) if entries else original
-            changes[path] = (original, entries)
-        except (CmError, ValueError) as error:
-            problems.append(_left_alone(path, error, ours))
-    changes = {path: change for path, change in changes.items() if change[1]}
-    # The record goes first, so that no crash leaves entries that uninstall knows nothing of.
-    cache.dump(
-        project.git_dir / agents.RECORD, {"for": agents.signature(project), "files": changes}
-    )
+            file.copy(project, "")
+        except CmError as error:
+            problems.append(str(error))
+            continue
+        if file.restore:
+            # It must be ignored for the brief's sake, and a checkout may then overwrite it.
+            text = cache.content(project.root / file.path).decode()
+            if text == file.restore(text):
+                _back_up(project, file.path, text)
+    outcome = f"wired {', '.join(wired)}" + (", except for this:" if problems else "")
+    advice = [agent.advice for name, agent in wired.items() if name in names and agent.advice]
+    return [outcome, *problems, *advice]
+
+
+def catch_up(project: Project) -> None:
+    """Set a worktree up, unless its record is current. Problems wait for `cm init` to tell."""
+    with suppress(CmError):  # A damaged record must not hold up the brief.
+        record = _read(project)
+        if agents.is_current(project, record.signature, record.changes):
+            _write(project, record.changes)
+        else:
+            _set_up(project)
+
+
+def unwire(project: Project) -> list[str]:
+    """Give one worktree's settings files back to the user. Return what was left alone."""
+    changes = _read(project).changes
+    files = (file for agent in agents.load(agents.NAMES).values() for file in agent.files)
+    shared = {file.path: file.restore for file in files if file.restore}
+    tracked = _tracked(project, [*changes, *shared])
+    problems = []
+    for path, change in changes.items():
+        if path not in tracked:
+            with suppress(CmError, ValueError):
+                _put(project.root / path, _without_ours(project, path, change))
+                continue
+        problems.append(f"{path} was left alone; if it names cm-guard, take that out by hand")
+        _back_up(project, path, change.original)
+    for path, restore in shared.items():
+        text = cache.content(project.root / path).decode(errors="surrogateescape")
+        if restore(text) != text and path not in tracked:
+            _put(paths.writable(project.root, path), restore(text) or None)
+    return problems
+
+
+def _in_use(root: Path) -> list[str]:
+    every = agents.load(agents.NAMES)
+    return [name for name in every if any((root / sign).exists() for sign in every[name].signs)]
+
+
+def _set_up(project: Project) -> list[str]:
+    """Bring one worktree's settings in line with the wired agents. Return what was left alone."""
+    changes = _read(project).changes
+    wanted: dict[str, list[Setting]] = {path: [] for path in changes}
+    for agent in agents.load(agents.wired(project)).values():
+        for setting in agent.settings(project):
+            wanted.setdefault(setting.path, []).append(setting)
+    tracked = _tracked(project, list(wanted))
+    problems, texts = [], {}
+    for path, settings in wanted.items():
+        if path in tracked:
+            addition = " ".join(merging.added(path, "", settings).split())
+            remedy = f"; merge in {addition}" if settings else ""
+            problems.append(f"{path} is tracked, so it was left alone{remedy}")
+            continue
+        try:
+            original = _without_ours(project, path, changes.get(path, _Change(None, settings)))
+            added = list(_to_add(path, original or "", settings))
+            texts[path] = merging.added(path, original or "", added) if added else original
+            changes[path] = _Change(original, added)
+        except CmError as error:
+            problems.append(str(error))
+        except ValueError:
+            problems.append(str(unparsed(path)))
+    changes = {path: change for path, change in changes.items() if change.added}
+    # The record goes first, so that no crash leaves settings that uninstall knows nothing of.
+    _write(project, changes)
     # A checkout overwrites an ignored file without asking, so the user's own stay in git's sight.
-    excludes.ignore(project, [path for path, (original, _) in changes.items() if original is None])
+    excludes.ignore(project, [path for path in changes if changes[path].original is None])
     for path, text in texts.items():
         _put(project.root / path, text)
     return problems
 
 
-def unwire(project: Project) -> list[str]:
-    """Give one worktree's settings files back to the user. Return what was left alone."""
-    changes: dict[str, Change] = cache.load(project.git_dir / agents.RECORD).get("files", {})
-    tracked = _tracked(project, [*changes, carriers.CODEX_CONFIG])
-    problems = []
-    for path, change in changes.items():
-        try:
-            _put(project.root / path, _without_ours(project, path, change, tracked))
-        except (CmError, ValueError):
-            problems.append(f"{path} was left alone; if it names cm-guard, take that out by hand")
-            _keep(project, path, change[0])
-    file = project.root / carriers.CODEX_CONFIG
-    text = cache.content(file).decode(errors="surrogateescape")
-    if (own := codex.restored(text)) != text and carriers.CODEX_CONFIG not in tracked:
-        _put(paths.writable(project.root, carriers.CODEX_CONFIG), own or None)
-    return problems
-
-
-def _without_ours(project: Project, path: str, change: Change, tracked: list[str]) -> str | None:
+def _without_ours(project: Project, path: str, change: _Change) -> str | None:
     """Return a settings file as it would be without cm: None if there would be none."""
-    original, entries = change
-    if path in tracked:
-        raise _Tracked
-    file = Path(carriers.place(project, path))
+    check_path(project, path)
+    file = project.root / path
     if not file.exists():
         # `git clean`, or a branch that tracked this path, has taken the user's settings along.
-        _keep(project, path, original)
+        _back_up(project, path, change.original)
         return None
     text = file.read_bytes().decode()
-    if text == merging.added(path, original or "", entries):
-        return original
-    rest = merging.removed(path, text, entries)
-    emptied = original is None and rest != text and rest.strip() in ("", "{}")
+    if text == merging.added(path, change.original or "", change.added):
+        return change.original
+    rest = merging.removed(path, text, change.added)
+    emptied = change.original is None and rest != text and rest.strip() in ("", "{}")
     return None if emptied else rest
 
 
-def _entries(path: str, text: str, wanted: list[Entry]) -> list[Entry]:
-    """Return what to add to a file: each list after what it would hide, and no second server."""
-    data, entries = merging.load(path, text), list[Entry]()
-    for keys, value in wanted:
-        found = merging.lookup(data, keys)
-        if isinstance(value, list):
-            entries.append((keys, value if found else routes.inherited(path, keys) + value))
-        elif found in (None, value):
-            entries.append((keys, value))
-    return entries
+def _to_add(path: str, text: str, wanted: list[Setting]) -> Iterable[Setting]:
+    """Yield what to add to a file: each list after what it would hide, and no second server."""
+    data = merging.load(path, text)
+    for setting in wanted:
+        found = merging.lookup(data, setting.keys)
+        if setting.default is not None and not found:
+            hidden = _in_home(setting) or setting.default
+            yield setting._replace(value=hidden + setting.value)
+        elif isinstance(setting.value, list) or found in (None, setting.value):
+            yield setting
 
 
-def _left_alone(path: str, error: Exception, wanted: list[Entry]) -> str:
-    if isinstance(error, CmError):
-        return str(error)
-    if not isinstance(error, _Tracked):
-        return f"{path} can't be parsed, so it was left alone; correct it, then run `cm init` again"
-    addition = " ".join(merging.added(path, "", wanted).split())
-    return f"{path} is tracked, so it was left alone" + f"; merge in {addition}" * bool(wanted)
+def _in_home(setting: Setting) -> list[Any]:
+    """Return the list that the same file in the user's home folder has for a setting."""
+    text = cache.content(os.path.realpath(Path.home() / setting.path)).decode(errors="replace")
+    try:
+        return merging.as_list(merging.lookup(merging.load(setting.path, text), setting.keys))
+    except ValueError:
+        return []
+
+
+def _read(project: Project) -> _Record:
+    def parse(stored: dict[str, Any]) -> _Record:
+        changes = {
+            path: _Change(original, [Setting(path, tuple(keys), value) for keys, value in added])
+            for path, (original, added) in stored.get("files", {}).items()
+        }
+        return _Record(stored.get("for", []), changes)
+
+    return records.read(project.git_dir / _RECORD, parse, fix="delete it, then run `cm init` again")
+
+
+def _write(project: Project, changes: dict[str, _Change]) -> None:
+    signature = agents.signature(project)
+    files = {
+        path: (change.original, [(setting.keys, setting.value) for setting in change.added])
+        for path, change in changes.items()
+    }
+    records.write(project.git_dir / _RECORD, {"for": signature, "files": files})
+    cache.dump(project.git_dir / agents.CHECKED, {"for": signature, "files": list(files)})
 
 
 def _tracked(project: Project, paths: list[str]) -> list[str]:
     return project.git.fields("ls-files", "-z", "--", *paths) if paths else []
 
 
-def _keep(project: Project, path: str, text: str | None) -> None:
+def _back_up(project: Project, path: str, text: str | None) -> None:
     if text:
         backups.keep(project.store_home, path, text.encode())
 
 
 def _put(file: Path, text: str | None) -> None:
+    """Write a file. None deletes it, and its folder if that is then empty."""
     if text is not None:
         if (data := text.encode(errors="surrogateescape")) != cache.content(file):
             atomic.write(file, data)
     elif file.exists():
         file.unlink()
         if not any(file.parent.iterdir()):
-            os.rmdir(file.parent)
+            file.parent.rmdir()

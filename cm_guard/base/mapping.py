@@ -2,9 +2,13 @@
 
 import re
 
+from cm_guard.base.files import without_bom
+
 Value = str | list[str]
 
+# A scalar that needs no quotes, such as `feat/refunds` or `2026-01-31 12:00`.
 _PLAIN = r"\w[\w./+@-]*(?:[ :][\w./+@-]+)*"
+# `key: scalar`, `key: []`, `key:`, a comment or nothing.
 _SIMPLE_LINE = re.compile(rf"(?:([\w-]+):(?: +({_PLAIN}|\[\]))?|#.*)? *")
 _LOOK_ALIKES = {
     "\t": "a tab",
@@ -17,7 +21,7 @@ _NULLS = ("~", "null", "Null", "NULL")
 
 def load(text: str, first_line: int = 1) -> dict[str, Value]:
     """Parse a mapping of scalars and lists, or raise a ValueError that quotes none of it."""
-    simple = [_SIMPLE_LINE.fullmatch(line) for line in re.split(r"\r?\n", text.lstrip("\ufeff"))]
+    simple = [_SIMPLE_LINE.fullmatch(line) for line in re.split(r"\r?\n", without_bom(text))]
     # Importing PyYAML costs a hook more than all its other work, and most mappings are plain.
     if all(simple):
         return {m[1]: [] if m[2] == "[]" else _plain(m[2] or "") for m in simple if m and m[1]}

@@ -11,7 +11,7 @@ from cm_guard import secrets
 from cm_guard.base import tokens
 from cm_guard.base.errors import CmError
 from cm_guard.brief import gather, page, phases
-from cm_guard.brief.pieces import CODE, RULES, Piece
+from cm_guard.brief.pieces import CODE, RULES, Keep, Piece
 from cm_guard.brief.task import CONTEXT
 from cm_guard.memory.work import Work
 
@@ -58,7 +58,7 @@ def compose(
         share = budget * phases.SHARES[phase][CODE] // 100
         pieces += code.relevant(work.project, task, found.context, share)
 
-    orders = [phases.ORDERS.get(phase, ""), _CHECK_IN * check_in, task and f"Task: {task}"]
+    orders = [phases.ORDERS.get(phase, ""), _CHECK_IN if check_in else "", task and f"Task: {task}"]
     now = "".join(f"{order}\n" for order in orders if order)
     closing = (now and f"\n## Now\n{now}") + f"\n## Goal\n{goal}\n"
     name = " ".join(secrets.redact(work.context.name).split())
@@ -67,15 +67,15 @@ def compose(
 
 
 def _goal(pieces: list[Piece], budget: int) -> tuple[str, list[Piece]]:
-    """Return the goal that closes the brief, and the pieces, in which it need not stand too."""
+    """Return the goal that closes the brief, and the pieces. A short goal stays in those too."""
     # In a teammate's clone, the branch's handoff may be all there is.
-    own = [p for p in pieces if p.section == "goal" and p.source == CONTEXT]
+    own = [p for p in pieces if p.section == "goal" and p.path == CONTEXT]
     goal = own or [p for p in pieces if p.section == "objective" and p.rank == 0]
     text = "\n".join(piece.whole for piece in goal) or "None is set yet."
     if not own or tokens.estimate(text) > budget // 8:
         moved = set(goal)
         return text, [piece for piece in pieces if piece not in moved]
-    again = {piece: piece._replace(source="", keep="nothing", lines=range(0)) for piece in own}
+    again = {piece: piece._replace(path="", keep=Keep.NOTHING, lines=range(0)) for piece in own}
     return text, [again.get(piece, piece) for piece in pieces]
 
 
@@ -92,7 +92,7 @@ def _within(frame: page.Frame, pieces: list[Piece], budget: int, shares: dict[st
 
     from cm_guard.brief import fit
 
-    essentials = [fit.least(piece) for piece in pieces]
+    essentials = [fit.essential(piece) for piece in pieces]
     brief = lay_out(essentials)
     room = limit - tokens.estimate(brief.text)
     if room < limit - budget:

@@ -4,6 +4,7 @@ from cm_guard import secrets
 from cm_guard.base import tokens
 from cm_guard.brief.pieces import CODE, Piece
 from cm_guard.git.project import Project
+from cm_guard.notes import markdown
 from cm_guard.recall.search import code
 
 _USUAL_SIZE = 80
@@ -25,9 +26,7 @@ def relevant(project: Project, task: str, cited: str, share: int) -> list[Piece]
 
 
 def _block(text: str, room: int) -> str:
-    fence = "```"
-    while fence in text:
-        fence += "`"
+    fence = markdown.fence_for(text)
     room -= tokens.estimate(f"{fence}\n…\n{fence}\n")
     lines = text.rstrip().splitlines()
     kept = []
@@ -36,4 +35,6 @@ def _block(text: str, room: int) -> str:
         if room < 0:
             break
         kept.append(line)
-    return "\n".join([fence, *kept, *["…"] * (kept != lines), fence]) if kept else ""
+    if kept and kept != lines:
+        kept.append("…")
+    return "\n".join([fence, *kept, fence]) if kept else ""

@@ -4,97 +4,116 @@ import functools
 
 from cm_guard import secrets
 from cm_guard.base import tokens
-from cm_guard.brief.pieces import Piece
-from cm_guard.notes import prohibitions, window
+from cm_guard.brief.pieces import Keep, Piece
+from cm_guard.notes import markdown, prohibitions, summaries
 
-_WORTH_A_CUT = 40
+# No piece is cut to fewer tokens or characters than this.
+_SHORTEST_CUT = 40
 # After this many pieces in a row that don't fit, the room counts as full.
-_PATIENCE = 50
+_MOST_MISSES = 50
 # No text has more characters to a token, so a longer one needn't be measured.
-_DENSEST = 64
+_LONGEST_TOKEN = 64
 _forbidden = functools.lru_cache(maxsize=64)(prohibitions.find)
 
 
-def least(piece: Piece) -> str:
+def essential(piece: Piece) -> str:
     """Return what no budget takes from a piece."""
-    if piece.keep in ("all", "nothing"):
-        return piece.whole * (piece.keep == "all")
-    found = _forbidden(piece.text)
-    entire = piece.keep == "rule" or "pragma:" in piece.text
-    if found and (entire or found == prohibitions.sentences(piece.text)):
+    if piece.keep is Keep.ALL:
         return piece.whole
-    return piece.marked(f"- … {' '.join(dict.fromkeys(found))}") if found else ""
+    if piece.keep is Keep.NOTHING or not (found := _forbidden(piece.text)):
+        return ""
+    indivisible = piece.keep is Keep.ALL_IF_IT_FORBIDS or "pragma:" in piece.text
+    if indivisible or found == prohibitions.sentences(piece.text):
+        return piece.whole
+    return piece.marked(f"- … {' '.join(dict.fromkeys(found))}")
 
 
 def fit(pieces: list[Piece], essentials: list[str], room: int, shares: dict[str, int]) -> list[str]:
-    """Return each piece's text: whole, shortened or "". `room` is what the essentials leave.
-
-    The layers divide it by their shares, and then in the same way what any of them leaves.
-    """
-    shown = list(essentials)
-    headed = {piece[:2] for piece, text in zip(pieces, shown, strict=True) if text}
-    measure = functools.cache(_cost)
-    queue = sorted(range(len(pieces)), key=lambda n: pieces[n].rank)
-
-    def grow(n: int, text: str, limit: int) -> int:
-        """Show `text` for a piece if that adds at most `limit` tokens, and return what it adds."""
-        piece = pieces[n]
-        if len(text) <= len(shown[n]) or len(text) - len(shown[n]) > limit * _DENSEST:
-            return 0
-        heading = "" if piece[:2] in headed else f"### {piece.heading}\n"
-        cost = measure(heading + text) - measure(shown[n])
-        if cost > limit:
-            return 0
-        shown[n] = text
-        headed.add(piece[:2])
-        return cost
-
-    def spend(layer: str | None, limit: int) -> int:
-        left, misses = limit, 0
-        for n in (n for n in wanting() if layer in (None, pieces[n].layer)):
-            piece, before = pieces[n], shown[n]
-            left -= grow(n, piece.whole, left)
-            if piece.section == "summary" and piece.lines and shown[n] != piece.whole:
-                left -= grow(n, _digest(piece), left)
-            misses = misses + 1 if shown[n] == before else 0
-            if misses == _PATIENCE:
-                break
-        return limit - left
-
-    def wanting() -> list[int]:
-        return [n for n in queue if shown[n] != pieces[n].whole]
-
+    """Return each piece's text: whole, shortened or "". `room` is what the essentials leave."""
+    fitting = _Fitting(pieces, essentials)
+    # The layers divide the room by their shares, and then in the same way what any of them leaves.
     for _ in shares:
-        weights = {layer: shares[layer] for layer in sorted({pieces[n].layer for n in wanting()})}
-        total = sum(weights.values())
-        room -= sum([spend(layer, room * share // total) for layer, share in weights.items()])
-    room -= spend(None, room)
-    # The start of one long piece is worth more than unused room.
-    rest = (n for n in wanting() if pieces[n].lines)
-    n = next((n for n in rest if "pragma:" not in pieces[n].text), None)
-    if n is not None and room >= _WORTH_A_CUT:
-        length = min(len(pieces[n].text) - 1, room * 6)
-        while length > _WORTH_A_CUT and not grow(n, _cut(pieces[n], length), room):
-            length = length * 9 // 10
-    return shown
+        layers = sorted({pieces[n].layer for n in fitting.incomplete()})
+        total = sum(shares[layer] for layer in layers)
+        allowances = {layer: room * shares[layer] // total for layer in layers}
+        for layer, allowance in allowances.items():
+            room -= fitting.fill(allowance, layer)
+    room -= fitting.fill(room)
+    fitting.start_one_more(room)
+    return fitting.shown
+
+
+class _Fitting:
+    """The text that is `shown` of each piece so far. Pieces go by their place in the list."""
+
+    def __init__(self, pieces: list[Piece], essentials: list[str]) -> None:
+        self.pieces = pieces
+        self.shown = list(essentials)
+        self._headings = {(p.layer, p.heading) for n, p in enumerate(pieces) if essentials[n]}
+        self._by_rank = sorted(range(len(pieces)), key=lambda n: pieces[n].rank)
+        self._cost = functools.cache(_cost)
+
+    def incomplete(self) -> list[int]:
+        return [n for n in self._by_rank if self.shown[n] != self.pieces[n].whole]
+
+    def fill(self, room: int, layer: str | None = None) -> int:
+        """Show more pieces, of one layer or of any, and return the tokens that this takes."""
+        left, misses = room, 0
+        for n in self.incomplete():
+            piece, before = self.pieces[n], self.shown[n]
+            if layer and piece.layer != layer:
+                continue
+            left -= self._show(n, piece.whole, left)
+            if piece.section == "summary" and piece.lines and self.shown[n] != piece.whole:
+                left -= self._show(n, _gist(piece), left)
+            misses = misses + 1 if self.shown[n] == before else 0
+            if misses == _MOST_MISSES:
+                break
+        return room - left
+
+    def start_one_more(self, room: int) -> None:
+        """The start of one long piece is worth more than unused room."""
+        if room < _SHORTEST_CUT:
+            return
+        for n in self.incomplete():
+            piece = self.pieces[n]
+            if piece.lines and "pragma:" not in piece.text:
+                length = min(len(piece.text) - 1, room * 6)
+                while length > _SHORTEST_CUT and not self._show(n, _cut(piece, length), room):
+                    length = length * 9 // 10
+                return
+
+    def _show(self, n: int, text: str, room: int) -> int:
+        """Show a longer text for a piece if there is room, and return the tokens that it adds."""
+        piece = self.pieces[n]
+        if not 0 < len(text) - len(self.shown[n]) <= room * _LONGEST_TOKEN:
+            return 0
+        heading = "" if (piece.layer, piece.heading) in self._headings else f"### {piece.heading}\n"
+        cost = self._cost(heading + text) - self._cost(self.shown[n])
+        if cost > room:
+            return 0
+        self.shown[n] = text
+        self._headings.add((piece.layer, piece.heading))
+        return cost
 
 
 @functools.lru_cache(maxsize=1024)
-def _digest(piece: Piece) -> str:
-    # A digest may lose the pragma that let a value through.
-    return _shortened(piece, f"- {secrets.redact(window.digest(piece.text.lstrip('-*+ ')))}")
+def _gist(piece: Piece) -> str:
+    gist = summaries.gist(piece.text.removeprefix(markdown.bullet_of(piece.text)))
+    # A gist may lose the pragma that let a value through.
+    return _shortened(piece, f"- {secrets.redact(gist)}")
 
 
 def _cut(piece: Piece, length: int) -> str:
-    start = window.beginning(piece.text, length)
-    fence = next((f"\n{marks}" for marks in ("```", "~~~") if start.count(marks) % 2), "")
+    start = summaries.beginning(piece.text, length)
+    fence = next((f"\n{marks}" for marks in markdown.FENCES if start.count(marks) % 2), "")
     return _shortened(piece, f"{start} …{fence}")
 
 
 def _shortened(piece: Piece, start: str) -> str:
     """Return the start of a piece, followed by the prohibitions that it lacks."""
     flat = " ".join(start.split())
-    found = _forbidden(piece.text) if piece.keep != "nothing" else []
+    found = _forbidden(piece.text) if piece.keep is not Keep.NOTHING else []
     return piece.marked("\n  ".join([start, *(s for s in dict.fromkeys(found) if s not in flat)]))
 
 

@@ -9,13 +9,14 @@ from cm_guard.base import files, layout
 from cm_guard.base.errors import CmError
 from cm_guard.base.layout import HANDOFFS
 from cm_guard.brief import pieces, team, terms
-from cm_guard.brief.pieces import RULES, Piece
+from cm_guard.brief.pieces import RULES, Keep, Piece
 from cm_guard.brief.task import ARCHIVE, of_context
 from cm_guard.memory import folder
 from cm_guard.memory.work import Work
 from cm_guard.notes.kinds import Note
 
-Source = tuple[Note, list[Piece]]
+# A note, and those of its pieces that load.
+_Loaded = tuple[Note, list[Piece]]
 # Given notes, returns why each stale line is stale, by the note's path and the line's number.
 StaleLines = Callable[[Sequence[Note]], dict[str, dict[int, str]]]
 
@@ -41,32 +42,36 @@ def notes(
     about = " ".join([task, *names, *(p.text for p in current if p.section == "goal")])
     names |= {name.rpartition("/")[2] for name in names}
     paths = {path for name in load for path in team.named(memory, name)}
-    wanted = team.Wanted(terms.of(about), task, names, paths, every_rule)
+    wanted = team.Wanted(terms.of(about), task, names, load=paths, every_rule=every_rule)
 
     inherited = [_inherited(work, current, unreadable)] if work.default != context else []
     said = current + [piece for _, found in inherited for piece in found]
-    sources: list[Source] = []
+    loaded: list[_Loaded] = []
     unloaded = []
     for note in sorted(memory, key=lambda note: note.path.startswith(HANDOFFS)):
         found, holds_more = team.select(note, wanted)
-        # A handoff that was made from this context repeats much of it.
-        sources.append((note, pieces.unsaid(found, said) if note.kind == "handoff" else found))
-        unloaded += [note.path] * holds_more
-    sources += [*inherited, (own, current)]
-    return Gathered(_marked(stale_lines, sources), own.text, bool(archive), unloaded, unreadable)
+        if note.kind == "handoff":
+            # One that was made from this context repeats much of it.
+            found = pieces.without_repeats(found, said)
+        loaded.append((note, found))
+        if holds_more:
+            unloaded.append(note.path)
+    loaded += [*inherited, (own, current)]
+    return Gathered(_marked(stale_lines, loaded), own.text, bool(archive), unloaded, unreadable)
 
 
-def _inherited(work: Work, current: list[Piece], unreadable: list[str]) -> Source:
+def _inherited(work: Work, current: list[Piece], unreadable: list[str]) -> _Loaded:
     """Return the constraints of the project's default context, which hold on every branch."""
     default = work.default
     text = _text(default.file, f"context {default.name}", unreadable)
     found = [
-        piece._replace(heading="Project constraints", keep="all", section=None)
+        piece._replace(heading="Project constraints", keep=Keep.ALL, section=None)
         for piece in pieces.read(text, RULES, "")
         if piece.section == "constraints"
     ]
     own = [piece for piece in current if piece.section == "constraints"]
-    return Note(str(default.file), default.file, "context", text), pieces.unsaid(found, own)
+    note = Note(str(default.file), default.file, "context", text)
+    return note, pieces.without_repeats(found, own)
 
 
 def _text(file: Path, name: str, unreadable: list[str]) -> str:
@@ -77,14 +82,14 @@ def _text(file: Path, name: str, unreadable: list[str]) -> str:
         return ""
 
 
-def _marked(stale_lines: StaleLines, sources: list[Source]) -> list[Piece]:
-    sources = [(note, found) for note, found in sources if found]
-    stale = stale_lines([note for note, _ in sources])
+def _marked(stale_lines: StaleLines, loaded: list[_Loaded]) -> list[Piece]:
+    loaded = [(note, found) for note, found in loaded if found]
+    stale = stale_lines([note for note, _ in loaded])
     marked = []
-    for note, found in sources:
+    for note, found in loaded:
         marks = stale.get(note.path, {})
         for piece in found:
             reasons = dict.fromkeys(marks[n + 1] for n in piece.lines if n + 1 in marks)
             mark = " ".join(secrets.redact("; ".join(reasons)).split()) if reasons else ""
-            marked.append(piece._replace(mark=mark) if mark else piece)
+            marked.append(piece._replace(stale=mark) if mark else piece)
     return marked

@@ -51,7 +51,7 @@ def sizes(brief: str, body: dict[str, str]) -> dict[str, int]:
 
 
 def _left_out(frame: Frame, trimmed: list[Piece]) -> list[str]:
-    counts = Counter(piece.source for piece in trimmed if piece.source)
+    counts = Counter(piece.path for piece in trimmed if piece.path)
     count = counts.pop(CONTEXT, 0)
     return [
         f"Cut for the budget: {count} of the entries in `{CONTEXT}`" if count else "",

@@ -1,93 +1,96 @@
 """A note as the pieces that a brief takes or leaves."""
 
-from collections.abc import Iterator
+from enum import Enum, auto
 from typing import NamedTuple
 
 from cm_guard import secrets
-from cm_guard.notes import prohibitions
+from cm_guard.notes import markdown, prohibitions
 from cm_guard.notes.document import Document, Section
 
 RULES, MEMORY, TASK, CODE = "Standing rules", "Project memory", "Current task", "Relevant code"
 
 
-class Piece(NamedTuple):
-    """One entry of a note, redacted.
+class Keep(Enum):
+    """What stays of a piece under any budget."""
 
-    `keep` is what stays of it under any budget: "all", "rule" (all, if it forbids something),
-    "prohibitions" (the sentences that do) or "nothing". A lower `rank` gets room sooner.
-    """
+    ALL = auto()
+    ALL_IF_IT_FORBIDS = auto()
+    PROHIBITIONS = auto()
+    NOTHING = auto()
+
+
+class Piece(NamedTuple):
+    """One entry of a note, redacted."""
 
     layer: str
     heading: str
     text: str
-    source: str = ""  # where the agent finds it whole; "" if leaving it out loses nothing
-    keep: str = "nothing"
-    rank: float = 0
+    path: str = ""  # where the agent finds it whole; "" if leaving it out loses nothing
+    keep: Keep = Keep.NOTHING
+    rank: float = 0  # the lower, the sooner it gets room
     section: str | None = None
-    lines: range = range(0)
-    mark: str = ""  # why it is stale
+    lines: range = range(0)  # in its note; empty for what cm made up
+    stale: str = ""  # why it is stale
 
     @property
     def words(self) -> str:
-        """What two pieces share if they say the same."""
-        first, *rest = prohibitions.wording(self.text).split() or [""]
-        bulleted = first in "-*+" or (first[:-1].isdigit() and first[-1] in ".)")
-        return " ".join(rest if bulleted else [first, *rest]).removeprefix("[ ] ")
+        """What two pieces share if they say the same. A ticked box counts, an open one doesn't."""
+        entry = markdown.list_entry(prohibitions.wording(self.text))
+        return entry.checkbox + entry.text if entry.ticked else entry.text
 
     @property
     def whole(self) -> str:
         return self.marked(self.text)
 
     def marked(self, text: str) -> str:
-        if not self.mark:
+        if not self.stale:
             return text
         # Plain text, since Claude Code drops comments. A pragma or a fence must end its line.
-        below = "pragma:" in text or text.endswith(("```", "~~~"))
-        return text + ("\n  " if below else " ") + f"[STALE: {self.mark}]"
+        below = "pragma:" in text or text.endswith(markdown.FENCES)
+        return text + ("\n  " if below else " ") + f"[STALE: {self.stale}]"
 
 
-def read(text: str, layer: str, source: str) -> list[Piece]:
+def read(text: str, layer: str, path: str) -> list[Piece]:
     """Return a note's entries in order. It is redacted whole, so no cut exposes half a secret."""
     note = Document(secrets.redact(text))
-    above = range(note.sections[0].start if note.sections else len(note.lines))
     found = []
-    for section in (Section(None, "", 0, 0), *note.sections):
-        spans = list(_spans(note, note.content(section) if section.end else above))
-        piece = Piece(layer, section.title, "", source, "prohibitions", section=section.key)
-        if section.title and not section.key and prohibitions.forbids(section.title):
-            piece = piece._replace(keep="all")
-        if not spans and section.title and not section.key:
+    for section in (Section(key=None, title="", start=0, end=0), *note.sections):
+        spans = _spans(note, note.content(section) if section.end else note.preamble)
+        own_title = "" if section.key else section.title
+        keep = Keep.ALL if own_title and prohibitions.forbids(own_title) else Keep.PROHIBITIONS
+        piece = Piece(layer, section.title, text="", path=path, keep=keep, section=section.key)
+        if own_title and not spans:
             # A heading with nothing below it may be all that someone wrote.
             found.append(piece._replace(heading="", text=f"**{section.title}**"))
         found += [piece._replace(text=_text(note, span), lines=span) for span in spans]
     return found
 
 
-def _spans(note: Document, lines: range) -> Iterator[range]:
-    """Yield each item's lines, joined to those that it means nothing without."""
-    span, forbidding = None, False
+def _spans(note: Document, lines: range) -> list[range]:
+    """Return each item's lines, joined to those that it means nothing without."""
+    spans: list[range] = []
+    in_forbidden_list = False
     for item in note.items_in(lines):
         first = note.lines[item.start]
-        listed = forbidding and not first.startswith((item.text[:2], "#"))
-        if span and (listed or "nextline" in note.lines[item.start - 1].partition("pragma:")[2]):
-            span = range(span.start, item.end)
+        bullet = markdown.bullet_of(first)
+        under_pragma = "nextline" in note.lines[item.start - 1].partition("pragma:")[2]
+        if spans and (under_pragma or (in_forbidden_list and bullet)):
+            spans[-1] = range(spans[-1].start, item.end)
             continue
-        if span:
-            yield span
-        span = range(item.start, item.end)
-        leads = first.startswith("#") or prohibitions.opens_list(item.text)
-        # "Never do these:" or a sub-heading "Don't" above a list, but not an entry of that list.
-        forbidding = leads and first.startswith(item.text[:2]) and prohibitions.forbids(item.text)
-    if span:
-        yield span
+        spans.append(range(item.start, item.end))
+        # "Never do these:", or a sub-heading "Don't", above a list.
+        leads = not bullet and (markdown.heading(first) or prohibitions.opens_list(item.text))
+        in_forbidden_list = bool(leads) and prohibitions.forbids(item.text)
+    return spans
 
 
 def _text(note: Document, span: range) -> str:
     text = note.span(span).replace("\r\n", "\n").rstrip()
+    heading = markdown.heading(text)
     # A note's own sub-heading must not close the brief's section.
-    return f"####{text.lstrip('#')}" if text.startswith(("# ", "## ", "### ")) else text
+    return f"####{text.lstrip().lstrip('#')}" if heading and heading.level < 4 else text
 
 
-def unsaid(pieces: list[Piece], others: list[Piece]) -> list[Piece]:
+def without_repeats(pieces: list[Piece], others: list[Piece]) -> list[Piece]:
     said = {piece.words for piece in others}
     return [piece for piece in pieces if piece.words not in said]

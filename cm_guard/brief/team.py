@@ -8,13 +8,14 @@ from cm_guard.base import layout
 from cm_guard.base.errors import CmError
 from cm_guard.base.layout import HANDOFFS
 from cm_guard.brief import pieces, terms
-from cm_guard.brief.pieces import MEMORY, RULES, Piece
+from cm_guard.brief.pieces import MEMORY, RULES, Keep, Piece
 from cm_guard.memory import CONVENTIONS, INDEX, PREFERENCES, RULE_FILES, RULE_FOLDER
-from cm_guard.notes import prohibitions
+from cm_guard.notes import markdown, prohibitions
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note
 
-_LINK = r"(?:[-*+]|\d+[.)]) +\[[^\]]*\]\([^)]*\)"
+# `- [Code style](rules/style.md)`
+_LISTED_LINK = rf"{markdown.STRICT_BULLET} +\[[^\]]*\]\([^)]*\)"
 
 
 class Wanted(NamedTuple):
@@ -42,15 +43,15 @@ def select(note: Note, wanted: Wanted) -> tuple[list[Piece], bool]:
     is_rule = path.startswith((RULE_FOLDER, PREFERENCES))
     if path == INDEX:
         # The brief itself names the notes that it leaves out.
-        return [p for p in _read(note, MEMORY) if not re.fullmatch(_LINK, p.text)], False
+        return [p for p in _read(note, MEMORY) if not re.fullmatch(_LISTED_LINK, p.text)], False
     if path.startswith(HANDOFFS):
         return _handoff(note, wanted)
     always = path.startswith(PREFERENCES) or (is_rule and "style" in stem.lower())
     if always or (is_rule and wanted.every_rule):
-        return _read(note, RULES, "rule"), False
+        return _read(note, RULES, Keep.ALL_IF_IT_FORBIDS), False
     title = terms.of(stem)
     if path in wanted.load or (title and title <= wanted.terms):
-        return _read(note, MEMORY, "rule" if is_rule else ""), False
+        return _read(note, MEMORY, Keep.ALL_IF_IT_FORBIDS if is_rule else Keep.PROHIBITIONS), False
     return _matching(note, wanted.terms, is_rule)
 
 
@@ -60,18 +61,18 @@ def _matching(note: Note, wanted: set[str], is_rule: bool) -> tuple[list[Piece],
     lowered = note.text.lower()
     present = {term for term in wanted if term in lowered}
     # No task names what it must not do, so a convention that forbids always loads.
-    standing = note.path == CONVENTIONS
-    if len(present) < needed and not standing:
+    is_conventions = note.path == CONVENTIONS
+    if len(present) < needed and not is_conventions:
         return [], True
-    every = [p for p in _read(note, MEMORY) if p.lines]
+    every = _read(note, MEMORY)
     chosen = []
     for piece in every:
         lowered = piece.text.lower()
         likely = sum(term in lowered for term in present) >= needed
-        if standing and (piece.keep == "all" or prohibitions.find(piece.text)):
-            chosen.append(piece._replace(layer=RULES, keep="all"))
+        if is_conventions and (piece.keep is Keep.ALL or prohibitions.find(piece.text)):
+            chosen.append(piece._replace(layer=RULES, keep=Keep.ALL))
         elif likely and (shared := len(terms.of(piece.text) & present)) >= needed:
-            keep = "rule" if is_rule else "nothing"
+            keep = Keep.ALL_IF_IT_FORBIDS if is_rule else Keep.NOTHING
             chosen.append(piece._replace(keep=keep, rank=needed * 8 / shared))
     return chosen, len(chosen) < len(every)
 
@@ -89,14 +90,14 @@ def _handoff(note: Note, wanted: Wanted) -> tuple[list[Piece], bool]:
     return [p._replace(rank=0) if p.section in first else p for p in found], False
 
 
-def _read(note: Note, layer: str, keep: str = "") -> list[Piece]:
+def _read(note: Note, layer: str, keep: Keep = Keep.PROHIBITIONS) -> list[Piece]:
     found = pieces.read(note.text, layer, note.path)
     name = secrets.redact(note.path)
     titled = len({piece.heading for piece in found if piece.lines}) > 1
     return [
         piece._replace(
             heading=f"{name}: {piece.heading}" if titled and piece.heading else name,
-            keep=piece.keep if piece.keep == "all" else keep or piece.keep,
+            keep=Keep.ALL if piece.keep is Keep.ALL else keep,
             rank=1 + n / 2,
         )
         for n, piece in enumerate(found)

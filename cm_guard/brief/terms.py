@@ -2,6 +2,8 @@
 
 import re
 
+from cm_guard.base import identifiers
+
 _COMMON = """
     about add added after all also always and any are been before but can change code does don
     each feat feature file files fix for from get has have how instead into its just main make
@@ -15,12 +17,14 @@ _COMMON = """
 
 def of(text: str) -> set[str]:
     """Return the stems of a text's words and of its identifiers' parts, and Chinese pairs."""
-    words = []
-    for run in re.findall(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])|[^\W\x00-\x7f]+", text):
-        if run >= "\u2e80":
-            words += [run[n : n + 2] for n in range(len(run) - 1)]
-        elif len(run) > 2 or run.isupper():
-            words.append(run.lower())
+    words = [part for part in identifiers.parts(text) if len(part) > 1 and part.isalpha()]
+    pairs = []
+    for run in re.findall(r"[^\W\x00-\x7f]+", text):
+        if run >= "\u2e80":  # Chinese, Japanese or Korean
+            pairs += [run[n : n + 2] for n in range(len(run) - 1)]
+        else:
+            words.append(run)
+    words = pairs + [word.lower() for word in words if len(word) > 2 or word.isupper()]
     return {_stem(word) for word in set(words).difference(_COMMON.split())}
 
 

@@ -105,11 +105,12 @@ def cat_command(form: str) -> None:
     Example:
       cm cat --format text
     """
+    from cm_guard.base.files import without_bom
     from cm_guard.notes import headings
-    from cm_guard.notes.document import BOM, Document
+    from cm_guard.notes.document import Document
 
     with here.workspace() as workspace:
-        note = Document(secrets.redact(workspace.context.note().text).removeprefix(BOM))
+        note = Document(without_bom(secrets.redact(workspace.context.note().text)))
     body = note.body.replace("\r\n", "\n").strip("\n") + "\n"
     if form == "json":
         import json

@@ -104,10 +104,10 @@ def _change(
         note, keep = change(before)
         changes: dict[str, str | None] = {}
         if keep is not None and len(note.items("summary")) > keep:
-            from cm_guard.notes import window
+            from cm_guard.notes import summaries
 
             archive = files.read_or_empty(context.folder / layout.ARCHIVE)
-            note, changes[layout.ARCHIVE] = window.roll(
+            note, changes[layout.ARCHIVE] = summaries.roll(
                 note, archive, keep=keep, day=now()[:10], language=workspace.settings.language
             )
         if note.text == before.text:

@@ -1,13 +1,14 @@
 """What a handoff's fields would say: from a context and a branch, or from given Markdown."""
 
 import posixpath
+import re
 
 from cm_guard.base.errors import CmError
 from cm_guard.lint.handoffs import LONGEST_BLOCK, STANDS_FOR
-from cm_guard.notes import prohibitions
+from cm_guard.notes import markdown, prohibitions
 from cm_guard.notes.document import Document, Section
 
-# Each field's entries, by the key of its section, or by the title of one that cm doesn't know.
+# Each field's entries, by the key of its section, or by `# Title` for one that cm doesn't know.
 Fields = dict[str, list[str]]
 
 RESOURCES = "shared_resources"
@@ -15,14 +16,14 @@ _ALIASES = STANDS_FOR | {"summary": "progress"}
 _MOST_PATHS = 30
 
 
-def offered(context: Document, default: Document, role: str, changed: list[str]) -> Fields:
+def from_context(context: Document, default: Document, role: str, changed: list[str]) -> Fields:
     """Return the fields. A teammate lacks the `default` context, so its constraints come too."""
 
     def texts(*keys: str) -> list[str]:
         return [_without_long_code(item.text) for key in keys for item in context.items(key)]
 
     todos = texts("todo", "next_steps")
-    ticked = [text for text in todos if text.lower().startswith("[x]")]
+    ticked = [text for text in todos if re.match(markdown.TICKED, text)]
     summaries = texts("summary")
     forbidden = [sentence for text in summaries for sentence in prohibitions.find(text)]
     standing = [item.text for item in default.items("constraints")]
@@ -33,11 +34,11 @@ def offered(context: Document, default: Document, role: str, changed: list[str])
         "progress": texts("progress") + ticked + summaries[-1:],
         "decisions": texts("decisions"),
         "next_steps": [text for text in todos if text not in ticked],
-        RESOURCES: texts(RESOURCES) + [_span(path) for path in _shortlist(changed)],
+        RESOURCES: texts(RESOURCES) + [markdown.as_code(path) for path in _shortlist(changed)],
     }
 
 
-def given(note: Document) -> Fields:
+def from_input(note: Document) -> Fields:
     """Return the fields that have words. Text above the first heading counts as progress."""
     if not any(section.key for section in note.sections):
         raise CmError(
@@ -45,8 +46,9 @@ def given(note: Document) -> Fields:
             fix="put them under headings such as `## Objective` and `## Next Steps`",
         )
     first = note.sections[0]
-    title = note.lines[first.start].startswith("# ") and field_of(first)
-    spans = [("progress", range(first.start))]
+    heading = markdown.heading(note.lines[first.start])
+    title = field_of(first) if heading and heading.level == 1 else None
+    spans = [("progress", note.preamble)]
     spans += [(field_of(section), note.content(section)) for section in note.sections]
     fields: Fields = {}
     for field, span in spans:
@@ -77,8 +79,3 @@ def _shortlist(paths: list[str]) -> list[str]:
         deepest = {path for path in found if path.rstrip("/").count("/") == depth}
         found = found - deepest | {f"{posixpath.dirname(path.rstrip('/'))}/" for path in deepest}
     return sorted(found)
-
-
-def _span(path: str) -> str:
-    path = " ".join(path.splitlines())
-    return f"`` {path} ``" if "`" in path else f"`{path}`"

@@ -1,7 +1,9 @@
 """Writing a handoff from the context in use and the branch's changes."""
 
+from typing import Any
+
 from cm_guard import secrets
-from cm_guard.base import cache, files, layout, paths
+from cm_guard.base import cache, files, layout, paths, records
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Finding
 from cm_guard.base.layout import HANDOFFS
@@ -35,17 +37,21 @@ def write(
     given = Document(markdown or "")
     role = _ROLES[language].format(label)
     default = Document(files.read_or_empty(work.default.file))
-    offered = draft.offered(work.context.document(), default, role, _changed(project))
+    saved = draft.from_context(work.context.document(), default, role, _changed(project))
 
     # Each version has its own record, since a checkout may bring an earlier one back.
-    record_file = project.common_dir / _RECORDS / work.context.folder.name / path
-    records = cache.load(record_file) if before.strip() else {}
-    last = records.get(note.field("updated"), next(reversed(records.values()), {}))
-    fields = {} if markdown is None else draft.given(given)
-    note, record, displaced = revision.revise(note, last, offered, fields, language)
-    for key in (key for key in given.fields if key != "updated"):
-        note = note.with_field(key, "")
-        note = note.replaced(note.fields[key][:1], given.span(given.fields[key]))
+    place = project.common_dir / _RECORDS / work.context.folder.name / path
+    versions = {}
+    if before.strip():
+        versions = records.read(place, _parse, fix="delete it; the next run then only adds")
+    latest = next(reversed(versions.values()), {})
+    last = versions.get(note.field("updated"), latest)
+    fields = {} if markdown is None else draft.from_input(given)
+    note, record, displaced = revision.revise(note, last, saved, fields, language)
+    for key, lines in given.fields.items():
+        if key != "updated":
+            note = note.with_field(key, "")
+            note = note.replaced(note.fields[key][:1], given.span(lines))
     if note.text != before:
         note = note.with_field("updated", now())
 
@@ -53,10 +59,18 @@ def write(
     if displaced:
         kept = backups.keep(project.store_home.resolve(), path, before.encode())
         remarks.append(f"the version that this replaces is kept as {kept}")
-    cache.keep(records, note.field("updated"), record)
-    cache.dump(record_file, records)
+    cache.keep(versions, note.field("updated"), record)
+    records.write(place, versions)
     findings = handoffs.check(folder.notes(project.root)[0])
     return path, [finding for finding in findings if finding.path == path]
+
+
+def _parse(stored: dict[str, Any]) -> dict[str, revision.Record]:
+    """Return the record of each version of a handoff, by the version's `updated`."""
+    return {
+        updated: {field: revision.Inputs(*map(set, pair)) for field, pair in record.items()}
+        for updated, record in stored.items()
+    }
 
 
 def _path(name: str) -> str:

@@ -1,17 +1,29 @@
-"""Bringing a handoff up to date without undoing what a person did to it."""
+"""Bringing a handoff up to date without undoing what a person did to it.
+
+An entry that cm wrote goes when its input no longer has it. One that a person added stays, and
+one that a person removed doesn't come back. Entries are compared by their words.
+"""
 
 from typing import NamedTuple
 
 from cm_guard.memory.draft import RESOURCES, Fields, field_of
-from cm_guard.notes import headings
-from cm_guard.notes.document import Document, list_entry
-
-# For each field, the entries that cm was last offered by the context, and last given.
-Record = dict[str, tuple[set[str], set[str]]]
+from cm_guard.notes import headings, markdown
+from cm_guard.notes.document import Document
 
 _SINGLE = ("role", "objective")
 # What is given for these adds to the context's entries. For other fields it takes their place.
 _CUMULATIVE = ("constraints", RESOURCES)
+
+
+class Inputs(NamedTuple):
+    """The entries of one field that are `saved` in the context, and `given` on standard input."""
+
+    saved: set[str]
+    given: set[str]
+
+
+# Each field's inputs when cm last wrote the handoff.
+Record = dict[str, Inputs]
 
 
 class Revision(NamedTuple):
@@ -20,53 +32,68 @@ class Revision(NamedTuple):
     displaced: bool  # words have gone that no context holds
 
 
-def revise(note: Document, last: Record, offered: Fields, given: Fields, language: str) -> Revision:
-    """An entry that cm wrote follows its source. One that a person added or removed stays so."""
+def revise(note: Document, last: Record, saved: Fields, given: Fields, language: str) -> Revision:
     record, displaced = dict(last), False
-    for field in offered | given:
-        offers, gifts = (_by_words(fields.get(field, [])) for fields in (offered, given))
-        old_offers, old_gifts = last.get(field, (set(), set()))
-        new = {words: text for words, text in gifts.items() if words not in old_gifts}
+    for field in saved | given:
+        saved_texts, given_texts = _by_words(saved, field), _by_words(given, field)
+        now = Inputs(set(saved_texts), set(given_texts))
+        before = last.get(field, Inputs(set(), set()))
         spans = (note.content(s) for s in note.sections if field_of(s) == field)
-        items = [(_words(item.text), item) for span in spans for item in note.items_in(span)]
-        present = {words for words, _ in items}
+        items = {item: _words(item.text) for span in spans for item in note.items_in(span)}
+        present = set(items.values())
 
-        overridden = bool(gifts) and field not in _CUMULATIVE
-        gone = old_offers - old_gifts if overridden else old_offers - old_gifts - offers.keys()
-        if gifts:
-            gone |= present if new and field in _SINGLE else old_gifts
-            gone -= gifts.keys() | (set() if overridden else offers.keys())
-        if not overridden and not (field in _SINGLE and present - gone - old_offers):
-            new |= {words: text for words, text in offers.items() if words not in old_offers}
-        displaced = displaced or bool(gone & present - old_offers)
+        gone = _outdated(field, before, now, present)
+        displaced = displaced or bool((gone & present) - before.saved)
+        note = note.without(item for item, words in items.items() if words in gone)
 
-        note = note.without(item for words, item in items if words in gone)
+        new = {words: text for words, text in given_texts.items() if words not in before.given}
+        is_taken = field in _SINGLE and present - gone - before.saved
+        if not _replaces_saved(field, now) and not is_taken:
+            new |= {words: text for words, text in saved_texts.items() if words not in before.saved}
         added = [text for words, text in new.items() if words not in present]
         note = _with_entries(note, field, added, language)
-        record[field] = (set(offers), set(gifts) or old_gifts)
+        record[field] = Inputs(now.saved, now.given or before.given)
     return Revision(note, record, displaced)
+
+
+def _replaces_saved(field: str, now: Inputs) -> bool:
+    return bool(now.given) and field not in _CUMULATIVE
+
+
+def _outdated(field: str, before: Inputs, now: Inputs, present: set[str]) -> set[str]:
+    """Return the entries to take out of a field."""
+    gone = before.saved - before.given
+    if field in _SINGLE and now.given - before.given:
+        gone |= present
+    elif now.given:
+        gone |= before.given
+    wanted = now.given if _replaces_saved(field, now) else now.given | now.saved
+    return gone - wanted
 
 
 def _with_entries(note: Document, field: str, texts: list[str], language: str) -> Document:
     section = next((s for s in reversed(note.sections) if field_of(s) == field), None)
-    lines = "".join(map(_entry, texts))
+    lines = "".join(map(_as_lines, texts))
     if section is None:
         title = field[2:] if field.startswith("# ") else headings.title(field, language)
-        return note.replaced(range(len(note.lines), len(note.lines)), f"\n## {title}\n{lines}")
+        return note.appended(f"\n## {title}\n{lines}")
     content = note.content(section)
     end = next((item.end for item in reversed(note.items_in(content))), content.start)
     return note.replaced(range(end, end), lines)
 
 
-def _entry(text: str) -> str:
-    if text.startswith("#"):
+def _as_lines(text: str) -> str:
+    if markdown.heading(text):
         return f"### {text.lstrip('# ')}\n"
-    return f"{text}\n" if text.startswith(("|", "```", "~~~", "<!--")) else list_entry(text)
+    if text.startswith(("|", "<!--", *markdown.FENCES)):
+        return f"{text}\n"
+    return markdown.bulleted(text)
 
 
-def _by_words(texts: list[str]) -> dict[str, str]:
-    return {_words(text): text for text in texts if text.strip()}
+def _by_words(fields: Fields, field: str) -> dict[str, str]:
+    return {_words(text): text for text in fields.get(field, []) if text.strip()}
 
 
 def _words(text: str) -> str:
+    """Records hold what this returns, so it must not change."""
     return " ".join(text.lstrip("#").split())

@@ -10,8 +10,8 @@ from cm_guard.base import layout
 from cm_guard.base.errors import CmError
 from cm_guard.base.layout import HANDOFFS
 from cm_guard.memory import INDEX, PREFERENCES, RULE_FILES, RULE_FOLDER, folder
-from cm_guard.notes import prohibitions
-from cm_guard.notes.document import Document, list_entry
+from cm_guard.notes import markdown, prohibitions
+from cm_guard.notes.document import Document
 
 # Each file's or section's title, in English and in Chinese.
 _TITLES = {
@@ -22,6 +22,7 @@ _TITLES = {
     "more": ("More rules", "其他规则"),
     "index": ("Project memory", "项目记忆"),
 }
+# The end of a link to a note, such as `](rules/style.md#naming)`.
 _LINK = r"\]\(<?([^)>#:]+\.mdc?)>?(?:#[^)]*)?\)"
 
 
@@ -38,9 +39,9 @@ def add(root: Path, text: str, kind: str | None, when: str, language: str) -> tu
     holder = next((path for path, text in known.items() if _holds(path, text, rule)), None)
     path, changes = RULE_FILES[kind], {}
     if not holder:
-        note = Document(folder.read(root, path) or _start(kind, language))
-        changes[path] = _with_lines(note, _fresh_start(note, language) + list_entry(rule)).text
-    index = Document(folder.read(root, INDEX) or _start("index", language))
+        note = Document(folder.read(root, path) or _title(kind, language))
+        changes[path] = note.appended(_new_heading(note, language) + markdown.bulleted(rule)).text
+    index = Document(folder.read(root, INDEX) or _title("index", language))
     changes[INDEX] = _indexed(index, known | changes, root).text
     folder.write(root, changes)
     return holder or path, not holder
@@ -58,48 +59,35 @@ def _condition(when: str) -> str:
 def _holds(path: str, text: str, rule: str) -> bool:
     if not path.startswith((RULE_FOLDER, PREFERENCES)):
         return False
-    note = Document(text)
-    items = note.items_in(range(len(note.lines)))
+    items = Document(text).all_items()
     return prohibitions.wording(rule) in {prohibitions.wording(item.text) for item in items}
 
 
-def _fresh_start(note: Document, language: str) -> str:
+def _new_heading(note: Document, language: str) -> str:
     """Return a heading, if the note ends under words such as "Don't" that would claim the rule."""
-    items = note.items_in(range(len(note.lines)))
-    leads = [
-        item.text
-        for item in items
-        if note.lines[item.start].startswith(item.text[:2])
-        and (item.text.startswith(("#", "**")) or prohibitions.opens_list(item.text))
-    ]
+    prose = (i.text for i in note.all_items() if not markdown.bullet_of(note.lines[i.start]))
+    leads = [t for t in prose if markdown.heading(t) or t[:2] == "**" or prohibitions.opens_list(t)]
     if not leads or leads[-1].lstrip("# ") in _TITLES["more"]:
         return ""
-    is_title = len(leads) == 1 and leads[0].startswith("#") and not prohibitions.forbids(leads[0])
-    return "" if is_title else f"\n#{_start('more', language)}"
+    is_title = len(leads) == 1 and markdown.heading(leads[0]) and not prohibitions.forbids(leads[0])
+    return "" if is_title else f"\n#{_title('more', language)}"
 
 
-def _start(kind: str, language: str) -> str:
+def _title(kind: str, language: str) -> str:
     return f"# {_TITLES[kind][language == 'zh']}\n\n"
-
-
-def _with_lines(note: Document, lines: str) -> Document:
-    return note.replaced(range(len(note.lines), len(note.lines)), lines)
 
 
 def _indexed(index: Document, notes: dict[str, str], root: Path) -> Document:
     """Return the index with a line for each note, and without the lines of notes that are gone."""
 
-    def target(text: str) -> str:
-        link = re.search(_LINK, text)
-        return posixpath.normpath(f"{layout.MEMORY}/{unquote(link[1])}") if link else ""
-
     def is_gone(text: str) -> bool:
         # A line in which someone wrote more than the link stays.
-        path = target(text) if re.fullmatch(rf"\[[^\]]*{_LINK}", text) else ""
-        return bool(path) and path not in notes and not (root / path).exists()
+        if not (link := re.fullmatch(rf"\[[^\]]*{_LINK}", text)):
+            return False
+        path = posixpath.normpath(f"{layout.MEMORY}/{unquote(link[1])}")
+        return path not in notes and not (root / path).exists()
 
-    items = index.items_in(range(len(index.lines)))
-    index = index.without(item for item in items if is_gone(item.text))
+    index = index.without(item for item in index.all_items() if is_gone(item.text))
     lines = []
     # Handoffs come and go with branches, whose merges would conflict here.
     for path in sorted(path for path in notes if path != INDEX and not path.startswith(HANDOFFS)):
@@ -108,4 +96,4 @@ def _indexed(index: Document, notes: dict[str, str], root: Path) -> Document:
             sections = Document(secrets.redact(notes[path])).sections
             title = sections[0].title[:100] if sections else name
             lines.append(f"- [{re.sub(r'[][]', '', title)}]({quote(name)})\n")
-    return _with_lines(index, "".join(lines))
+    return index.appended("".join(lines))

@@ -1,9 +1,10 @@
 """The text of a context: its template, and what a save adds to it."""
 
+import re
 from collections.abc import Iterable
 
 from cm_guard.base import mapping
-from cm_guard.notes import headings
+from cm_guard.notes import headings, markdown
 from cm_guard.notes.document import Document
 
 
@@ -27,7 +28,7 @@ def with_entries(note: Document, entries: Iterable[tuple[str, str]], language: s
         spans = (note.direct(section) for section in note.sections if section.key == "goal")
         note = note.without(item for span in spans for item in note.items_in(span))
     for key, text in entries:
-        if key == "todo" and text[:3].lower() not in ("[ ]", "[x]"):
+        if key == "todo" and not re.match(markdown.CHECKBOX, text):
             text = f"[ ] {text}"
         if key == "summary" or text not in (item.text for item in note.items(key)):
             note = note.with_item(key, text, language)

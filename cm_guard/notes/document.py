@@ -6,14 +6,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cm_guard.base import mapping
-from cm_guard.notes import headings
+from cm_guard.base.files import bom_of, without_bom
+from cm_guard.notes import headings, markdown
 
-BOM = "\ufeff"
-_FENCE = re.compile(r"\s*(?:[-*+] +)?(`{3,}(?=[^`]*$)|~{3,})")
-_HEADING = re.compile(r" {0,3}(#{1,6})(\s+|(?=[^\x00-\x7f]))")
-_BULLET = re.compile(r"(\s*)(?:[-*+•](?:\s+|$)|\d{1,4}(?:[.)]\s+|、\s*))")
 _KEY = re.compile(r"([\w-]+)[ \t]*:(?:\s|$)")
 _SENTENCE_ENDS = tuple(".!?:;|。！？：；")
+_DEEPEST_LEVEL = 6
 
 
 def split_lines(text: str) -> list[str]:
@@ -41,27 +39,25 @@ class Item(NamedTuple):
 class Document:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.lines = split_lines(text.removeprefix(BOM))
+        self.lines = split_lines(without_bom(text))
         self.newline = "\r\n" if self.lines and self.lines[0].endswith("\r\n") else "\n"
 
     @cached_property
     def front(self) -> range:
         """The lines of the front matter with its two rules, which may stand under a title."""
         filled = (n for n, line in enumerate(self.lines) if line.strip())
-        start = next((n for n in filled if not _HEADING.match(self.lines[n])), None)
+        start = next((n for n in filled if not markdown.heading(self.lines[n])), None)
         if start is None or self.lines[start].rstrip() != "---":
             return range(0)
-        rules = (n for n in filled if self.lines[n].rstrip() in ("---", "..."))
-        end = next(rules, None)
+        end = next((n for n in filled if self.lines[n].rstrip() in ("---", "...")), None)
         if end is None:
             return range(0)
         inside = [line for line in self.lines[start + 1 : end] if line.strip()]
-        first = next((line for line in inside if line[0] != "#"), None)
-        # Two horizontal rules with prose between them are not front matter.
-        is_front = not inside or (
-            first and (_KEY.match(first) or (start == 0 and first == inside[0]))
-        )
-        return range(start, end + 1) if is_front else range(0)
+        if not inside or (start == 0 and inside[0][0] != "#"):
+            return range(start, end + 1)
+        # Elsewhere a key must come first, or these are horizontal rules around prose.
+        uncommented = next((line for line in inside if line[0] != "#"), "")
+        return range(start, end + 1) if _KEY.match(uncommented) else range(0)
 
     @cached_property
     def fields(self) -> dict[str, range]:
@@ -103,14 +99,14 @@ class Document:
         found, opening, start = [], "", 0
         for n in range(self.front.stop, len(self.lines)):
             line = self.lines[n]
-            if not opening and (fence := _FENCE.match(line)):
-                opening, start = fence[1], n
-            elif opening and opening in line and not line.strip().strip(opening[0]):
+            if not opening:
+                opening, start = markdown.opening_fence(line), n
+            elif opening in line and not line.strip().strip(opening[0]):
                 found.append(range(start, n + 1))
                 opening = ""
-            elif opening and line[0] == "#" and self.lines[start][0] != opening[0]:
+            elif line[0] == "#" and self.lines[start][0] != opening[0] and headings.key_of(line):
                 # A fence that was opened in a list entry can't swallow the next section.
-                opening = "" if headings.key_of(line) else opening
+                opening = ""
         return found
 
     @cached_property
@@ -127,38 +123,44 @@ class Document:
     def sections(self) -> list[Section]:
         """Sections in order. A known one keeps the unknown sub-headings under it."""
         starts: list[tuple[str | None, str, int]] = []
-        known_level = 7
-        for n, level, title in self._headings():
+        level_to_end = _DEEPEST_LEVEL
+        for n, (level, title) in self._headings():
             key = headings.key_of(title)
-            if key or level <= known_level:
+            if key or level <= level_to_end:
                 starts.append((key, title, n))
-                known_level = level if key else 7
+                level_to_end = level if key else _DEEPEST_LEVEL
         ends = [*(n for _, _, n in starts[1:]), len(self.lines)]
         return [Section(*start, end) for start, end in zip(starts, ends, strict=False)]
 
-    def _headings(self) -> Iterator[tuple[int, int, str]]:
+    @property
+    def preamble(self) -> range:
+        """The lines above the first section."""
+        return range(self.sections[0].start if self.sections else len(self.lines))
+
+    def _headings(self) -> Iterator[tuple[int, markdown.Heading]]:
+        """A bold or underlined line counts as a heading if it names a section that cm knows."""
         for n, line in enumerate(self.lines):
             if n in self.fenced or n in self.front:
                 continue
-            if heading := _HEADING.match(line):
-                yield n, len(heading[1]), line[heading.end() :].strip().rstrip("# ")
+            if heading := markdown.heading(line):
+                yield n, heading
             elif (line.startswith("**") or self._underlined(n)) and headings.key_of(line):
-                yield n, 6, line.strip().strip("*:：")
+                yield n, markdown.Heading(_DEEPEST_LEVEL, line.strip().strip("*:："))
 
     def _underlined(self, n: int) -> bool:
         below = self.lines[n + 1].strip() if n + 1 < len(self.lines) else ""
         is_rule = len(below) > 2 and below[0] in "=-" and not below.strip(below[0])
-        return is_rule and not self.lines[n][0].isspace() and not _BULLET.match(self.lines[n])
+        return is_rule and not self.lines[n][0].isspace() and not markdown.bullet_of(self.lines[n])
 
     def content(self, section: Section) -> range:
         """Return the lines of a section below its heading."""
-        below = section.start + 1 + self._underlined(section.start)
+        below = section.start + (2 if self._underlined(section.start) else 1)
         return range(self.front.stop if below in self.front else below, section.end)
 
     def direct(self, section: Section) -> range:
         """Return the lines of a section above its first sub-heading."""
         content = self.content(section)
-        headed = (n for n in content if _HEADING.match(self.lines[n]) and n not in self.fenced)
+        headed = (n for n in content if markdown.heading(self.lines[n]) and n not in self.fenced)
         return range(content.start, next(headed, content.stop))
 
     def items(self, key: str) -> list[Item]:
@@ -166,36 +168,41 @@ class Document:
         spans = (self.content(section) for section in self.sections if section.key == key)
         return [item for span in spans for item in self.items_in(span)]
 
+    def all_items(self) -> list[Item]:
+        return self.items_in(range(len(self.lines)))
+
     def items_in(self, span: range) -> list[Item]:
-        spans: list[list[int]] = []
+        spans: list[range] = []
         margin = 0
         for n in span:
             line = self.lines[n]
             if not line.strip() or n in self.front:
                 continue
-            if spans and self._continues(n, spans[-1][1] - 1, margin):
-                spans[-1][1] = n + 1
+            if spans and self._continues(n, spans[-1][-1], margin):
+                spans[-1] = range(spans[-1].start, n + 1)
             else:
-                spans.append([n, n + 1])
+                spans.append(range(n, n + 1))
                 margin = len(line) - len(line.lstrip())
-        return [Item(self._item_text(start, end), start, end) for start, end in spans]
+        return [Item(self._item_text(lines), lines.start, lines.stop) for lines in spans]
 
     def _continues(self, n: int, last: int, margin: int) -> bool:
+        """Return whether line `n` joins the item that has this `margin` and `last` line."""
         line, above = self.lines[n], self.lines[last]
         if len(line) - len(line.lstrip()) > margin + 1 or line[0] == "\t":
             return True
         if n in self.fenced:
             return last in self.fenced
-        if n > last + 1 or _BULLET.match(line) or _HEADING.match(line) or _HEADING.match(above):
+        if n > last + 1 or markdown.bullet_of(line):
+            return False
+        if markdown.heading(line) or markdown.heading(above):
             return False
         # A wrapped sentence goes on; a finished one on a line of its own is an item.
         return last not in self.fenced and not above.rstrip().endswith(_SENTENCE_ENDS)
 
-    def _item_text(self, start: int, end: int) -> str:
-        first, *rest = (line.rstrip() for line in self.lines[start:end])
-        if not (bullet := _BULLET.match(first)):
+    def _item_text(self, span: range) -> str:
+        first, *rest = (self.lines[n].rstrip() for n in span)
+        if not (indent := len(markdown.bullet_of(first))):
             return "\n".join([first, *rest]).strip()
-        indent = bullet.end()
         rest = [line[:indent].lstrip() + line[indent:] for line in rest]
         return "\n".join([first[indent:], *rest])
 
@@ -208,13 +215,15 @@ class Document:
         if text and before and not before.endswith("\n"):
             before += self.newline
         middle = text.replace("\r\n", "\n").replace("\n", self.newline)
-        bom = BOM if self.text.startswith(BOM) else ""
-        return Document(bom + before + middle + "".join(self.lines[span.stop :]))
+        return Document(bom_of(self.text) + before + middle + "".join(self.lines[span.stop :]))
+
+    def appended(self, text: str) -> "Document":
+        return self.replaced(range(len(self.lines), len(self.lines)), text)
 
     def without(self, items: Iterable[Item]) -> "Document":
         gone = {n for item in items for n in range(item.start, item.end)}
         kept = self.span(n for n in range(len(self.lines)) if n not in gone)
-        return Document((BOM if self.text.startswith(BOM) else "") + kept)
+        return Document(bom_of(self.text) + kept)
 
     def with_field(self, key: str, value: str) -> "Document":
         line = f"{key}: {mapping.scalar(value)}".rstrip() + "\n"
@@ -229,25 +238,15 @@ class Document:
         """Return the note with one more list entry at the end of a section, made if missing."""
         section = next((s for s in reversed(self.sections) if s.key == key), None)
         if section is None:
-            known = (_HEADING.match(self.lines[s.start]) for s in self.sections if s.key)
-            marks = next((heading[1] for heading in known if heading), "#")
+            known = (markdown.heading(self.lines[s.start]) for s in self.sections if s.key)
+            level = next((heading.level for heading in known if heading), 1)
             gap = "\n" if self.lines and self.lines[-1].strip() else ""
-            added = f"{gap}{marks} {headings.title(key, language)}\n{list_entry(text)}"
-            return self.replaced(range(len(self.lines), len(self.lines)), added)
+            title = headings.title(key, language)
+            return self.appended(f"{gap}{'#' * level} {title}\n{markdown.bulleted(text)}")
         content = self.content(section) if key == "summary" else self.direct(section)
-        last = next(reversed(self.items_in(content)), None)
-        at = last.end if last else content.start
-        return self.replaced(range(at, at), list_entry(text, self._next_bullet(last)))
-
-    def _next_bullet(self, last: Item | None) -> str:
-        bullet = _BULLET.match(self.lines[last.start].rstrip()) if last else None
-        marker = bullet[0].strip() if bullet else "-"
-        return re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker) + " "
-
-
-def list_entry(text: str, bullet: str = "- ") -> str:
-    """Return text as one list entry, indented so that no line of it can start a section."""
-    first, *rest = re.split(r"\r\n?|\n", text.strip())
-    # Four spaces make a line that starts with `#` plain text to Markdown and to cm.
-    indented = (" " * max(len(bullet), 4 * bool(_HEADING.match(line))) + line for line in rest)
-    return "".join(f"{line.rstrip()}\n" for line in (bullet + first, *indented))
+        at, bullet = content.start, "-"
+        if items := self.items_in(content):
+            at = items[-1].end
+            bullet = markdown.bullet_of(self.lines[items[-1].start].rstrip()).strip() or "-"
+            bullet = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), bullet)
+        return self.replaced(range(at, at), markdown.bulleted(text, f"{bullet} "))

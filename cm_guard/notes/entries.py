@@ -2,25 +2,25 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
+from cm_guard.notes import markdown
 from cm_guard.notes.document import Document
 
 LABEL = "[sync conflict"
 
-_BULLET = r"[ \t]*(?:[-*+]|\d+[.)]) +"
-_HEAD = re.compile(rf"({_BULLET}|[ \t]*)(\[[ xX]\] )?")
+# Two entries that share this much are one entry, reworded.
 _ALIKE = 0.6
 _MOST_COMPARED = 2500
 _Id = TypeVar("_Id", bound=Hashable)
 
 
 class Entry(NamedTuple):
-    id: Hashable
-    words: str
+    id: Hashable  # its parent's words, its own, and which repeat of those it is
+    words: str  # without the bullet and the checkbox
     ticked: bool
     gap: str  # the blank lines above
     text: str
@@ -36,17 +36,16 @@ def read(note: Document, span: range) -> list[Entry]:
     above = span.start
     for item in note.items_in(span):
         inner = range(item.start + 1, item.end)
-        nested = (n for n in inner if n not in note.fenced and re.match(_BULLET, note.lines[n]))
+        nested = (n for n in inner if n not in note.fenced and markdown.bullet_of(note.lines[n]))
         parent = ""
         for start, end in pairwise([item.start, *nested, item.end]):
             text = note.span(range(start, end)).removesuffix("\n") + "\n"
-            head = _HEAD.match(text)
-            assert head
-            words = " ".join(text[head.end() :].split())
+            parsed = markdown.list_entry(text)
+            words = " ".join(parsed.text.split())
             seen[parent, words] += 1
             gap = note.span(n for n in range(above, start) if not note.lines[n].strip())
-            ticked = head[2] in ("[x] ", "[X] ")
-            entries.append(Entry((parent, words, seen[parent, words]), words, ticked, gap, text))
+            identity = (parent, words, seen[parent, words])
+            entries.append(Entry(identity, words, parsed.ticked, gap, text))
             parent, above = parent or words, end
     return entries
 
@@ -56,11 +55,14 @@ def merge(
 ) -> str:
     """Return the merged lines. What was `archived` has left; it was not reworded."""
     old = {entry.id: entry for entry in base}
-    mine, yours = (_traced(base, side, archived) for side in (ours, theirs))
-    # Whoever reordered the entries gives the order.
-    unmoved = [key for key in mine if key in old] == [key for key in old if key in mine]
-    moved = [key for key in yours if key in old] != [key for key in old if key in yours]
-    first, second = (yours, mine) if unmoved and moved else (mine, yours)
+    mine, yours = _by_base_id(base, ours, archived), _by_base_id(base, theirs, archived)
+
+    def is_reordered(side: dict[Hashable, Entry]) -> bool:
+        return [key for key in side if key in old] != [key for key in old if key in side]
+
+    first, second = mine, yours
+    if is_reordered(yours) and not is_reordered(mine):
+        first, second = yours, mine
     depth = {key: entry.indent for key, entry in (second | first).items()}
     kept = (
         entry
@@ -77,44 +79,47 @@ def interleave(
     """Return `first`, with what only `second` has placed after the entry that it follows there."""
     depth = depth or {}
     shared = set(first) & set(second)
-    runs: dict[_Id | None, tuple[list[_Id], list[_Id]]] = {None: ([], [])}
-    for side, keys in enumerate((first, second)):
-        anchor = None
-        for key in keys:
-            if key in shared:
-                anchor = key
-                runs.setdefault(key, ([], []))
-            else:
-                runs[anchor][side].append(key)
+    own, others = _runs(first, shared), _runs(second, shared)
     merged = []
-    for anchor, (one, other) in runs.items():
+    for anchor, one in own.items():
+        other = others[anchor]
+        if anchor is not None:
+            merged.append(anchor)
         # Nested entries stay under the entry that they were added to.
-        children = other and one and depth.get(other[0], 0) > depth.get(one[0], 0)
-        merged += [
-            *([] if anchor is None else [anchor]),
-            *(other + one if children else one + other),
-        ]
+        is_nested = one and other and depth.get(other[0], 0) > depth.get(one[0], 0)
+        merged += other + one if is_nested else one + other
     return merged
 
 
-def _traced(
+def _runs(keys: Iterable[_Id], shared: set[_Id]) -> dict[_Id | None, list[_Id]]:
+    """Return the keys that are not shared, under the shared key that they follow, or None."""
+    run: list[_Id] = []
+    runs: dict[_Id | None, list[_Id]] = {None: run}
+    for key in keys:
+        if key in shared:
+            run = runs[key] = []
+        else:
+            run.append(key)
+    return runs
+
+
+def _by_base_id(
     base: list[Entry], side: list[Entry], archived: Collection[str]
 ) -> dict[Hashable, Entry]:
-    """Return a side's entries by id, a reworded one under the id that it had."""
-    shared = {entry.id for entry in base} & {entry.id for entry in side}
-    gaps: dict[Hashable, tuple[list[Entry], list[Entry]]] = {}
-    for which, entries in enumerate((base, side)):
-        anchor: Hashable = None
-        for entry in entries:
-            if entry.id in shared:
-                anchor = entry.id
-            elif entry.words not in archived:
-                gaps.setdefault(anchor, ([], []))[which].append(entry)
-    was = {new.id: old.id for gone, come in gaps.values() for old, new in _pairs(gone, come)}
-    return {was.get(entry.id, entry.id): entry for entry in side}
+    """Return a side's entries by id, a reworded one under the id that it has in the base."""
+    old, new = {entry.id: entry for entry in base}, {entry.id: entry for entry in side}
+    shared = old.keys() & new.keys()
+    added = _runs(new, shared)
+    base_ids: dict[Hashable, Hashable] = {}
+    for anchor, removed in _runs(old, shared).items():
+        gone = [old[key] for key in removed if old[key].words not in archived]
+        come = [new[key] for key in added[anchor] if new[key].words not in archived]
+        base_ids |= {after.id: before.id for before, after in _rewordings(gone, come)}
+    return {base_ids.get(key, key): entry for key, entry in new.items()}
 
 
-def _pairs(gone: list[Entry], come: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
+def _rewordings(gone: list[Entry], come: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
+    """Pair entries that went with those that came in the same place, the most alike first."""
     if len(gone) * len(come) <= _MOST_COMPARED:
         scored = [(_likeness(old, new), old, new) for old in gone for new in come]
         for likeness, old, new in sorted(scored, key=lambda row: -row[0]):
@@ -131,6 +136,8 @@ def _likeness(old: Entry, new: Entry) -> float:
 
 
 def _pick(base: Entry | None, ours: Entry | None, theirs: Entry | None) -> list[Entry]:
+    """Return what becomes of one entry: nothing, one version, or two labelled rivals."""
+
     def meaning(entry: Entry | None) -> tuple[str, bool] | None:
         return entry and (entry.words, entry.ticked)
 
@@ -147,14 +154,18 @@ def _pick(base: Entry | None, ours: Entry | None, theirs: Entry | None) -> list[
         return [ours if ours.ticked else theirs]
     for reworded, ticked in ((ours, theirs), (theirs, ours)):
         if base and ticked.words == base.words and _likeness(base, reworded) >= _ALIKE:
-            box = "[x] " if ticked.ticked else "[ ] "
-            return [reworded._replace(text=_HEAD.sub(rf"\g<1>{box}", reworded.text, count=1))]
+            parsed = markdown.list_entry(reworded.text)
+            parsed = parsed._replace(checkbox="[x] " if ticked.ticked else "[ ] ")
+            return [reworded._replace(text="".join(parsed))]
     return [side._replace(text=labelled(side.text, n)) for n, side in enumerate((ours, theirs), 1)]
 
 
 def labelled(text: str, number: int) -> str:
     """Return one of two rival versions, marked for a person to pick."""
     label = f"{LABEL} {number}/2]"
-    if text.lstrip().startswith(("```", "~~~", "|", "#")):
+    if text.lstrip().startswith(("|", *markdown.FENCES)) or markdown.heading(text.lstrip()):
         return f"{label}\n{text}"
-    return re.sub(rf"^({_BULLET}|[ \t]*)(?:\{LABEL} ./2\] )?", rf"\g<1>{label} ", text, count=1)
+    parsed = markdown.list_entry(text.partition("\n")[0])
+    start = parsed.indent + parsed.bullet
+    unlabelled = re.sub(rf"^{re.escape(LABEL)} ./2\] ", "", text.removeprefix(start))
+    return f"{start}{label} {unlabelled}"

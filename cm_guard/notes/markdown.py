@@ -6,8 +6,13 @@ from typing import NamedTuple
 # For use inside other patterns. None has a group.
 STRICT_BULLET = r"(?:[-*+]|\d+[.)])"  # as CommonMark has it, without the space after it
 BULLET = r"(?:[-*+•](?:\s+|$)|\d{1,4}(?:[.)]\s+|、\s*))"  # as people type it, with the space
+SPACED_BULLET = r"(?:[-*+•]|\d{1,4}[.)])[ \t]+"  # without `3、`, which may start a sentence
 CHECKBOX = r"\[[ xX]\]"
 TICKED = r"\[[xX]\]"
+
+FENCES = ("```", "~~~")
+# These start a list even directly under a paragraph.
+PLAIN_BULLETS = ("- ", "* ")
 
 CODE_SPAN = re.compile(r"`+([^`]+)`+")
 
@@ -40,9 +45,36 @@ def list_entry(line: str) -> ListEntry:
     return ListEntry(start[1], start[2] or "", start[3] or "", line[start.end() :])
 
 
+def bullet_of(line: str) -> str:
+    """Return a line's bullet with the space around it, such as `  1. `, or "" if it has none."""
+    start = _LIST_ENTRY.match(line)
+    return line[: start.end(2)] if start and start[2] else ""
+
+
+def bulleted(text: str, bullet: str = "- ") -> str:
+    """Return text as one list entry, indented so that no line of it can start a section."""
+    first, *rest = re.split(r"\r\n?|\n", text.strip())
+    # Four spaces make a line that starts with `#` plain text to Markdown and to cm.
+    indented = (" " * max(len(bullet), 4 if heading(line) else 0) + line for line in rest)
+    return "".join(f"{line.rstrip()}\n" for line in (bullet + first, *indented))
+
+
 def heading(line: str) -> Heading | None:
     marks = _HEADING.match(line)
     return marks and Heading(len(marks[1]), line[marks.end() :].strip().rstrip("# "))
+
+
+def opening_fence(line: str) -> str:
+    """Return the marks with which a line opens a code block, perhaps after a bullet, or ""."""
+    if "```" not in line and "~~~" not in line:
+        return ""
+    fence = re.match(r"\s*(?:[-*+] +)?(`{3,}(?=[^`]*$)|~{3,})", line)
+    return fence[1] if fence else ""
+
+
+def as_code(text: str) -> str:
+    text = " ".join(text.splitlines())
+    return f"`` {text} ``" if "`" in text else f"`{text}`"
 
 
 def fence_for(text: str) -> str:

@@ -5,8 +5,9 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from cm_guard.base import layout, mapping
+from cm_guard.base.files import bom_of
 from cm_guard.notes import entries, origins
-from cm_guard.notes.document import BOM, Document
+from cm_guard.notes.document import Document
 
 # The files of one context by name, None for one that is missing.
 Files = Mapping[str, str | None]
@@ -25,16 +26,16 @@ def context(base: Files, ours: Files, theirs: Files) -> dict[str, str | None]:
         return base[name] or "", ours[name] or "", theirs[name] or ""
 
     archive = notes(*texts(layout.ARCHIVE))
-    archived = _tally(archive) - _tally(texts(layout.ARCHIVE)[0])
+    archived = _count_entries(archive) - _count_entries(base[layout.ARCHIVE] or "")
     merged = notes(*texts(layout.CONTEXT), archived=archived)
-    # Where both sides know a line, the earlier save is when it was written.
-    known = [origins.parse(table) for table in texts(layout.ORIGINS)[1:]]
+    # Where both sides know a line, the earlier save is when it was written, so that comes last.
+    known = [origins.parse(side[layout.ORIGINS] or "") for side in (ours, theirs)]
     rows = sorted((row for table in known for row in table.items()), key=lambda row: -row[1].time)
     present = {origins.line_id(line) for line in Document(merged).lines}
     return {
         layout.ARCHIVE: archive or None,
         layout.CONTEXT: merged,
-        layout.ACKS: _lines(*texts(layout.ACKS)) or None,
+        layout.ACKS: _merge_lines(*texts(layout.ACKS)) or None,
         layout.ORIGINS: origins.table({name: row for name, row in rows if name in present}),
     }
 
@@ -54,22 +55,23 @@ def notes(base: str, ours: str, theirs: str, archived: Collection[str] = ()) -> 
     if ours == base:
         return theirs
     sides = [Document(text.replace("\r\n", "\n")) for text in (base, ours, theirs)]
-    front, rivals = _front(*sides)
+    front, rivals = _merge_front(*sides)
     old, mine, yours = (_sections(Document(side.body)) for side in sides)
     parts = []
     for key in entries.interleave(list(mine), list(yours)):
         before, one, other = (side.get(key, _Section("", [], "")) for side in (old, mine, yours))
-        left = archived if key[0] == "summary" else ()
+        name, _ = key
+        left = archived if name == "summary" else ()
         body = entries.merge(before.entries, one.entries, other.entries, left)
-        if body or key not in old or (key in mine and key in yours):
-            chosen = (
-                other
-                if key not in mine or (other.heading and one.heading == before.heading)
-                else one
-            )
-            parts.append(chosen.heading + body + (one.below or other.below))
+        was_deleted = key in old and not (key in mine and key in yours)
+        if was_deleted and not body:
+            continue
+        heading = one.heading
+        if key not in mine or (other.heading and heading == before.heading):
+            heading = other.heading
+        parts.append(heading + body + (one.below or other.below))
     text = front + rivals + "".join(parts)
-    return BOM * ours.startswith(BOM) + text.replace("\n", Document(ours).newline)
+    return bom_of(ours) + text.replace("\n", Document(ours).newline)
 
 
 class _Section(NamedTuple):
@@ -79,8 +81,8 @@ class _Section(NamedTuple):
 
 
 def _sections(note: Document) -> dict[tuple[str, int], _Section]:
-    top = range(note.sections[0].start if note.sections else len(note.lines))
-    spans = [("", range(0), top)]
+    """Return the sections, each under its name and which repeat of that name it is."""
+    spans = [("", range(0), note.preamble)]
     for section in note.sections:
         content = note.content(section)
         spans.append(
@@ -91,17 +93,17 @@ def _sections(note: Document) -> dict[tuple[str, int], _Section]:
     for name, heading, content in spans:
         seen[name] += 1
         blank = "\n" if content and not note.lines[content[-1]].strip() else ""
-        title = note.span(heading).removesuffix("\n") + "\n" * bool(heading)
+        title = note.span(heading).removesuffix("\n") + "\n" if heading else ""
         found[name, seen[name]] = _Section(title, entries.read(note, content), blank)
     return found
 
 
-def _tally(archive: str) -> Counter[str]:
+def _count_entries(archive: str) -> Counter[str]:
     sections = _sections(Document(archive)).values()
     return Counter(entry.words for section in sections for entry in section.entries)
 
 
-def _front(base: Document, ours: Document, theirs: Document) -> tuple[str, str]:
+def _merge_front(base: Document, ours: Document, theirs: Document) -> tuple[str, str]:
     """Return the merged front matter, and labelled lines for values that can't both hold."""
     lines, rivals = [], []
     for key in entries.interleave(list(ours.fields), list(theirs.fields)):
@@ -112,13 +114,10 @@ def _front(base: Document, ours: Document, theirs: Document) -> tuple[str, str]:
         elif mine == old or not one or one == other or key in ("name", "project"):
             lines.append(yours)
         elif key in ("created", "updated"):
-            later = str(one).replace("T", " ") > str(other).replace("T", " ")
-            lines.append(mine if later == (key == "updated") else yours)
-        elif (
-            isinstance(one, list)
-            and isinstance(other, list)
-            and "\n " not in (mine + yours).replace("\n  - ", "")
-        ):
+            mine_is_later = str(one).replace("T", " ") > str(other).replace("T", " ")
+            earlier, later = (yours, mine) if mine_is_later else (mine, yours)
+            lines.append(later if key == "updated" else earlier)
+        elif isinstance(one, list) and isinstance(other, list) and _is_flat(mine + yours):
             kept = (v for v in one + other if v not in before or (v in one and v in other))
             lines.append(f"{key}: [{', '.join(map(mapping.scalar, dict.fromkeys(kept)))}]\n")
         else:
@@ -132,7 +131,12 @@ def _front(base: Document, ours: Document, theirs: Document) -> tuple[str, str]:
     return f"{holder.span(range(holder.front.start, first))}{''.join(lines)}---\n", "".join(rivals)
 
 
-def _lines(base: str, ours: str, theirs: str) -> str:
+def _is_flat(yaml: str) -> bool:
+    """Return whether nothing is indented but a list's own entries."""
+    return "\n " not in yaml.replace("\n  - ", "")
+
+
+def _merge_lines(base: str, ours: str, theirs: str) -> str:
     old, mine, yours = (dict.fromkeys(text.splitlines()) for text in (base, ours, theirs))
     kept = (line for line in mine | yours if line not in old or (line in mine and line in yours))
     return "".join(f"{line}\n" for line in kept)

@@ -8,6 +8,8 @@ import re
 import zlib
 from typing import NamedTuple
 
+from cm_guard.notes.markdown import CHECKBOX, STRICT_BULLET
+
 
 class Origin(NamedTuple):
     """`commit` is empty if there was none. After a rebase it may be gone, and `time` stands in."""
@@ -17,8 +19,11 @@ class Origin(NamedTuple):
 
 
 def line_id(line: str) -> str:
-    """Identify a line by its words, so that a new bullet or a ticked box is the same line."""
-    words = re.sub(r"^(?:[-*+]|\d+[.)]) (?:\[[ xX]\] )?", "", " ".join(line.split()))
+    """Identify a line by its words, so that a new bullet or a ticked box is the same line.
+
+    Stores hold these ids, so none may change.
+    """
+    words = re.sub(rf"^{STRICT_BULLET} (?:{CHECKBOX} )?", "", " ".join(line.split()))
     return f"{zlib.crc32(words.encode()):08x}"
 
 

@@ -2,11 +2,14 @@
 
 import re
 
+from cm_guard.notes import markdown
+
 # An order starts its clause; "I don't know" and "it never fires" forbid nothing.
 _ORDER = (
     r"(?:^|[,;:(\]]| -|\b(?:please|and|but|so|to|we|you|then) )\W{0,6}(?:never|do not|don't)\b"
     r"(?! (?:know|mind|\w{1,20}[^e]ed)\b)"
 )
+_SENTENCE_END = r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.) |(?<=[。！？]) ?"
 # Compiling takes a hook's time, so each pattern waits for one of the words beside it.
 _PATTERNS = {
     _ORDER: ("never", "do not", "don't"),
@@ -39,11 +42,10 @@ def forbids(text: str) -> bool:
 def sentences(text: str) -> list[str]:
     """Return the sentences, each on one line. An entry of a list is a sentence of its own."""
     found: list[str] = []
-    for part in re.split(r"\n\s*\n|(?:^|\n)[ \t]*(?:[-*+•]|\d{1,4}[.)])[ \t]+", text):
+    for part in re.split(rf"\n\s*\n|(?:^|\n)[ \t]*{markdown.SPACED_BULLET}", text):
         flat = " ".join(part.split())
         # The secret gate's pragma speaks for its whole line.
-        ends = r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.) |(?<=[。！？]) ?"
-        found += [flat] if "pragma:" in flat else re.split(ends, flat)
+        found += [flat] if "pragma:" in flat else re.split(_SENTENCE_END, flat)
     return [sentence for sentence in found if sentence]
 
 

@@ -1,19 +1,20 @@
-"""The rolling window: summaries whole, then as digests, then in the archive word for word."""
+"""Rolling summaries into the archive, and the one-line gists that the brief shows of them."""
 
 import re
 
-from cm_guard.notes import prohibitions
-from cm_guard.notes.document import Document, Item, list_entry
+from cm_guard.notes import markdown, prohibitions
+from cm_guard.notes.document import Document, Item
 
 ROLLED = "Rolled out"
 CLEARED = "Cleared"
-_DIGEST_BYTES = 110
+_GIST_BYTES = 110
 _MOST_NAMES = 12
-# A code span, a path or file name, or an identifier that is no plain word.
-_NAME = (
-    r"(?a)`[^`\n]{1,80}`|(?<![\w./-])(?:[\w.-]{0,60}/){0,12}[\w.-]{2,60}\.[a-zA-Z]\w{0,9}\b"
-    r"|\b\w{0,40}(?:[a-z][A-Z]|[^\W_]_[^\W_])\w{0,40}\b|\b\w{2,60}\(\)"
-)
+_NAME = r"""(?ax)
+    `[^`\n]{1,80}`                                                          # `a code span`
+    | (?<![\w./-]) (?:[\w.-]{0,60}/){0,12} [\w.-]{2,60}\.[a-zA-Z]\w{0,9}\b  # src/pay.py
+    | \b\w{0,40} (?:[a-z][A-Z]|[^\W_]_[^\W_]) \w{0,40}\b                    # OrderStatus, pay_all
+    | \b\w{2,60}\(\)                                                        # pay()
+"""
 
 
 def roll(
@@ -29,16 +30,18 @@ def roll(
     archive = archive or "# Archive\n"
     if not _batches(archive)[-1].startswith(heading):
         archive = f"{archive.rstrip()}\n\n## {heading}\n"
-    for_archive = (note.span(range(item.start, item.end)).rstrip() for item in leaving)
-    # Without a blank line above it, a paragraph would run on from the summary before.
-    moved = "".join(
-        ("" if text[:2] in ("- ", "* ") else "\n") + f"{text}\n" for text in for_archive
-    )
-    archive += ("" if archive.endswith("\n") else "\n") + moved.replace("\r\n", "\n")
-    return _with_prohibitions(note.without(leaving), leaving, language), archive
+    if not archive.endswith("\n"):
+        archive += "\n"
+    moved = []
+    for item in leaving:
+        text = note.span(range(item.start, item.end)).rstrip().replace("\r\n", "\n")
+        # Without a blank line above it, a paragraph would run on from the summary before.
+        moved.append(f"{text}\n" if text.startswith(markdown.PLAIN_BULLETS) else f"\n{text}\n")
+    return _with_prohibitions(note.without(leaving), leaving, language), archive + "".join(moved)
 
 
 def _with_prohibitions(note: Document, leaving: list[Item], language: str) -> Document:
+    """Add to the constraints what the leaving summaries forbid."""
     standing = (
         found for item in note.items("constraints") for found in prohibitions.find(item.text)
     )
@@ -52,7 +55,7 @@ def _with_prohibitions(note: Document, leaving: list[Item], language: str) -> Do
         return note
     note = note.with_item("constraints", new[0], language)
     end = note.items("constraints")[-1].end
-    return note.replaced(range(end, end), "".join(map(list_entry, new[1:])))
+    return note.replaced(range(end, end), "".join(map(markdown.bulleted, new[1:])))
 
 
 def latest_batches(archive: str, count: int) -> str:
@@ -65,19 +68,19 @@ def latest_batches(archive: str, count: int) -> str:
     return "\n".join(taken)
 
 
-def digests(summaries: str, count: int) -> list[str]:
+def gists(summaries: str, count: int) -> list[str]:
     note = Document(summaries)
-    items = [item for item in note.items_in(range(len(note.lines))) if not _is_heading(note, item)]
-    return [digest(item.text) for item in items[max(0, len(items) - count) :]]
+    items = [item for item in note.all_items() if not _is_heading(note, item)]
+    return [gist(item.text) for item in items[max(0, len(items) - count) :]]
 
 
-def digest(summary: str) -> str:
+def gist(summary: str) -> str:
     """Return one line: how a summary starts, and the files and symbols that the rest names."""
     flat = " ".join(re.sub(r"`{3,}|~{3,}", "", summary).split())
-    if len(flat.encode()) <= _DIGEST_BYTES:
+    if len(flat.encode()) <= _GIST_BYTES:
         return flat
     first = prohibitions.sentences(flat)[0]
-    start = beginning(first, len(first.encode()[:_DIGEST_BYTES].decode(errors="ignore")))
+    start = beginning(first, len(first.encode()[:_GIST_BYTES].decode(errors="ignore")))
     if start == flat:
         return flat
     names = [name for name in dict.fromkeys(re.findall(_NAME, flat)) if name not in start]
@@ -103,4 +106,4 @@ def _batches(archive: str) -> list[str]:
 
 
 def _is_heading(note: Document, item: Item) -> bool:
-    return note.lines[item.start].startswith("#") and item.end == item.start + 1
+    return item.end == item.start + 1 and bool(markdown.heading(note.lines[item.start]))

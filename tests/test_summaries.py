@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cm_guard.notes import prohibitions, window
+from cm_guard.notes import prohibitions, summaries
 from cm_guard.notes.document import Document
 
 
 def roll(text, archive="", keep=1, day="2027-01-01"):
-    return window.roll(Document(text), archive, keep=keep, day=day, language="en")
+    return summaries.roll(Document(text), archive, keep=keep, day=day, language="en")
 
 
 def texts(note, key):
@@ -75,19 +75,19 @@ def test_a_moved_prohibition_keeps_its_pragma():
 def test_a_sub_heading_stays_with_its_summaries():
     note, archive = roll("# Summary\n## Monday\nFirst\n\nSecond\n## Tuesday\n- Third\n")
     assert note.text == "# Summary\n\n## Tuesday\n- Third\n"
-    assert window.digests(window.latest_batches(archive, 5), 5) == ["First", "Second"]
+    assert summaries.gists(summaries.latest_batches(archive, 5), 5) == ["First", "Second"]
 
 
 @given(
     st.lists(st.text("ab 退.`#-\n", min_size=1).filter(str.strip), max_size=8), st.integers(0, 4)
 )
-def test_every_summary_is_in_the_context_or_the_archive(summaries, keep):
+def test_every_summary_is_in_the_context_or_the_archive(texts, keep):
     note, archive = Document("# Goal\n- g\n# Summary\n"), ""
     lines = []
-    for summary in summaries:
+    for summary in texts:
         note = note.with_item("summary", f"s {summary}")
         lines += [line for line in note.lines if line not in lines]
-        note, archive = window.roll(note, archive, keep=keep, day="2027-01-01", language="en")
+        note, archive = summaries.roll(note, archive, keep=keep, day="2027-01-01", language="en")
     assert all(line in note.text + archive for line in lines)
     assert texts(note, "goal") == ["g"]
 
@@ -98,8 +98,8 @@ def test_a_digest_is_one_line_with_the_names():
         f"Reworked refunds. {filler}\nSee src/pay/api.py, OrderStatus and `retry()`, max_tries."
     )
     names = "src/pay/api.py, OrderStatus, `retry()`, max_tries"
-    assert window.digest(summary) == f"Reworked refunds. … ({names})"
-    assert window.digest("重构退款。" + "试了很多办法。" * 20 + "改了pay.py和OrderStatus") == (
+    assert summaries.gist(summary) == f"Reworked refunds. … ({names})"
+    assert summaries.gist("重构退款。" + "试了很多办法。" * 20 + "改了pay.py和OrderStatus") == (
         "重构退款。 … (pay.py, OrderStatus)"
     )
 
@@ -109,5 +109,5 @@ def test_digests_are_the_latest_and_stop_at_a_clear():
     _, archive = roll("# Summary\n- b\n", archive, keep=0)
     _, archive = roll("# Summary\n- c\n- d\n", archive)
     _, archive = roll("# Summary\n- d\n- e\n- f\n", archive, day="2027-01-02")
-    assert window.digests(window.latest_batches(archive, 9), 9) == ["c", "d", "e"]
-    assert window.digests(window.latest_batches(archive, 1), 1) == ["e"]
+    assert summaries.gists(summaries.latest_batches(archive, 9), 9) == ["c", "d", "e"]
+    assert summaries.gists(summaries.latest_batches(archive, 1), 1) == ["e"]

@@ -1,0 +1,48 @@
+"""Claude Code: the brief as a rule, two commands, and the hooks that `hooks/claude.py` answers."""
+
+from cm_guard.agents.model import Agent, GeneratedFile, Setting, brief_file, mcp_server
+from cm_guard.base import cache
+from cm_guard.base.errors import CmError
+from cm_guard.git.project import Project
+from cm_guard.memory import prompts
+
+# It survives a moved folder. Claude Code takes exit code 2, as for a missing script, as a veto.
+_HOOK = (
+    'cd "${CLAUDE_PROJECT_DIR:-.}" && sh "$(git rev-parse --git-common-dir)/cm/run" agent-claude'
+    " || true"
+)
+_EVENTS = ("SessionStart", "UserPromptSubmit", "PostToolUse", "PreCompact", "Stop")
+# The end of a command's front matter, which tells cm's commands from the user's.
+_OURS = "(cm-guard)\n---\n"
+
+
+def _command(name: str, summary: str, prompt: str) -> GeneratedFile:
+    path = f".claude/commands/{name}.md"
+
+    def make(project: Project, _: str) -> str:
+        file = project.root / path
+        if file.exists() and _OURS.encode() not in cache.content(file):
+            raise CmError(f"{path} is your own command, so it stays", fix="rename it to get cm's")
+        return f"---\ndescription: {summary} {_OURS}{prompt}\nThe user adds: $ARGUMENTS\n"
+
+    return GeneratedFile(path, make)
+
+
+def _settings(project: Project) -> list[Setting]:
+    settings = []
+    for event in _EVENTS:
+        matcher = {"matcher": "Bash"} if event == "PostToolUse" else {}
+        hook = {**matcher, "hooks": [{"type": "command", "command": _HOOK, "timeout": 30}]}
+        settings.append(Setting(".claude/settings.local.json", ("hooks", event), [hook]))
+    return settings + mcp_server(project, ".mcp.json")
+
+
+AGENT = Agent(
+    signs=["CLAUDE.md", ".claude"],
+    files=[
+        brief_file(".claude/rules/cm-brief.md"),
+        _command("handoff", "Write a handoff for the next session", prompts.HANDOFF),
+        _command("teach", "Add a rule to the project's memory", prompts.TEACH),
+    ],
+    settings=_settings,
+)
