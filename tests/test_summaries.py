@@ -81,10 +81,10 @@ def test_a_sub_heading_stays_with_its_summaries():
 @given(
     st.lists(st.text("ab 退.`#-\n", min_size=1).filter(str.strip), max_size=8), st.integers(0, 4)
 )
-def test_every_summary_is_in_the_context_or_the_archive(texts, keep):
+def test_every_summary_is_in_the_context_or_the_archive(written, keep):
     note, archive = Document("# Goal\n- g\n# Summary\n"), ""
     lines = []
-    for summary in texts:
+    for summary in written:
         note = note.with_item("summary", f"s {summary}")
         lines += [line for line in note.lines if line not in lines]
         note, archive = summaries.roll(note, archive, keep=keep, day="2027-01-01", language="en")
@@ -92,7 +92,7 @@ def test_every_summary_is_in_the_context_or_the_archive(texts, keep):
     assert texts(note, "goal") == ["g"]
 
 
-def test_a_digest_is_one_line_with_the_names():
+def test_a_gist_is_one_line_with_the_names():
     filler = "We tried many things that day and few of them worked. " * 5
     summary = (
         f"Reworked refunds. {filler}\nSee src/pay/api.py, OrderStatus and `retry()`, max_tries."
