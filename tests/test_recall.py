@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cm_guard.recall.search import index
-from cm_guard.recall.search.index import Source
+from cm_guard.recall.search.index import Searchable
 from tests.world import fake_token
 
 LOG = """\
@@ -43,7 +43,7 @@ def test_it_finds_word_forms_parts_and_chinese(project):
 @given(st.text() | st.text("\"'*^:(){}+- ANDORNEAR死锁\0\udc80"))
 def test_any_text_is_a_query(tmp_path_factory, query):
     def work(db):
-        db.update([Source("log", "")], lambda _: [index.cut("title", f"{LOG} and or near")])
+        db.update([Searchable("log", "")], lambda _: [index.cut("title", f"{LOG} and or near")])
         terms = db.terms(query, 10)
         return bool(terms), bool(db.best(terms, 5)), bool(db.newest(terms[:1], 5))
 

@@ -79,9 +79,9 @@ def ratios():
         for seed in range(1, 23):
             project.cm("run", "--", sys.executable, "service.py", "75000", seed)
         # A week also leaves many small captures.
-        shelf = next(project.machine.store.glob("db/recall/*/days")).parent
+        storage = next(project.machine.store.glob("db/recall/*/days")).parent
         for number in range(1000):
-            (shelf / f"{number:08x}.out").write_text(f"make (exit 0)\nbuilt {number}\n", "utf-8")
+            (storage / f"{number:08x}.out").write_text(f"make (exit 0)\nbuilt {number}\n", "utf-8")
         kept = sum(file.stat().st_size for file in project.machine.store.glob("db/recall/*/*.out"))
         queries = [
             "replica refusing connections",

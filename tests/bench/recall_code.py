@@ -34,14 +34,14 @@ def commits(git, newest):
     """Yield the commits that changed one to ten existing source files, with those files."""
     for commit in git("rev-list", "--no-merges", "--min-parents=1", newest).split():
         changed = git.fields("diff", "--name-only", "--diff-filter=M", "-z", f"{commit}^", commit)
-        if 0 < len(wanted := set(filter(code_chunks.is_code, changed))) <= 10:
+        if 0 < len(wanted := set(filter(code_chunks.is_indexed, changed))) <= 10:
             yield commit, git("log", "-1", "--format=%B", commit), wanted
 
 
 def plain(project, task):
     db = sqlite3.connect(":memory:")
     db.execute("CREATE VIRTUAL TABLE files USING fts5(path, text, tokenize='porter unicode61')")
-    for path in filter(code_chunks.is_code, project.git.fields("ls-files", "-z")):
+    for path in filter(code_chunks.is_indexed, project.git.fields("ls-files", "-z")):
         if (file := project.root / path).is_file():
             db.execute(
                 "INSERT INTO files VALUES (?, ?)", (path, file.read_text("utf-8", "replace"))

@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING
 from cm_guard import secrets
 
 if TYPE_CHECKING:
-    from cm_guard.recall.capture.error_lines import Sieve
+    from cm_guard.recall.capture.error_lines import ErrorLines
 
 # Of what is cut, no longer line is kept: a part of one could hold a part of a secret.
 LONGEST_LINE = 4096
 # Text is redacted with this much of what is cut beside it, which is more than any private key.
 _MARGIN = 2**16
 # The error lines of what is cut take at most one byte in this many.
-_ERRORS = 25
+_ERROR_SHARE = 25
 # It stands where bytes are missing. No plain text holds it.
-_JOINT = "\n\2"
+_GAP = "\n\2"
+# Terminal controls: a colour or cursor move, a title or link, and the short ones.
 _ESCAPES = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|[ -/]*[0-~])"
 _CONTROLS = bytes(byte for byte in (*range(32), 127) if byte not in b"\t\n\r\x1b")
 
@@ -44,7 +45,7 @@ class Clip:
         self._limit = limit
         self._side = limit // 2 + _MARGIN
         self._head = bytearray()
-        self._middle: Sieve | None = None
+        self._middle: ErrorLines | None = None
         self._tail: deque[bytes] = deque()
         self._tail_size = 0
         self._unended = b""
@@ -54,7 +55,7 @@ class Clip:
         data = self._unended + data
         end = data.rfind(b"\n") + 1
         if len(data) - end > _MARGIN:
-            end = len(data) - 2 * LONGEST_LINE  # Both parts stay too long for the sieve.
+            end = len(data) - 2 * LONGEST_LINE  # Both parts stay too long to be kept.
         block, self._unended = data[:end], data[end:]
         if len(self._head) < self._side:
             self._head += block
@@ -63,7 +64,7 @@ class Clip:
             self._tail_size += len(block)
         while self._tail and self._tail_size - len(self._tail[0]) >= self._side:
             self._tail_size -= len(self._tail[0])
-            self._middle = self._middle or _sieve(self._limit)
+            self._middle = self._middle or _error_lines(self._limit)
             self._middle.add(self._tail.popleft())
 
     @property
@@ -81,27 +82,30 @@ class Clip:
         raw = [head, bytes(self._middle.kept), tail] if self._middle else [head + tail]
         missing = self.size - sum(map(len, raw))
         # As one text, since a password that one part names may stand bare in another.
-        parts = _redacted(_JOINT.join(map(plain, raw))).encode().split(_JOINT[1:].encode())
+        parts = _redacted(_GAP.join(map(plain, raw))).encode().split(_GAP[1:].encode())
         whole = b"".join(parts)
         if not self._middle and len(whole) <= limit:
             return whole.decode(), 0
 
-        half, spare = (limit - limit // _ERRORS - 200) // 2, _MARGIN * (len(parts) > 1)
-        end, size = (max(0, min(half, len(part) - spare)) for part in (parts[0], parts[-1]))
-        end = whole.rfind(b"\n", max(0, end - LONGEST_LINE), end) + 1 or end
-        start = len(whole) - size
-        start = whole.find(b"\n", start, start + LONGEST_LINE) + 1 or start
-        errors = _sieve(limit)
-        errors.add(whole[end:start])
-        lost = missing + start - end - len(errors.kept)
+        half = (limit - limit // _ERROR_SHARE - 200) // 2
+        # Text beside a gap was redacted without its neighbours, so it is not kept.
+        margin = _MARGIN if len(parts) > 1 else 0
+        head_size, tail_size = (max(0, min(half, len(p) - margin)) for p in (parts[0], parts[-1]))
+        # The cut goes from `start` to `end`, and takes whole lines unless they are very long.
+        start = whole.rfind(b"\n", max(0, head_size - LONGEST_LINE), head_size) + 1 or head_size
+        end = len(whole) - tail_size
+        end = whole.find(b"\n", end, end + LONGEST_LINE) + 1 or end
+        errors = _error_lines(limit)
+        errors.add(whole[start:end])
+        lost = missing + end - start - len(errors.kept)
         mark = f"[cm: {lost:,} bytes were cut here]\n".encode()
         if errors.kept:
             mark += b"[cm: these lines are from the cut]\n%s[cm: the cut ends]\n" % errors.kept
-        head = whole[:end].removesuffix(b"\n") + b"\n"
-        return (head + mark + whole[start:]).decode(errors="ignore"), lost
+        head = whole[:start].removesuffix(b"\n") + b"\n"
+        return (head + mark + whole[end:]).decode(errors="ignore"), lost
 
 
-def _sieve(limit: int) -> "Sieve":
-    from cm_guard.recall.capture.error_lines import Sieve
+def _error_lines(limit: int) -> "ErrorLines":
+    from cm_guard.recall.capture.error_lines import ErrorLines
 
-    return Sieve(limit // _ERRORS)
+    return ErrorLines(limit // _ERROR_SHARE)

@@ -12,7 +12,7 @@ _MOST_READ = 50 * 10**6
 _MOST_SEEN = 20_000
 
 
-class Sieve:
+class ErrorLines:
     """Keeps the first error line of each shape, in at most `room` bytes."""
 
     def __init__(self, room: int) -> None:
@@ -43,7 +43,8 @@ class Sieve:
         # One word alone may be a line of a key, which the gate can't know without the key's head.
         if text.isascii() and " " not in text:
             return
-        for level, _, _ in trouble.find([Line(0, text)]):
+        for found in trouble.find([Line(0, text)]):
+            level = found.level
             if level < trouble.Level.WARNING and self._used[level] + len(line) <= self._share:
                 self._used[level] += len(line)
                 self.kept += line

@@ -5,11 +5,12 @@ import signal
 import subprocess
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import IO, NamedTuple
 
 from cm_guard.base import cache
+from cm_guard.recall import OUT
 
-OUT, ERR = 0, 1
 _BLOCK = 2**16
 
 
@@ -27,7 +28,7 @@ def run(
     timeout: float | None,
     stdin: int | None,
 ) -> Ending:
-    """Run a command to its end, and give `take` each piece of its two streams, one at a time."""
+    """Run a command to its end, and give `take` each block of its two streams, one at a time."""
     try:
         child = subprocess.Popen(
             command,
@@ -45,13 +46,13 @@ def run(
     except OSError as error:
         return Ending(126, f"{command[0]} can't be run ({error.strerror})")
 
-    turn, over = threading.Lock(), threading.Event()
+    lock, finished = threading.Lock(), threading.Event()
 
     def pump(stream: int, pipe: IO[bytes]) -> None:
         with pipe:
             while data := os.read(pipe.fileno(), _BLOCK):
-                with turn:
-                    if not over.is_set():
+                with lock:
+                    if not finished.is_set():
                         take(stream, data)
 
     pipes = enumerate((child.stdout, child.stderr))
@@ -62,8 +63,8 @@ def run(
     # A server that the command left in the background keeps the pipes open for ever.
     for thread in pumps:
         thread.join(1)
-    with turn:
-        over.set()
+    with lock:
+        finished.set()
     if any(thread.is_alive() for thread in pumps) and not ending.remark:
         return Ending(ending.code, "left a process running, whose later output is not kept")
     return ending
@@ -106,19 +107,13 @@ def _end(child: subprocess.Popen[bytes], *, has_session: bool) -> None:
         family = []
     for force in (False, True):
         for member in family:
-            try:
-                member.kill() if force else member.terminate()
-            except psutil.Error:
-                pass
-        try:
-            if has_session and os.name == "posix":
+            with suppress(psutil.Error):
+                (member.kill if force else member.terminate)()
+        if has_session and os.name == "posix":
+            with suppress(OSError):
                 os.killpg(child.pid, signal.SIGKILL if force else signal.SIGTERM)
-        except OSError:
-            pass
-        try:
+        with suppress(subprocess.TimeoutExpired):
             child.wait(2)
-        except subprocess.TimeoutExpired:
-            pass
 
 
 def _environment() -> dict[str, str]:

@@ -1,28 +1,27 @@
 """`cm run`: keep what a command prints, and say what of it to show."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from cm_guard.base import config, tokens
 from cm_guard.base.errors import CmError, describe
 from cm_guard.git.project import Project
+from cm_guard.recall import ERR, OUT, Printed
 from cm_guard.recall.capture import clip, process
-from cm_guard.recall.capture.process import ERR, OUT
-from cm_guard.recall.capture.storage import Capture, Shelf
+from cm_guard.recall.capture.storage import Capture, Storage
 
 # The setting comes with the clone, and decides how much memory a command's output may take.
 _MOST_MB = 100
 # Their lines can look like a log's, but only quote what people wrote.
 _HISTORY = [("git", verb) for verb in ("log", "show", "blame", "reflog", "shortlog")]
 
-Piece = tuple[int, str]
-
 
 class Outcome(NamedTuple):
-    """`shown` is the digest, or else the output, as pieces of its streams."""
+    """`shown` is the digest, or else the output itself."""
 
     code: int
-    shown: list[Piece]
+    shown: list[Printed]
     remarks: list[str]
 
 
@@ -42,18 +41,20 @@ def run(
     else:
         ending = process.read_input(output.add)
 
-    pieces, lost = output.pieces()
-    text = "".join(piece for _, piece in pieces)
+    printed, lost = output.in_order()
+    text = "".join(part.text for part in printed)
     status = f"exit {ending.code}" if command else "piped, exit code unknown"
-    shelf = Shelf(project, settings.capture_days)
+    storage = Storage(project, settings.capture_days)
     remarks, handle = [], None
     try:
-        handle = shelf.keep(Capture(f"{_title(command)} ({status})", text)) if text else None
+        handle = storage.keep(Capture(f"{_title(command)} ({status})", text)) if text else None
     except OSError as error:
         remarks.append(f"the output was not kept: {describe(error)}")
     threshold = settings.capture_threshold
     if not lost and len(text) < 20 * threshold and tokens.estimate(text) < threshold:
-        return Outcome(ending.code, pieces, [ending.remark] * bool(ending.remark) + remarks)
+        return Outcome(
+            ending.code, printed, [ending.remark, *remarks] if ending.remark else remarks
+        )
 
     from cm_guard.recall import digest
 
@@ -61,16 +62,14 @@ def run(
         mode = "text"
     status += f"; {ending.remark}" if ending.remark else ""
     shown = digest.digest(
-        pieces, mode, failed=bool(ending.code), status=clip.clean(status), handle=handle, lost=lost
+        printed, mode, failed=bool(ending.code), status=clip.clean(status), handle=handle, lost=lost
     )
-    try:
-        from cm_guard.recall.search import lookup
+    if handle:
+        with suppress(CmError, OSError):  # The next search catches up, or says what is wrong.
+            from cm_guard.recall.search import lookup
 
-        if handle:
-            lookup.take_in(shelf, handle)
-    except (CmError, OSError):
-        pass  # The next search catches up, or says what is wrong.
-    return Outcome(ending.code, [(OUT, shown)], remarks)
+            lookup.index_capture(storage, handle)
+    return Outcome(ending.code, [Printed(OUT, shown)], remarks)
 
 
 def _title(command: Sequence[str]) -> str:
@@ -87,7 +86,7 @@ class _Output:
     def __init__(self, limit: int) -> None:
         self._limit = limit
         self._clips = clip.Clip(limit), clip.Clip(limit)
-        self._turns: list[tuple[int, int]] = []
+        self._turns: list[tuple[int, int]] = []  # a stream, and how many lines it printed
 
     def add(self, stream: int, data: bytes) -> None:
         self._clips[stream].add(data)
@@ -96,16 +95,18 @@ class _Output:
                 lines += self._turns.pop()[1]
             self._turns.append((stream, lines))
 
-    def pieces(self) -> tuple[list[Piece], int]:
+    def in_order(self) -> tuple[list[Printed], int]:
         """Return the lines in the order of their arrival, and how many bytes were cut."""
         out, err = self._clips
-        errors, lost_errors = err.text(self._limit - min(out.size, self._limit // 2))
-        data, lost = out.text(max(self._limit - len(errors.encode()), 1000))
-        texts, at, pieces = (data, errors), [0, 0], []
-        for stream, lines in self._turns if data and errors and not lost + lost_errors else ():
-            start = at[stream]
-            for _ in range(lines):
-                at[stream] = texts[stream].find("\n", at[stream]) + 1 or at[stream]
-            pieces.append((stream, texts[stream][start : at[stream]]))
-        rests = [(stream, texts[stream][at[stream] :]) for stream in (OUT, ERR)]
-        return [piece for piece in pieces + rests if piece[1]], lost + lost_errors
+        err_text, err_lost = err.text(self._limit - min(out.size, self._limit // 2))
+        out_text, out_lost = out.text(max(self._limit - len(err_text.encode()), 1000))
+        lost = out_lost + err_lost
+        texts, at, printed = (out_text, err_text), [0, 0], []
+        if out_text and err_text and not lost:
+            for stream, lines in self._turns:
+                start = at[stream]
+                for _ in range(lines):
+                    at[stream] = texts[stream].find("\n", at[stream]) + 1 or at[stream]
+                printed.append(Printed(stream, texts[stream][start : at[stream]]))
+        printed += [Printed(stream, texts[stream][at[stream] :]) for stream in (OUT, ERR)]
+        return [part for part in printed if part.text], lost

@@ -3,6 +3,7 @@
 import os
 import time
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,26 +23,25 @@ class Capture(NamedTuple):
     text: str
 
 
-class Shelf:
+class Storage:
     def __init__(self, project: Project, days: int) -> None:
         self.days = days
         self._top = project.store_home / "db" / "recall"
         # Until a project has its key, it goes by where it is.
-        self._early = self._top / f"{PROVISIONAL}{zlib.crc32(bytes(project.common_dir)):08x}"
-        self.folder = self._early if PROVISIONAL in project.key else self._top / project.key
+        self._keyless = self._top / f"{PROVISIONAL}{zlib.crc32(bytes(project.common_dir)):08x}"
+        self.folder = self._keyless if PROVISIONAL in project.key else self._top / project.key
 
     def prepare(self) -> Path:
         """Make the folder, private at each level, and return it."""
         for folder in (*self.folder.parents[2::-1], self.folder):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for file in self._early.glob(f"*{_SUFFIX}") if self._early != self.folder else ():
-            try:
-                file.replace(self.folder / file.name)
-            except FileNotFoundError:
-                pass
+        if self._keyless != self.folder:
+            for file in self._keyless.glob(f"*{_SUFFIX}"):
+                with suppress(FileNotFoundError):
+                    file.replace(self.folder / file.name)
         if cache.content(self.folder / "days") != str(self.days).encode():
             atomic.write(self.folder / "days", str(self.days), mode=0o600, sync=False)
-        self._sweep()
+        self._expire_all()
         return self.folder
 
     def keep(self, capture: Capture) -> str:
@@ -69,7 +69,7 @@ class Shelf:
             for name in sorted(live, key=written.__getitem__)
         }
 
-    def _sweep(self) -> None:
+    def _expire_all(self) -> None:
         """Once an hour, expire what every project keeps, each by its own setting."""
         swept = cache.stamp(self._top / "swept")
         if swept and 0 <= time.time_ns() - swept[0] < 3600e9:
@@ -83,10 +83,8 @@ class Shelf:
 def _written(folder: Path) -> dict[str, float]:
     found = {}
     for entry in os.scandir(folder):
-        try:
+        with suppress(FileNotFoundError):
             found[entry.name] = entry.stat().st_mtime
-        except FileNotFoundError:
-            pass
     return found
 
 

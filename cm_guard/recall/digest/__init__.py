@@ -4,15 +4,16 @@ import re
 from collections.abc import Sequence
 from importlib import import_module
 
-from cm_guard.recall.digest import hits, page, reading, runners, texts
+from cm_guard.recall import Printed
+from cm_guard.recall.digest import page, reading, runners, search_hits, texts
 from cm_guard.recall.digest.page import Line
 
 _MODULES = {
-    "test": "tests",
+    "test": "test_runs",
     "log": "logs",
-    "json": "data",
-    "search": "hits",
-    "html": "pages",
+    "json": "json_values",
+    "search": "search_hits",
+    "html": "html_pages",
     "text": "texts",
 }
 _END = 200_000
@@ -21,24 +22,30 @@ _LEAST, _MOST = 1900, 6000
 
 
 def digest(
-    pieces: reading.Pieces, mode: str, *, failed: bool, status: str, handle: str | None, lost: int
+    output: Sequence[Printed],
+    mode: str,
+    *,
+    failed: bool,
+    status: str,
+    handle: str | None,
+    lost: int,
 ) -> str:
-    """Digest the pieces of standard output (0) and standard error (1). `lost` bytes were cut."""
-    count = reading.count(pieces)
+    """Digest a command's output, from which `lost` bytes were cut."""
+    count = reading.count(output)
     skimmed = range(reading.EDGE + 1, count - reading.EDGE + 1)
-    out, err = reading.streams(pieces, skimmed)
+    out, err = reading.streams(output, skimmed)
     mode = _kind(out, err, failed) if mode == "auto" else mode
     if skimmed and not lost and mode not in ("log", "test"):
-        out, err = reading.streams(pieces, skimmed := range(0))
+        out, err = reading.streams(output, skimmed := range(0))
     # Parsed, a line of JSON takes up to forty times its size.
     if shortened := lost and mode == "json" and any(len(text) > 2 * _END for _, text in out):
         out = [Line(number, text[:_END] + text[_END:][-_END:]) for number, text in out]
     layouts = import_module(f"{__name__}.{_MODULES[mode]}").layouts(out, err)
 
-    size = sum(len(text.encode()) for _, text in pieces)
-    top = (
-        f"{'FAILED, ' * failed}{status} · {mode} digest of {count:,} lines, {size / 1000:,.0f} KB\n"
-    )
+    size = sum(len(text.encode()) for _, text in output)
+    top = f"{status} · {mode} digest of {count:,} lines, {size / 1000:,.0f} KB\n"
+    if failed:
+        top = f"FAILED, {top}"
     if lost:
         top += f"{lost / 1000:,.0f} KB more, in the middle, were cut and may hold errors "
         top += "besides those that were saved from them.\n"
@@ -57,14 +64,14 @@ def digest(
 
 
 def _kind(out: Sequence[Line], err: Sequence[Line], failed: bool) -> str:
-    start = "\n".join(line.text[:500] for line in out[:20]).lstrip("\ufeff \n")
+    start = "\n".join(line.text[:500] for line in out[:20]).lstrip(" \n")
     # Headers may come first, as from `curl -i`.
     start = re.sub(r"\AHTTP/.*\n(?:[\w-]+: .*\n)*", "", start)
     if re.match(r'(?:\[\s*)*\{\s*"|(?:\[\s*)+(?:"|-?[\d.]+\s*,)', start):
         return "json"
     if re.match(r"(?is)(?:<[?!][x-].*?>\s*)?<(?:!doctype html|html|head|body|div)", start):
         return "html"
-    if hits.recognise(out):
+    if search_hits.recognise(out):
         return "search"
     if runners.recognise(err) or runners.recognise(out):
         return "test"

@@ -37,10 +37,8 @@ def recognise(lines: Sequence[Line]) -> bool:
 
     if _COMMIT.match(sample[0]):
         return share(_HISTORY) > 0.95
-    is_titled = bool(re.match(r"\ufeff?(?:# |---$|<|\[?!\[)", sample[0]))
-    opens_code = bool(
-        re.match(r'\ufeff?(?:#!|"""|/[/*]|import |from \S+ import|package )', sample[0])
-    )
+    is_titled = bool(re.match(r"(?:# |---$|<|\[?!\[)", sample[0]))
+    opens_code = bool(re.match(r'(?:#!|"""|/[/*]|import |from \S+ import|package )', sample[0]))
     return share(_STATEMENT) > (0.1 if opens_code else 0.3) or (
         is_titled and share(_HEADING) > 0.02
     )

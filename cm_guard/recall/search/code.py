@@ -11,12 +11,12 @@ from typing import NamedTuple
 from cm_guard.base import cache, config
 from cm_guard.git import worktree
 from cm_guard.git.project import Project
-from cm_guard.recall.capture.storage import Shelf
+from cm_guard.recall.capture.storage import Storage
 from cm_guard.recall.search import code_chunks, graph, index
 from cm_guard.recall.search.code_chunks import name_of
-from cm_guard.recall.search.index import Chunk, Source
+from cm_guard.recall.search.index import Chunk, Searchable
+from cm_guard.source.paths import is_test
 
-_TEST = re.compile(r"(?i:(?:^|[/_.-])(?:tests?|specs?|e2e|fixtures?)[/_.-])|(?:Test|Spec)s?\.")
 _LARGEST_FILE = 500_000
 _CANDIDATES, _FILES, _SEEDS = 300, 40, 20
 _SHOWN_LINES = 12
@@ -32,32 +32,35 @@ class Snippet(NamedTuple):
     text: str
 
 
+class _Scored(NamedTuple):
+    score: float
+    chunk: Chunk
+
+
 def relevant(project: Project, task: str, cited: str, limit: int) -> list[Snippet]:
     """Return the best definition of each of the best files. `cited` is the context's text."""
     listed = project.git.fields("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    stamps = {p: cache.stamp(f"{project.root}/{p}") for p in filter(code_chunks.is_code, listed)}
-    sources = [
-        Source(path, f"{stamp}")
+    stamps = {p: cache.stamp(f"{project.root}/{p}") for p in filter(code_chunks.is_indexed, listed)}
+    indexed = [
+        Searchable(path, f"{stamp}")
         for path, stamp in stamps.items()
         if stamp and stamp[1] < _LARGEST_FILE
     ]
-    seeds = _seeds(project, [source.name for source in sources], f"{task}\n{cited}")
+    seeds = _seeds(project, [file.name for file in indexed], f"{task}\n{cited}")
 
     def search(db: index.Index) -> list[Snippet]:
-        db.update(sources, partial(code_chunks.of_files, project.root))
+        db.update(indexed, partial(code_chunks.of_files, project.root))
         scores = db.best(db.terms(task, 10**6), _CANDIDATES)
         files = _by_file([(score, *db.chunk(row)) for row, score in scores.items()], task)
         near = graph.nearness({p: _node(p, db.chunks_of(p)) for p in (*files, *seeds)}, seeds)
-        ranked = sorted(files, key=lambda path: -files[path][0] * _NEAR ** near[path])
-        return [_snippet(files[path][1]) for path in ranked[:limit]]
+        ranked = sorted(files, key=lambda path: -files[path].score * _NEAR ** near[path])
+        return [_snippet(files[path].chunk) for path in ranked[:limit]]
 
-    folder = Shelf(project, config.load(project.root).capture_days).prepare()
+    folder = Storage(project, config.load(project.root).capture_days).prepare()
     return index.using(folder / f"code-{zlib.crc32(bytes(project.root)):08x}.db", search)
 
 
-def _by_file(
-    found: Sequence[tuple[float, str, Chunk]], task: str
-) -> dict[str, tuple[float, Chunk]]:
+def _by_file(found: Sequence[tuple[float, str, Chunk]], task: str) -> dict[str, _Scored]:
     """Return the best files, each with its score and its best chunk."""
     # Only what is spelled like code counts as a symbol: "parse" in a sentence is a word.
     words = re.findall(r"\w+[(`]?", task, re.ASCII)
@@ -66,14 +69,16 @@ def _by_file(
     chunks = defaultdict(list)
     for score, path, chunk in found:
         named = name_of(chunk).rpartition(".")[2] in symbols
-        chunks[path].append((score * (_NAMED if named else 1), chunk))
+        chunks[path].append(_Scored(score * (_NAMED if named else 1), chunk))
     scored = {}
     for path, own in chunks.items():
         own.sort(reverse=True)
         total = sum(score * _FURTHER**rank for rank, (score, _) in enumerate(own))
-        total *= _TESTS if _TEST.search(path) and not about_tests else 1
-        scored[path] = total, next((chunk for _, chunk in own if name_of(chunk)), own[0][1])
-    return dict(sorted(scored.items(), key=lambda pair: -pair[1][0])[:_FILES])
+        total *= _TESTS if is_test(path) and not about_tests else 1
+        scored[path] = _Scored(
+            total, next((chunk for _, chunk in own if name_of(chunk)), own[0].chunk)
+        )
+    return {path: scored[path] for path in sorted(scored, key=lambda p: -scored[p].score)[:_FILES]}
 
 
 def _seeds(project: Project, known: Sequence[str], text: str) -> dict[str, float]:
@@ -97,5 +102,7 @@ def _snippet(chunk: Chunk) -> Snippet:
     # A long comment above a definition must not push the definition itself out.
     defines = re.compile(rf"(?!\s*(?:#|//|/?\*)).*\b{re.escape(name.rpartition('.')[2])}\b").match
     skip = max(0, next((at for at, line in enumerate(lines[:30]) if defines(line)), 0) - 2)
-    shown = lines[skip : skip + _SHOWN_LINES] + ["…"] * (len(lines) > skip + _SHOWN_LINES)
+    shown = lines[skip : skip + _SHOWN_LINES]
+    if len(lines) > skip + _SHOWN_LINES:
+        shown.append("…")
     return Snippet(code_chunks.path_of(chunk), chunk.line + skip, name, "\n".join(shown))

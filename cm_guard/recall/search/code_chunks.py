@@ -1,6 +1,5 @@
 """A source file as chunks of the index, one for each definition."""
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -10,15 +9,15 @@ from cm_guard.base import files, parallel, paths
 from cm_guard.base.errors import CmError
 from cm_guard.recall.search.index import Chunk, cut
 from cm_guard.source import languages
+from cm_guard.source.paths import is_code
 
-_NOT_CODE = re.compile(
-    r"\.(?:json[c5]?|min\.\w+|mod)$|(?:^|/)(?:node_modules|vendor|third_party|dist)/"
-)
+# These share a family with code, and define nothing.
+_DATA = (".json", ".jsonc", ".json5", ".mod")
 _COMMENTS = ("#", "//", "/*", "*", "--")
 
 
-def is_code(path: str) -> bool:
-    return languages.of(path).has_definitions and not _NOT_CODE.search(path)
+def is_indexed(path: str) -> bool:
+    return languages.of(path).has_definitions and not path.endswith(_DATA) and is_code(path)
 
 
 def of_files(root: Path, names: list[str]) -> Iterator[list[Chunk]]:
@@ -28,7 +27,7 @@ def of_files(root: Path, names: list[str]) -> Iterator[list[Chunk]]:
 
 def _text(root: Path, path: str) -> str:
     try:
-        text = files.read_or_empty(paths.readable(root, path)).removeprefix("\ufeff")
+        text = files.without_bom(files.read_or_empty(paths.readable(root, path)))
     except CmError:
         return ""
     is_minified = len(text) > 300 * (text.count("\n") + 10)

@@ -27,9 +27,9 @@ CREATE VIRTUAL TABLE chunks USING fts5(
 PRAGMA user_version = {_VERSION}; COMMIT"""
 _NOTHING = '""'
 _BM25 = "bm25(chunks, 3, 3, 1, 1)"
-# A chunk's id is its source's, followed by this many bits.
+# A chunk's id is its searchable's, followed by this many bits.
 _BITS = 24
-# Lasting sources get ids from here up, and so count as newer than any other.
+# Lasting ones get ids from here up, and so count as newer than any other.
 _LASTING = 2**36
 
 
@@ -39,15 +39,15 @@ class Chunk(NamedTuple):
     line: int
 
 
-class Source(NamedTuple):
-    """It is read again if the index holds another `stamp`."""
+class Searchable(NamedTuple):
+    """A file or capture. It is read again if the index holds another `stamp`."""
 
     name: str
     stamp: str
     lasting: bool = False
 
 
-# Gives the redacted chunks of each of these sources, in turn.
+# Gives the redacted chunks of each of these searchables, in turn.
 Reader = Callable[[list[str]], Iterable[Iterable[Chunk]]]
 
 
@@ -95,23 +95,23 @@ class Index:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
 
-    def update(self, sources: Sequence[Source], read: Reader, *, complete: bool = True) -> None:
-        """Take in what changed. If the sources are `complete`, forget all others."""
-        wanted = {os.fsencode(source.name): source for source in sources}
+    def update(self, listed: Sequence[Searchable], read: Reader, *, complete: bool = True) -> None:
+        """Take in what changed. If the list is `complete`, forget all others."""
+        wanted = {os.fsencode(item.name): item for item in listed}
         for key, name, stamp in self.db.execute("SELECT id, name, stamp FROM sources").fetchall():
             if name in wanted and wanted[name].stamp == stamp:
                 del wanted[name]
             elif complete or name in wanted:
                 self._drop(key)
-        contents = read([source.name for source in wanted.values()])
-        for count, (source, chunks) in enumerate(zip(wanted.values(), contents, strict=True), 1):
-            self._add(source, chunks)
+        contents = read([item.name for item in wanted.values()])
+        for count, (item, chunks) in enumerate(zip(wanted.values(), contents, strict=True), 1):
+            self._add(item, chunks)
             if count % 500 == 0:
                 self.db.commit()
         self.db.commit()
 
     def forget(self, names: Iterable[str]) -> None:
-        """Drop these sources, and leave no word of any dropped one in the file."""
+        """Drop these searchables, and leave no word of any dropped one in the file."""
         keys = dict(self.db.execute("SELECT name, id FROM sources"))
         for name in keys.keys() & map(os.fsencode, names):
             self._drop(keys[name])
@@ -124,16 +124,16 @@ class Index:
         self.db.execute("DELETE FROM chunks WHERE rowid >= ? AND rowid < ?", span)
         self.db.execute("DELETE FROM sources WHERE id = ?", (key,))
 
-    def _add(self, source: Source, chunks: Iterable[Chunk]) -> None:
-        name, floor = os.fsencode(source.name), _LASTING * source.lasting
+    def _add(self, item: Searchable, chunks: Iterable[Chunk]) -> None:
+        name, floor = os.fsencode(item.name), _LASTING if item.lasting else 0
         last = "SELECT max(id) FROM sources WHERE id BETWEEN ? AND ?"
         key = (self.db.execute(last, (floor, floor + _LASTING - 1)).fetchone()[0] or floor) + 1
-        self.db.execute("INSERT INTO sources VALUES (?, ?, ?)", (key, name, source.stamp))
+        self.db.execute("INSERT INTO sources VALUES (?, ?, ?)", (key, name, item.stamp))
         self.db.executemany(
             "INSERT INTO chunks (rowid, title, title_parts, text, text_parts, line)"
             " VALUES (?, ?, ?, ?, ?, ?)",
             (
-                (row, title, terms.hidden(title), text, terms.hidden(text), line)
+                (row, title, terms.extra_words(title), text, terms.extra_words(text), line)
                 for row, (title, text, line) in enumerate(chunks, key << _BITS)
             ),
         )
@@ -144,7 +144,8 @@ class Index:
         found = []
         for word in terms.of_query(query):
             # A word that occurs nowhere may be the start of one, as with a short commit id.
-            for match in (f'"{word}"', f'"{word}"*')[: 1 + (len(word) > 3)]:
+            matches = [f'"{word}"', f'"{word}"*'] if len(word) > 3 else [f'"{word}"']
+            for match in matches:
                 count = "SELECT count(*) FROM (SELECT 1 FROM chunks(?) LIMIT ?)"
                 if held := self.db.execute(count, (match, most)).fetchone()[0]:
                     weight = math.log(1 + (total - held + 0.5) / (held + 0.5))
@@ -165,7 +166,7 @@ class Index:
         return [row for (row,) in self.db.execute(query, (match, limit))]
 
     def chunk(self, row: int) -> tuple[str, Chunk]:
-        """Return a chunk after its source's name."""
+        """Return a chunk after its searchable's name."""
         query = (
             "SELECT name, title, text, line FROM chunks, sources WHERE chunks.rowid = ? AND id = ?"
         )

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from cm_guard.recall.search import terms
 from cm_guard.recall.search.index import TOKENIZER, Chunk, Term
 
-_PIECE = re.compile(r"[^\n]{1,240}(?:$|(?<=[ ,，。]))|[^\n]{240}|\n", re.MULTILINE)
+# A line, a part of a long one that ends between words, or a line break.
+_FRAGMENT = re.compile(r"[^\n]{1,240}(?:$|(?<=[ ,，。]))|[^\n]{240}|\n", re.MULTILINE)
 _TITLE, _NEARBY = 1.1, 0.25
 _MOST_LINES = 400
 
@@ -50,9 +51,9 @@ def _lines(handle: str, chunk: Chunk, wanted: Sequence[Term]) -> list[Hit]:
     """Return the lines that may hold a term, those with the most first, or else the first line."""
     starts = {term.word[:3]: term.weight for term in reversed(wanted)}
     found, line = [], chunk.line
-    for piece in _PIECE.findall(chunk.text):
-        line += piece == "\n"
-        if (text := piece.strip()) and not (text[0] == "#" and chunk.title.endswith(text)):
+    for fragment in _FRAGMENT.findall(chunk.text):
+        line += fragment == "\n"
+        if (text := fragment.strip()) and not (text[0] == "#" and chunk.title.endswith(text)):
             lowered = text.lower()
             promise = sum(weight for start, weight in starts.items() if start in lowered)
             found.append((-promise, line, text))
@@ -66,7 +67,7 @@ def _terms_in(texts: Sequence[str], wanted: Sequence[Term]) -> list[set[Term]]:
     held: list[set[Term]] = [set() for _ in texts]
     db = sqlite3.connect(":memory:")
     db.execute(f"CREATE VIRTUAL TABLE lines USING fts5(text, content='', {TOKENIZER})")
-    rows = enumerate(f"{text} {terms.hidden(text)}" for text in texts)
+    rows = enumerate(f"{text} {terms.extra_words(text)}" for text in texts)
     db.executemany("INSERT INTO lines (rowid, text) VALUES (?, ?)", rows)
     for term in wanted:
         for (row,) in db.execute("SELECT rowid FROM lines(?)", (term.match,)):

@@ -7,8 +7,8 @@ from itertools import accumulate
 from cm_guard.base import config
 from cm_guard.base.errors import CmError
 from cm_guard.git.project import Project
-from cm_guard.recall.capture.storage import INDEX, Shelf
-from cm_guard.recall.search import index, lines, sources
+from cm_guard.recall.capture.storage import INDEX, Storage
+from cm_guard.recall.search import corpus, index, lines
 
 # Ranking takes time for each chunk that it weighs. A word in more chunks than this says little.
 _COMMON = 2000
@@ -16,13 +16,13 @@ _COMMON = 2000
 
 def find(project: Project, query: str, limit: int = 5) -> str:
     """Return the best lines, each under its handle, or "" if there are none."""
-    shelf = Shelf(project, config.load(project.root).capture_days)
+    storage = Storage(project, config.load(project.root).capture_days)
     times: dict[str, float] = {}
 
     def work(db: index.Index) -> list[lines.Hit]:
         # Listed under the lock, or this would drop what another command has just added.
-        times.update(shelf.handles())
-        sources.update(db, shelf, times, sources.notes(project))
+        times.update(storage.handles())
+        corpus.update(db, storage, times, corpus.notes(project))
         terms = db.terms(query, _COMMON)
         totals = accumulate(term.chunks for term in terms)
         rare = [t for t, sum_ in zip(terms, totals, strict=True) if sum_ < _COMMON]
@@ -31,28 +31,28 @@ def find(project: Project, query: str, limit: int = 5) -> str:
         rows += db.best(rare, 20 + limit) if rare else db.newest(terms[:1], limit)
         return lines.best([db.chunk(row) for row in dict.fromkeys(rows)], terms, query)[:limit]
 
-    hits = index.using(shelf.prepare() / INDEX, work)
+    hits = index.using(storage.prepare() / INDEX, work)
     return "".join(_show(hit, times.get(hit.handle)) for hit in hits)
 
 
-def take_in(shelf: Shelf, handle: str) -> None:
+def index_capture(storage: Storage, handle: str) -> None:
     """Index a large capture now, so that the next search doesn't wait for it."""
     index.using(
-        shelf.folder / INDEX, lambda db: sources.update(db, shelf, [handle], None), patience=0
+        storage.folder / INDEX, lambda db: corpus.update(db, storage, [handle], None), patience=0
     )
 
 
 def raw(project: Project, handle: str, span: str = "") -> str:
     """Return what a handle stands for: all of it, or the lines `A:B`, counted from 1."""
-    shelf = Shelf(project, config.load(project.root).capture_days)
-    if handle in shelf.handles():
-        text = shelf.read(handle).text
-    elif file := sources.notes(project).get(handle):
-        text = sources.read_note(handle, file)
+    storage = Storage(project, config.load(project.root).capture_days)
+    if handle in storage.handles():
+        text = storage.read(handle).text
+    elif file := corpus.notes(project).get(handle):
+        text = corpus.read_note(handle, file)
     else:
         raise CmError(
             f"this project has nothing under the handle {handle}",
-            fix=f"take one from `cm recall`; captures expire after {shelf.days} days",
+            fix=f"take one from `cm recall`; captures expire after {storage.days} days",
         )
     if not span:
         return text
@@ -67,9 +67,9 @@ def raw(project: Project, handle: str, span: str = "") -> str:
     return "".join(rows[first - 1 : last])
 
 
-def _show(hit: lines.Hit, kept: float | None) -> str:
-    if kept:
-        when = time.strftime("%m-%d %H:%M", time.localtime(kept))
+def _show(hit: lines.Hit, written: float | None) -> str:
+    if written:
+        when = time.strftime("%m-%d %H:%M", time.localtime(written))
         title = hit.title if len(hit.title) < 90 else f"{hit.title[:60]}…{hit.title[-25:]}"
         place = f"{hit.handle} L{hit.line}  {when}  {title}"
     else:

@@ -7,9 +7,10 @@ Chinese sentence, for one word.
 import re
 from functools import lru_cache
 
+from cm_guard.base import identifiers
+from cm_guard.base.words import words
+
 _UNSPACED = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]+"
-_ONLY_WORDS = bytes(byte if bytes([byte]).isalnum() else 32 for byte in range(256))
-_PART = re.compile("[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])|[0-9]+")
 _MOST_TERMS = 32
 _FILLERS = (
     "a an and are as at be by did do does for from how i if in into is it its of on or that the"
@@ -17,12 +18,11 @@ _FILLERS = (
 )
 
 
-def hidden(text: str) -> str:
+def extra_words(text: str) -> str:
     """Return the parts of identifiers, and each Chinese character and pair, between spaces."""
-    words = set(text.encode().translate(_ONLY_WORDS).split())
-    found = [
-        _parts(w.decode()) for w in words if not (w.isdigit() or (w.isalpha() and w.islower()))
-    ]
+    distinct = set(words(text.encode().replace(b"_", b" ")))
+    mixed = (w for w in distinct if not (w.isdigit() or (w.isalpha() and w.islower())))
+    found = [_parts(word.decode()) for word in mixed]
     if not text.isascii() and (runs := _runs(text)):
         for run in set(runs):
             found += [*run, *_pairs(run)]
@@ -38,10 +38,10 @@ def of_query(query: str) -> list[str]:
     for run in _runs(query):
         found += _pairs(run) or [run]
     spaced = query if query.isascii() else re.sub(_UNSPACED, " ", query)
-    words = [w for word in re.findall(r"[^\W_]+", spaced) for w in (word, *_parts(word).split())]
-    words = [word.lower() for word in words]
-    telling = [word for word in words if word not in _FILLERS.split()]
-    return list(dict.fromkeys(telling + found or words))[:_MOST_TERMS]
+    whole = re.findall(r"[^\W_]+", spaced)
+    every = [part.lower() for word in whole for part in (word, *_parts(word).split())]
+    telling = [word for word in every if word not in _FILLERS.split()]
+    return list(dict.fromkeys(telling + found or every))[:_MOST_TERMS]
 
 
 def _runs(text: str) -> list[str]:
@@ -57,5 +57,8 @@ def _parts(word: str) -> str:
     """Split `parseHTTPReply` and `worker17`. A hash or an encoded blob has no parts."""
     if len(word) > 60 or not word.strip("0123456789abcdef"):
         return ""
-    parts = _PART.findall(word)
+    # One letter says too little, and so do `By` and `Id`.
+    parts = [
+        p for p in identifiers.parts(word) if p.isdigit() or len(p) > (2 if p.istitle() else 1)
+    ]
     return " ".join(parts) if len(parts) > 1 and len(word) >= 2.5 * len(parts) else ""

@@ -14,7 +14,7 @@ _STATE_KEY = re.compile(
     r"(?i)(?:level|severity|status|state|conclusion|outcome|result|phase|action)(?:_?code|name)?"
 )
 _BAD_STATE = re.compile(r"(?i)err|fail|fatal|crit|panic|timed?.?out|crash|[45]\d\d$|失败|错误|异常")
-_OPENER = re.compile(r'\{\s*"|(?m:^)\ufeff?(\[)\s*(?:[\[{"]|-?[\d.]+\s*,)')
+_OPENER = re.compile(r'\{\s*"|(?m:^)(\[)\s*(?:[\[{"]|-?[\d.]+\s*,)')
 _LABELS = ("name", "id", "title", "nodeid", "test", "path", "url", "message", "msg", "reason")
 _DEEPEST = 12
 _MOST_KEYS = 40
@@ -62,7 +62,7 @@ def _parse(lines: Sequence[Line]) -> tuple[list[tuple[int, Any]], list[Line]]:
         row, counted = first + text.count("\n", start, at), at
         documents.append((lines[first].number, value))
         # Words before a value, such as a log's level, are no part of it.
-        led = not re.match(r'\ufeff?\s*(?:\{|\[\s*(?:[\[{"]|-?[\d.]+\s*,|$))', lines[first].text)
+        led = not re.match(r'\s*(?:\{|\[\s*(?:[\[{"]|-?[\d.]+\s*,|$))', lines[first].text)
         for covered in range(first + led, row + 1):
             others.pop(covered, None)
     return documents, list(others.values())

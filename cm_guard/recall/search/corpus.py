@@ -9,18 +9,22 @@ from cm_guard.base import cache, files, layout, paths
 from cm_guard.base.errors import CmError
 from cm_guard.git.project import Project
 from cm_guard.notes.kinds import is_markdown
-from cm_guard.recall.capture.storage import Shelf
-from cm_guard.recall.search.index import Chunk, Index, Source, cut
+from cm_guard.recall.capture.storage import Storage
+from cm_guard.recall.search.index import Chunk, Index, Searchable, cut
 
 
-def update(db: Index, shelf: Shelf, captures: Iterable[str], notes: dict[str, Path] | None) -> None:
+def update(
+    db: Index, storage: Storage, captures: Iterable[str], notes: dict[str, Path] | None
+) -> None:
     """Take in these captures and notes. With `notes`, they are all that there is."""
     found = notes or {}
-    listed = [Source(handle, "") for handle in captures]
-    listed += [Source(name, f"{cache.stamp(file)}", lasting=True) for name, file in found.items()]
+    listed = [Searchable(handle, "") for handle in captures]
+    listed += [
+        Searchable(name, f"{cache.stamp(file)}", lasting=True) for name, file in found.items()
+    ]
 
     def chunks(name: str) -> Iterable[Chunk]:
-        return _sections(name, found[name]) if name in found else cut(*shelf.read(name))
+        return _sections(name, found[name]) if name in found else cut(*storage.read(name))
 
     db.update(listed, partial(map, chunks), complete=notes is not None)
 
@@ -36,8 +40,9 @@ def notes(project: Project) -> dict[str, Path]:
             if not file.is_symlink():
                 found[f"{kind}:{paths.decode_name(file.parent.name)}"] = file
     memory = project.root / layout.MEMORY
-    inside = memory.resolve().is_relative_to(project.root)
-    for folder, _, names in os.walk(memory) if inside else ():
+    if not memory.resolve().is_relative_to(project.root):
+        return found
+    for folder, _, names in os.walk(memory):
         for name in filter(is_markdown, names):
             path = Path(folder, name).relative_to(project.root).as_posix()
             if real := paths.readable(project.root, path):
@@ -48,7 +53,7 @@ def notes(project: Project) -> dict[str, Path]:
 def read_note(handle: str, file: Path) -> str:
     from cm_guard import secrets
 
-    return secrets.redact(files.read(file, handle).removeprefix("\ufeff"))
+    return secrets.redact(files.without_bom(files.read(file, handle)))
 
 
 def _sections(handle: str, file: Path) -> Iterator[Chunk]:
@@ -62,7 +67,7 @@ def _sections(handle: str, file: Path) -> Iterator[Chunk]:
         return  # `cm check` names a note that can't be read.
     note = note.replaced(note.front, "\n" * len(note.front))
     name = clean(handle.partition(":")[2] or handle)
-    yield from cut(name, note.span(range(note.sections[0].start)) if note.sections else note.text)
+    yield from cut(name, note.span(note.preamble))
     for section in note.sections:
         # Any other heading with nothing below it may be all that someone wrote.
         if not section.key or note.span(note.content(section)).strip():
