@@ -45,7 +45,7 @@ def values(text):
     return [text[leak.start : leak.end] for leak in secrets.find(text)]
 
 
-@pytest.mark.parametrize("rule", vendors.rules(), ids=lambda rule: rule.kind)
+@pytest.mark.parametrize("rule", vendors.formats(), ids=lambda rule: rule.kind)
 def test_each_vendor_rule_finds_its_hit_anywhere_and_leaves_its_near_miss(rule):
     for seed, place in enumerate(PLACES):
         token = drawn(rule.hit, seed)
@@ -71,7 +71,7 @@ def test_a_disguised_token_goes_whole_and_nothing_else_does(disguise):
 
 # One real-looking token for each of detect-secrets' detectors of a vendor's format.
 KNOWN = [
-    *(rule.hit for rule in vendors.rules() if rule.detector),
+    *(rule.hit for rule in vendors.formats() if rule.detector),
     'aws_secret_access_key = "{a20}/{a19}"',
     "https://ci:{a16}@git.corp.internal/a.git",
     "cloudant_password = '{h64}'",

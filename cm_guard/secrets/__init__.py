@@ -3,20 +3,8 @@
 from collections.abc import Callable, Iterable
 
 from cm_guard.base.finding import Finding
-from cm_guard.secrets.finder import find, find_all
-from cm_guard.secrets.leak import Leak
-
-__all__ = [
-    "MARK",
-    "Leak",
-    "describe",
-    "find",
-    "find_all",
-    "findings",
-    "redact",
-    "remedy",
-    "replace",
-]
+from cm_guard.secrets.finder import find as find
+from cm_guard.secrets.rule import Leak as Leak
 
 MARK = "[REDACTED]"
 

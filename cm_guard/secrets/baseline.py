@@ -8,13 +8,14 @@ import json
 from hashlib import sha1
 
 from cm_guard.base.errors import CmError
-from cm_guard.secrets.leak import Leak
+from cm_guard.base.files import without_bom
+from cm_guard.secrets.rule import Leak
 
 
 class Baseline:
     def __init__(self, name: str, text: str) -> None:
         try:
-            results = json.loads(text.removeprefix("\ufeff"))["results"] if text.strip() else {}
+            results = json.loads(without_bom(text))["results"] if text.strip() else {}
             self._hashes = {
                 path.replace("\\", "/").removeprefix("./"): {
                     entry["hashed_secret"] for entry in entries if not entry.get("is_secret")

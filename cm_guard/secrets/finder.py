@@ -5,10 +5,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
-from cm_guard.secrets import keys, syntax, words
-from cm_guard.secrets.leak import Leak
-from cm_guard.secrets.plain import Plain
 from cm_guard.secrets.pragma import Exempt
+from cm_guard.secrets.rule import Leak, Passage
+from cm_guard.secrets.rules import RULES
 
 # A part of a text with a margin on either side, where it starts, and the places it answers for.
 Piece = tuple[str, int, range]
@@ -56,20 +55,13 @@ def _pieces(text: str) -> Iterator[Piece]:
 
 def _search(piece: Piece) -> list[Leak]:
     text, offset, owned = piece
-    plain, exempt = Plain(text), Exempt(text)
-    narrowed = words.narrow(plain.text)
-    # Of two that find the same secret, the earlier in this list knows better what it is.
-    found = [*keys.find(plain.text, narrowed), *syntax.find(plain.text, narrowed)]
-    if odd := words.odd(narrowed):
-        from cm_guard.secrets import labelled, vendors
-
-        tokens = vendors.find(plain.text, odd, lambda at: plain.span(at, at)[0] in exempt)
-        found = [*tokens, *found, *labelled.find(plain.text, odd)]
-    placed = ((plain.span(leak.start, leak.end), leak) for leak in _merged(found))
+    passage = Passage(text)
+    found = [leak for rule in RULES for leak in rule.find(passage)]
+    placed = ((passage.span(leak.start, leak.end), leak) for leak in _merged(found))
     return [
         leak._replace(start=offset + start, end=offset + end)
         for (start, end), leak in placed
-        if offset + start in owned and start not in exempt
+        if offset + start in owned and start not in passage.exempt
     ]
 
 
@@ -104,12 +96,13 @@ def _repeats(text: str, found: list[Leak]) -> Iterator[Leak]:
 
 def _merged(found: list[Leak]) -> list[Leak]:
     """Join leaks that overlap, under the name of the one that was listed first."""
-    kept: list[tuple[int, Leak]] = []
+    kept: list[Leak] = []
+    best = 0
     for rank, leak in sorted(enumerate(found), key=lambda pair: pair[1].start):
-        if kept and leak.start < kept[-1][1].end:
-            last = kept.pop()
-            end = max(leak.end, last[1].end)
-            rank, leak = min(last, (rank, leak))
-            leak = leak._replace(start=last[1].start, end=end)
-        kept.append((rank, leak))
-    return [leak for _, leak in kept]
+        if kept and leak.start < kept[-1].end:
+            best = min(best, rank)
+            kept[-1] = found[best]._replace(start=kept[-1].start, end=max(kept[-1].end, leak.end))
+        else:
+            best = rank
+            kept.append(leak)
+    return kept

@@ -1,44 +1,54 @@
-"""The words that say what a value is, in English and in both ways of writing Chinese.
-
-`phrases` turns the text around a value into one letter for each word, from this table.
-"""
+"""The words that say what a value is, in English and in both ways of writing Chinese."""
 
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_KINDS = {
-    # A password.
-    "P": """
+class Tag:
+    """What a word says of a value. One character each, so that a regex can match a phrase."""
+
+    PASSWORD = "P"
+    MAYBE_PASSWORD = "p"  # the word before it decides
+    KEY = "K"
+    MAYBE_KEY = "k"
+    LOGIN = "A"  # getting in
+    USER = "U"  # who gets in
+    OTHER = "O"  # what else a value can be
+    IS = "="  # this and the next three join a label to its value
+    TO = "T"
+    WITH = "I"
+    AS = "S"
+    OF = "F"  # makes the next word a place or an owner
+    FILLER = "v"  # says nothing about the value
+    NOUN = "w"  # any unknown word
+    WORD = "z"  # an unknown word that need not be a noun: Chinese, or one in -ed or -ly
+
+
+_WORDS = {
+    Tag.PASSWORD: """
         password passwords passwd passphrase passcode pwd pw pword psw pswd passw psk creds
         credentials credential cred requirepass masterauth storepass keypass sshpass identified
         bindpw rootpw securestring 密码 密碼 口令 通行码 通行碼 授权码 授權碼 凭据 憑據 凭证 憑證
         密语 密語 暗号 暗號 账密 帳密 解锁码 解鎖碼 访问码 存取碼
     """,
-    # Perhaps a password: the word before it decides.
-    "p": "pass pin",
-    # A key or a token.
-    "K": """
+    Tag.MAYBE_PASSWORD: "pass pin",
+    Tag.KEY: """
         secret secrets token apikey apitoken appkey appsecret accesskey secretkey authtoken
         accesstoken bearer authorization pat ak sk aksk sessionid cookie 密钥 密鑰 秘钥 秘鑰 金鑰
         金钥 密匙 令牌 權杖 私钥 私鑰
     """,
-    # Perhaps a key.
-    "k": "key keys sig",
-    # Getting in.
-    "A": """
+    Tag.MAYBE_KEY: "key keys sig",
+    Tag.LOGIN: """
         login logins logon signin auth authenticate authenticates authenticated authentication
         unlock unlocks unlocked decrypt decrypts unzip sudo wifi 登录 登陆 登入 登錄 登陸 解锁 解鎖
         解压 解壓 解密 认证 認證 鉴权
     """,
-    # Who gets in.
-    "U": """
+    Tag.USER: """
         user users username account accounts admin administrator root superuser email 账号 帐号
         帳號 賬號 账户 帐户 帳戶 用户名 用戶名 用户 用戶 使用者 管理员 管理員 邮箱
     """,
-    # What else a value can be.
-    "O": """
+    Tag.OTHER: """
         id ids uuid guid identifier sid commit commits sha hash hashes digest checksum md
         fingerprint thumbprint etag integrity salt nonce revision rev version release tag branch pr
         issue ticket bug build job run request trace name names called named file files path dir
@@ -55,21 +65,18 @@ _KINDS = {
         演算法 方式 函数 函數 模块 模組 组件 元件 页面 頁面 流程 逻辑 邏輯 功能 接口 模型 镜像 错误
         錯誤 公钥 公鑰 前缀 有效期 数量 示例 例如 比如 条目 任务 号 號
     """,
-    # What joins a label to its value: as "is", "to", "with" and "as" do.
-    "=": """
+    Tag.IS: """
         : = - -> => is are was were be becomes became remains being stays reads equals s → — – 是
         为 為 即 等于 等於 见下 見下 如下
     """,
-    "T": "to use uses type enter try paste put input picked chose 成 到 用 输入 輸入 填 试 試",
-    "I": "with using via 通过 通過 透過",
-    "S": "as 作为 作為 当作 當作 填到 填入 填进 填進",
-    # What makes the next word a place or an owner.
-    "F": """
+    Tag.TO: "to use uses type enter try paste put input picked chose 成 到 用 输入 輸入 填 试 試",
+    Tag.WITH: "with using via 通过 通過 透過",
+    Tag.AS: "as 作为 作為 当作 當作 填到 填入 填进 填進",
+    Tag.OF: """
         for of on in at by from into under inside per about see like ask contact belongs issued
         granted assigned 同 在 见 見 于 於 给 給 找 问 問 向 由 洽 联系 聯繫 聯絡
     """,
-    # What says nothing about the value.
-    "v": """
+    Tag.FILLER: """
         the a an its it this that one ones my our their his her new old current currently now still
         just always also default temporary temp initial shared same has have had been will should
         would must can got gets set reset changed change rotated updated back up again today value
@@ -77,8 +84,8 @@ _KINDS = {
         local live here follows below above i we you they please simply which body usual
         might may could btw base64 即可 值 那个 這個 这个 那個 现在 現在 目前 当前 當前
     """,
-    # Words that only hold one of the above.
-    "z": "访问 訪問 找回 查找 由于 由於 路由 方向 双向 雙向 单向 單向 反向",
+    # These only hold one of the words above.
+    Tag.WORD: "访问 訪問 找回 查找 由于 由於 路由 方向 双向 雙向 单向 單向 反向",
     # The end of a clause, and of a sentence.
     ",": ", ; ， ； 、 and but or so then when while because if after until since 和 与 與",
     ".": ". ! ? 。 ！ ？",
@@ -86,7 +93,7 @@ _KINDS = {
     ")": ") ）",
     "/": "/ ／",
 }
-KIND = {word: kind for kind, words in _KINDS.items() for word in words.split()}
+TAGS = {word: tag for tag, words in _WORDS.items() for word in words.split()}
 
 # Text with none of these has no cue, and needn't be read word by word.
 STEMS = (
@@ -111,21 +118,21 @@ OWNERS = _words("""
     admin auth card database db default door ftp key keystore login mail mongo mysql pg postgres
     proxy redis root sim smtp ssh store sudo user vpn wifi
 """)
-# Before a word of each kind, these make it no cue.
+# Before a word with each tag, these make it no cue.
 HARMLESS = {
-    "K": _words("""
+    Tag.KEY: _words("""
         public publishable idempotency dedup dedupe page next continuation cursor pagination sync
         design cancellation resume lock doc document folder sheet 缓存 快取 幂等 冪等 分页 分頁 公开
         公開
     """),
-    "k": _words("""
+    Tag.MAYBE_KEY: _words("""
         cache dedup dedupe file foreign gpg hash host idempotency index kms lock lookup map object
         partition pgp primary project pub public publishable routing row site sort translation
         unique build artifact redis react item program recipient 缓存 快取 锁 鎖 主键 主鍵
         分区 分區 幂等 冪等
     """),
-    "P": _words("hashed encrypted salted masked"),
-    "p": _words("""
+    Tag.PASSWORD: _words("hashed encrypted salted masked"),
+    Tag.MAYBE_PASSWORD: _words("""
         first second third final last single one two tests checks all they should must will to
         version
     """),

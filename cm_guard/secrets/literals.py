@@ -1,37 +1,25 @@
 """Whether a value that stands where only a password can is a real one."""
 
 import re
-from binascii import a2b_base64
 
-from cm_guard.secrets import shapes
-from cm_guard.secrets.lexicon import KIND
+from cm_guard.base.identifiers import parts
+from cm_guard.secrets import spelling
+from cm_guard.secrets.lexicon import TAGS
 from cm_guard.secrets.placeholders import is_placeholder
 
 # How words end that describe a password, as in `password: required`.
 _DESCRIBING = r"(?:ed|ing|al|ly|ion|ble|ory|ive|ent|ence|ic|ten|ean|ere?|ql|s)!*$"
 
 
-def is_real(rule: str, value: str) -> bool:
-    if rule == "weak-password":
-        return True
-    if rule == "basic-auth":
-        value = _basic_password(value)
+def is_real(value: str, words_count: bool) -> bool:
+    """`words_count` in a URL or a header, where no code or description can stand."""
     if len(value) < 4 or not value.isascii() or re.fullmatch(r"[\w.]+[(\[].*[)\]]", value):
         return False
-    # In a URL or a header no code or description can stand, so a plain word counts too.
     plain = value.isalpha() and not _names_one(value)
     numbered = re.fullmatch(r"[A-Za-z]+\d\d+[\w.-]*", value)
-    literal = rule in ("url-password", "basic-auth") and len(value) > 5 and (plain or numbered)
-    likely = literal or shapes.shape(value) or _is_unshaped(value)
+    literal = words_count and len(value) > 5 and (plain or numbered)
+    likely = literal or spelling.classify(value) or _is_unclassified(value)
     return bool(likely) and not is_placeholder(value)
-
-
-def _basic_password(encoded: str) -> str:
-    try:
-        password = a2b_base64(encoded + "==").decode("ascii").partition(":")[2]
-    except ValueError:
-        return ""
-    return password if password.isprintable() else ""
 
 
 def _names_one(value: str) -> bool:
@@ -39,10 +27,10 @@ def _names_one(value: str) -> bool:
     lower = value.lower()
     if value.isupper() or any(cue in lower for cue in ("pass", "secret", "token", "key", "pwd")):
         return True
-    return any(word in KIND for word in map(str.lower, re.findall("[A-Z]?[a-z]+", value)))
+    return any(word.lower() in TAGS for word in parts(value) if not word.isupper())
 
 
-def _is_unshaped(value: str) -> bool:
+def _is_unclassified(value: str) -> bool:
     """Accept digits alone, a pass phrase, one long word, or a string with brackets and the like."""
     if value.isdigit():
         return len(value) >= 6 and value not in "01234567890"

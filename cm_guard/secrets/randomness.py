@@ -4,6 +4,8 @@ import re
 from functools import cache
 from itertools import pairwise
 
+from cm_guard.base.identifiers import parts
+
 # Each letter, then those that commonly follow it in English and in pinyin. Nearly every pair of
 # letters in a word is here, and about half of the pairs in a random string.
 _FOLLOWERS = """
@@ -24,9 +26,9 @@ def _common() -> frozenset[tuple[str, str]]:
 def is_random(value: str) -> bool:
     """Weigh each change of case or to a digit, and each rare pair, against the common pairs."""
     sample = value[:80]
-    pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", sample)
+    pieces = parts(sample)
     changes = len(pieces) - len(re.findall(r"[A-Za-z\d]+", sample))
-    words = [piece for piece in pieces if piece > ":"]
+    words = [piece for piece in pieces if piece.isalpha()]
     letters = " ".join(words).lower()
     pairs = len(letters) - 2 * len(words) + bool(words)
     common = sum(map(_common().__contains__, pairwise(letters)))

@@ -15,6 +15,7 @@ from cm_guard.git.project import Project, store_home_of
 from cm_guard.git.runner import Git, GitError
 from cm_guard.notes import kinds
 from cm_guard.notes.kinds import Note
+from cm_guard.secrets.finder import find_all
 
 _BASELINE = ".secrets.baseline"
 _IN_STORE = "revoke it if it was pushed; `cm scan --history --fix` cleans the saves that weren't"
@@ -33,9 +34,6 @@ class _Gate:
     def refused(self, path: str, text: str, found: list[secrets.Leak]) -> list[secrets.Leak]:
         return [leak for leak in found if not self._allows(path, text, leak)]
 
-    def findings(self, path: str, text: str, fix: str) -> list[Finding]:
-        return secrets.describe(path, text, self.find(path, text), fix)
-
     @cached_property
     def _allows(self) -> Callable[[str, str, secrets.Leak], bool]:
         text = files.read_or_empty(paths.readable(self.root, _BASELINE) if self.root else None)
@@ -51,7 +49,7 @@ def notes(notes: Iterable[Note], project: Project | None) -> list[Finding]:
     texts = ((note.path, note.text) for note in notes)
     return [
         finding
-        for path, text, found in secrets.find_all(
+        for path, text, found in find_all(
             texts, partial(parallel.each, size=lambda piece: len(piece[0]))
         )
         for finding in secrets.describe(path, text, gate.refused(path, text, found), fix)
@@ -63,8 +61,9 @@ def staged(project: Project, settings: Settings) -> Result:
     gate, fix = _Gate(project.root), secrets.remedy()
     wanted = _staged_notes(project, settings)
     unchecked: list[str] = []
-    texts = _texts(project.git, wanted, unchecked)
-    found = [row for version, text in texts for row in gate.findings(version.path, text, fix)]
+    found: list[Finding] = []
+    for version, text in _texts(project.git, wanted, unchecked):
+        found += secrets.describe(version.path, text, gate.find(version.path, text), fix)
     return Result(len(wanted) - len(unchecked), found, unchecked)
 
 
@@ -84,14 +83,16 @@ def history(
     found: list[Finding] = []
     unchecked: list[str] = []
     seen: set[tuple[str, str]] = set()
-    for (path, *_, commit), text in _texts(git, list(first.values()), unchecked):
+    for version, text in _texts(git, list(first.values()), unchecked):
+        path = version.path
         here = {leak: (path, text[leak.start : leak.end]) for leak in gate.find(path, text)}
         new = [leak for leak, identity in here.items() if identity not in seen]
         seen.update(here.values())
-        found += _dated(secrets.describe(path, text, new, fix, "held"), commits[commit])
-    for past in commits.values() if messages else ():
-        path, text = "(commit message)", past.message
-        found += _dated(secrets.describe(path, text, gate.find(path, text), fix, "held"), past)
+        found += _dated(path, text, new, fix, commits[version.commit])
+    if messages:
+        for commit in commits.values():
+            path, text = "(commit message)", commit.message
+            found += _dated(path, text, gate.find(path, text), fix, commit)
     return Result(len(first) - len(unchecked), found, unchecked)
 
 
@@ -130,11 +131,12 @@ def _staged_notes(project: Project, settings: Settings) -> list[versions.Version
     return [v for v in markdown if is_note(v.path) or project.root / v.path in linked]
 
 
-def _dated(findings: list[Finding], commit: log.Commit) -> list[Finding]:
-    return [
-        finding._replace(commit=commit.id, author=secrets.redact(commit.author), date=commit.date)
-        for finding in findings
-    ]
+def _dated(
+    path: str, text: str, found: list[secrets.Leak], fix: str, commit: log.Commit
+) -> Iterator[Finding]:
+    for finding in secrets.describe(path, text, found, fix, verb="held"):
+        author = secrets.redact(commit.author)
+        yield finding._replace(commit=commit.id, author=author, date=commit.date)
 
 
 def _texts(

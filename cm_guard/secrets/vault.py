@@ -6,7 +6,8 @@ from pathlib import Path
 
 from cm_guard import secrets
 from cm_guard.base import atomic, files
-from cm_guard.secrets import naming
+from cm_guard.notes.markdown import fence_for
+from cm_guard.secrets import variable_names
 
 _TITLE = "# Values taken out of notes\n\nThis file stays on this machine: cm never commits it.\n"
 # A value stands in a fence, since a private key has several lines.
@@ -43,8 +44,8 @@ class _Entries:
 
     def reference(self, leak: secrets.Leak, value: str, before: str) -> str:
         if value not in self._names:
-            self._names[value] = self._free(naming.name(leak, before))
-            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", value))])
+            self._names[value] = self._free(variable_names.name(leak, before))
+            fence = fence_for(value)
             self.pieces.append(f"\n## {self._names[value]}\n\n{fence}\n{value}\n{fence}\n")
         return f"${{{self._names[value]}}}"
 

@@ -1,4 +1,4 @@
-"""Tokens that can be told by their shape. The rules are in `vendors.txt`."""
+"""The vendors' token formats in `vendors.txt`, and where they match."""
 
 import os
 import re
@@ -6,13 +6,10 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from cm_guard.secrets.leak import Leak
-from cm_guard.secrets.randomness import is_random
-
 _RUNS = bytes(32 if byte in b"./:" else ord("x") for byte in range(256))
 
 
-class Rule(NamedTuple):
+class Format(NamedTuple):
     kind: str
     anchors: str
     pattern: str
@@ -22,25 +19,23 @@ class Rule(NamedTuple):
 
 
 @cache
-def rules() -> list[Rule]:
+def formats() -> list[Format]:
     with open(os.path.join(os.path.dirname(__file__), "vendors.txt"), encoding="utf-8") as table:
-        return [Rule(*row.rstrip().split("  ")) for row in table if row[0] not in "#\n"]
+        return [Format(*row.rstrip().split("  ")) for row in table if row[0] not in "#\n"]
 
 
 @cache
 def _by_anchor() -> dict[str, list[int]]:
-    """Return each anchor with the numbers of its rules."""
+    """Return each anchor with the numbers of its formats."""
     numbers: dict[str, list[int]] = {}
-    for number, rule in enumerate(rules()):
-        for anchor in rule.anchors.split():
+    for number, row in enumerate(formats()):
+        for anchor in row.anchors.split():
             numbers.setdefault(anchor, []).append(number)
     return numbers
 
 
-def find(
-    text: str, words: list[tuple[int, int]], is_allowed: Callable[[int], bool]
-) -> Iterator[Leak]:
-    """Look in the given words. detect-secrets is slow to load, so `is_allowed` is asked first."""
+def matches(text: str, words: list[tuple[int, int]]) -> Iterator[tuple[Format, int, re.Match[str]]]:
+    """Yield each format that matches in one of the words, that word's start, and the match."""
     long = {at: word for at, end in words if end - at >= 16 and _is_dense(word := text[at:end])}
     if not long:
         return
@@ -53,16 +48,8 @@ def find(
         for number in _by_anchor()[anchor]
     }
     for number, at in sorted(tries):
-        rule = rules()[number]
-        for match in _compiled(rule.pattern).finditer(long[at]):
-            from cm_guard.secrets.placeholders import is_blanked
-
-            token = match[match.lastindex or 0]
-            start = at + match.start(match.lastindex or 0)
-            if is_blanked(token) or _is_words(token) or is_allowed(start):
-                continue
-            if not rule.detector or any(_detector(rule.detector)(match[0][:8192])):
-                yield Leak(start, start + len(token), "vendor-token", rule.kind)
+        row = formats()[number]
+        yield from ((row, at, match) for match in _compiled(row.pattern).finditer(long[at]))
 
 
 def _is_dense(word: str) -> bool:
@@ -78,12 +65,6 @@ def _has_run(word: str, length: int) -> bool:
     return b"x" * length in word.encode("ascii", "replace").translate(_RUNS)
 
 
-def _is_words(token: str) -> bool:
-    """`hf_loadTokenizerFromPretrainedModel` has the right length, and is a name."""
-    tail = token[-24:]
-    return bool(re.fullmatch(r"[a-z]*(?:[A-Z_-][a-z]{2,}){3,}\d?", tail)) and not is_random(tail)
-
-
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
     # Outside brackets and unless escaped, ~ is short for a letter or a digit.
@@ -92,10 +73,10 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 
 @cache
-def _detector(name: str) -> Callable[[str], Iterator[str]]:
+def detector(name: str) -> Callable[[str], Iterator[str]]:
     """Return a detector's string search, which unlike its line search never calls the vendor."""
     from importlib import import_module
 
-    module, _, detector = name.partition(".")
-    plugin = getattr(import_module(f"detect_secrets.plugins.{module}"), detector)()
+    module, _, plugin_class = name.partition(".")
+    plugin = getattr(import_module(f"detect_secrets.plugins.{module}"), plugin_class)()
     return plugin.analyze_string  # type: ignore[no-any-return]

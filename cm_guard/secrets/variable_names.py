@@ -2,9 +2,12 @@
 
 import re
 
-from cm_guard.secrets.leak import KEY, PASSWORD, Leak
-from cm_guard.secrets.lexicon import KIND
+from cm_guard.base.identifiers import parts
+from cm_guard.secrets.lexicon import TAGS, Tag
+from cm_guard.secrets.rule import KEY, PASSWORD, Leak
 
+_CUES = (Tag.PASSWORD, Tag.MAYBE_PASSWORD, Tag.KEY, Tag.MAYBE_KEY)
+# The name in `"db.password": "`.
 _LABEL = r"""\b([A-Za-z]+(?:[_.-][A-Za-z]+\d?){0,6})["'`*\]]{0,3} ?[:=] ?["'`*]{0,3}$"""
 _OWNERS = {"数据库": "db", "資料庫": "db", "管理员": "admin", "管理員": "admin", "邮箱": "mail"}
 
@@ -13,8 +16,9 @@ def name(leak: Leak, before: str) -> str:
     """Return a name such as DB_PASSWORD. `before` leads up to the secret and holds no other."""
     line = before[-120:].rpartition("\n")[2]
     label = re.search(_LABEL, line)
-    words = re.findall(r"[A-Z]?[a-z]+\d?|[A-Z]+\d?(?![a-z])", label[1]) if label else []
-    if len(words) < 2 or KIND.get(words[-1].lower(), "w") not in "PpKk":
+    # A digit stays with the word before it, as in AWS_S3_KEY.
+    words = re.sub(r" (?=\d)", "", " ".join(parts(label[1]))).split() if label else []
+    if len(words) < 2 or TAGS.get(words[-1].lower()) not in _CUES:
         words = _described(leak.kind, line)
     return "_".join(words).upper()
 
@@ -28,5 +32,11 @@ def _described(kind: str, line: str) -> list[str]:
     cue = r"(?i:pass|pw|(?:api )?key|token|secret|密|口令)"
     owners = re.findall(rf"\b([a-z]+)(?:\+\w+)?://|(?<![\w-])([A-Za-z]{{2,15}}) *的? *{cue}", line)
     owner = "".join(owners[-1]) if owners else ""
-    known = KIND.get(owner.lower(), "U") == "U" or owner.lower() in ("prod", "staging", "dev")
-    return [owner, noun] if owner and known else ["api", "key"] if noun == "key" else [noun]
+    known = TAGS.get(owner.lower()) in (None, Tag.USER) or owner.lower() in (
+        "prod",
+        "staging",
+        "dev",
+    )
+    if owner and known:
+        return [owner, noun]
+    return ["api", "key"] if noun == "key" else [noun]

@@ -25,14 +25,14 @@ _LONG = b"a" * 20
 _SHORTEST = 6
 
 
-def narrow(text: str) -> bytes:
+def as_ascii(text: str) -> bytes:
     """Return one byte for each character, so that a place in one is the same in the other."""
     return text.replace("?", "~").encode("ascii", "replace")
 
 
-def odd(narrowed: bytes) -> list[tuple[int, int]]:
+def find(text: bytes) -> list[tuple[int, int]]:
     """Return the start and end of each word that could be a token or a password, in order."""
-    outline = narrowed.translate(_OUTLINE) + b" "
+    outline = text.translate(_OUTLINE) + b" "
     ends = {match.end() for pattern in _ODD for match in re.finditer(pattern, outline)}
     end = 0
     while (at := outline.find(_LONG, end)) >= 0:

@@ -1,19 +1,19 @@
-"""Secrets without a known shape: a value that looks the part, near words that claim it."""
+"""The values worth weighing: those that are spelled like a secret and may have a cue nearby."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from cm_guard.secrets import lexicon, shapes
-from cm_guard.secrets.leak import PASSWORD, Leak
-from cm_guard.secrets.shapes import Shape
+from cm_guard.secrets import lexicon
+from cm_guard.secrets.spelling import MARKS, Spelling, classify
 from cm_guard.secrets.surroundings import Around, Surroundings
 
 # What odd words mostly are: a product's name, a version, a ticket's number, a line of a file.
 _COMMON = r"[*#~]*(?:[A-Za-z]{6,7}|v?[\d.-]+|[\w/-]+\.[a-z]{2,4}:[\d-]+)(?:\*\*)?[.:]?"
 
 
-def find(text: str, words: list[tuple[int, int]]) -> Iterator[Leak]:
+def find(text: str, words: list[tuple[int, int]]) -> Iterator[tuple[int, str, Spelling, Around]]:
+    """Yield where each value starts, the value, how it is spelled and what stands around it."""
     surroundings, is_common = Surroundings(text), re.compile(_COMMON).fullmatch
     for at, until in words:
         word = text[at:until]
@@ -22,28 +22,23 @@ def find(text: str, words: list[tuple[int, int]]) -> Iterator[Leak]:
         if is_common(word):
             continue
         around = surroundings.of(at, until)
-        if shapes.MARKS.isdisjoint(word) and not _has_cue(word, around):
+        if MARKS.isdisjoint(word) and not _has_cue(word, around):
             continue
-        for offset, value, shape in _values(word):
-            from cm_guard.secrets.claims import claim
-
-            start, end = at + offset, at + offset + len(value)
-            if kind := claim(
-                value, shape, around if value == word else surroundings.of(start, end)
-            ):
-                rule = "password" if kind == PASSWORD else "labelled-key"
-                yield Leak(start, _end(text, start, end), rule, kind)
+        for offset, value, spelling in _values(word):
+            start = at + offset
+            own = around if value == word else surroundings.of(start, start + len(value))
+            yield start, value, spelling, own
 
 
 @lru_cache(maxsize=8192)
-def _values(word: str) -> list[tuple[int, str, Shape]]:
+def _values(word: str) -> list[tuple[int, str, Spelling]]:
     """Return the parts of a word such as `user=bob&pw=X` that could be secrets."""
     found = []
     for part in re.finditer(r"(?:[^:=?&]++|&(?![a-z_]{2,20}=))++(?:==?(?![\w/+]))?", word):
         value = _without_user(_unwrapped(part[0]))
         is_word = value.isalpha() and value.islower() and len(value) < 20
-        if len(value) >= 6 and not is_word and (shape := shapes.shape(value)):
-            found.append((part.start() + part[0].rindex(value), value, shape))
+        if len(value) >= 6 and not is_word and (spelling := classify(value)):
+            found.append((part.start() + part[0].rindex(value), value, spelling))
     return found
 
 
@@ -68,10 +63,3 @@ def _has_cue(word: str, around: Around) -> bool:
     if any(map(window.__contains__, lexicon.STEMS)):
         return True
     return not window.isascii() and any(map(window.__contains__, lexicon.CHINESE_STEMS))
-
-
-def _end(text: str, start: int, end: int) -> int:
-    """A value that opens a quotation fills it, whatever marks it holds."""
-    quote = text[start - 1 : start]
-    rest = text[end : end + 64].partition(quote)[0] if quote and quote in "`\"'" else " "
-    return end if len(rest) == 64 or re.search(r"\s", rest) else end + len(rest)

@@ -1,9 +1,9 @@
-"""Private keys. A header alone is talk about a key; one with a body is the key."""
+"""A PEM, OpenSSH, PGP or PuTTY key. A header without a body is only talk about a key."""
 
 import re
 from collections.abc import Iterator
 
-from cm_guard.secrets.leak import Leak
+from cm_guard.secrets.rule import Leak, Passage, Rule
 
 # What lies between the lines of a key that was quoted, indented or pasted into a string.
 _GAP = (
@@ -19,10 +19,15 @@ _BLOCKS = {
 }
 
 
-def find(text: str, narrowed: bytes) -> Iterator[Leak]:
+def find(passage: Passage) -> Iterator[Leak]:
     for anchor, pattern in _BLOCKS.items():
-        for match in re.finditer(pattern, text) if anchor in narrowed else ():
+        if anchor not in passage.ascii:
+            continue
+        for match in re.finditer(pattern, passage.text):
             body = re.sub("[^A-Za-z0-9+/]", "", match[1])
-            cut_short = len(body) < 100 and text.startswith(("...", "…"), match.end(1))
+            cut_short = len(body) < 100 and passage.text.startswith(("...", "…"), match.end(1))
             if len(body) >= 40 and len(set(body)) > 16 and not cut_short:
                 yield Leak(*match.span(), "private-key", "private key")
+
+
+RULE = Rule(("private-key",), find, remedy="Make a new pair, and withdraw the old public key")

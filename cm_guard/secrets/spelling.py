@@ -3,11 +3,11 @@
 import re
 from enum import Enum, auto
 
-from cm_guard.secrets.lexicon import KIND, NUMBERED_THINGS, TERMS, UNITS
+from cm_guard.secrets.lexicon import NUMBERED_THINGS, TAGS, TERMS, UNITS, Tag
 from cm_guard.secrets.randomness import is_random
 
 
-class Shape(Enum):
+class Spelling(Enum):
     MARKED = auto()  # Harbor@2031: little else is spelled so
     RANDOM = auto()  # 16 characters or more, as a machine draws them
     SCRAMBLED = auto()  # fewer of them, or marks that code uses too
@@ -34,18 +34,18 @@ _FIGURES = (
 )
 
 
-def shape(value: str) -> Shape | None:
-    """Return None for what is no secret, or one only where a syntax says so."""
+def classify(value: str) -> Spelling | None:
+    """Return None for what is no secret, or one only where its place says so."""
     bare = value.lower().replace("-", "")
     if not bare.strip(_HEX) and (value.islower() or value.isupper()):
         if len(bare) >= 32:
-            return Shape.DIGEST
+            return Spelling.DIGEST
         if value.isalnum() and not value.isalpha():
-            return Shape.HEX
+            return Spelling.HEX
     if len(value) == 66 and value.startswith("0x"):
-        return Shape.HEX  # A wallet's key, but more often a transaction.
+        return Spelling.HEX  # A wallet's key, but more often a transaction.
     if len(value) >= 20 and re.fullmatch(r"[A-Za-z0-9+/]+=*|[\w-]+", value) and _is_drawn(value):
-        return None if re.match(r"0x[\da-fA-F]{8}|sha\d+-|pk[_-]|age1", value) else Shape.RANDOM
+        return None if re.match(r"0x[\da-fA-F]{8}|sha\d+-|pk[_-]|age1", value) else Spelling.RANDOM
     if "/" in value or (value.isalpha() and not is_random(value)):
         return None
     if re.search(_CODE, value[-200:]):
@@ -53,9 +53,9 @@ def shape(value: str) -> Shape | None:
     if not MARKS.isdisjoint(value):
         return _marked(value)
     if len(value) >= 8 and _is_drawn(value) and is_random(_without_terms(value[:200])):
-        return Shape.RANDOM if len(value) >= 16 else Shape.SCRAMBLED
+        return Spelling.RANDOM if len(value) >= 16 else Spelling.SCRAMBLED
     if re.search(r"(?:^|[-_.])(?:[\da-f]{32}|[\da-f]{8}-[\da-f-]{27})", value):
-        return Shape.DIGEST
+        return Spelling.DIGEST
     return _numbered(value) if len(value) <= 64 else None
 
 
@@ -74,27 +74,29 @@ def _without_terms(value: str) -> str:
     return re.sub(_FIGURES, kept, value)
 
 
-def _marked(value: str) -> Shape | None:
+def _marked(value: str) -> Spelling | None:
     rest = re.sub(r"%[\dA-F]{2}(?!\d*$)", "", value)
     if len(value) > 128 or len(re.findall("[A-Za-z]", value)) < 2:
         return None
     # `lodash@4`, `cli#1203` and `Order#17` are how packages and tickets are written.
     if re.fullmatch(r"[\w-]+[@#]\d\d?|[a-z-]+#\d+|[A-Z]+#\d+", value):
         stem = re.split("[@#]", value)[0]
-        return None if _is_counted(stem) or "-" in stem else Shape.NUMBERED
+        return None if _is_counted(stem) or "-" in stem else Spelling.NUMBERED
     if re.search(r"\d", value) or re.search(r"\w\W+\w+[^\w-]+\w", value):
         plain = MARKS.isdisjoint(rest) or re.search(r"[a-z][-.][a-z]|^[a-z_\d]+[*#]", value)
-        return Shape.SCRAMBLED if plain else Shape.MARKED
-    return Shape.SCRAMBLED if is_random(value) or re.search(r"[A-Z]\w*[@$][a-z$]", value) else None
+        return Spelling.SCRAMBLED if plain else Spelling.MARKED
+    return (
+        Spelling.SCRAMBLED if is_random(value) or re.search(r"[A-Z]\w*[@$][a-z$]", value) else None
+    )
 
 
 def _is_counted(word: str) -> bool:
-    return word.lower() in NUMBERED_THINGS or KIND.get(word.lower()) == "O"
+    return word.lower() in NUMBERED_THINGS or TAGS.get(word.lower()) == Tag.OTHER
 
 
-def _numbered(value: str) -> Shape | None:
+def _numbered(value: str) -> Spelling | None:
     if re.fullmatch(r"[A-Z][a-z]{3,}(?:19|20)\d\d", value):
-        return Shape.NUMBERED
+        return Spelling.NUMBERED
     plain = _without_terms(value)
     if not re.search(r"\d", plain) or not re.search("[A-Za-z].*[A-Za-z]", plain):
         return None
@@ -113,10 +115,10 @@ def _numbered(value: str) -> Shape | None:
         likely = len(stem) >= 3 and digits >= (2 if stem.islower() else 4)
     elif re.fullmatch(r"(?:[A-Za-z][a-z]{2,}[-_.]){3,}\d+", value):
         words = re.findall("[a-z]+", value.lower())
-        likely = all(word not in KIND and word not in NUMBERED_THINGS for word in words)
+        likely = all(word not in TAGS and word not in NUMBERED_THINGS for word in words)
     else:
         leet = r"[A-Za-z][013457]+[a-z]|^[A-Z0-9][a-z\d]+_[a-z]+\d+$"
         # Names keep to one case. Someone who is asked for a capital does not.
         leet += r"|^[a-z]{3,}[-_.][A-Z][a-z]{2,}[-_.]?\d\d+$"
         likely = not value.islower() and bool(re.search(leet, plain))
-    return Shape.NUMBERED if likely else Shape.NAME
+    return Spelling.NUMBERED if likely else Spelling.NAME

@@ -15,7 +15,7 @@ _DISGUISES = {
 }
 
 
-class Plain:
+class Unescaped:
     def __init__(self, original: str) -> None:
         self._at = [0]
         self._shift = [0]
@@ -26,10 +26,10 @@ class Plain:
         self.text = revealed.replace("：", ":").replace("＝", "=")
 
     def span(self, start: int, end: int) -> tuple[int, int]:
-        """Return where a piece of the plain text stands in the original."""
-        return self._original(start), self._original(end) - self._removed.get(end, 0)
+        """Return where a piece of `text` stands in the original."""
+        return self.original(start), self.original(end) - self._removed.get(end, 0)
 
-    def _original(self, at: int) -> int:
+    def original(self, at: int) -> int:
         return at + self._shift[bisect_right(self._at, at) - 1]
 
     def _reveal(self, match: re.Match[str]) -> str:

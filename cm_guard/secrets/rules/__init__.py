@@ -1,0 +1,19 @@
+"""The secret rules. Where two find the same secret, the earlier in the list names it."""
+
+from importlib import import_module
+
+from cm_guard.secrets.rule import Rule
+
+_FILES = (
+    "vendor_token",
+    "private_key",
+    "url_password",
+    "basic_auth",
+    "request_key",
+    "command_password",
+    "assigned_password",
+    "weak_password",
+    "assigned_key",
+    "cued_value",
+)
+RULES: list[Rule] = [import_module(f"{__name__}.{file}").RULE for file in _FILES]

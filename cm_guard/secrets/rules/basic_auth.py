@@ -1,0 +1,24 @@
+"""An HTTP Basic value, or Docker's `auth`, that decodes to a user and a password."""
+
+from cm_guard.secrets.patterns import Pattern, is_real, rule
+from cm_guard.secrets.rule import PASSWORD
+
+
+def _holds_password(encoded: str) -> bool:
+    from binascii import a2b_base64
+
+    try:
+        password = a2b_base64(encoded + "==").decode("ascii").partition(":")[2]
+    except ValueError:
+        return False
+    return password.isprintable() and is_real(password, words_count=True)
+
+
+RULE = rule(
+    "basic-auth",
+    Pattern("basic ", r"\b(?:[Bb]asic|BASIC) +([A-Za-z0-9+/]{8,}={0,2})", hints="auth"),
+    Pattern('"auth"', r'"auth": ?"([A-Za-z0-9+/]{8,}={0,2})"'),
+    kind=PASSWORD,
+    remedy="Change the password: base 64 hides nothing",
+    when=_holds_password,
+)

@@ -1,0 +1,108 @@
+"""Turning words into their tags, and matching patterns of tags, which hold for any wording.
+
+A pattern is a regex over tags, written with their names: `PASSWORD FILLER* IS` matches "password
+still is". Spaces mean nothing, and the marks `, . ( ) /` are their own tags.
+"""
+
+import re
+from functools import cache, lru_cache
+
+from cm_guard.base import identifiers
+from cm_guard.secrets.lexicon import HARMLESS, OWNERS, QUALIFIERS, SECRET_KEYS, TAGS, Tag
+
+_ENDINGS = ("password", "passwd", "pwd", "secret", "token", "apikey")
+_TELLING = (Tag.PASSWORD, Tag.KEY, Tag.MAYBE_KEY, Tag.OTHER, Tag.USER, Tag.LOGIN)
+# A name such as db.user, a run of Chinese, an arrow, a mark, a dash between spaces, or ${NAME}.
+_WORD = (
+    r"[A-Za-z0-9]+(?:[-_.@+][A-Za-z0-9]+)*|[^\0-\x7f]+|[-=]>|[:=,;()/]|[.!?](?![^\s*])"
+    r"|(?<=\s)-(?=\s)|\$\{\w+\}"
+)
+_SIGN_IN = r"\b(?:[Ll]og|[Ss]ign|[Gg]et)(?:s|g?ed|g?ing)?[ -](?:you )?(?:in|on)(?:to)?\b"
+
+
+def tags(text: str) -> str:
+    words = re.findall(_WORD, re.sub(_SIGN_IN, "login", text))
+    return "".join(map(_tag, words, ["", *map(_qualifier, words)]))
+
+
+def has(phrase: str, *patterns: str) -> bool:
+    """Say whether a pattern matches somewhere in a phrase's tags."""
+    return bool(_compiled(patterns).search(phrase))
+
+
+def reads(phrase: str, *patterns: str) -> bool:
+    """Say whether a pattern matches all of a phrase's tags."""
+    return bool(_compiled(patterns).fullmatch(phrase))
+
+
+@cache
+def _compiled(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    spelled = re.sub("[A-Z_]+", lambda name: getattr(Tag, name[0]), "|".join(patterns))
+    return re.compile(spelled.replace(" ", ""))
+
+
+@lru_cache(maxsize=16384)
+def _qualifier(word: str) -> str:
+    """Return what in a word can change the tag of the next. In most, that is nothing."""
+    if word.isascii():
+        return word.lower() if word.lower() in QUALIFIERS else ""
+    stem = word.removesuffix("的")
+    return next((stem[-size:] for size in (2, 1) if stem[-size:] in QUALIFIERS), "")
+
+
+def _chinese(run: str) -> str:
+    """Chinese has no spaces, so take the longest known word at each place."""
+    phrase, last, at, harmless = "", "", 0, HARMLESS[Tag.KEY]
+    while at < len(run):
+        choices = (run[at : at + size] for size in (3, 2))
+        word = next((word for word in choices if word in TAGS or word in harmless), run[at])
+        tag = TAGS.get(word, Tag.WORD if word.isalpha() else "")
+        phrase += Tag.OTHER if tag == Tag.KEY and last in harmless else tag
+        last, at = word, at + len(word)
+    return re.sub(f"{Tag.WORD}+", Tag.WORD, phrase)
+
+
+@lru_cache(maxsize=16384)
+def _tag(word: str, last: str) -> str:
+    if not word.isascii():
+        return _chinese(word)
+    if word.isalpha() and word[1:].islower():
+        return _qualified(word.lower(), last)
+    if not word[0].isalnum() or word in TAGS:
+        return TAGS.get(word, Tag.NOUN)
+    if "@" in word:
+        return Tag.USER
+    parts = [part for part in identifiers.parts(word) if part.isalpha()]
+    if not parts or (len(parts) > 1 and len(re.findall(r"\d+", word)) > 2):
+        return Tag.NOUN
+    # In a name such as DB_PASSWORD_PROD, the last part that says anything says what it is.
+    while len(parts) > 1 and TAGS.get(parts[-1].lower()) == Tag.FILLER:
+        parts.pop()
+    tag = _qualified(parts[-1].lower(), parts[-2] if parts[1:] else last)
+    if parts[1:] and tag == Tag.MAYBE_KEY and word.isupper():
+        return Tag.KEY  # An environment variable.
+    if parts[1:] and tag == Tag.MAYBE_PASSWORD:
+        return Tag.PASSWORD if parts[-1].lower() == "pass" else Tag.NOUN
+    if tag in _TELLING or len(parts[0]) == len(word):
+        return tag
+    # With the cue further in, as in SECRET_KEY_BASE, a name says less, but it still says it.
+    inner = {TAGS.get(part.lower()) for part in parts} if "_" in word else set()
+    if Tag.PASSWORD in inner:
+        return Tag.PASSWORD + Tag.WORD
+    return Tag.KEY + Tag.WORD if Tag.KEY in inner and word.isupper() else Tag.NOUN
+
+
+def _qualified(noun: str, qualifier: str) -> str:
+    """Return the tag of a word, given the one before it."""
+    for ending in ("pass", "key", "pw"):
+        if noun.endswith(ending) and noun.removesuffix(ending) in OWNERS | SECRET_KEYS:
+            noun, qualifier = ending, noun.removesuffix(ending)
+    tag = TAGS.get(noun) or next((TAGS[end] for end in _ENDINGS if noun.endswith(end)), Tag.NOUN)
+    lower = qualifier.lower()
+    if lower in HARMLESS.get(tag, ()):
+        return Tag.NOUN if tag == Tag.MAYBE_PASSWORD else Tag.OTHER
+    if tag == Tag.MAYBE_KEY and lower in SECRET_KEYS:
+        return Tag.KEY
+    if tag == Tag.NOUN and len(noun) > 4 and noun.endswith(("ed", "ly")):
+        return Tag.WORD
+    return Tag.PASSWORD if tag == Tag.MAYBE_PASSWORD and lower in OWNERS else tag

@@ -1,0 +1,129 @@
+"""Weighing a value against its cue: the less it looks like a secret, the firmer the cue must be."""
+
+import re
+from typing import NamedTuple
+
+from cm_guard.secrets import phrases, placeholders
+from cm_guard.secrets.lexicon import Tag
+from cm_guard.secrets.phrases import Link
+from cm_guard.secrets.rule import KEY, PASSWORD
+from cm_guard.secrets.spelling import Spelling
+from cm_guard.secrets.surroundings import Around
+from cm_guard.secrets.tagging import has, tags
+
+_NEVER = max(Link) + 1
+
+
+class _Needed(NamedTuple):
+    """The weakest link that makes a value a secret, for each kind of cue."""
+
+    password: int
+    login: int
+    key: int
+    bare_key: int = _NEVER
+
+
+_NEEDED = {
+    Spelling.MARKED: _Needed(Link.MENTIONED, Link.MENTIONED, Link.LOOSE, Link.SAID),
+    Spelling.RANDOM: _Needed(Link.LOOSE, Link.LOOSE, Link.SAID, Link.SAID),
+    Spelling.SCRAMBLED: _Needed(Link.LOOSE, Link.LOOSE, Link.SAID),
+    Spelling.NUMBERED: _Needed(Link.LOOSE, Link.LOOSE, Link.LABEL),
+    Spelling.NAME: _Needed(Link.SAID, Link.SAID, _NEVER),
+    Spelling.DIGEST: _Needed(Link.SAID, _NEVER, Link.SAID),
+    Spelling.HEX: _Needed(Link.LABEL, _NEVER, Link.LABEL),
+}
+# So spelled, a value needs no cue beyond "use" or "with".
+_UNMISTAKABLE = r"[A-Z][a-z]{2,}(?:[!@$%*]\d{3,}\W?|\d{3,}[!@#$%*]+)"
+_COMMIT_TALK = r"(?i)commit|\bsha\b|revert|merge|cherry|\bfix|signing ?key|提交|回滚"
+
+
+def kind_of(value: str, spelling: Spelling, around: Around) -> str | None:
+    """Return what the words around a value make of it: a password, a key, or nothing."""
+    before, after = _lead(around), tags(around.after)
+    needed = _needed(value, spelling, before)
+    cues = (Tag.KEY, Tag.MAYBE_KEY, Tag.PASSWORD)
+    key, bare_key, password = (phrases.link(cue, before, after) for cue in cues)
+    if key >= needed.key or bare_key >= needed.bare_key:
+        kind = KEY
+    elif password >= needed.password or _login(around, before, after) >= needed.login:
+        kind = PASSWORD
+    else:
+        return None
+    excused = _is_name(value, spelling, around, after) or _is_id(value, spelling, around, before)
+    cut_short = kind == KEY and around.after.startswith(("...", "…"))
+    return None if excused or cut_short or placeholders.is_placeholder(value) else kind
+
+
+def _needed(value: str, spelling: Spelling, before: str) -> _Needed:
+    needed = _NEEDED[spelling]
+    if len(value) < {Spelling.HEX: 16, Spelling.SCRAMBLED: 12, Spelling.NUMBERED: 8}.get(
+        spelling, 0
+    ):
+        return needed._replace(key=_NEVER)
+    if spelling is Spelling.DIGEST and len(value) == 40:
+        return _NEEDED[Spelling.HEX]
+    if (
+        spelling is Spelling.DIGEST
+        and len(value) == 32
+        and has(before, "[NOUN WORD] MAYBE_KEY IS+$")
+    ):
+        return needed._replace(bare_key=Link.LABEL)  # Amap key: X
+    if spelling is Spelling.RANDOM and len(value) < 20:
+        return needed._replace(bare_key=_NEVER)
+    if spelling is Spelling.MARKED and not re.fullmatch(_UNMISTAKABLE, value):
+        return needed._replace(password=Link.NEAR, login=Link.NEAR)
+    return needed
+
+
+def _login(around: Around, before: str, after: str) -> Link:
+    paired = around.before.endswith(("admin:", "root:"))
+    if "ass:" in around.before and has(before, "^IS* MAYBE_PASSWORD IS$"):
+        return Link.SAID  # "pass: X", unlike "PASS: test2"
+    short_form = "([,.(/ USER] | USER NOUN) MAYBE_PASSWORD IS*$ | MAYBE_PASSWORD IS$"
+    passed = Tag.MAYBE_PASSWORD in before and has(before, short_form)
+    return max(phrases.login(before, after), Link.LOOSE if paired or passed else Link.NONE)
+
+
+def _is_name(value: str, spelling: Spelling, around: Around, after: str) -> bool:
+    """Say whether the value is called, is assigned to, or describes the next word."""
+    if spelling is Spelling.NAME and after.startswith((Tag.NOUN, Tag.OTHER)):
+        return True
+    if (
+        spelling is Spelling.NAME
+        and re.search(r"\w/$", around.before)
+        and re.fullmatch(r"\D+\d", value)
+    ):
+        return True  # A path, such as admin/page2.
+    if spelling not in (Spelling.MARKED, Spelling.NUMBERED) and around.after.startswith("("):
+        return True
+    return bool(re.match(r"""\((?:[)"'`]|\w+,)|[`*"' ]*=[^>]""", around.after))
+
+
+def _is_id(value: str, spelling: Spelling, around: Around, before: str) -> bool:
+    if spelling not in (Spelling.DIGEST, Spelling.HEX, Spelling.RANDOM):
+        return False
+    # "The fingerprint of the key is X." After "Basic", what the value encodes decides.
+    of_a_key = has(before, "OTHER OF [^,.IS]* [PASSWORD KEY MAYBE_KEY] [IS FILLER]*$")
+    if of_a_key or around.before.endswith("Basic "):
+        return True
+    is_uuid = spelling is Spelling.DIGEST and "-" in value
+    if is_uuid and before.endswith(Tag.KEY) and re.search(r"(?<![\w-])[a-z]+ `?$", around.before):
+        return True  # "API key X was revoked" names the key.
+    commit_sized = spelling is Spelling.HEX or (spelling is Spelling.DIGEST and len(value) == 40)
+    # "Token rotated: X" reads as a line of a log.
+    logged = has(before, "[PASSWORD KEY] [FILLER WORD]+ IS$") and around.before.rstrip(
+        " `"
+    ).endswith(":")
+    return commit_sized and bool(logged or re.search(_COMMIT_TALK, around.before))
+
+
+def _lead(around: Around) -> str:
+    """Return the tags of the words before a value. In a table, its label comes first."""
+    own = tags(around.before)
+    if not (around.row or around.column) or (own.strip(Tag.FILLER) and not own.endswith("/")):
+        return own
+    label = tags(around.column).replace(Tag.MAYBE_PASSWORD, Tag.PASSWORD)
+    if not has(label, "[PASSWORD KEY OTHER USER LOGIN OF]"):
+        cells = map(tags, reversed(around.row.split("|")))
+        label = next((c for c in cells if has(c, "[PASSWORD KEY MAYBE_KEY LOGIN USER]")), "")
+    return label + Tag.IS + own
