@@ -8,7 +8,6 @@ from cm_guard.base.config import Settings
 from cm_guard.base.finding import Finding, Result
 from cm_guard.git import objects
 from cm_guard.git.project import Project
-from cm_guard.lint import handoffs
 from cm_guard.notes import catalog
 from cm_guard.notes.kinds import Note
 from cm_guard.secrets import scan
@@ -27,8 +26,7 @@ def run(
     progress: check.Progress | None = None,
 ) -> Result:
     def flaws(notes: Sequence[Note]) -> list[Finding]:
-        lints = lint.check(project, notes, settings) + handoffs.check(notes)
-        return scan.notes(notes, project) + lints
+        return scan.notes(notes, project) + lint.check(project, notes, settings)
 
     unchecked: list[str] = []
     notes = list(catalog.read(places, unchecked))

@@ -1,10 +1,13 @@
+import re
 import time
 
 import pytest
 
 from cm_guard import lint
 from cm_guard.base import config
+from cm_guard.lint.rules import RULES
 from cm_guard.notes.kinds import Note
+from tests.world import REPOSITORY
 
 HANDOFF = "memory/handoffs/pay.md"
 CONFLICT = f"{'<' * 7} HEAD\na\n{'=' * 7}\nb\n{'>' * 7} side\n"
@@ -21,12 +24,21 @@ CONFLICT = f"{'<' * 7} HEAD\na\n{'=' * 7}\nb\n{'>' * 7} side\n"
         ("CLAUDE.md", f"A conflict looks like:\n```\n{CONFLICT}```\n", []),
         ("CLAUDE.md", f"Title\n{'=' * 7}\n", []),
         ("context.md", "- [sync conflict: a] x\n- a [sync conflict\n", [("sync-conflict", 1)]),
+        ("context.md", "1、[x] [sync conflict: a] x\n-[sync conflict\n", [("sync-conflict", 1)]),
         ("context.md", "字" * 3000, [("context-size", None)]),
     ],
 )
 def test_flaws_of_a_note(tmp_path, path, text, expected):
     note = Note(path, tmp_path / path, "context" if path == "context.md" else "note", text)
     assert [(f.rule, f.line) for f in lint.check(None, [note], config.Settings())] == expected
+
+
+def test_the_list_names_every_rule_and_the_manual_follows_it():
+    files = {file.stem for file in (REPOSITORY / "cm_guard/lint/rules").glob("[a-z]*.py")}
+    assert files == {rule.id.replace("-", "_") for rule in RULES}
+    page = (REPOSITORY / "docs/lint.md").read_text(encoding="utf-8")
+    rows = re.findall(r"(?m)^\| `([a-z-]+)` \| (\w+) \| .+ \| .+ \|$", page)
+    assert rows == [(rule.id, rule.level) for rule in RULES]
 
 
 @pytest.mark.parametrize("answer", ["edit", "commit", "ack", "done"])

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from cm_guard.lint import handoffs
+from cm_guard.lint import check_handoffs
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note
 from tests.world import fake_token
@@ -26,7 +26,7 @@ def edit(project, path, old, new):
 def lint(*texts):
     paths = [f"memory/handoffs/{n}.md" for n in range(len(texts))]
     notes = [Note(p, Path(p), "handoff", text) for p, text in zip(paths, texts, strict=True)]
-    return [finding.rule for finding in handoffs.check(notes)]
+    return [finding.rule for finding in check_handoffs(notes)]
 
 
 def test_a_handoff_holds_the_context_and_the_branchs_files(guarded):

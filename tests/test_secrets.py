@@ -1,5 +1,6 @@
 """What the finder takes for a secret, and what it leaves."""
 
+import ast
 import random
 import re
 import string
@@ -9,10 +10,11 @@ import pytest
 from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
 
 from cm_guard import secrets
-from cm_guard.secrets import vendors
+from cm_guard.secrets import tagging, vendors
+from cm_guard.secrets.rules import RULES
 from tests.bench.secrets import sentences
 from tests.bench.secrets.corpus import Writer
-from tests.world import fake_token
+from tests.world import REPOSITORY, fake_token
 
 LETTERS = string.ascii_letters + string.digits
 ALPHABETS = {
@@ -43,6 +45,39 @@ def drawn(shape, seed=0):
 
 def values(text):
     return [text[leak.start : leak.end] for leak in secrets.find(text)]
+
+
+def test_the_list_names_every_rule_and_the_manual_follows_it():
+    assert len(list((REPOSITORY / "cm_guard/secrets/rules").glob("[a-z]*.py"))) == len(set(RULES))
+    page = (REPOSITORY / "docs/secrets.md").read_text(encoding="utf-8")
+    table = page.partition("## Rules")[2].partition("\n## ")[0]
+    rows = re.findall(r"(?m)^\| `(.+?)` \| .+ \| (.+) \|$", table)
+    assert rows == [("`, `".join(rule.ids), rule.remedy) for rule in RULES]
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("password: " + fake_token(), "vendor-token"),
+        (f"postgres://app:{PASSWORD}@db.internal/app", "url-password"),
+        (drawn("Cookie: session={a24}"), "labelled-key"),
+        (f"mytool --password={PASSWORD}", "command-password"),
+        (f"api key and password: {PASSWORD}", "password"),
+        ("The password is " + "88886666", "weak-password"),
+        (f"LOGIN_SECRET={PASSWORD}", "labelled-key"),
+        (f"Log in as maria with {PASSWORD}.", "password"),
+    ],
+)
+def test_the_earliest_rule_that_finds_a_secret_names_it(text, rule):
+    assert [leak.rule for leak in secrets.find(text)] == [rule]
+
+
+@pytest.mark.parametrize("file", ["phrases.py", "weighing.py"])
+def test_every_pattern_of_tags_names_real_tags(file):
+    tree = ast.parse((REPOSITORY / "cm_guard/secrets" / file).read_text(encoding="utf-8"))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and str(node.value).isupper():
+            tagging.has("", node.value)
 
 
 @pytest.mark.parametrize("rule", vendors.formats(), ids=lambda rule: rule.kind)

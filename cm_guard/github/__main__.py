@@ -19,7 +19,12 @@ from cm_guard.reports import annotations, markdown, safe
 from cm_guard.staleness.history.period import window as window_of
 
 _A_SECRET = Finding(
-    *("secret", "secret", "error", "", None, None),
+    check="secret",
+    rule="secret",
+    level="error",
+    path="",
+    line=None,
+    reference=None,
     message="a note holds a secret; its place is withheld, since this report may be public",
     fix="run `cm scan` in a clone to see where, and revoke it",
 )

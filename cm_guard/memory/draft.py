@@ -4,7 +4,8 @@ import posixpath
 import re
 
 from cm_guard.base.errors import CmError
-from cm_guard.lint.handoffs import LONGEST_BLOCK, STANDS_FOR
+from cm_guard.lint.rules.long_code_block import LONGEST_BLOCK
+from cm_guard.lint.rules.missing_field import STANDS_FOR
 from cm_guard.notes import markdown, prohibitions
 from cm_guard.notes.document import Document, Section
 

@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from cm_guard import secrets
+from cm_guard import lint, secrets
 from cm_guard.base import cache, files, layout, paths, records
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Finding
 from cm_guard.base.layout import HANDOFFS
 from cm_guard.git import worktree
 from cm_guard.git.project import Project
-from cm_guard.lint import handoffs
 from cm_guard.memory import draft, folder, revision
 from cm_guard.memory.work import Work
 from cm_guard.notes.document import Document
@@ -61,7 +60,7 @@ def write(
         remarks.append(f"the version that this replaces is kept as {kept}")
     cache.keep(versions, note.field("updated"), record)
     records.write(place, versions)
-    findings = handoffs.check(folder.notes(project.root)[0])
+    findings = lint.check_handoffs(folder.notes(project.root)[0])
     return path, [finding for finding in findings if finding.path == path]
 
 

@@ -31,13 +31,9 @@ def command(level: str, *lines: str, title: str = "cm-guard", **place: str) -> s
 
 
 def _annotation(level: str, finding: Finding) -> str:
-    return command(
-        level,
-        *(finding.full_message, words.cause(finding), f"Fix: {finding.fix}"),
-        title=f"cm-guard {finding.rule}",
-        file=finding.path,
-        line=str(finding.line or ""),
-    )
+    lines = (finding.full_message, words.cause(finding), f"Fix: {finding.fix}")
+    title = f"cm-guard {finding.rule}"
+    return command(level, *lines, title=title, file=finding.path, line=str(finding.line or ""))
 
 
 def _escape(text: str) -> str:

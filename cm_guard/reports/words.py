@@ -4,7 +4,7 @@ from cm_guard.base.finding import Finding
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def where(finding: Finding) -> str:
@@ -25,4 +25,4 @@ def clip(text: str, width: int, around: str | None = None) -> str:
         return text
     start = max(0, min(text.find(around or "") - width // 3, len(text) - width))
     end = start + width
-    return "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
+    return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
