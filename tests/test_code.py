@@ -6,6 +6,7 @@ import pytest
 from cm_guard.source import definitions, languages, syntax
 from cm_guard.source.file import Source
 from cm_guard.source.outline import parents
+from tests.world import REPOSITORY
 
 PYTHON = '''\
 LIMIT = 3
@@ -158,3 +159,17 @@ def test_a_change_deep_in_a_definition_leads_to_it_and_to_no_distant_one(body):
     assert touched.seems_to_define("Order")
     assert touched.seems_to_define("pay")
     assert not touched.seems_to_define("far")
+
+
+def test_the_manual_lists_every_language_with_its_suffixes():
+    page = (REPOSITORY / "docs/languages.md").read_text(encoding="utf-8")
+    rows = re.findall(r"(?m)^\| `(\w+)` \| (`.*?`) \| (\w+)", page)
+    listed = [(name, cell.replace("`", ""), found != "None") for name, cell, found in rows]
+    assert listed == [(x.name, x.suffixes, x.has_definitions) for x in languages.LANGUAGES]
+
+
+def test_a_suffix_has_one_language_and_unknown_files_define_nothing():
+    for language in languages.LANGUAGES:
+        for suffix in language.suffixes.split():
+            assert languages.of(f"src/a.{suffix.upper()}") is language
+    assert not languages.of("Dockerfile").has_definitions

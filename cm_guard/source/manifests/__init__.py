@@ -1,112 +1,67 @@
-"""What a project declares about itself: its targets, dependencies and versions."""
+"""What a project declares about itself. To read one more manifest, name its class in the list."""
 
 import re
+from functools import lru_cache
 
-from cm_guard.source.file import Source, lines_with
+from cm_guard.source.file import Source
+from cm_guard.source.manifests import javascript, jvm, others, python, runners, toolchains
+from cm_guard.source.manifests.manifest import RUNTIMES, Manifest, first_number
 
-_MANIFEST = re.compile(
-    r"(?:^|/)(?:(?:package|composer|deno)\.jsonc?|(?:pyproject|Cargo|\.?mise|libs\.versions)\.toml"
-    r"|[\w.-]*requirements[\w./-]*\.(?:txt|in)|setup\.(?:py|cfg)|go\.mod|pom\.xml|Gemfile|Pipfile"
-    r"|build\.gradle(?:\.kts)?|pubspec\.yaml|environment\.ya?ml|pnpm-workspace\.yaml|[\w.]+\.csproj"
-    r"|(?:GNUm|[Mm])akefile|\.?[Jj]ustfile|[\w.-]+\.(?:mk|just)|[Tt]askfile[\w.]*\.ya?ml"
-    r"|\.nvmrc|\.(?:python|node|ruby|java)-version|\.tool-versions|rust-toolchain(?:\.toml)?)$"
+MANIFESTS: tuple[type[Manifest], ...] = (
+    *(python.PyProject, python.Requirements, python.Setup, python.Pipfile),
+    *(javascript.PackageJson, javascript.Deno),
+    *(jvm.Gradle, jvm.GradleCatalog, jvm.Maven),
+    *(runners.Makefile, runners.Justfile, runners.Taskfile),
+    *(toolchains.Mise, toolchains.RustToolchain, toolchains.VersionFile),
+    *(others.Cargo, others.GoMod, others.Composer, others.PackageList),
 )
-# For each runner: which manifests it reads, and what a target looks like in them.
-_TARGETS = {
-    "make": (r"akefile$|\.mk$", r"^(?:[\w.-]+ +)*NAME(?: [\w. -]*)?:(?!=)"),
-    "just": (r"ustfile$|\.just$", r"^@?(?:alias )?NAME(?: [^\n]*)?:"),
-    "task": (r"askfile|pyproject", r"^ {0,4}[\"']?NAME[\"']?(?::| =)|aliases:.*\bNAME\b"),
-    "script": (r"\.jsonc?$|\.toml$", r"\"NAME\" *:|^(?:\[tasks\.)?\"?NAME\"? *[=\]]"),
-    "gradle": (r"\.gradle", r"(?:register|create)\S*\([\"']NAME[\"']|^task +NAME\b"),
-    "program": (
-        r"package\.json$|pyproject",
-        r"\"NAME\" *: *\"[./\w-]+\.[cm]?[jt]s\"|^\"?NAME\"? *= *\"[\w.]+:",
-    ),
-}
-_SCRIPTS = re.compile(r'"(?:scripts|tasks)"\s*:\s*\{(?:[^"}]|"(?:[^"\\]|\\.)*")*+')
-_PACKAGES = re.compile(r'"(?:\w*[dD]ependencies|require(?:-dev)?)"\s*:\s*\{([^}]*)')
-_NOT_PACKAGES = re.compile(
-    r"^\[(?![^\]\n]*(?:dependenc|packages|libraries|project\]|build-system)).*(?:\n(?!\[).*)*"
-    r"|^(?:name|description|version|readme|license|keywords|module|authors)\b.*",
-    re.MULTILINE,
-)
-_RUNTIMES = {
-    "python": ("python", "python_requires"),
-    "node": ("node",),
-    "rust": ("rust", "channel", "edition"),
-    "java": ("java", "jvmToolchain", "JavaLanguageVersion", "sourceCompatibility", "compiler"),
-}
+# One group for each kind, in the list's order.
+_PATH = re.compile("(?:^|/)(?:{})$".format("|".join(f"({kind.files})" for kind in MANIFESTS)))
 
 
 def is_manifest(path: str) -> bool:
-    return bool(_MANIFEST.search(path))
+    return bool(_PATH.search(path))
 
 
 def has_target(source: Source, runner: str, name: str) -> bool:
-    if runner == "any":
-        return any(has_target(source, runner, name) for runner in ("make", "just", "script"))
-    files, shape = _TARGETS[runner]
-    if not re.search(files, source.path):
-        return False
-    text = source.code
-    if runner == "script" and source.family == "braces":
-        text = "".join(_SCRIPTS.findall(text))
-    return bool(re.search(shape.replace("NAME", re.escape(name)), text, re.MULTILINE))
+    """`runner` is make, just, task, gradle, script (as of `npm run`), program or any."""
+    wanted = ("make", "just", "script") if runner == "any" else (runner,)
+    targets = _read(source.path, source.data).targets
+    return any((each, name) in targets for each in wanted)
 
 
 def package_names(name: str) -> list[str]:
-    """Return how manifests may spell what a note calls, say, "Next.js"."""
-    plain = re.sub(r"\.js$", "", name)
+    """Return how manifests may spell what a note calls, say, "next.js"."""
+    plain = name.removesuffix(".js")
     return list(dict.fromkeys([name, plain, plain.replace("_", "-"), plain.replace("-", "_")]))
 
 
 def requirements(source: Source, name: str) -> list[str]:
-    """Return the lines that ask for a package."""
-    text = source.code
-    if re.search(r"(?i:akefile|ustfile|askfile)|\.(?:mk|just)$", source.path):
-        return []
-    if source.path.endswith(".json"):
-        text = "\n".join(_PACKAGES.findall(text)).replace(",", "\n")
-    elif source.path.endswith((".toml", ".mod")):
-        text = _NOT_PACKAGES.sub("", text).replace('", "', '"\n"')
-    elif source.path.endswith(".py"):
-        text = "\n".join(re.findall(r"[\"'][^\"'\n]+[\"']", text))
-    elif source.path.endswith(".xml"):
-        text = re.sub(r"</artifactId>\s*<version>", ":", text)
-    text = text.lower()
-    return [
-        line
-        for spelling in package_names(name)
-        for line in lines_with(text, spelling)
-        if "// indirect" not in line and _asks_for(spelling, line)
-    ]
-
-
-def _asks_for(name: str, line: str) -> bool:
-    ends = r"(?:/v\d+)?(?:\.workspace)?(?:$|[\"'\[\]:;<>=~!^,]| +[=<>~v(\d])"
-    return bool(re.search(rf"(?:^|^- |^require |[\"'/:>.]){re.escape(name)}{ends}", line))
+    """Return what a manifest says after each mention of a package that it asks for."""
+    packages = _read(source.path, source.data).packages
+    return [text for spelling in package_names(name) for text in packages.get(spelling, ())]
 
 
 def version_words(name: str) -> tuple[str, ...]:
-    name = package_names(name)[-1] if name in ("node.js", "nodejs") else name
-    return _RUNTIMES.get(name.removesuffix("js").removesuffix("."), (name,))
+    """Return the words that can stand before the version of a runtime, or else the name."""
+    return RUNTIMES.get("node" if name in ("node.js", "nodejs") else name, (name,))
 
 
 def versions(source: Source, name: str) -> list[str]:
-    """Return the versions that a manifest gives for a package, a runtime or the project itself."""
-    spellings = version_words(name)
-    file = source.path.rpartition("/")[2]
-    if file == f".{spellings[0]}-version" or (file, spellings[0]) == (".nvmrc", "node"):
-        stated = [source.code]
-    elif name == "version":
-        stated = re.findall(r'(?:^\s{0,4}"?|[{,] ?")version"? *[:=](.*)', source.code, re.M)[:1]
-    elif spellings[0] in (*_RUNTIMES, "go", "kotlin", "php", "ruby", "pnpm"):
-        either = "|".join(spellings)
-        shape = rf"(?<![\w/@.])(?:maven\.)?(?:{either})(?:[.-](?:version|source|release))?"
-        shape += r"[\"' :=>(@]+(?:\.of\()?([^\n,]*)"
-        stated = re.findall(shape, source.code)
+    """Return the versions given for a package, a runtime, or "version", the project's own."""
+    manifest = _read(source.path, source.data)
+    words = version_words(name)
+    if name == "version":
+        found = [first_number(manifest.own_version)]
+    elif words[0] in RUNTIMES:
+        found = [first_number(text) for word, text in manifest.runtimes if word in words]
     else:
-        lines = requirements(source, name)
-        stated = [re.split("|".join(map(re.escape, package_names(name))), s)[-1] for s in lines]
-    found = (re.search(r"(?<![\w/.])v?(\d+(?:\.\d+)*)", text) for text in stated)
-    return [match[1] for match in found if match]
+        found = [manifest.version_in(text) for text in requirements(source, name)]
+    return [version for version in found if version]
+
+
+@lru_cache(maxsize=64)
+def _read(path: str, data: bytes) -> Manifest:
+    match = _PATH.search(path)
+    kind = MANIFESTS[match.lastindex - 1] if match and match.lastindex else Manifest
+    return kind(Source(path, data))
