@@ -14,7 +14,7 @@ from cm_guard.secrets import finder
 from tests.bench.secrets.corpus import Writer
 from tests.world import fake_token
 
-PLANTED = [item for item in Writer("dev", seed=3).positives() if secrets.find(item.text)]
+PLANTED = [item for item in Writer(seed=3).positives() if secrets.find(item.text)]
 SCRAPS = [
     *("password", ": ", "=", "密码是", "token ", "admin / ", "|", "|---|", "\n", "\r\n", " ", '"'),
     *("\\", "\\n", "\u200b", "\ud800", "&quot;", "://a:", "@b", "Harbor#2031", "-p", "mysql ", "`"),

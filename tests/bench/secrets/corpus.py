@@ -1,13 +1,12 @@
 """Labelled Markdown notes with planted secrets.
 
-Sentences live in templates_<split>.py, where «S» marks the secret, «name» its variable name,
+Sentences live in templates.py, where «S» marks the secret, «name» its variable name,
 «vendor» its issuer, and any other «slot» a harmless value (see `values.slots`).
 
 A label has: file, line (where the secret starts), first and last (the lines of its whole
 carrier), kind, group, carrier, secret. Unlabelled lines hold no secret.
 """
 
-import importlib
 import random
 import re
 import textwrap
@@ -15,7 +14,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from tests.bench.secrets import values
+from tests.bench.secrets import templates, values
 
 
 @dataclass(frozen=True)
@@ -30,10 +29,9 @@ class Item:
 
 
 class Writer:
-    def __init__(self, split: str, seed: int) -> None:
-        self.t = importlib.import_module(f"{__package__}.templates_{split}")
-        self.rng = random.Random(f"{split}:{seed}")
-        self.slots = values.slots(self.t)
+    def __init__(self, seed: int) -> None:
+        self.rng = random.Random(seed)
+        self.slots = values.slots(templates)
         self.decks: dict[str, list[tuple[int, str]]] = {}
 
     def fill(self, template: str, **given: str) -> str:
@@ -48,7 +46,7 @@ class Writer:
     def positive(self, deck: str, group: str, kind: str, value: str, **given: str) -> Item:
         """Wrap value in the next carrier; each is used once before any repeats."""
         if not self.decks.get(deck):
-            cards = list(enumerate(self.t.CARRIERS[deck]))
+            cards = list(enumerate(templates.CARRIERS[deck]))
             self.decks[deck] = self.rng.sample(cards, len(cards))
         index, template = self.decks[deck].pop()
         before = template[: template.index("«S»")]
@@ -79,12 +77,12 @@ class Writer:
             opaque = self.make(self.rng.choice(("{a:40}", "{h:48}", "{u:64}")))
             yield self.positive("opaque", "url_cli", "opaque_token", opaque)
         for deck in ("prose_en", "prose_zh", "assignment", "url_cli") * 130:
-            style, value = values.human(self.rng, self.t.WORDS)
+            style, value = values.human(self.rng, templates.WORDS)
             yield self.positive(deck, deck, f"human_{style}", value)
 
     def negative(self) -> Item:
-        kind = self.rng.choice(sorted(self.t.NEGATIVES))
-        index, template = self.rng.choice(list(enumerate(self.t.NEGATIVES[kind])))
+        kind = self.rng.choice(sorted(templates.NEGATIVES))
+        index, template = self.rng.choice(list(enumerate(templates.NEGATIVES[kind])))
         return Item(self.fill(template), 0, kind, "negative", f"{kind}:{index}", False)
 
     def note(self, file: str, items: list[Item]) -> tuple[str, list[dict[str, object]]]:
@@ -101,24 +99,26 @@ class Writer:
             })  # fmt: skip
 
         self.rng.shuffle(items)
-        lines.extend(["---", *self.fill(self.t.FRONT_MATTER).split("\n")])
+        lines.extend(["---", *self.fill(templates.FRONT_MATTER).split("\n")])
         front = next((i for i in items if i.text.startswith("^")), None)  # ^ = front matter
         if front:
             add(front, front.text[1:])
         lines.append("---")
         for position, item in enumerate(i for i in items if i is not front):
             if position % 4 == 0:
-                lines.extend(["", self.fill(self.rng.choice(self.t.HEADINGS))])
+                lines.extend(["", self.fill(self.rng.choice(templates.HEADINGS))])
             lines.append("")
-            lines.extend(map(self.fill, self.rng.sample(self.t.FILLER, self.rng.randrange(1, 4))))
+            lines.extend(
+                map(self.fill, self.rng.sample(templates.FILLER, self.rng.randrange(1, 4)))
+            )
             lines.append("")
             add(item, item.text.removeprefix("^"))
         return "\n".join(lines) + "\n", labels
 
 
-def write(folder, split, seed, *, notes=400, clean=False):
+def write(folder, seed, *, notes=400, clean=False):
     """Write notes with ten look-alikes each into a new folder, and return their labels."""
-    writer = Writer(split, seed)
+    writer = Writer(seed)
     piles = [[writer.negative() for _ in range(10)] for _ in range(notes)]
     leaky = piles[: max(1, notes * 3 // 4)]
     for item in () if clean else writer.positives():

@@ -10,7 +10,6 @@ from pathlib import Path
 from tests.bench.secrets import values
 
 LINES = Path(__file__).with_name("lines")
-SETS = ("everyday", "hard", "later")
 _WORDS = """maple tiger harbor winter coffee dragon rocket panda sunny falcon mango orbit velvet
 zhangwei lihua taipei shanghai acme admin ops"""
 
@@ -57,7 +56,7 @@ SLOTS = {
 
 
 def filled(name, seed):
-    """Yield each sentence of a set four times over, with whether it holds a secret."""
+    """Yield each sentence of a pair of files four times over, with whether it holds a secret."""
     rng = random.Random(f"{name}:{seed}")
 
     def value(match):
@@ -69,11 +68,12 @@ def filled(name, seed):
             yield re.sub(r"\{(\w+)\}", value, line.replace("\\n", "\n")), kind == "secrets"
 
 
-def write(folder, name, seed):
-    """Write a note for each sentence into a new folder, and return labels as `corpus` does."""
-    folder.mkdir(parents=True)
+def write(folder, names, seed):
+    """Write a note for each sentence into a folder, and return labels as `corpus` does."""
+    folder.mkdir(parents=True, exist_ok=True)
     labels = []
-    for number, (text, secret) in enumerate(filled(name, seed)):
+    rows = (row for name in names for row in filled(name, seed))
+    for number, (text, secret) in enumerate(rows):
         file, last = f"{number:04}.md", text.count("\n") + 1
         (folder / file).write_bytes(f"{text}\n".encode())
         labels.append({"file": file, "first": 1, "last": last, "secret": secret})
