@@ -16,7 +16,8 @@ from cm_guard import reports
 from cm_guard.base.errors import CmError, describe
 from cm_guard.base.finding import Refused, Result
 from cm_guard.contexts import actions
-from cm_guard.contexts.workspace import Workspace
+from cm_guard.contexts.refresh import refresh_after, refresh_files
+from cm_guard.contexts.workspace import locked
 from cm_guard.git.project import Project
 from cm_guard.memory import prompts
 from cm_guard.recall import Mode
@@ -43,8 +44,10 @@ def build(*, allow_run: bool) -> MCPServer:
 
 def brief(task: str = "", budget: PositiveInt | None = None) -> str:
     """Get this branch's context, handoffs and rules, and the code for a task. Budget is tokens."""
-    with Workspace(Project.require()) as workspace:
-        return briefs.compose(workspace.work, workspace.stale_lines, task=task, budget=budget).text
+    with locked(Project.require()) as workspace:
+        made = briefs.compose(workspace.work, workspace.stale_lines, task=task, budget=budget)
+        refresh_files(workspace)
+    return made.text
 
 
 def save(
@@ -56,11 +59,12 @@ def save(
     summary: str = "",
 ) -> str:
     """Save to this branch's context. The goal is replaced, the rest appended. No secrets."""
-    given = {"goal": [goal] * bool(goal), "decisions": decisions, "constraints": constraints}
-    given |= {"progress": progress, "todo": todo, "summary": [summary] * bool(summary)}
+    given = {"goal": [goal] if goal else [], "decisions": decisions, "constraints": constraints}
+    given |= {"progress": progress, "todo": todo, "summary": [summary] if summary else []}
+    entries = [(key, text) for key in given for text in given[key]]
     remarks: list[str] = []
-    with Workspace(Project.require(), say=remarks.append) as workspace:
-        saved = actions.save(workspace, [(key, text) for key in given for text in given[key]])
+    with locked(Project.require(), say=remarks.append) as workspace:
+        saved = refresh_after(workspace, lambda: actions.save(workspace, entries))
     remarks.append(f"saved {workspace.context.name}" if saved else "nothing new to save")
     return "\n".join(map(reports.remark, remarks))
 

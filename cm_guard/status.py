@@ -12,8 +12,7 @@ from cm_guard.notes import catalog, entries
 from cm_guard.notes.kinds import Note
 from cm_guard.secrets import scan
 from cm_guard.staleness import check
-from cm_guard.store import edits
-from cm_guard.store.sync import exchange
+from cm_guard.store import edits, sync
 
 
 class Line(NamedTuple):
@@ -25,10 +24,9 @@ class Line(NamedTuple):
 
 def lines(workspace: Workspace) -> Iterator[Line]:
     project, context = workspace.project, workspace.context
-    chosen = workspace.state.get("override")
     yield Line("project", workspace.label)
     yield Line("branch", project.branch or "detached HEAD")
-    yield Line("context", context.name + (" (chosen by hand)" if chosen else ""))
+    yield Line("context", context.name + (" (chosen by hand)" if workspace.chosen else ""))
 
     unsaved = edits.unsaved(workspace.store, workspace.folder)
     if edited := [context.name for context in unsaved if context.written]:
@@ -41,11 +39,12 @@ def lines(workspace: Workspace) -> Iterator[Line]:
     if strays := [name for name in beside if name not in layout.CONTEXT_FILES]:
         yield Line("edits", f"cm never saves {_few(strays)}", f"write in {layout.CONTEXT}")
 
-    unreadable: list[str] = []
-    notes = list(catalog.read(catalog.everything(project, workspace.settings), unreadable))
-    for problem in unreadable:
-        state, _, remedy = problem.rpartition("; ")
-        yield Line("notes", state, remedy, error=True)
+    notes = []
+    for place in catalog.everything(project, workspace.settings):
+        try:
+            notes.append(place.read())
+        except CmError as error:
+            yield Line("notes", error.problem, error.fix, error=True)
     short = {str(context.file): f"{layout.CONTEXT_LINK}/{layout.CONTEXT}"}
     yield _findings("secrets", lambda: scan.notes(notes, project), "cm scan --fix", short)
     yield _findings("stale", lambda: check.errors(project, notes), "cm stale", short)
@@ -72,9 +71,9 @@ def _sync(workspace: Workspace, notes: list[Note]) -> Line:
     contexts = (note for note in notes if note.kind == "context")
     if rivals := [note.file.parent.name for note in contexts if entries.LABEL in note.text]:
         return Line("sync", f"conflict in {_few(rivals)}", "cm check", error=True)
-    if not exchange.remote_url(workspace.store):
+    if not sync.remote_url(workspace.store):
         return Line("sync", "no remote, so the notes are on this machine only")
-    if count := exchange.unpushed(workspace.store):
+    if count := sync.unpushed(workspace.store):
         return Line("sync", f"unpushed saves: {count}", "cm sync")
     return Line("sync", "all pushed")
 

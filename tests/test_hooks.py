@@ -110,7 +110,8 @@ def test_the_hot_path_imports_next_to_nothing(cited):
     bare = [sys.executable, "-I", "-S", "-X", "importtime", "-c", "import os, time, fcntl, gc"]
     extra = modules(said) - modules(subprocess.run(bare, capture_output=True, text=True).stderr)
     ours = ["hook", "hooks", "hooks.fast", "hooks.fast.watch", "contexts", "contexts.view"]
-    ours += ["base", "base.atomic", "base.cache", "base.errors", "base.layout", "git", "git.quick"]
+    ours += ["contexts.state"]
+    ours += ["base", "base.atomic", "base.cache", "base.words", "base.layout", "git", "git.quick"]
     assert extra == {"cm_guard", *(f"cm_guard.{name}" for name in ours)}
 
 

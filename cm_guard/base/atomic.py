@@ -5,8 +5,6 @@ import stat
 import sys
 import time
 
-from cm_guard.base.errors import CmError
-
 Place = str | os.PathLike[str]
 ASIDE = ".cm-tmp"
 
@@ -77,6 +75,8 @@ class Lock:
         deadline = time.monotonic() + self.patience
         while not self._take():
             if time.monotonic() >= deadline:
+                from cm_guard.base.errors import CmError
+
                 os.close(self.handle)
                 raise CmError(f"another cm holds {self.file}", fix="let it finish and try again")
             time.sleep(0.005)

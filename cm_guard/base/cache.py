@@ -3,21 +3,22 @@
 The hot path imports this, so it loads nothing but `os` and what is built into Python.
 """
 
-import _imp
 import marshal
 import os
 import stat
 
-from cm_guard.base import atomic, layout
+from cm_guard.base import atomic
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any
+    from typing import Any, TypeVar
+
+    Value = TypeVar("Value")
 
 Stamp = tuple[int, int, int]
 _RECENT = 16
 _LARGEST = 32 * 2**20
+_PRIME = 0x9E3779B97F4A7DCF
 
 
 def load(file: atomic.Place) -> "dict[str, Any]":
@@ -33,14 +34,40 @@ def dump(file: atomic.Place, value: "dict[str, Any]") -> None:
     atomic.write(file, marshal.dumps(value, 4), mode=0o600, sync=False)
 
 
+def checked(value: "Any", kind: "type[Value]") -> "Value":
+    """Return a cached value if it has this type, and else an empty value of the type."""
+    return value if fits(value, kind) else kind()
+
+
+def fits(value: "Any", kind: "Any") -> bool:
+    """Like `isinstance`, but for a type such as `dict[str, list[bytes]]` too."""
+    container = getattr(kind, "__origin__", None)
+    if container not in (dict, list, set, tuple):
+        return isinstance(value, kind)
+    if not isinstance(value, container):
+        return False
+    if container is tuple:
+        return len(value) == len(kind.__args__) and all(map(fits, value, kind.__args__))
+    if container is dict and not all(fits(item, kind.__args__[1]) for item in value.values()):
+        return False
+    return all(fits(item, kind.__args__[0]) for item in value)
+
+
 def content(file: atomic.Place) -> bytes:
     """Return the bytes of a regular file, and none for a link or what isn't there."""
     try:
         status = os.lstat(file)
         if not stat.S_ISREG(status.st_mode) or status.st_size > _LARGEST:
             return b""
-        with open(file, "rb", buffering=0) as handle:
-            return handle.read()
+        # `open` would make twice as many system calls. A file in /proc claims to be empty.
+        handle = os.open(file, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        try:
+            data = os.read(handle, status.st_size + 1)
+            while len(data) != status.st_size and (more := os.read(handle, 2**20)):
+                data += more
+            return data
+        finally:
+            os.close(handle)
     except OSError:
         return b""
 
@@ -53,31 +80,12 @@ def stamp(file: atomic.Place) -> Stamp | None:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-def stamps(folder: atomic.Place, names: "Iterable[str]") -> dict[str, Stamp]:
-    """Return the stamp of each file with one of these names in a project's contexts."""
-    contexts = os.listdir(folder) if os.path.isdir(folder) else []
-    paths = [f"{context}/{name}" for name in names for context in contexts]
-    return {path: found for path in paths if (found := stamp(f"{folder}/{path}"))}
-
-
 def checksum(data: bytes) -> bytes:
-    # This is the hash of `importlib.util.source_hash`. Any other costs a shared library.
-    return _imp.source_hash(0, data)
+    """Return a Karp-Rabin fingerprint: the data as one number, modulo a 64-bit prime.
 
-
-def checksums(root: atomic.Place, paths: "Iterable[str]") -> dict[str, bytes]:
-    """Identify worktree files by content, since a checkout rewrites their stamps."""
-    return {path: checksum(content(f"{root}/{path}")) for path in paths}
-
-
-def brief_sources(root: atomic.Place) -> dict[str, bytes]:
-    """Return the checksums of the worktree's files that a brief is made from."""
-    paths = [layout.SETTINGS, layout.PROJECT_ACKS]
-    memory = f"{root}/{layout.MEMORY}"
-    for folder, _, names in () if os.path.islink(memory) else os.walk(memory):
-        inside = layout.MEMORY + folder[len(memory) :]
-        paths += [f"{inside}/{name}" for name in names if name.lower().endswith((".md", ".mdc"))]
-    return checksums(root, paths)
+    It tells edits apart, not forgeries. `hashlib` and `zlib` would each load a shared library.
+    """
+    return (int.from_bytes(b"\1" + data) % _PRIME).to_bytes(8)
 
 
 def keep(recent: "dict[str, Any]", key: str, value: object) -> None:

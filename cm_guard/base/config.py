@@ -32,7 +32,8 @@ def load(root: Path) -> Settings:
         given = mapping.load(text)
     except ValueError as error:
         raise CmError(f"{layout.SETTINGS} {error}", fix="correct the file") from None
-    for key in given.keys() - Settings._fields:
+    if unknown := given.keys() - Settings._fields:
+        key = min(unknown)
         raise CmError(f"{layout.SETTINGS} has an unknown setting `{key}`", fix=_suggestion(key))
     return Settings(**{key: _convert(key, value) for key, value in given.items() if value})
 
@@ -64,6 +65,6 @@ def _convert(key: str, value: mapping.Value) -> Any:
 def _suggestion(key: str) -> str:
     from difflib import get_close_matches
 
-    for near in get_close_matches(key.lower(), Settings._fields, n=1):
-        return f"did you mean `{near}`?"
+    if near := get_close_matches(key.lower(), Settings._fields, n=1):
+        return f"did you mean `{near[0]}`?"
     return f"the settings are {', '.join(Settings._fields)}"

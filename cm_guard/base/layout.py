@@ -12,6 +12,7 @@ HANDOFFS = "memory/handoffs/"
 # In a worktree's git directory.
 STATE = "cm/state"
 STATE_LOCK = "cm/state-lock"
+RECORD = "cm/worktree"
 
 # In the git directory that worktrees share: CM_HOME as `cm init` saw it.
 CHOSEN_STORE = "cm/store"
@@ -19,7 +20,7 @@ CHOSEN_STORE = "cm/store"
 # In the store.
 VERSION = "cm-store-version"
 CURRENT = "current.md"
-GENERATED = ".git/cm/generated"
+LEDGER = ".git/cm/generated"
 SAVED = "db/saved"
 
 # In the folder of one context.
@@ -27,4 +28,9 @@ CONTEXT = "context.md"
 ARCHIVE = "archive.md"
 ORIGINS = "origins.tsv"
 ACKS = "acks.yml"
-CONTEXT_FILES = (ARCHIVE, CONTEXT, ACKS, ORIGINS)
+EDITABLE_FILES = (ARCHIVE, CONTEXT, ACKS)
+CONTEXT_FILES = (*EDITABLE_FILES, ORIGINS)
+
+
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith((".md", ".mdc"))

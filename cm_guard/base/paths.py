@@ -16,8 +16,7 @@ def store_home(chosen: str = "") -> Path:
 
 def shipped(name: str) -> Path:
     """Return a file of `hooks/` or `ci/`, which a wheel carries inside the package."""
-    package = PACKAGE
-    return package / "shipped" / name if (package / "shipped").is_dir() else package.parent / name
+    return PACKAGE / "shipped" / name if (PACKAGE / "shipped").is_dir() else PACKAGE.parent / name
 
 
 def readable(root: Path, relative: str) -> Path | None:
@@ -40,6 +39,7 @@ def writable(root: Path, relative: str) -> Path:
 
 def encode_name(name: str) -> str:
     """Return one safe path component for any name. Distinct names stay distinct."""
+    # The `/` of `feature/pay`, the `.` of `.git`, and the `C` of Windows' device name `CON`.
     unsafe = r"[^\w.+@ -]|^[. -]|[. ]$|^(?=(?i:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))."
     return re.sub(unsafe, lambda m: "".join(f"%{byte:02X}" for byte in os.fsencode(m[0])), name)
 

@@ -4,6 +4,7 @@ import click
 
 from cm_guard.brief import phases
 from cm_guard.cli import here, output
+from cm_guard.contexts.refresh import refresh_files
 
 
 @click.command("brief")
@@ -45,6 +46,7 @@ def brief_command(
             check_in=check_in,
             load=load,
         )
+        refresh_files(workspace)
     click.echo(made.text, nl=False)
     if made.over:
         output.say(f"the essentials alone exceed the budget of {made.budget} tokens, and were kept")

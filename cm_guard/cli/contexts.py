@@ -1,15 +1,20 @@
 """Commands that choose, list, show and edit contexts."""
 
+import os
 import shlex
 import sys
 
 import click
 
 from cm_guard import secrets
+from cm_guard.base import files
 from cm_guard.cli import here, output
 from cm_guard.contexts import actions
-from cm_guard.contexts.workspace import Workspace
+from cm_guard.contexts.refresh import refresh_after, refresh_files
+from cm_guard.contexts.workspace import Workspace, locked
 from cm_guard.git.project import Project, store_home_of
+from cm_guard.notes import headings
+from cm_guard.notes.document import Document
 from cm_guard.store import Store
 
 
@@ -26,6 +31,7 @@ def new_command(name: str) -> None:
     """
     with here.workspace() as workspace:
         actions.create(workspace, name)
+        refresh_files(workspace, arrived=True)
     _export(workspace)
 
 
@@ -44,9 +50,12 @@ def switch_command(name: str | None, auto: bool) -> None:
     if name and auto:
         raise click.UsageError("Give a name or --auto, not both.")
     with here.workspace() as workspace:
-        chosen = None if auto else actions.find(workspace, name) if name else workspace.default
+        chosen = None
+        if not auto:
+            chosen = actions.find(workspace, name) if name else workspace.default
         refused = workspace.save_edits()
-        workspace.use(chosen)
+        workspace.choose(chosen)
+        refresh_files(workspace, arrived=True)
     output.complain(refused)
     _export(workspace)
 
@@ -71,8 +80,9 @@ def list_command(everywhere: bool) -> None:
     current, key = None, "*"
     if project := Project.find() if everywhere else Project.require():
         if not everywhere or "cm.project" in project.config:
-            with Workspace(project, say=output.say) as workspace:
+            with locked(project, say=output.say) as workspace:
                 current = workspace.context
+                refresh_files(workspace)
         key = "*" if everywhere else project.key
     rows = [
         [
@@ -105,12 +115,9 @@ def cat_command(form: str) -> None:
     Example:
       cm cat --format text
     """
-    from cm_guard.base.files import without_bom
-    from cm_guard.notes import headings
-    from cm_guard.notes.document import Document
-
     with here.workspace() as workspace:
-        note = Document(without_bom(secrets.redact(workspace.context.note().text)))
+        note = Document(files.without_bom(secrets.redact(workspace.context.note().text)))
+        refresh_files(workspace)
     body = note.body.replace("\r\n", "\n").strip("\n") + "\n"
     if form == "json":
         import json
@@ -135,15 +142,15 @@ def edit_command() -> int:
     Example:
       EDITOR=nano cm edit
     """
-    import os
-
     with here.workspace() as workspace:
         file = workspace.context.file
+        refresh_files(workspace)
     if not (sys.stdin.isatty() or os.environ.get("VISUAL") or os.environ.get("EDITOR")):
         raise click.UsageError("There is no terminal to edit in, and EDITOR is not set.")
     click.edit(filename=str(file))
     with here.workspace() as workspace:
         saved = workspace.save_edits()
+        refresh_files(workspace)
     if saved.checked:
         output.say(f"saved {workspace.context.name}")
     return output.complain(saved)
@@ -159,5 +166,5 @@ def clear_command() -> None:
     """
     with here.workspace() as workspace:
         moved = len(workspace.context.document().items("summary"))
-        actions.clear(workspace)
+        refresh_after(workspace, lambda: actions.clear(workspace))
     output.say(f"summaries moved to the archive: {moved}")

@@ -7,9 +7,10 @@ import click
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Refused, Result, sum_up
 from cm_guard.cli import here, output
-from cm_guard.contexts import actions, refresh
+from cm_guard.contexts import actions
+from cm_guard.contexts.refresh import refresh, refresh_after, refresh_everywhere, refresh_files
 from cm_guard.git.project import Project, store_home_of
-from cm_guard.store import Store, edits, history
+from cm_guard.store import Store, edits, history, sync
 
 _ENTRIES = {
     "goal": ("--goal", "Replace the goal."),
@@ -52,6 +53,7 @@ def save_command(everything: bool, **given: tuple[str, ...]) -> int:
                 results.append(Result(actions.save(workspace, entries), []))
             except Refused as refusal:
                 results.append(Result(0, refusal.findings))
+        refresh_files(workspace)
     saved = sum_up(results)
     if code := output.complain(saved):
         output.say("that is not saved" + (", but the rest is" if saved.checked else ""))
@@ -74,6 +76,7 @@ def log_command(name: str | None, most: int) -> None:
     """
     with here.workspace() as workspace:
         folder = actions.once_called(workspace, name).folder if name else workspace.folder
+        refresh_files(workspace)
     saves = history.saves(workspace.store, folder, most)
     if saves:
         output.table([[save.revision, output.moment(save.time), save.subject] for save in saves])
@@ -102,7 +105,10 @@ def restore_command(revision: str, name: str | None) -> None:
         own = [context for context in changed if context.folder.parent == workspace.folder]
         context = own[0] if len(own) == 1 else workspace.context
         context = actions.once_called(workspace, name) if name else context
-        differed = history.restore(store, context, commit, workspace.commit_of, workspace.remarks)
+        differed = refresh_after(
+            workspace,
+            lambda: history.restore(store, context, commit, workspace.commit_of, workspace.remarks),
+        )
     output.say(f"{'restored' if differed else 'nothing to change in'} {context.name}")
 
 
@@ -128,15 +134,15 @@ def sync_command(remote: str | None, timeout: int) -> int:
 
     project = Project.find()
     store = Store(store_home_of(project))
-    if not remote and not exchange.remote_url(store):
+    if not remote and not sync.remote_url(store):
         raise CmError("the store has no remote", fix="name one with `cm sync --remote URL`")
     remarks: list[str] = []
-    results = [refresh.refresh(project, output.say, check_key=True)] if project else []
+    results = [refresh(project, output.say, check_key=True)] if project else []
     code = output.complain(sum_up([*results, edits.save_store(store, remarks)]))
     try:
         outcome = exchange.exchange(store, remote, timeout, project.key if project else None)
     finally:
-        refresh.refresh_everywhere(store, remarks.append)
+        refresh_everywhere(store, remarks.append)
         for remark in dict.fromkeys(remarks):
             output.say(remark)
     code = max(code, output.complain(outcome.withheld), bool(outcome.conflicts))

@@ -8,11 +8,12 @@ import click
 from cm_guard import memory
 from cm_guard.base.finding import Refused, Result
 from cm_guard.cli import here, output
+from cm_guard.contexts.refresh import refresh_after
 
 
 @contextmanager
 def _gated() -> Iterator[None]:
-    """A refusal names a line of the note, so say that the note has not got that line."""
+    """A refusal names a line of the note, so add that the line was never written."""
     try:
         yield
     except Refused as refusal:
@@ -39,8 +40,9 @@ def handoff_command(name: str, dash: str | None) -> None:
 
     given = output.text_or_input(dash) if dash else None
     with _gated(), here.workspace() as workspace:
-        path, warnings = handoff.write(
-            workspace.work, workspace.label, name, given, workspace.remarks
+        path, warnings = refresh_after(
+            workspace,
+            lambda: handoff.write(workspace.work, workspace.label, name, given, workspace.remarks),
         )
     click.echo(path)
     if warnings:
@@ -69,7 +71,6 @@ def teach_command(words: tuple[str, ...], kind: str | None, when: str) -> None:
 
     text = output.text_or_input(" ".join(words))
     with _gated(), here.workspace() as workspace:
-        path, added = teach.add(
-            workspace.project.root, text, kind, when, workspace.settings.language
-        )
+        root, language = workspace.project.root, workspace.settings.language
+        path, added = refresh_after(workspace, lambda: teach.add(root, text, kind, when, language))
     output.say(f"added to {path}" if added else f"{path} has that rule already")

@@ -27,7 +27,7 @@ def text_or_input(text: str) -> str:
     from cm_guard.base import files
 
     raw = sys.stdin.buffer.read(files.NOTE_LIMIT + 1)
-    return files.decode("standard input", raw).removeprefix("\ufeff")
+    return files.without_bom(files.decode("standard input", raw))
 
 
 def moment(seconds: int) -> str:

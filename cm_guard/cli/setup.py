@@ -8,7 +8,8 @@ from cm_guard import agents
 from cm_guard.base import paths
 from cm_guard.base.errors import CmError
 from cm_guard.cli import here, output
-from cm_guard.contexts import generated, refresh
+from cm_guard.contexts import generated
+from cm_guard.contexts.refresh import refresh, refresh_files
 from cm_guard.git.project import Project
 
 
@@ -40,9 +41,8 @@ def init_command(
     from cm_guard.install import hooks, managers, removal, workflow
     from cm_guard.install import pre_commit as framework
 
-    with here.workspace() as workspace:
+    with here.workspace(check_key=True) as workspace:
         project = workspace.project
-        project.check_key()
         with workspace.store.locked():
             hooks.guard_store(workspace.store.home)
         if pre_commit:
@@ -54,8 +54,10 @@ def init_command(
         lines += wiring.wire(project, names)
         saved = workspace.save_edits()
         workspace.remarks += lines
-    for tree in removal.worktrees(project)[1:] if agents.wired(project) else []:
-        refresh.refresh(tree)
+        refresh_files(workspace)
+    if agents.wired(project):
+        for tree in removal.worktrees(project)[1:]:
+            refresh(tree)
     return output.complain(saved)
 
 
@@ -73,10 +75,11 @@ def uninstall_command() -> None:
     project = Project.require()
     # The key is forgotten below, so the contexts must lie where it can be worked out again.
     with suppress(CmError):
-        output.complain(refresh.refresh(project, output.say, check_key=True))
+        output.complain(refresh(project, output.say, check_key=True))
     lines = pre_commit.remove(project)
-    lines += [line for tree in removal.worktrees(project) for line in wiring.unwire(tree)]
-    lines += [line for tree in removal.worktrees(project) for line in generated.remove(tree)]
+    trees = removal.worktrees(project)
+    lines += [line for tree in trees for line in wiring.unwire(tree)]
+    lines += [line for tree in trees for line in generated.remove(tree)]
     removal.remove(project)
     for line in lines:
         output.say(line)

@@ -4,6 +4,7 @@ import click
 
 from cm_guard import status
 from cm_guard.cli import here, output
+from cm_guard.contexts.refresh import refresh_files
 
 
 @click.command("status")
@@ -18,6 +19,7 @@ def status_command() -> int:
     """
     with here.workspace() as workspace:
         lines = list(status.lines(workspace))
+        refresh_files(workspace)
     output.table(
         [[line.topic, line.state + (line.remedy and f"  ->  {line.remedy}")] for line in lines]
     )

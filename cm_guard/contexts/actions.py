@@ -4,12 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from cm_guard import secrets
-from cm_guard.base import cache, files, layout
+from cm_guard.base import files, layout
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Refused
 from cm_guard.contexts.workspace import Workspace
 from cm_guard.notes import context as context_text
-from cm_guard.notes import origins
 from cm_guard.notes.document import Document
 from cm_guard.store import Store, edits
 from cm_guard.store.context import Context, now, of_project
@@ -33,7 +32,7 @@ def create(workspace: Workspace, name: str) -> Context:
             raise CmError(f"context {known.name} exists", fix=f"run `cm switch {known.name}`")
         text = workspace.started(context).note().text
         workspace.save(context, "new", {layout.CONTEXT: text})
-    workspace.use(context)
+    workspace.choose(context)
     return context
 
 
@@ -97,7 +96,7 @@ def _change(
     store, context = workspace.store, workspace.context
     with store.locked():
         # A hand edit gets a commit of its own, so that a new goal doesn't erase an unsaved one.
-        edited = edits.is_suspect(store, context) and edits.save_one(
+        edited = edits.is_touched(store, context) and edits.save_one(
             store, context, workspace.commit_of, workspace.remarks
         )
         before = workspace.started(context).document()
@@ -131,7 +130,7 @@ def listing(store: Store, project_key: str = "*") -> dict[Context, Row]:
 def _row(context: Context) -> Row:
     note = Document(context.peek())
     # A hand edit leaves `updated:` alone, but each save dates its new lines.
-    table = origins.parse(cache.content(context.folder / layout.ORIGINS).decode("latin-1"))
+    table = context.origins()
     updated = max((o.time for o in table.values()), default=int(context.file.stat().st_mtime))
     return Row(
         context.name, note.field("project"), note.field("branch"), updated, note.field("status")

@@ -1,110 +1,107 @@
-"""What a worktree shows: the link to its context and the generated files.
+"""Telling whether a view is current, and showing it.
 
-The ordinary path makes a view and keeps it in the worktree's state. The hot path shows a
-kept view again for as long as everything that it was made from is unchanged.
+The ordinary path makes a view and caches it in the worktree's state. The hot path shows a
+cached view again for as long as everything that it was made from is unchanged.
 """
 
 import os
 
 from cm_guard.base import atomic, cache, layout
-from cm_guard.base.errors import CmError
+from cm_guard.contexts.state import State, View
 from cm_guard.git import quick
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any, TypedDict
-
-    class View(TypedDict):
-        home: str  # the store
-        project: str  # the folder of the project's contexts
-        context: str  # the folder of the context
-        branch: str | None
-        commit: str | None
-        stored: list[str]  # the store's files that went into the brief
-        sources: list[object]  # what `sources` gave before the brief was made
-        files: dict[str, bytes]  # generated files, by their path from the root
-        copies: list[str]  # those of them that only repeat something, for an agent or a shell
-        remark: str  # what to say on arriving here
-
-    # "shown": the view in use. "views": the latest for each recent branch, overrides aside.
-    # "override": whether `cm switch` chose it. "marks", "watch" and "quiet": see their users.
-    State = dict[str, Any]
-
-_GLANCE = 400
+_FILES_AT_CHECKOUT = 400
 _LEDGER_SIZE = 2**18
 
 
 def sources(root: str, common_dir: str, branch: str | None, stored: list[str]) -> list[object]:
     """Identify everything that a view depends on, the commit aside."""
+    paths = [layout.SETTINGS, layout.PROJECT_ACKS]
+    memory = f"{root}/{layout.MEMORY}"
+    if not os.path.islink(memory):
+        for folder, _, names in os.walk(memory):
+            inside = layout.MEMORY + folder[len(memory) :]
+            paths += [f"{inside}/{name}" for name in names if layout.is_markdown(name)]
     return [
         # A new version of cm, or another store, makes another view.
         cache.stamp(__file__),
         quick.chosen_store(common_dir) or os.path.expanduser("~"),
         quick.own_config(common_dir, branch),
-        cache.brief_sources(root),
+        # A checkout rewrites the stamps of the worktree's files, so their content counts.
+        {path: cache.checksum(cache.content(f"{root}/{path}")) for path in paths},
         [cache.stamp(file) for file in stored],
     ]
 
 
-def is_outdated(root: str, common_dir: str, view: "View") -> bool:
-    return view["sources"] != sources(root, common_dir, view["branch"], view["stored"])
+def is_outdated(root: str, common_dir: str, view: View) -> bool:
+    return view.sources != sources(root, common_dir, view.branch, view.stored)
 
 
-def is_current(root: str, common_dir: str, view: "View", left: "View | None" = None) -> bool:
+def is_current(root: str, common_dir: str, view: View, left: View | None = None) -> bool:
     """Return whether a view's sources are unchanged and no context holds an unsaved edit.
 
     A checkout has no time to look at thousands of contexts. It names the view that it `left`,
     and looks at that one's and at those saved most recently.
     """
-    saved = cache.load(f"{view['home']}/{layout.SAVED}/{os.path.basename(view['project'])}")
-    paths = list(saved)[-_GLANCE:] if left else list(saved)
-    paths += [f"{os.path.basename(v['context'])}/{layout.CONTEXT}" for v in (view, left) if v]
+    saved = cache.load(f"{view.home}/{layout.SAVED}/{os.path.basename(view.project)}")
+    paths = list(saved)[-_FILES_AT_CHECKOUT:] if left else list(saved)
+    paths += [f"{os.path.basename(v.context)}/{layout.CONTEXT}" for v in (view, left) if v]
     return not is_outdated(root, common_dir, view) and all(
-        cache.stamp(f"{view['project']}/{path}") == saved.get(path) for path in paths
+        cache.stamp(f"{view.project}/{path}") == saved.get(path) for path in set(paths)
     )
 
 
-def foreign(root: str, view: "View") -> dict[str, bytes]:
-    """Return the content of each generated file that is not as cm wrote it, or is missing."""
-    ledger = cache.content(f"{view['home']}/{layout.GENERATED}")
-    places = [*(f"{root}/{path}" for path in view["files"]), f"{view['home']}/{layout.CURRENT}"]
-    found = ((place, cache.content(place)) for place in places)
-    return {place: data for place, data in found if not data or _entry(data) not in ledger}
+def altered(root: str, home: str, paths: list[str]) -> dict[str, bytes]:
+    """Return the content of these generated files, and of current.md, where cm didn't write it."""
+    ledger = cache.content(f"{home}/{layout.LEDGER}")
+    files = [*(f"{root}/{path}" for path in paths), f"{home}/{layout.CURRENT}"]
+    found = {file: cache.content(file) for file in files}
+    # Most of the files are copies of one text.
+    ours = {data for data in set(found.values()) if data and _entry(data) in ledger}
+    return {file: data for file, data in found.items() if data not in ours}
 
 
-def vouch(view: "View") -> None:
-    """Record that cm made these files, before any is written."""
-    file = f"{view['home']}/{layout.GENERATED}"
+def add_to_ledger(home: str, files: dict[str, bytes]) -> None:
+    """Record the checksums of generated files in the store, before any is written."""
+    file = f"{home}/{layout.LEDGER}"
     ledger = cache.content(file)
     if len(ledger) > _LEDGER_SIZE:
         atomic.write(file, ledger[-_LEDGER_SIZE // 2 :], sync=False)
     # Appending loses nothing when two worktrees do it at once.
     with open(file, "ab") as handle:
-        handle.write(b"".join({_entry(data) for data in view["files"].values()}))
+        handle.write(b"".join({_entry(data) for data in files.values()}))
 
 
-def show(root: str, state: "State", view: "View", *, arrived: bool) -> None:
+def show(root: str, state: State, view: View, *, arrived: bool) -> None:
     """Put a view in place. `current.md` follows the worktree that last `arrived` somewhere."""
-    current = f"{view['home']}/{layout.CURRENT}"
-    places = {f"{root}/{path}": data for path, data in view["files"].items()}
-    paths = (layout.CONTEXT_LINK, *view["files"])
-    for folder in {path.rsplit("/", n)[0] for path in paths for n in range(1, path.count("/") + 1)}:
-        if os.path.islink(f"{root}/{folder}"):
-            raise CmError(f"{folder} is a link, and cm writes through none", fix="make it a folder")
-    brief = f"{root}/{layout.BRIEF}"
-    if brief in places and (arrived or cache.content(current) in (b"", cache.content(brief))):
-        places[current] = places[brief]
-    atomic.link(f"{root}/{layout.CONTEXT_LINK}", view["context"])
-    for place, data in places.items():
-        if (old := cache.content(place)) != data:
+    _refuse_linked_folders(root, [layout.CONTEXT_LINK, *view.files])
+    files = {f"{root}/{path}": data for path, data in view.files.items()}
+    brief, current = f"{root}/{layout.BRIEF}", f"{view.home}/{layout.CURRENT}"
+    if brief in files and (arrived or cache.content(current) in (b"", cache.content(brief))):
+        files[current] = files[brief]
+    atomic.link(f"{root}/{layout.CONTEXT_LINK}", view.context)
+    for file, data in files.items():
+        if (old := cache.content(file)) != data:
             # Renaming over a file makes ext4 write it out at once, which would be most of a
             # checkout's time. Like the files that git checks out, a copy may be absent a moment.
-            if old and place[len(root) + 1 :] in view["copies"]:
-                os.unlink(place)
-            atomic.write(place, data, sync=False)
-    state["shown"] = view
-    if view["branch"] and not state.get("override"):
-        cache.keep(state.setdefault("views", {}), view["branch"], view)
+            if old and file.removeprefix(f"{root}/") in view.copies:
+                os.unlink(file)
+            atomic.write(file, data, sync=False)
+    state.shown = view
+    if view.branch and not view.chosen:
+        cache.keep(state.views, view.branch, vars(view))
+
+
+def _refuse_linked_folders(root: str, paths: list[str]) -> None:
+    folders = set()
+    for path in paths:
+        while path := path.rpartition("/")[0]:
+            folders.add(path)
+    for folder in folders:
+        if os.path.islink(f"{root}/{folder}"):
+            from cm_guard.base.errors import CmError
+
+            raise CmError(f"{folder} is a link, and cm writes through none", fix="make it a folder")
 
 
 def _entry(data: bytes) -> bytes:

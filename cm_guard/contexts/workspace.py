@@ -1,15 +1,15 @@
 """A worktree together with its part of the store."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
-from cm_guard.base import atomic, cache, config, layout, paths
+from cm_guard.base import config, layout, paths
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Refused, Result
-from cm_guard.contexts import stale_marks, worktree_files
+from cm_guard.contexts import stale_marks, state, upgrade
 from cm_guard.contexts.binding import Bindings
 from cm_guard.git import quick
 from cm_guard.git.project import PROVISIONAL, Project
@@ -18,46 +18,68 @@ from cm_guard.notes.kinds import Note
 from cm_guard.store import Store, edits, saving
 from cm_guard.store.context import Context
 
+Say = Callable[[str], None]
+
+
+@contextmanager
+def locked(
+    project: Project,
+    settings: Settings | None = None,
+    *,
+    say: Say | None = None,
+    patience: float = 60,
+    check_key: bool = False,
+) -> Iterator["Workspace"]:
+    """Hold a worktree's lock. Once it is free again, `say` gets the remarks for the user."""
+    settings = settings or config.load(project.root)
+    store = Store(project.store_home, patience)
+    store.recover()
+    upgrade.take_over(project, patience)
+    remarks: list[str] = []
+    try:
+        with state.lock(project.git_dir, patience):
+            project.forget()
+            if check_key:
+                project.check_key()
+            yield Workspace(project, settings, store, _settle_folder(project, store), remarks)
+    finally:
+        if say:
+            for remark in remarks:
+                say(remark)
+
+
+def _settle_folder(project: Project, store: Store) -> Path:
+    """Return where the project's contexts are, after moving them from a key that it outgrew."""
+    known, key = project.config.get("cm.project", ""), project.key
+    if known and known != key:
+        from cm_guard.store import moving
+
+        moving.rekey(store, paths.encode_name(known), key)
+    if known or key.startswith(PROVISIONAL):
+        # A provisional key can't be worked out again, so it can't wait for a success.
+        project.remember("cm.project", key)
+    return store.contexts / key
+
 
 class Workspace:
-    """Use it in a `with`: it locks the worktree, and on leaving shows the context in use.
-
-    `say` receives the remarks for the user at that point.
-    """
+    """Get one from `locked`. The worktree's files change only when `refresh.py` is called."""
 
     def __init__(
-        self,
-        project: Project,
-        settings: Settings | None = None,
-        *,
-        say: Callable[[str], None] = lambda _: None,
-        patience: float = 60,
+        self, project: Project, settings: Settings, store: Store, folder: Path, remarks: list[str]
     ) -> None:
         self.project = project
-        self.settings = settings or config.load(project.root)
-        self.store = Store(project.store_home, patience)
-        self.remarks: list[str] = []
-        self.arrived = False
-        self._say = say
-        self._lock = atomic.Lock(project.git_dir / layout.STATE_LOCK, patience)
-
-    def __enter__(self) -> "Workspace":
-        self.store.recover()
-        self._lock.__enter__()
-        self.project.forget()
-        self.state = cache.load(self.project.git_dir / layout.STATE)
-        return self
-
-    def __exit__(self, _: object, error: BaseException | None, *__: object) -> None:
-        try:
-            if error is None or isinstance(error, Refused):
-                self.project.remember("cm.project", self.folder.name)
-                worktree_files.update(self)
-                cache.dump(self.project.git_dir / layout.STATE, self.state)
-        finally:
-            self._lock.__exit__()
-            for remark in self.remarks:
-                self._say(remark)
+        self.settings = settings
+        self.store = store
+        self.folder = folder
+        self.remarks = remarks
+        self.state = state.State(project.git_dir)
+        self.record = state.Record(project.git_dir)
+        self.bindings = Bindings(project, folder)
+        self._checked_out = project.branch or quick.rebasing(str(project.git_dir))
+        # A detached HEAD keeps the last branch.
+        self.branch = self._checked_out or self.record.branch
+        self._choice = self._recorded_choice()
+        self._context: Context | None = None
 
     @cached_property
     def label(self) -> str:
@@ -71,55 +93,43 @@ class Workspace:
         own = self.context.folder.parent == self.folder
         return self.label if own else self.context.field("project")
 
-    @cached_property
-    def folder(self) -> Path:
-        """Where the project's contexts are. Those under a key that it has outgrown move here."""
-        known, key = self.project.config.get("cm.project", ""), self.project.key
-        if known and known != key:
-            from cm_guard.store import moving
+    @property
+    def chosen(self) -> bool:
+        """Whether the context in use was chosen by hand."""
+        return self.context == self._choice
 
-            moving.rekey(self.store, paths.encode_name(known), key)
-        if known or key.startswith(PROVISIONAL):
-            # A provisional key can't be worked out again, so it can't wait for a success.
-            self.project.remember("cm.project", key)
-        return self.store.contexts / key
+    def choose(self, context: Context | None) -> None:
+        """Use this context until the branch changes; None goes back to the branch's own."""
+        self._context = self._choice = self.started(context) if context else None
 
-    @cached_property
-    def bindings(self) -> Bindings:
-        return Bindings(self.project, self.folder)
+    def _recorded_choice(self) -> Context | None:
+        if not self.record.chosen or self.record.branch != self.branch:
+            return None
+        chosen = Path(self.record.context)
+        # The project's own key may have changed since.
+        own = chosen.parent == Path(self.record.project)
+        folder = self.folder if own else self.store.contexts / chosen.parent.name
+        return Context(folder / chosen.name)
 
-    @cached_property
-    def branch(self) -> str | None:
-        """The branch that is checked out or being rebased. A detached HEAD keeps the last one."""
-        return self._active or self.state.get("shown", {}).get("branch")
-
-    @cached_property
-    def _active(self) -> str | None:
-        return self.project.branch or quick.rebasing(str(self.project.git_dir))
-
-    @cached_property
+    @property
     def context(self) -> Context:
         """The context in use, worked out afresh because git doesn't report every change."""
-        context = self._resolve()
-        if edits.is_suspect(self.store, context) and edits.owner_of_text(self.store, context):
-            with suppress(Refused):  # The next save says why.
-                edits.save_one(self.store, context, self.commit_of, self.remarks)
-            return self._resolve()
-        return context
+        if self._context is None:
+            self._context = context = self._resolve()
+            if edits.is_touched(self.store, context) and edits.owner_of_text(self.store, context):
+                with suppress(Refused):  # The next save says why.
+                    edits.save_one(self.store, context, self.commit_of, self.remarks)
+                self._context = self._resolve()
+        return self._context
 
     def _resolve(self) -> Context:
         for branch in self.bindings.renamed():
             self.context_of(branch)
-        shown = self.state.get("shown")
-        if shown and shown["branch"] == self.branch and self.state.get("override"):
-            chosen = Path(shown["context"])
-            own = chosen.parent == Path(shown["project"])
-            home = self.folder if own else self.store.contexts / chosen.parent.name
-            if (context := Context(home / chosen.name)).exists:
-                return context
-        self.state["override"] = False
-        if self._active:
-            return self.context_of(self._active)
+        if self._choice and self._choice.exists:
+            return self._choice
+        self._choice = None
+        if self._checked_out:
+            return self.context_of(self._checked_out)
         return self.started(self.bindings.context_for(self.branch) if self.branch else self.default)
 
     @cached_property
@@ -156,24 +166,15 @@ class Workspace:
                 context.start(self.label, "", self.settings.language)
         return context
 
-    def use(self, context: Context | None) -> None:
-        """Use this context until the branch changes; None goes back to the branch's own."""
-        self.arrived = True
-        self.state["override"] = context is not None
-        self.__dict__.pop("context", None)
-        if context:
-            self.context = self.started(context)
-
     def save(self, context: Context, why: str, changes: saving.Texts) -> bool:
         return saving.save(self.store, context, why, self.commit_of(context), changes)
 
     def save_edits(self, *, before_head_moved: bool = False) -> Result:
         """Save the project's hand edits. A hook runs after the move that they came before."""
-        shown = self.state.get("shown") if before_head_moved else None
 
         def commit_of(context: Context) -> str | None:
-            was_shown = shown and shown["context"] == str(context.folder)
-            return shown["commit"] if shown and was_shown else self.commit_of(context)
+            was_shown = before_head_moved and str(context.folder) == self.record.context
+            return self.record.commit if was_shown else self.commit_of(context)
 
         if not self.store.exists:
             return Result(0, [])

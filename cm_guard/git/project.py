@@ -89,13 +89,8 @@ class Project:
     @cached_property
     def default_branch(self) -> str | None:
         """The full name of the branch that the others start from."""
-        names = (
-            "main",
-            "master",
-            self.config.get("init.defaultbranch", "main"),
-            "trunk",
-            "develop",
-        )
+        configured = self.config.get("init.defaultbranch", "main")
+        names = ("main", "master", configured, "trunk", "develop")
         wanted = ["refs/remotes/origin/HEAD"]
         wanted += [f"refs/{at}/{name}" for at in ("remotes/origin", "heads") for name in names]
         rows = self.git("for-each-ref", "--format=%(refname) %(symref)", *wanted).splitlines()
@@ -108,10 +103,9 @@ class Project:
         known = self.config.get("cm.project", "")
         if known.isalnum():
             return known
-        provisional = (
-            known if known.removeprefix(PROVISIONAL).isalnum() else PROVISIONAL + _random()
-        )
-        return self._root() or provisional
+        if not known.removeprefix(PROVISIONAL).isalnum():
+            known = PROVISIONAL + os.urandom(6).hex()
+        return self._root() or known
 
     def check_key(self) -> None:
         """Take a new key if the root commit was rewritten, and no branch has the old one."""
@@ -127,7 +121,3 @@ class Project:
 
 def store_home_of(project: Project | None) -> Path:
     return project.store_home if project else paths.store_home()
-
-
-def _random() -> str:
-    return os.urandom(6).hex()

@@ -53,9 +53,11 @@ def own_config(common_dir: str, branch: str | None) -> list[str]:
     return ours + [line for text in bound for line in text.split("\n") if "cmcontext" in line]
 
 
-def staged_paths() -> list[tuple[bytes, bytes]]:
+def staged_paths() -> list[tuple[str, str]]:
     """Return the status letter and path of each staged change. A rename is two changes."""
-    fields = _run("diff", "--cached", "--name-status", "--no-renames", "-z").split(b"\0")
+    fields = os.fsdecode(_run("diff", "--cached", "--name-status", "--no-renames", "-z")).split(
+        "\0"
+    )
     return list(zip(fields[:-1:2], fields[1::2], strict=True))
 
 

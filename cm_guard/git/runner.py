@@ -7,12 +7,12 @@ from pathlib import Path
 
 from cm_guard.base.errors import CmError
 
-# Set in every git that cm starts, so that a hook it fires doesn't call cm again.
-REENTRY = "CM_GUARD_RUNNING"
+# Set in every git that cm starts. The first keeps a hook that it fires from calling cm again.
+VARIABLES = {"CM_GUARD_RUNNING": "1", "GIT_OPTIONAL_LOCKS": "0", "LANGUAGE": "en"}
 
 # What git hands to a hook about the project. Inherited, it would make a command in the
 # store commit onto the user's branch, or under another author's name and date.
-_PROJECT_VARIABLES = frozenset(
+PROJECT_VARIABLES = frozenset(
     f"GIT_{name}"
     for name in (
         *("DIR", "COMMON_DIR", "WORK_TREE", "IMPLICIT_WORK_TREE", "INDEX_FILE", "PREFIX"),
@@ -28,15 +28,11 @@ class GitError(CmError):
     """Git ran and failed."""
 
 
-def environment(*, foreign: bool) -> dict[str, str]:
-    """Return git's environment. A `foreign` repository is any but the one cm was called in."""
-    dropped = _PROJECT_VARIABLES if foreign else ()
-    kept = {name: value for name, value in os.environ.items() if name not in dropped}
-    return kept | {REENTRY: "1", "GIT_OPTIONAL_LOCKS": "0", "LANGUAGE": "en"}
-
-
 class Git:
-    """Runs git in one folder. Paths given to it are literal, never patterns."""
+    """Runs git in one folder. Paths given to it are literal, never patterns.
+
+    A `foreign` repository is any but the one that cm was called in.
+    """
 
     def __init__(self, folder: Path, *, foreign: bool = False) -> None:
         self.folder = folder
@@ -45,7 +41,9 @@ class Git:
     def start(self, *args: str, env: Mapping[str, str] | None = None) -> subprocess.Popen[bytes]:
         """Start git with three pipes, for output that is read as it comes."""
         command = ["git", "-C", str(self.folder), "--literal-pathspecs", *args]
-        variables = {**environment(foreign=self.foreign), **(env or {})}
+        dropped = PROJECT_VARIABLES if self.foreign else ()
+        kept = {name: value for name, value in os.environ.items() if name not in dropped}
+        variables = {**kept, **VARIABLES, **(env or {})}
         pipe = subprocess.PIPE
         try:
             return subprocess.Popen(command, env=variables, stdin=pipe, stdout=pipe, stderr=pipe)

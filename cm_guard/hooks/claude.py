@@ -11,6 +11,7 @@ import sys
 from cm_guard.base import cache, layout
 from cm_guard.base.errors import CmError, describe
 from cm_guard.contexts import view
+from cm_guard.contexts.state import State
 from cm_guard.git import quick
 
 # In the common git directory: the context whose brief each recent conversation has.
@@ -76,22 +77,22 @@ def _go_to_root(folder: str) -> tuple[str, str]:
 
 
 def _shown(git_dir: str) -> tuple[str, str]:
-    shown = cache.load(f"{git_dir}/{layout.STATE}").get("shown")
-    return (shown["context"], shown["files"].get(layout.BRIEF, b"").decode()) if shown else ("", "")
+    shown = State(git_dir).shown
+    return (shown.context, shown.files.get(layout.BRIEF, b"").decode()) if shown else ("", "")
 
 
 def _is_current(git_dir: str, common_dir: str) -> bool:
     """Return whether nothing is unsaved and the files show this branch. In doubt, they don't."""
-    root = os.getcwd()
+    if not (shown := State(git_dir).shown):
+        return False
     try:
-        shown = cache.load(f"{git_dir}/{layout.STATE}")["shown"]
         branch, commit = quick.position(git_dir, common_dir)
     except LookupError:
         return False
     return (
-        (branch or shown["branch"], commit) == (shown["branch"], shown["commit"])
-        and view.is_current(root, common_dir, shown)
-        and all(cache.content(path) == data for path, data in shown["files"].items())
+        (branch or shown.branch, commit) == (shown.branch, shown.commit)
+        and view.is_current(os.getcwd(), common_dir, shown)
+        and all(cache.content(path) == data for path, data in shown.files.items())
     )
 
 
@@ -99,7 +100,7 @@ def _follow() -> str:
     """Save hand edits and renew the brief. Return what kept an edit from being saved."""
     from cm_guard import reports
     from cm_guard.base import config
-    from cm_guard.contexts.workspace import Workspace
+    from cm_guard.contexts import refresh, workspace
     from cm_guard.git.project import Project
 
     try:
@@ -108,8 +109,9 @@ def _follow() -> str:
             settings = config.load(project.root)
         except CmError:
             settings = config.Settings()  # Git's hooks and every command say what is wrong.
-        with Workspace(project, settings, patience=_PATIENCE) as workspace:
-            saved = workspace.save_edits(before_head_moved=True)
+        with workspace.locked(project, settings, patience=_PATIENCE) as here:
+            saved = here.save_edits(before_head_moved=True)
+            refresh.refresh_files(here)
     except (CmError, OSError) as error:
         return reports.remark(describe(error))
     if not saved.exit_code:

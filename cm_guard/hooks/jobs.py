@@ -6,11 +6,12 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from cm_guard.base import atomic, cache, config, layout
+from cm_guard.base import config, layout
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError, describe
 from cm_guard.base.finding import Finding, Result
-from cm_guard.contexts import view
+from cm_guard.contexts import upgrade, view
+from cm_guard.contexts.state import Record, State, lock
 from cm_guard.git import quick
 from cm_guard.git.project import Project
 from cm_guard.hooks.fast import watch
@@ -68,33 +69,36 @@ def _here() -> tuple[Project, Settings]:
 
 
 def _follow(job: str) -> bool:
-    from cm_guard.contexts.workspace import Workspace
+    from cm_guard.contexts import refresh, workspace
 
     project, settings = _here()
-    with Workspace(project, settings, say=_say, patience=_PATIENCE) as workspace:
-        workspace.arrived = job == "post-checkout"
-        if job == "post-commit" and project.head and "shown" in workspace.state:
-            watch.carry_over(workspace.state, project.head)
-            if watch.follows_root(workspace.state):
-                project.check_key()
+    upgrade.take_over(project, _PATIENCE)
+    last = Record(project.git_dir)
+    check_key = job == "post-commit" and watch.is_root(last.commit, last.project)
+    with workspace.locked(
+        project, settings, say=_say, patience=_PATIENCE, check_key=check_key
+    ) as here:
+        if job == "post-commit" and project.head:
+            watch.carry_marks_over(here.state, project.head)
         try:
-            saved = workspace.save_edits(before_head_moved=True)
+            saved = here.save_edits(before_head_moved=True)
         except (CmError, OSError) as error:
             saved = Result(0, [], [describe(error)])
         if _complain(saved):
             _say("that edit is not saved, and stays on disk as it is")
+        refresh.refresh_files(here, arrived=job == "post-checkout")
     return False
 
 
 def _prepare(job: str) -> bool:
     """Renew an outdated brief while cm is loaded, so that post-commit can take the hot path."""
     project, settings = _here()
-    shown = cache.load(project.git_dir / layout.STATE).get("shown")
+    shown = State(project.git_dir).shown
     if shown and view.is_outdated(str(project.root), str(project.common_dir), shown):
-        from cm_guard.contexts.workspace import Workspace
+        from cm_guard.contexts import refresh, workspace
 
-        with Workspace(project, settings, say=_say, patience=_PATIENCE):
-            pass
+        with workspace.locked(project, settings, say=_say, patience=_PATIENCE) as here:
+            refresh.refresh_files(here)
     return False
 
 
@@ -122,21 +126,23 @@ def _push(job: str) -> bool:
 
 
 def _breakage(job: str) -> bool:
-    """Warn of what the staged change breaks, and leave word for the hot path."""
+    """Warn of what the staged change breaks, and tell post-commit if that is nothing."""
     project, settings = _here()
     if not project.head or project.shallow:
         return False
-    state_file = project.git_dir / layout.STATE
-    known = cache.load(state_file)
-    learnt: view.State = {"watch": known["watch"]} if "watch" in known else {}
+    upgrade.take_over(project, _PATIENCE)
+    earlier = State(project.git_dir)
     findings = []
-    if _may_break(project, settings, learnt):
+    if _may_break(project, settings, earlier):
         from cm_guard.staleness import check
 
         findings = check.staged(project, _notes(project, settings))
-    watch.call_quiet(learnt, None if findings else project.head)
-    with atomic.Lock(project.git_dir / layout.STATE_LOCK, _PATIENCE):
-        cache.dump(state_file, cache.load(state_file) | learnt)
+    # The check is too slow to run under the lock, so the state is read again.
+    with lock(project.git_dir, _PATIENCE):
+        state = State(project.git_dir)
+        state.watch = earlier.watch
+        state.harmless = "" if findings else watch.commit_being_made(project.head)
+        state.save()
     _warn(findings, "cm stale --staged")
     if findings and settings.block_stale:
         _say("the commit is stopped because `block_stale` is set")
@@ -144,20 +150,20 @@ def _breakage(job: str) -> bool:
     return False
 
 
-def _may_break(project: Project, settings: Settings, state: "view.State") -> bool:
+def _may_break(project: Project, settings: Settings, state: State) -> bool:
     try:
         removed = watch.removed_words(quick.staged_paths())
     except OSError:
         return True
-    try:
-        return bool(removed) and not removed.isdisjoint(watch.cited(state))
-    except LookupError:
+    if not removed:
+        return False
+    if not watch.is_current(state):
         from cm_guard.staleness import prefilter
 
         notes = _notes(project, settings)
         words = {word for note in notes for word in prefilter.watched(note.text)}
         watch.remember(state, [note.path for note in notes], words)
-        return any(word.encode() in removed for word in words)
+    return watch.cites_any(state, removed)
 
 
 def _arrivals(job: str) -> bool:
@@ -181,9 +187,9 @@ def _notes(project: Project, settings: Settings) -> list[kinds.Note]:
     from cm_guard.notes import catalog
 
     places = catalog.in_project(project, settings)
-    shown = cache.load(project.git_dir / layout.STATE).get("shown")
-    if shown and shown["context"].startswith(shown["project"]):
-        file = Path(shown["context"], layout.CONTEXT)
+    record = Record(project.git_dir)
+    if record.context and record.context.startswith(record.project):
+        file = Path(record.context, layout.CONTEXT)
         places.append(catalog.Place(str(file), file, "context"))
     return list(catalog.read(places, []))
 

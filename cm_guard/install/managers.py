@@ -18,9 +18,9 @@ def connect(project: Project) -> list[str]:
             project.remember(f"hook.cm-{event}.event", event)
             project.remember(f"hook.cm-{event}.command", f"sh {_RUNNER} {event}")
         return ["hooks are installed in git's configuration, beside the ones you have"]
-    if not (absent := missing(project)) and not own_folder:
-        return ["your hooks already call cm"]
     if not own_folder:
+        if not (absent := missing(project)):
+            return ["your hooks already call cm"]
         folder = _folder(project)
         return [
             "hooks are NOT installed: they live in a folder that cm doesn't change. "
@@ -85,7 +85,7 @@ def _line(event: str, arguments: str = ' "$@"') -> str:
 
 def _lefthook_line(event: str) -> str:
     arguments = " {0}" if event in ("post-checkout", "post-rewrite") else ""
-    stdin = ", use_stdin: true" * (event == "pre-push")
+    stdin = ", use_stdin: true" if event == "pre-push" else ""
     return f"{event}: {{commands: {{cm-guard: {{run: '{_line(event, arguments)}'{stdin}}}}}}}"
 
 
@@ -103,6 +103,6 @@ def framework_installed(project: Project) -> bool:
     folder = project.root / _folder(project)
     configured = {value for key, value in project.config.items() if key.startswith("hook.")}
     return all(
-        hooks.is_framework(folder / event) or event in configured
+        hooks.framework_of(folder / event) or event in configured
         for event in ("pre-commit", "post-checkout")
     )

@@ -21,6 +21,9 @@ class Place(NamedTuple):
     file: Path
     kind: Kind
 
+    def read(self) -> Note:
+        return Note(self.path, self.file, self.kind, files.read(self.file, self.path))
+
 
 def everything(project: Project, settings: Settings) -> list[Place]:
     return in_project(project, settings) + contexts(project)
@@ -62,7 +65,7 @@ def read(places: Iterable[Place], unchecked: list[str]) -> Iterator[Note]:
     """Yield each note that can be read, and add to `unchecked` why any other can't."""
     for place in places:
         try:
-            yield Note(*place, files.read(place.file, place.path))
+            yield place.read()
         except CmError as error:
             unchecked.append(str(error))
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from cm_guard.base.errors import CmError
+from cm_guard.base.layout import is_markdown as is_markdown
 
 Kind = Literal["context", "handoff", "note"]
 
@@ -24,10 +25,6 @@ class Note(NamedTuple):
     file: Path
     kind: Kind
     text: str
-
-
-def is_markdown(path: str) -> bool:
-    return path.lower().endswith((".md", ".mdc"))
 
 
 def kind_of(path: str) -> Kind:

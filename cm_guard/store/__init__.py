@@ -5,12 +5,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cm_guard.base import atomic, layout
 from cm_guard.base.errors import CmError
 from cm_guard.base.store_format import FORMAT, check_store
 from cm_guard.git import commits, objects
 from cm_guard.git.runner import Git
+
+if TYPE_CHECKING:
+    from cm_guard.git.repository import Repository
 
 # Another tool keeps its own files in a folder of the same name, so all else is ignored.
 _IGNORED = ["*", f"!/{layout.VERSION}", "!/contexts/", "!/contexts/*/", "!/contexts/*/*/"]
@@ -48,6 +52,13 @@ class Store:
             f"the store {self.home} is not on a branch",
             fix="finish or abort the git command that stopped there",
         )
+
+    @cached_property
+    def repository(self) -> "Repository":
+        """The store through GitPython, for sync and history. A save or a hook uses `git`."""
+        from cm_guard.git.repository import Repository
+
+        return Repository(self.home)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

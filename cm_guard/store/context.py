@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cm_guard.base import atomic, cache, files, layout, paths
 from cm_guard.base.errors import CmError
 from cm_guard.notes import context as context_text
+from cm_guard.notes import origins
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note
 
@@ -65,8 +66,11 @@ class Context(NamedTuple):
     def field(self, key: str) -> str:
         return Document(self.peek()).field(key)
 
+    def origins(self) -> dict[str, origins.Origin]:
+        return origins.parse(cache.content(self.folder / layout.ORIGINS).decode("latin-1"))
+
     def start(self, project: str, branch: str, language: str) -> None:
-        """Write the template, over nothing that anyone wrote."""
+        """Write the template, unless someone has written in the context."""
         if not self.written:
             text = context_text.template(self.name, project, branch, now(), language)
             atomic.write(self.file, text, sync=False)

@@ -1,5 +1,6 @@
 """Contexts that were edited by hand: finding them and saving them."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -11,13 +12,11 @@ from cm_guard.notes.document import Document
 from cm_guard.store import Store, saving
 from cm_guard.store.context import LONGEST_FOLDER, Context
 
-_EDITABLE = (layout.CONTEXT, layout.ARCHIVE, layout.ACKS)
 
-
-def is_suspect(store: Store, context: Context) -> bool:
+def is_touched(store: Store, context: Context) -> bool:
     """Return whether a context's files were touched since they were last known to be saved."""
     saved = cache.load(store.home / layout.SAVED / context.folder.parent.name)
-    stamps = ((name, cache.stamp(context.folder / name)) for name in _EDITABLE)
+    stamps = ((name, cache.stamp(context.folder / name)) for name in layout.EDITABLE_FILES)
     return any(saved.get(f"{context.folder.name}/{name}") != stamp for name, stamp in stamps)
 
 
@@ -25,14 +24,14 @@ def unsaved(store: Store, project_folder: Path) -> list[Context]:
     """Return the contexts of one project that differ from the store's last commit."""
     with store.locked():
         saved = cache.load(store.home / layout.SAVED / project_folder.name)
-        stamps = cache.stamps(project_folder, _EDITABLE)
+        stamps = _stamps(project_folder)
         if stamps == saved and saved:
             return []
-        suspects = {path for path, _ in stamps.items() ^ saved.items()}
+        touched = {path for path, _ in stamps.items() ^ saved.items()}
         prefix = f"contexts/{project_folder.name}/"
         if not saved:
-            suspects |= {p.removeprefix(prefix) for p in commits.tree(store.git, "HEAD", prefix)}
-        ordered = sorted(suspects)
+            touched |= {p.removeprefix(prefix) for p in commits.tree(store.git, "HEAD", prefix)}
+        ordered = sorted(touched)
         differing: dict[Context, None] = {}
         clean: dict[Context, dict[str, cache.Stamp | None]] = {}
         blobs = objects.blobs(store.git, [f"HEAD:{prefix}{path}" for path in ordered])
@@ -42,13 +41,19 @@ def unsaved(store: Store, project_folder: Path) -> list[Context]:
             present = context.written if file.name == layout.CONTEXT else file.exists()
             if blob == (cache.content(file) if present else None):
                 clean.setdefault(context, {})[file.name] = stamps.get(path)
-            elif file.name in _EDITABLE:
+            elif file.name in layout.EDITABLE_FILES:
                 differing[context] = None
         if any(context.written for context in clean):
             # A crash may have come between a commit and this step.
             store.reindex(prefix)
         saving.mark_saved(store, {c: found for c, found in clean.items() if c not in differing})
         return list(differing)
+
+
+def _stamps(folder: Path) -> dict[str, cache.Stamp]:
+    contexts = os.listdir(folder) if folder.is_dir() else []
+    names = [f"{context}/{name}" for name in layout.EDITABLE_FILES for context in contexts]
+    return {name: stamp for name in names if (stamp := cache.stamp(f"{folder}/{name}"))}
 
 
 def save_project(
@@ -80,11 +85,11 @@ def save_store(store: Store, remarks: list[str], *, but: Path | None = None) -> 
 def save_one(
     store: Store, context: Context, commit_of: Callable[[Context], str | None], remarks: list[str]
 ) -> bool:
-    """Save a context's hand edit, or send it home if it is another context's text."""
+    """Save a context's hand edit, or move it to the context whose text it is."""
     with store.locked():
         if owner := owner_of_text(store, context):
             same_project = owner.folder.parent == context.folder.parent
-            _send_home(store, context, owner, commit_of(owner))
+            _return_to_owner(store, context, owner, commit_of(owner))
             home = owner.name if same_project else f"{owner.field('project')}/{owner.name}"
             remarks.append(
                 f"the text saved over {context.name} was {home}'s, so it went there. If you meant "
@@ -105,20 +110,20 @@ def owner_of_text(store: Store, context: Context) -> Context | None:
     if not folder or len(folder.encode()) > LONGEST_FOLDER:
         return None
 
-    def birth(note: Document) -> list[str]:
+    def identity(note: Document) -> list[str]:
         return [note.field(key) for key in ("name", "project", "created")]
 
     namesakes = (Context(project / folder) for project in sorted(store.contexts.iterdir()))
     others = [c for c in namesakes if c.exists and not c.file.samefile(context.file)]
     # Nearly every project has a `main`, so across projects the name alone says nothing.
-    for other in (c for c in others if birth(Document(c.peek())) == birth(text)):
+    for other in (c for c in others if identity(Document(c.peek())) == identity(text)):
         before = saving.committed(store, [context])[context][layout.CONTEXT]
-        if before and birth(Document(before)) != birth(text):
+        if before and identity(Document(before)) != identity(text):
             return other
     return next((c for c in others if c.folder.parent == context.folder.parent), None)
 
 
-def _send_home(store: Store, context: Context, owner: Context, commit: str | None) -> None:
+def _return_to_owner(store: Store, context: Context, owner: Context, commit: str | None) -> None:
     from cm_guard.notes import merge
 
     stray = context.note().text

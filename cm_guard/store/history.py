@@ -21,10 +21,8 @@ def saves(store: Store, folder: Path, most: int) -> list[Save]:
     """Return the latest saves of a context's or a project's folder, from every machine."""
     if not store.exists:
         return []
-    rows = store.git.fields(
-        *("log", "-z", "--no-merges", "--full-history", "--no-show-signature"),
-        *(f"--max-count={most}", "--format=%h %ct %s", "HEAD", "--", str(folder)),
-    )
+    options = ("-z", "--no-merges", "--full-history", "--no-show-signature", "--format=%h %ct %s")
+    rows = store.repository.log(*options, "HEAD", "--", folder, max_count=most).split("\0")[:-1]
     fields = (row.split(" ", 2) for row in rows)
     return [Save(revision, int(time), subject) for revision, time, subject in fields]
 
@@ -36,8 +34,10 @@ def resolve(store: Store, revision: str) -> str:
 
 
 def changed_by(store: Store, commit: str) -> list[Context]:
-    listed = ("diff-tree", "-r", "-z", "--root", "--name-only", "--no-commit-id", commit)
-    return moving.contexts_among(store, store.git.fields(*listed))
+    listed = store.repository.diff_tree(
+        "-r", "-z", "--root", "--name-only", "--no-commit-id", commit
+    )
+    return moving.contexts_among(store, listed.split("\0"))
 
 
 def restore(

@@ -1,1 +1,68 @@
-"""The hot path: hooks that have nothing to do, answered without loading cm."""
+"""The hot path: a checkout or a commit that can be answered from what is cached.
+
+It runs in an isolated interpreter, where each module costs time, so it imports next to nothing.
+"""
+
+import os
+
+from cm_guard.base import layout
+from cm_guard.contexts import view
+from cm_guard.contexts.state import State, View, lock
+from cm_guard.git import quick
+
+_JOBS = ("post-checkout", "post-commit", "pre-commit", "secrets", "stale")
+
+
+def handle(job: str, args: list[str]) -> bool:
+    """Do a hook's job, or return False to leave it to the ordinary path."""
+    if job == "post-checkout" and "0" in (*args[2:], os.environ.get("PRE_COMMIT_CHECKOUT_TYPE")):
+        return True  # Files were checked out, not a branch.
+    if job not in _JOBS:
+        return False
+    git_dir, common_dir = quick.directories()
+    if not os.path.exists(f"{git_dir}/{layout.STATE}"):
+        return False
+    try:
+        with lock(git_dir, patience=0):
+            state = State(git_dir)
+            branch, commit = quick.position(git_dir, common_dir)
+            if job.startswith("post-"):
+                done = _follow(state, common_dir, branch, commit, checkout=job == "post-checkout")
+            else:
+                from cm_guard.hooks.fast import watch
+
+                done = state.is_loaded and watch.nothing_to_check(state, commit, job)
+            if done:
+                state.save()
+            return done
+    except Exception:
+        return False  # The ordinary path copes, or says what is wrong.
+
+
+def _follow(
+    state: State, common_dir: str, branch: str | None, commit: str, *, checkout: bool
+) -> bool:
+    if not (shown := state.shown):
+        return False
+    wanted = branch or quick.rebasing(str(state.git_dir))
+    target = View.restored(state.views.get(wanted)) if wanted and wanted != shown.branch else shown
+    if not target:
+        return False
+    if not checkout:
+        from cm_guard.hooks.fast import watch
+
+        if watch.is_root(shown.commit, shown.project):
+            return False
+        if watch.carry_marks_over(state, commit):
+            target.commit = commit
+    root = os.getcwd()
+    if (
+        (branch and target.commit != commit)
+        or not view.is_current(root, common_dir, target, left=shown if checkout else None)
+        or view.altered(root, target.home, list(target.files))
+    ):
+        return False
+    view.show(root, state, target, arrived=checkout)
+    if target.context != shown.context:
+        os.write(2, f"{target.remark}\n".encode())
+    return True

@@ -1,64 +1,74 @@
-"""Telling cheaply that a commit breaks no note: it removes no word that a note cites.
+"""Telling cheaply that a commit is harmless: it removes no word that a note cites.
 
-The hot path imports this. The secret gate never depends on it.
+The cited words are cached. The secret gate never depends on them.
 """
 
 import os
 
 from cm_guard.base import cache, layout
-from cm_guard.contexts import view
+from cm_guard.base.words import words
+from cm_guard.contexts.state import State
 from cm_guard.git import quick
 
-_WORDS_ONLY = bytes(c if c < 128 and (chr(c).isalnum() or c == 95) else 32 for c in range(256))
 
-
-def is_markdown(path: bytes) -> bool:
-    return path.lower().endswith((b".md", b".mdc"))
-
-
-def removed_words(staged: list[tuple[bytes, bytes]]) -> set[bytes]:
-    """Return the words of the staged change's removed lines and deleted paths."""
-    if all(status == b"A" or (status == b"M" and is_markdown(path)) for status, path in staged):
-        return set()
-    deleted = [path for status, path in staged if status == b"D"]
-    return set(b" ".join([quick.staged_removals(), *deleted]).translate(_WORDS_ONLY).split())
-
-
-def remember(state: "view.State", notes: list[str], words: set[str]) -> None:
-    """Cache the words that these notes cite. `notes` are paths from the root, or in full."""
-    state["watch"] = (notes, _sources(notes), {word.encode() for word in words})
-
-
-def cited(state: "view.State") -> set[bytes]:
-    """Return the cached words, or raise LookupError if the notes have changed since."""
-    notes, sources, words = state["watch"]
-    if sources != _sources(notes):
-        raise LookupError("the notes have changed")
-    return set(words)
-
-
-def _sources(notes: list[str]) -> list[bytes]:
-    texts = map(cache.content, [layout.SETTINGS, f"{layout.CONTEXT_LINK}/{layout.CONTEXT}", *notes])
-    return [cache.checksum(text) for text in (quick.markdown_listing(), *texts)]
-
-
-def call_quiet(state: "view.State", parent: str | None) -> None:
-    """Tell post-commit that the commit being made breaks nothing."""
-    # Git gives both hooks of one commit the same date, which tells an aborted commit from this.
-    state["quiet"] = (parent, os.environ.get("GIT_AUTHOR_DATE"))
-
-
-def follows_root(state: "view.State") -> bool:
-    """Return whether the commit just made came after the root, which it may have amended."""
-    shown = state.get("shown")
-    return bool(shown and (shown["commit"] or "").startswith(os.path.basename(shown["project"])))
-
-
-def carry_over(state: "view.State", commit: str) -> bool:
-    """After a quiet commit, let what was stale at its parent stand for it too."""
-    parent, date = state.pop("quiet", (None, None))
-    if not date or date != os.environ.get("GIT_AUTHOR_DATE") or parent != state["shown"]["commit"]:
+def nothing_to_check(state: State, head: str, job: str) -> bool:
+    staged = quick.staged_paths()
+    if any(layout.is_markdown(path) or path == layout.SETTINGS for _, path in staged):
         return False
-    marks = state.setdefault("marks", {})
-    cache.keep(marks, commit, dict(marks.get(parent, {})))
+    if job == "secrets":
+        return True
+    removed = removed_words(staged)
+    if removed and (not is_current(state) or cites_any(state, removed)):
+        return False
+    state.harmless = commit_being_made(head)
     return True
+
+
+def removed_words(staged: list[tuple[str, str]]) -> set[bytes]:
+    """Return the words of the staged change's removed lines and deleted paths."""
+    if all(status == "A" or (status == "M" and layout.is_markdown(p)) for status, p in staged):
+        return set()
+    deleted = [os.fsencode(path) for status, path in staged if status == "D"]
+    return set(words(b" ".join([quick.staged_removals(), *deleted])))
+
+
+def remember(state: State, notes: list[str], cited: set[str]) -> None:
+    """Cache the words that these notes cite. `notes` are paths from the root, or in full."""
+    state.watch = (notes, _checksum(notes), "\n".join(cited).encode())
+
+
+def is_current(state: State) -> bool:
+    notes, checksum, _ = state.watch
+    return checksum == _checksum(notes)
+
+
+def cites_any(state: State, removed: set[bytes]) -> bool:
+    _, _, cited = state.watch
+    return not removed.isdisjoint(cited.split(b"\n"))
+
+
+def _checksum(notes: list[str]) -> bytes:
+    texts = map(cache.content, [layout.SETTINGS, f"{layout.CONTEXT_LINK}/{layout.CONTEXT}", *notes])
+    return cache.checksum(b"\0".join([quick.markdown_listing(), *texts]))
+
+
+def commit_being_made(parent: str | None) -> str:
+    """Return a name for a commit that is the same in its pre-commit and its post-commit hook."""
+    # Git gives both hooks of one commit the same date, which tells an aborted commit from this.
+    date = os.environ.get("GIT_AUTHOR_DATE")
+    return f"{parent} {date}" if date else ""
+
+
+def carry_marks_over(state: State, commit: str) -> bool:
+    """If the commit just made was harmless, let what was stale at its parent stand for it too."""
+    parent = state.shown.commit if state.shown else None
+    harmless, state.harmless = state.harmless, ""
+    if not parent or not harmless or harmless != commit_being_made(parent):
+        return False
+    cache.keep(state.marks, commit, state.marks.get(parent))
+    return True
+
+
+def is_root(commit: str | None, project_folder: str) -> bool:
+    """Return whether the project's key comes from this commit, so that amending it changes that."""
+    return bool(commit and commit.startswith(os.path.basename(project_folder)))

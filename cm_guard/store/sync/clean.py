@@ -4,7 +4,7 @@ from cm_guard.base import atomic
 from cm_guard.git import commits
 from cm_guard.secrets import vault
 from cm_guard.store import Store, moving
-from cm_guard.store.sync.exchange import ASIDE
+from cm_guard.store.sync import ASIDE
 
 
 def clean_history(store: Store) -> int:

@@ -10,13 +10,12 @@ from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Result
 from cm_guard.base.store_format import check_format
 from cm_guard.git import commits, objects
-from cm_guard.git.remote import Remote, Unreachable
+from cm_guard.git.repository import Unreachable
 from cm_guard.notes import merge
 from cm_guard.store import Store, moving, saving
 from cm_guard.store.context import Context
-from cm_guard.store.sync import guard
+from cm_guard.store.sync import ASIDE, guard, remote_url
 
-ASIDE = "refs/cm/aside"
 _TRACKING = "refs/remotes/origin/"
 _ATTEMPTS = 6
 
@@ -32,20 +31,11 @@ class Outcome(NamedTuple):
 
 def _set_remote(store: Store, url: str | None) -> None:
     if remote_url(store):
-        store.git("remote", "remove", "origin")
+        store.repository.remote("remove", "origin")
     if url:
         # Git would take a relative path from the store's folder, not from the user's.
-        store.git(
-            "remote", "add", "--", "origin", os.path.abspath(url) if os.path.exists(url) else url
-        )
-
-
-def remote_url(store: Store) -> str | None:
-    return store.git.maybe("config", "--local", "remote.origin.url") if store.exists else None
-
-
-def unpushed(store: Store) -> int:
-    return _count(store, "HEAD", "--not", "--remotes=origin")
+        address = os.path.abspath(url) if os.path.exists(url) else url
+        store.repository.remote("add", "--", "origin", address)
 
 
 def exchange(store: Store, url: str | None, timeout: float, project_key: str | None) -> Outcome:
@@ -65,26 +55,26 @@ def exchange(store: Store, url: str | None, timeout: float, project_key: str | N
 
 
 def _exchange(store: Store, timeout: float, project_key: str | None) -> Outcome:
-    remote = Remote(store.home, timeout)
+    repository = store.repository
     received, conflicts, deleted = 0, list[Context](), list[Context]()
     with atomic.Lock(store.private / "sync-lock", timeout):
         for attempt in range(_ATTEMPTS):
-            remote.fetch()
+            repository.fetch_branches(timeout)
             with store.locked():
                 branch, theirs = _remote_branch(store, project_key)
                 if theirs:
                     received += _count(store, theirs, "--not", "HEAD")
-                    before = store.git("rev-parse", "HEAD")
+                    before = repository.rev_parse("HEAD")
                     conflicts += _take_in(store, theirs)
                     moved = moving.contexts_among(store, commits.changed(store.git, before, "HEAD"))
                     deleted += [context for context in moved if not context.exists]
-                tip = store.git("rev-parse", "HEAD")
+                tip = repository.rev_parse("HEAD")
             outgoing = [tip, "--not", "--remotes=origin"]
             withheld = guard.outgoing(store.git, outgoing)
             if withheld.exit_code or tip == theirs:
                 return Outcome(received, 0, conflicts, deleted, withheld)
             sent = _count(store, *outgoing)
-            if not (refusal := remote.push(tip, branch)):
+            if not (refusal := repository.push_commit(tip, branch, timeout)):
                 return Outcome(received, sent, conflicts, deleted, withheld)
             time.sleep(random.uniform(0, 0.1 * 2**attempt))
     raise CmError(
@@ -94,12 +84,12 @@ def _exchange(store: Store, timeout: float, project_key: str | None) -> Outcome:
 
 
 def _count(store: Store, *revisions: str) -> int:
-    return int(store.git("rev-list", "--count", "--no-merges", *revisions, "--", "contexts"))
+    return int(store.repository.rev_list("--count", "--no-merges", *revisions, "--", "contexts"))
 
 
 def _remote_branch(store: Store, project_key: str | None) -> tuple[str, str | None]:
     """Return the remote's branch to use and its tip, unless it is some other repository."""
-    rows = store.git("for-each-ref", "--format=%(refname:lstrip=3) %(objectname)", _TRACKING)
+    rows = store.repository.for_each_ref("--format=%(refname:lstrip=3) %(objectname)", _TRACKING)
     tips = {name: tip for name, tip in map(str.split, rows.splitlines()) if name != "HEAD"}
     own = store.ref.removeprefix("refs/heads/")
     names = sorted(tips, key=lambda name: name != own)
@@ -109,7 +99,7 @@ def _remote_branch(store: Store, project_key: str | None) -> tuple[str, str | No
             check_format(version, "the remote")
             return name, tips[name]
     for name in names:
-        root = store.git("rev-list", "--first-parent", "--max-parents=0", tips[name])
+        root = store.repository.rev_list("--first-parent", "--max-parents=0", tips[name])
         is_project = project_key and root.startswith(project_key)
         if is_project or not all(map(moving.is_starter, commits.tree(store.git, tips[name]))):
             raise CmError(
@@ -120,8 +110,8 @@ def _remote_branch(store: Store, project_key: str | None) -> tuple[str, str | No
 
 
 def _take_in(store: Store, theirs: str) -> list[Context]:
-    ours = store.git("rev-parse", "HEAD")
-    base = store.git.maybe("merge-base", ours, theirs)
+    ours = store.repository.rev_parse("HEAD")
+    base = store.repository.merge_base(ours, theirs, with_exceptions=False) or None
     if base == theirs:
         return []
     if base == ours:
@@ -144,7 +134,7 @@ def _take_in(store: Store, theirs: str) -> list[Context]:
             files[f"{context.tracked_as}/{name}"] = None if text is None else text.encode()
         if merge.conflicts([texts[layout.CONTEXT] for texts in versions], merged[layout.CONTEXT]):
             conflicts.append(context)
-    store.git("update-ref", "-d", ASIDE)
+    store.repository.update_ref("-d", ASIDE)
     commits.commit(store.git, ASIDE, [ours, theirs], "merge", files)
-    moving.move_to(store, store.git("rev-parse", ASIDE))
+    moving.move_to(store, store.repository.rev_parse(ASIDE))
     return conflicts

@@ -1,0 +1,112 @@
+"""What cm remembers of a worktree: a `State` that can be deleted, and a `Record` that lasts.
+
+The hot path imports this, which is why these are plain classes.
+"""
+
+import os
+
+from cm_guard.base import atomic, cache, layout
+
+# Raise one when a field of its class changes meaning. A file of another version is not read.
+STATE_VERSION = 1
+RECORD_VERSION = 1
+
+
+class View:
+    """What a worktree shows: the link to its context, and the generated files."""
+
+    home: str  # the store
+    project: str  # the folder of the project's contexts
+    context: str  # the folder of the context
+    chosen: bool  # by `cm switch`, and not by the branch
+    branch: str | None
+    commit: str | None
+    stored: list[str]  # the store's files that went into the brief
+    sources: list[object]  # what `view.sources` gave before the brief was made
+    files: dict[str, bytes]  # generated files, by their path from the root
+    copies: list[str]  # those of them that only repeat something, for an agent or a shell
+    remark: str  # what to say on arriving here
+
+    def __init__(self, **fields: object) -> None:
+        vars(self).update(fields)
+
+    @classmethod
+    def restored(cls, fields: object) -> "View | None":
+        """Return the view that was cached as these fields, if each is there and has its type."""
+        kinds = cls.__annotations__
+        if not isinstance(fields, dict) or fields.keys() != kinds.keys():
+            return None
+        return cls(**fields) if all(cache.fits(fields[k], kinds[k]) for k in kinds) else None
+
+
+class State:
+    """A worktree's cache. Hold `lock` to change it. A damaged field is loaded as empty."""
+
+    def __init__(self, git_dir: atomic.Place) -> None:
+        self.git_dir = git_dir
+        kept = cache.load(f"{git_dir}/{layout.STATE}")
+        self.is_loaded = kept.get("version") == STATE_VERSION
+        if not self.is_loaded:
+            kept = {}
+        self.shown = View.restored(kept.get("shown"))
+        # For each recent branch, the fields of its own context's latest view.
+        self.views = cache.checked(kept.get("views"), dict[str, object])
+        # For each recent commit, what stale_marks.py found there.
+        self.marks = cache.checked(kept.get("marks"), dict[str, object])
+        # The notes, a checksum of them, and the words that they cite: see hooks/fast/watch.py.
+        watch = cache.checked(kept.get("watch"), tuple[list[str], bytes, bytes])
+        self.watch = watch or ([], b"", b"")
+        # The commit being made, if pre-commit found that it breaks no note.
+        self.harmless = cache.checked(kept.get("harmless"), str)
+
+    def save(self) -> None:
+        """Write the state, after the record of what it shows."""
+        file = f"{self.git_dir}/{layout.STATE}"
+        # A crash between the two writes must leave no state that contradicts the record.
+        if os.path.lexists(file):
+            os.unlink(file)
+        if self.shown:
+            Record.write(self.git_dir, self.shown)
+        shown = vars(self.shown) if self.shown else None
+        fields = vars(self) | {"version": STATE_VERSION, "shown": shown}
+        del fields["git_dir"], fields["is_loaded"]
+        cache.dump(file, fields)
+
+
+class Record:
+    """What must be known of the last view when no cache is left. Empty before the first one.
+
+    It is a text file with a line `KEY VALUE` for each field.
+    """
+
+    def __init__(self, git_dir: atomic.Place) -> None:
+        lines = os.fsdecode(cache.content(f"{git_dir}/{layout.RECORD}")).split("\n")
+        fields = {key: value for key, _, value in (line.partition(" ") for line in lines)}
+        if fields.get("version") != str(RECORD_VERSION):
+            fields = {}
+        self.home = fields.get("home", "")
+        self.project = fields.get("project", "")
+        self.context = fields.get("context", "")
+        self.chosen = fields.get("chosen") == "yes"
+        self.branch = fields.get("branch") or None
+        self.commit = fields.get("commit") or None
+        # The files that `cm uninstall` removes. cm names them, and puts no space in a name.
+        self.generated = fields.get("generated", "").split()
+
+    @staticmethod
+    def write(git_dir: atomic.Place, view: View) -> None:
+        # A file that also holds the user's settings is not among the copies, and stays.
+        generated = [path for path in view.files if path == layout.BRIEF or path in view.copies]
+        text = os.fsencode(
+            f"version {RECORD_VERSION}\n"
+            f"home {view.home}\nproject {view.project}\ncontext {view.context}\n"
+            f"chosen {'yes' if view.chosen else 'no'}\n"
+            f"branch {view.branch or ''}\ncommit {view.commit or ''}\n"
+            f"generated {' '.join(generated)}\n"
+        )
+        if text != cache.content(file := f"{git_dir}/{layout.RECORD}"):
+            atomic.write(file, text, sync=False)
+
+
+def lock(git_dir: atomic.Place, patience: float) -> atomic.Lock:
+    return atomic.Lock(f"{git_dir}/{layout.STATE_LOCK}", patience)

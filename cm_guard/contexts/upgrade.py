@@ -1,0 +1,50 @@
+"""Taking over from an install that kept no records, only an unversioned state and db/worktrees.
+
+Its ledger holds checksums of another kind, but its state holds the bytes that it wrote.
+"""
+
+import os
+import shutil
+from pathlib import Path
+
+from cm_guard.base import cache, layout
+from cm_guard.contexts import state, view
+from cm_guard.contexts.state import Record, View
+from cm_guard.git.project import Project
+from cm_guard.store import worktrees
+
+
+def take_over(project: Project, patience: float = 60) -> None:
+    """Call this before reading a worktree's record or replacing its state, without its lock."""
+    take_over_store(project.store_home)
+    if not (project.git_dir / layout.RECORD).exists() and _old_view(project.git_dir):
+        with state.lock(project.git_dir, patience):
+            if shown := _old_view(project.git_dir):
+                _add_to_ledger(shown)
+                Record.write(project.git_dir, shown)
+
+
+def take_over_store(home: Path) -> None:
+    register = home / "db" / "worktrees"
+    if not register.is_dir():
+        return
+    for file in register.glob("[!.]*"):
+        root = Path(os.fsdecode(cache.content(file)))
+        worktrees.register(home, root)
+        # Any of these worktrees may have written current.md.
+        pointer = os.fsdecode(cache.content(root / ".git")).removeprefix("gitdir: ").rstrip("\r\n")
+        if shown := _old_view(root / (pointer or ".git")):
+            _add_to_ledger(shown)
+    shutil.rmtree(register, ignore_errors=True)
+
+
+def _old_view(git_dir: Path) -> View | None:
+    old = cache.load(git_dir / layout.STATE)
+    if "version" in old or not isinstance(old.get("shown"), dict):
+        return None
+    return View.restored(old["shown"] | {"chosen": bool(old.get("override"))})
+
+
+def _add_to_ledger(shown: View) -> None:
+    if Path(shown.home, layout.LEDGER).exists():
+        view.add_to_ledger(shown.home, shown.files)
