@@ -12,6 +12,7 @@ from cm_guard.notes import catalog
 from cm_guard.notes.kinds import Note
 from cm_guard.secrets import scan
 from cm_guard.staleness import check
+from cm_guard.staleness.history.period import Window
 
 _Check = Callable[[Sequence[Note]], list[Finding]]
 
@@ -20,7 +21,7 @@ def run(
     project: Project,
     places: Sequence[catalog.Place],
     settings: Settings,
-    window: check.Window,
+    window: Window,
     *,
     new_only: bool = False,
     progress: check.Progress | None = None,
@@ -35,9 +36,7 @@ def run(
     return Result(len(notes), found, unchecked)
 
 
-def _dated(
-    check: _Check, notes: list[Note], project: Project, window: check.Window
-) -> Iterator[Finding]:
+def _dated(check: _Check, notes: list[Note], project: Project, window: Window) -> Iterator[Finding]:
     """Yield a check's findings. Those that it makes before the window too are not new."""
     found = check(notes)
     troubled = {finding.path for finding in found}
@@ -57,7 +56,7 @@ def _identities(findings: list[Finding], notes: list[Note]) -> list[tuple[str, s
     return [(f.rule, f.path, lines[f.path][f.line - 1].strip() if f.line else "") for f in findings]
 
 
-def _before(notes: list[Note], project: Project, window: check.Window) -> Iterator[Note]:
+def _before(notes: list[Note], project: Project, window: Window) -> Iterator[Note]:
     """Yield the notes as they were when the window opened."""
     start = window.base or project.git.maybe(
         "rev-list", "-1", "--first-parent", f"--before=@{window.since}", "HEAD", "--"

@@ -5,6 +5,8 @@
 
 import pytest
 
+from tests.test_stale_wording import watched
+
 PAY = "def charge_card(order):\n    total = order.total\n    return total * 2\n"
 STATUS = "class OrderStatus:\n    PAID = 1\n    OPEN = 2\n"
 CLAP = "#[derive(Subcommand)]\nenum Cli {\n    %s {\n        #[arg(long)]\n        %s: bool,\n    },\n}\n"
@@ -83,6 +85,7 @@ def verdicts(tmp_path_factory):
     from cm_guard.git.project import Project
     from cm_guard.notes import catalog
     from cm_guard.staleness import check
+    from cm_guard.staleness.history import period
     from tests.world import Machine
 
     machine = Machine(tmp_path_factory.mktemp("home").resolve() / "home")
@@ -101,7 +104,7 @@ def verdicts(tmp_path_factory):
             diff = project.git("-c", "core.quotePath=false", "diff", "--cached", "--no-renames")
             commit = project.commit({})
             found = Project.require(project.root)
-            routes = [check.check(found, notes, check.window(found), new_only=n) for n in (0, 1)]
+            routes = [check.check(found, notes, period.window(found), new_only=n) for n in (0, 1)]
             routes += [staged, check.errors(found, notes)]
         errors = [[f for f in route if f.level == "error"] for route in routes]
         return errors, commit, diff.stdout
@@ -111,8 +114,6 @@ def verdicts(tmp_path_factory):
 
 @pytest.mark.parametrize("name", BROKEN)
 def test_every_route_finds_a_broken_reference(verdicts, name):
-    from cm_guard.staleness.prefilter import watched
-
     note, before, change, rule = BROKEN[name]
     routes, commit, diff = verdicts(name, note, before, change)
     assert [[finding.rule for finding in route] for route in routes] == [[rule]] * 4

@@ -5,7 +5,10 @@
 
 import pytest
 
+from cm_guard.notes.document import Document
 from cm_guard.staleness import prefilter
+from cm_guard.staleness.reading.claims import claims
+from cm_guard.staleness.reading.passages import passages
 
 NOTE = "CLAUDE.md"
 
@@ -101,6 +104,10 @@ STILL_TRUE = {
 }  # fmt: skip
 
 
+def watched(text, kind="note"):
+    return prefilter.watched(claims(NOTE, "", passages(Document(text), kind)))
+
+
 def untrue(project, before, change, lines):
     project.commit(before | {NOTE: "\n".join(lines) + "\n"})
     project.commit(change)
@@ -154,7 +161,7 @@ def test_a_handoff_relies_on_its_progress_and_not_on_its_account_of_past_work(pr
 
 
 def test_the_hook_watches_a_report_because_a_context_relies_on_it():
-    assert "OrderStatus" in prefilter.watched("## Notes\n- Added `OrderStatus`\n")
+    assert "OrderStatus" in watched("## Notes\n- Added `OrderStatus`\n", "context")
 
 
 def test_a_sentence_in_a_test_describes_no_behaviour(project):

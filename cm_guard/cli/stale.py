@@ -8,13 +8,14 @@ from typing import Any, TypeVar
 
 import click
 
-from cm_guard.base import config, files
+from cm_guard.base import config, files, layout
 from cm_guard.base.finding import Result
 from cm_guard.cli import output
 from cm_guard.git.project import Project
 from cm_guard.notes import catalog
 from cm_guard.notes.kinds import Note
 from cm_guard.staleness import check
+from cm_guard.staleness.history import period
 
 _Command = TypeVar("_Command", bound=Callable[..., object])
 
@@ -86,7 +87,7 @@ def stale_command(
     if staged and fix:
         raise click.UsageError("--fix follows commits, so it can't go with --staged.")
     project = Project.require()
-    window = check.window(project, since=since, base=base)
+    window = period.window(project, since=since, base=base)
     settings = config.load(project.root)
     places = catalog.named(names, project) if names else catalog.everything(project, settings)
     unchecked: list[str] = []
@@ -101,13 +102,14 @@ def stale_command(
     return output.report(Result(len(notes), found, unchecked), form)
 
 
-def _fix(project: Project, notes: list[Note], window: check.Window) -> None:
+def _fix(project: Project, notes: list[Note], window: period.Window) -> None:
     from cm_guard.contexts import refresh
     from cm_guard.staleness import fix
 
     done = fix.fix(project, notes, window)
-    for issue in done:
-        output.say(f"{issue.note}:{issue.line}: rewrote `{issue.text}` as `{issue.rewrite}`")
+    for problem in done:
+        change = f"`{problem.text}` as `{problem.verdict.rewrite}`"
+        output.say(f"{problem.note}:{problem.line}: rewrote {change}")
     if done:
         refresh.refresh(project)
 
@@ -126,7 +128,7 @@ def ack_command(target: str, since: str, base: str | None) -> int:
       cm ack memory/handoffs/orders.md:12
     """
     from cm_guard.contexts import refresh
-    from cm_guard.staleness import fix
+    from cm_guard.staleness import answer
 
     project = Project.require()
     name, _, line = target.rpartition(":")
@@ -139,10 +141,10 @@ def ack_command(target: str, since: str, base: str | None) -> int:
         raise click.UsageError(f"{name} is a folder; name one note.")
     (place,) = catalog.named([name], project)
     note = Note(*place, files.read(place.file, place.path))
-    window = check.window(project, since=since, base=base)
-    if file := fix.ack(project, note, int(line[:12]) if line else None, window):
+    window = period.window(project, since=since, base=base)
+    if answer.ack(project, note, int(line[:12]) if line else None, window):
         refresh.refresh(project)
-        share = "" if note.kind == "context" else f"; commit {file} to share that"
+        share = "" if note.kind == "context" else f"; commit {layout.PROJECT_ACKS} to share that"
         output.say(f"{target} is recorded as still true{share}")
     else:
         output.say(f"nothing is reported for {target}, so nothing was recorded")

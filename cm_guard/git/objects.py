@@ -65,6 +65,7 @@ class Objects:
         self.git = git
         self._limit = limit
         self._offline = offline
+        self._process_id = os.getpid()
         self._running: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
         # Objects that were asked for and not read yet, each with the queue of the one who asked.
         self._owed: deque[tuple[bytes, deque[Object | None]]] = deque()
@@ -78,6 +79,9 @@ class Objects:
 
     def stored(self, names: Iterable[str]) -> Iterator[Object | None]:
         """Yield each object, or None if it is missing. Git unpacks the next ones meanwhile."""
+        if self._process_id != os.getpid():
+            # A forked process can't share its parent's pipes, and starts a git of its own.
+            self._process_id, self._running, self._owed = os.getpid(), {}, deque()
         rest = map(os.fsencode, names)
         while batch := list(islice(rest, _BATCH)):
             answers: deque[Object | None] = deque()

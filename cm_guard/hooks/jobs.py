@@ -158,10 +158,10 @@ def _may_break(project: Project, settings: Settings, state: State) -> bool:
     if not removed:
         return False
     if not watch.is_current(state):
-        from cm_guard.staleness import prefilter
+        from cm_guard.staleness import check
 
         notes = _notes(project, settings)
-        words = {word for note in notes for word in prefilter.watched(note.text)}
+        words = check.watched(project, notes)
         watch.remember(state, [note.path for note in notes], words)
     return watch.cites_any(state, removed)
 

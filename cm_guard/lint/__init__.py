@@ -54,7 +54,7 @@ def _activity(project: Project, documents: dict[Note, Document]) -> dict[Note, A
         return {}
 
     from cm_guard.git import worktree
-    from cm_guard.staleness.pages import ack_file, ack_name, read_acks
+    from cm_guard.staleness.acks import ack_file, ack_name, read_acks
 
     acks = read_acks(ack_file(project, doubtful[0]))
     written = worktree.last_edits(project, HANDOFFS)

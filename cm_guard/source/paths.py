@@ -29,3 +29,9 @@ def is_code(path: str) -> bool:
 
 def is_test(path: str) -> bool:
     return bool(re.search(r"(?:^|/)(?:tests?/|__tests__/|test_)|[._](?:test|spec)\.", path))
+
+
+def path_words(path: str) -> list[str]:
+    """Return `src`, `pay.py` and `pay` for `src/pay.py`."""
+    parts = path.split("/")
+    return [*parts, parts[-1].rpartition(".")[0]]

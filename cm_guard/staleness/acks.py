@@ -2,9 +2,17 @@
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
+from cm_guard import secrets
+from cm_guard.base import files, layout, paths
 from cm_guard.base.errors import CmError
+from cm_guard.git.project import Project
+from cm_guard.notes.kinds import Note
+
+# In the common git directory: held while answers or notes are rewritten.
+LOCK = "cm-answers.lock"
 
 
 class Ack(NamedTuple):
@@ -20,8 +28,8 @@ class Ack(NamedTuple):
     date: str = ""
 
 
-def parse(name: str, text: str) -> list[Ack]:
-    rows = [row for row in text.lstrip("\ufeff").splitlines() if re.match(r"\s*[^#\s]", row)]
+def _parse(name: str, text: str) -> list[Ack]:
+    rows = [row for row in files.without_bom(text).splitlines() if re.match(r"\s*[^#\s]", row)]
     if not rows:
         return []
 
@@ -54,3 +62,18 @@ def render(acks: Iterable[Ack]) -> str:
         {key: value for key, value in ack._asdict().items() if value} for ack in sorted(acks)
     )
     return "".join(f"- {json.dumps(entry, ensure_ascii=False)}\n" for entry in entries)
+
+
+def ack_name(note: Note) -> str:
+    return layout.CONTEXT if note.kind == "context" else secrets.redact(note.path)
+
+
+def ack_file(project: Project, note: Note) -> Path | None:
+    """Return the file with a note's answers, if there is one."""
+    if note.kind == "context":
+        return note.file.with_name(layout.ACKS)
+    return paths.readable(project.root, layout.PROJECT_ACKS)
+
+
+def read_acks(file: Path | None) -> list[Ack]:
+    return _parse(str(file), files.read_or_empty(file))

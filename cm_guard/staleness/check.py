@@ -1,22 +1,19 @@
-"""Finding the lines of notes that commits have made untrue. Checking records nothing."""
+"""The questions that commands and hooks ask. Most runs have nothing to judge, and load no rule."""
 
 from collections.abc import Callable, Sequence
 
 from cm_guard.base.finding import Finding
 from cm_guard.git import worktree
-from cm_guard.git.objects import Change
+from cm_guard.git.history import History
 from cm_guard.git.project import Project
 from cm_guard.notes.kinds import Note
 from cm_guard.staleness.history import period
 from cm_guard.staleness.history.branches import branches
-from cm_guard.staleness.history.period import Window, window
+from cm_guard.staleness.history.period import Window
 
-__all__ = ["Progress", "Window", "check", "errors", "staged", "window"]
-
+# Is told how many steps are done, and how many there are.
 Progress = Callable[[int, int], None]
-"""Is told how many steps are done, and how many there are."""
-
-_STEPS = 5
+_STEPS = 6
 
 
 def check(
@@ -35,7 +32,7 @@ def check(
         nonlocal done
         done += 1
         if progress:
-            progress(done, max(done + 1, _STEPS + 1))
+            progress(done, max(done + 1, _STEPS))
 
     found: list[Finding] = []
     for ref, history, group in branches(project, notes):
@@ -43,44 +40,50 @@ def check(
         if new_only and not recent:
             continue
 
-        from cm_guard.staleness.findings import findings
-        from cm_guard.staleness.inquiry import Inquiry
-        from cm_guard.staleness.reviews import reviews
+        from cm_guard.staleness import broken, findings, reviews
+        from cm_guard.staleness.history.branch import Branch
 
-        inquiry = Inquiry(history, group, step)
-        issues = (inquiry.new if new_only else inquiry.standing)(recent, window.base)
+        branch = Branch(project, history, group)
+        problems = broken.problems(branch, recent, window.base, new_only=new_only, step=step)
         step()
-        found += findings(project, inquiry, issues + reviews(inquiry, recent), recent)
+        found += findings.findings(branch, problems + reviews.problems(branch, recent), recent)
     return found
 
 
 def errors(project: Project, notes: Sequence[Note], base: str | None = None) -> list[Finding]:
-    """Return the standing errors that the clone's history shows, or only those since `base`."""
-    return _errors(project, notes, None, base)
+    """Return all the errors that the clone's history shows, or only those since `base`."""
+    found: list[Finding] = []
+    for _, history, group in branches(project, notes):
+        found += _errors(project, history, group, history.since_commit(base) if base else 0, base)
+    return found
 
 
 def staged(project: Project, notes: Sequence[Note]) -> list[Finding]:
     """Return the errors that committing the index would cause."""
-    changes = worktree.uncommitted(project.git, staged=True) if notes and project.head else []
-    return _errors(project, notes, changes) if changes else []
+    found: list[Finding] = []
+    if notes and project.head and (changes := worktree.uncommitted(project.git, staged=True)):
+        for _, history, group in branches(project, notes, changes):
+            found += _errors(project, history, group, 1, None)
+    return found
+
+
+def watched(project: Project, notes: Sequence[Note]) -> set[str]:
+    """Return words of which a commit that breaks one of these notes removes at least one."""
+    from cm_guard.base.content_cache import ContentCache
+    from cm_guard.staleness import prefilter
+    from cm_guard.staleness.parsed_note import ParsedNote
+
+    cache = ContentCache(project.common_dir)
+    return prefilter.watched(claim for note in notes for claim in ParsedNote(note, cache).claims)
 
 
 def _errors(
-    project: Project, notes: Sequence[Note], pending: list[Change] | None, base: str | None = None
+    project: Project, history: History, notes: list[Note], window: int, base: str | None
 ) -> list[Finding]:
-    found: list[Finding] = []
-    for _, history, group in branches(project, notes, pending):
-        if pending and not history.pending:
-            continue
+    from cm_guard.staleness import broken, findings
+    from cm_guard.staleness.history.branch import Branch
 
-        from cm_guard.staleness.findings import findings
-        from cm_guard.staleness.inquiry import Inquiry
-
-        inquiry = Inquiry(history, group)
-        if base:
-            issues = inquiry.new(recent := history.since_commit(base), base)
-        else:
-            issues, recent = (inquiry.pending(), 1) if pending else (inquiry.standing(), 0)
-        broken = [issue for issue in issues if issue.verdict.level == "error"]
-        found += findings(project, inquiry, broken, recent or None)
-    return found
+    branch = Branch(project, history, notes)
+    problems = broken.problems(branch, window, base, new_only=bool(window or base))
+    certain = [problem for problem in problems if problem.verdict.level == "error"]
+    return findings.findings(branch, certain, window or None)

@@ -1,104 +1,134 @@
-"""Turning issues into findings: without those answered, with reviews grouped, and redacted."""
+"""Turning problems into findings: without those answered, with reviews grouped, and redacted."""
 
 import time
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from cm_guard import secrets
 from cm_guard.base.finding import Finding
 from cm_guard.git.history import PENDING
-from cm_guard.git.project import Project
+from cm_guard.git.log import Commit
+from cm_guard.notes import origins
+from cm_guard.staleness import acks
 from cm_guard.staleness.acks import Ack
-from cm_guard.staleness.inquiry import Inquiry, Issue
-from cm_guard.staleness.pages import ack_file, read_acks
+from cm_guard.staleness.history.branch import Branch
+from cm_guard.staleness.model import POSSIBLY_CHANGED, Verdict
 
-_LISTED = 4
+_MOST_LISTED = 4
+_redact = cache(secrets.redact)
 
 
-def unanswered(project: Project, inquiry: Inquiry, issues: list[Issue]) -> list[Issue]:
+class Problem(NamedTuple):
+    """Something to say about the `text` on one line, with the commit behind it.
+
+    `position` is where that landed, and `path` the file that it changed. For a review, `state`
+    identifies the code that an answer accepts.
+    """
+
+    note: str
+    line: int
+    text: str
+    verdict: Verdict
+    commit: Commit
+    position: int
+    path: str = ""
+    state: str = ""
+
+
+def review(message: str) -> Verdict:
+    return Verdict(POSSIBLY_CHANGED, message, "review")
+
+
+def answer_to(branch: Branch, problem: Problem) -> Ack:
+    """Return the entry, without its date, that answers a problem."""
+    note = branch.notes[problem.note]
+    line = origins.line_id(note.quote(problem.line))
+    return Ack(acks.ack_name(note.note), line, _redact(problem.text), problem.state)
+
+
+def unanswered(branch: Branch, problems: list[Problem]) -> list[Problem]:
     @cache
-    def answers(file: Path | None) -> set[Ack]:
-        return {ack._replace(date="") for ack in read_acks(file)}
+    def answers(note: str) -> set[Ack]:
+        return read(acks.ack_file(branch.project, branch.notes[note].note))
 
-    files = {note: ack_file(project, inquiry.pages[note].note) for note in {i.note for i in issues}}
-    return [
-        issue
-        for issue in sorted(issues, key=lambda issue: issue[:3])
-        if inquiry.pages[issue.note].answer(issue.line, issue.text, issue.state)
-        not in answers(files[issue.note])
-    ]
+    read = cache(lambda file: {ack._replace(date="") for ack in acks.read_acks(file)})
+    in_order = sorted(problems, key=lambda problem: (problem.note, problem.line, problem.text))
+    return [p for p in in_order if answer_to(branch, p) not in answers(p.note)]
 
 
-def findings(
-    project: Project, inquiry: Inquiry, issues: list[Issue], window: int | None
-) -> list[Finding]:
+def findings(branch: Branch, problems: list[Problem], window: int | None) -> list[Finding]:
     """`window` counts the commits that are new, where that was asked."""
-    redact = cache(secrets.redact)
-
-    def finding(issue: Issue, message: str, fix: str) -> Finding:
-        rule = issue.verdict.rule if issue.verdict.level == "error" else "possibly-changed"
-        found = Finding(
-            *("stale", rule, issue.verdict.level, issue.note, issue.line),
-            *(redact(issue.text), redact(message), ""),
-            new=None if window is None else issue.position < window,
-            quote=inquiry.pages[issue.note].quote(issue.line),
-            lead="" if issue.verdict.level == "error" else "possibly changed: ",
-        ).with_fix(fix)
-        landed = inquiry.history.at(issue.position) or issue.commit
-        details, made = map(inquiry.history.commit, (landed.id, issue.commit.id))
-        if landed.id == PENDING or not details:
-            return found
-        if made and landed.id != issue.commit.id:
-            inside = f"(merged commit {issue.commit.id[:7]} by {redact(made.author)})"
-            found = found._replace(message=f"{found.message} {inside}")
-        date = time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime(landed.time))
-        author, subject = redact(details.author), redact(details.subject)
-        return found._replace(commit=landed.id, author=author, date=date, subject=subject)
-
     found = []
-    broken = {issue[:2] for issue in issues if issue.verdict.level == "error"}
-    doubts: dict[str, list[Issue]] = defaultdict(list)
-    for issue in unanswered(project, inquiry, issues):
-        if issue.verdict.level == "error":
-            found.append(finding(issue, _message(issue), _remedy(issue)))
-        elif issue[:2] not in broken and issue.position < (window or 0):
-            doubts[issue.note].append(issue)
-    for group in doubts.values():
-        fix = "read the note again, then edit it or run `cm ack {note}`"
-        found.append(finding(group[0], _summary(group), fix))
+    with_errors = {(p.note, p.line) for p in problems if p.verdict.level == "error"}
+    reviews: dict[str, list[Problem]] = defaultdict(list)
+    for problem in unanswered(branch, problems):
+        if problem.verdict.level == "error":
+            error = _finding(branch, problem, _message(problem), window)
+            found.append(error.with_fix(_remedy(problem)))
+        elif (problem.note, problem.line) not in with_errors and problem.position < (window or 0):
+            reviews[problem.note].append(problem)
+    for group in reviews.values():
+        doubt = _finding(branch, group[0], _summary(group), window)
+        doubt = doubt._replace(rule=POSSIBLY_CHANGED.id, lead="possibly changed: ")
+        found.append(doubt.with_fix("read the note again, then edit it or run `cm ack {note}`"))
     return found
 
 
-def _message(issue: Issue) -> str:
-    if issue.commit.id != PENDING:
-        return issue.verdict.message
-    change = issue.verdict.rule.partition("-")[2]
-    what = f"{change.removesuffix('d')}s `{issue.text}`"
-    detail = "" if change == "removed" else f": {issue.verdict.message}"
-    note = Path(issue.note).name if Path(issue.note).is_absolute() else issue.note
-    return f"this {what}, which {note}:{issue.line} relies on{detail}"
+def _finding(branch: Branch, problem: Problem, message: str, window: int | None) -> Finding:
+    landed, made = branch.history.at(problem.position) or problem.commit, problem.commit
+    message = _redact(message)
+    if landed.id != made.id:
+        message += f" (merged commit {made.id[:7]} by {_redact(made.author)})"
+    finding = Finding(
+        check="stale",
+        rule=problem.verdict.breakage.id,
+        level=problem.verdict.level,
+        path=problem.note,
+        line=problem.line,
+        reference=_redact(problem.text),
+        message=message,
+        fix="",
+        new=None if window is None else problem.position < window,
+        quote=branch.notes[problem.note].quote(problem.line),
+    )
+    if landed.id == PENDING:
+        return finding
+    date = time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime(landed.time))
+    author, subject = _redact(landed.author), _redact(landed.subject)
+    return finding._replace(commit=landed.id, author=author, date=date, subject=subject)
 
 
-def _remedy(issue: Issue) -> str:
-    ack = "`cm ack {place}`"
-    if issue.rewrite and issue.commit.id != PENDING:
-        return f"run `cm stale --fix`, or {ack} if the line is still true"
-    return f"rewrite the line, or run {ack} if it is still true"
+def _message(problem: Problem) -> str:
+    verb, message = problem.verdict.breakage.verb, problem.verdict.message
+    if problem.commit.id != PENDING:
+        return message
+    note = Path(problem.note).name if Path(problem.note).is_absolute() else problem.note
+    warning = f"this {verb} `{problem.text}`, which {note}:{problem.line} relies on"
+    return warning if verb == "removes" else f"{warning}: {message}"
 
 
-def _summary(group: list[Issue]) -> str:
+def _remedy(problem: Problem) -> str:
+    if problem.verdict.rewrite and problem.commit.id != PENDING:
+        return "run `cm stale --fix`, or `cm ack {place}` if the line is still true"
+    return "rewrite the line, or run `cm ack {place}` if it is still true"
+
+
+def _summary(reviews: list[Problem]) -> str:
+    """Join one note's reviews. Any line but the first is named after its message."""
     lines: dict[str, set[int]] = defaultdict(set)
-    for issue in group:
-        lines[issue.verdict.message].add(issue.line)
+    for problem in reviews:
+        lines[problem.verdict.message].add(problem.line)
     parts = [
-        message if at == {group[0].line} else f"{message} ({_note_lines(sorted(at))})"
-        for message, at in lines.items()
+        message if numbers == {reviews[0].line} else f"{message} ({_note_lines(sorted(numbers))})"
+        for message, numbers in lines.items()
     ]
-    more = f"; and {len(parts) - _LISTED} more" if len(parts) > _LISTED else ""
-    return f"{'; '.join(parts[:_LISTED])}{more}"
+    if len(parts) > _MOST_LISTED:
+        parts[_MOST_LISTED:] = [f"and {len(parts) - _MOST_LISTED} more"]
+    return "; ".join(parts)
 
 
-def _note_lines(lines: list[int]) -> str:
-    listed = ", ".join(map(str, lines[:3])) + ", …" * (len(lines) > 3)
-    return f"this note's line{'s' * (len(lines) > 1)} {listed}"
+def _note_lines(numbers: list[int]) -> str:
+    listed = ", ".join(map(str, numbers[:3])) + (", …" if numbers[3:] else "")
+    return f"this note's lines {listed}" if numbers[1:] else f"this note's line {listed}"

@@ -1,61 +1,143 @@
-"""What a line of a note refers to, and how firmly a file can bear that out."""
+"""What a rule is, and the values that pass between a rule and the rest of the check.
 
-import re
-from typing import Literal, NamedTuple
+A rule is a subclass of `Reference`. Each instance is one thing that a note refers to.
+"""
 
-# A file's standing for a reference. For a path: no match, a tail of it, a tail below the note's
-# folder, the very path. For a name: absent, in a string, in code, defined.
-NONE, FAINT, USED, FIRM = range(4)
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Container, Iterable, Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import ClassVar, Literal, NamedTuple
 
-Kind = Literal[
-    "path", "symbol", "location", "target", "subcommand", "flag", "dependency", "value", "version"
-]
-Setting = Literal["span", "prose", "fence", "guess"]
-
-WORD = re.compile(r"[A-Za-z0-9_]+")
+from cm_guard.source.file import Source
+from cm_guard.staleness.reading.line import Line
+from cm_guard.staleness.reading.tokens import Place
 
 
-class Reference(NamedTuple):
-    """It held if some file gave it a standing of `least` or more.
+class Match(IntEnum):
+    """How well one file bears out a reference. A rule may use only the first and the last."""
 
-    `detail` is the note's folder for a path or a location, the owner of a qualified symbol,
-    the runner of a target, or the stated value or version. `places` are the paths of a location.
-    `called` marks a name that is written as a function, and so is not the module of that name.
-    """
+    ABSENT = 0
+    MENTIONED = 1  # only in a string
+    USED = 2
+    DEFINED = 3
 
-    kind: Kind
-    name: str
-    detail: str = ""
-    least: int = FIRM
-    places: tuple[str, ...] = ()
-    called: bool = False
+
+class Found(NamedTuple):
+    """The best match in a whole tree, and a file that gives it."""
+
+    match: Match = Match.ABSENT
+    path: str = ""
+
+
+class Mention(NamedTuple):
+    """A reference, with the `text` that findings quote and the `place` where its line has it."""
+
+    text: str
+    place: Place
+    reference: "Reference"
 
 
 class Claim(NamedTuple):
-    """A reference as one line of one note writes it."""
+    """A mention on one line of one note."""
 
     note: str
     line: int
     text: str
-    setting: Setting
-    reference: Reference
-
-    @property
-    def is_guess(self) -> bool:
-        """An ordinary word that might name a package or a folder is not worth a commit's time."""
-        kind, _, detail = self.reference[:3]
-        loose = self.setting == "prose" and (
-            kind == "dependency" or (kind == "version" and "." not in detail)
-        )
-        return (self.setting == "guess" or (loose and self.text.islower())) and not distinctive(
-            self.text
-        )
+    place: Place
+    reference: "Reference"
 
 
-def distinctive(name: str) -> bool:
-    """Tell whether a name can't be an ordinary word."""
-    return bool(re.search(r"[A-Za-z0-9][_-]+[A-Za-z0-9]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|^_\w", name))
+class Breakage(NamedTuple):
+    """One way to go stale. `id` and `remedy` stand in the manual, and `id` in reports.
+
+    `verb` completes the warning before a commit: "this removes `pay.py`".
+    """
+
+    id: str
+    verb: str
+    remedy: str
 
 
-def longest_word(text: str) -> str:
-    return max(WORD.findall(text), key=len, default="")
+class Verdict(NamedTuple):
+    """`rewrite` is what `--fix` may put for the claim's text, and `new_path` where a file went."""
+
+    breakage: Breakage
+    message: str
+    level: Literal["error", "review"] = "error"
+    rewrite: str = ""
+    new_path: str = ""
+
+
+POSSIBLY_CHANGED = Breakage("possibly-changed", "changes", "Edit the line, or `cm ack` it.")
+
+
+class Loss(NamedTuple):
+    """What a rule is told of a claim that matched better when it was written than it does now."""
+
+    line: str  # the note's line
+    held: Match  # the best match then
+    now: Match  # the best match now, in any file
+    path: str  # the file in which a commit weakened the match
+    before: Source  # that file before the commit,
+    after: Source  # after it,
+    current: Source  # and now; a missing file is empty
+    held_in: set[str]  # every file that gave the match `held`
+    files: Container[str]  # every path that there is now
+    added: list[str]  # the paths that the commit added
+    edits: Callable[[], Iterator[tuple[Source, Source]]]  # the code that it wrote: before, after
+    renamed: Callable[[], tuple[str, bool]]  # the deleted file's path now, and whether that is sure
+    namesake: Found  # the best match now for `Reference.namesake`
+
+
+@dataclass(frozen=True)
+class Reference(ABC):
+    """A rule writes `BREAKAGES`, `read`, `verdict`, and `match_code` or `match_path`.
+
+    A reference has held if some file gave it the match that it `needs`, or a better one.
+    """
+
+    BREAKAGES: ClassVar[tuple[Breakage, ...]]
+
+    name: str
+    needs: Match = field(default=Match.DEFINED, kw_only=True)
+
+    @classmethod
+    @abstractmethod
+    def read(cls, line: Line, earlier: list[Mention]) -> Iterable[Mention]:
+        """Yield what a line refers to. `earlier` is what the rules above this one found in it."""
+
+    @abstractmethod
+    def verdict(self, claim: Claim, loss: Loss) -> Verdict | None:
+        """Say what is wrong with the line, or return None if it is still true."""
+
+    def match_code(self, source: Source, wanted: Match) -> Match:
+        """Judge a file's content. To save time, a match below `wanted` may be given as ABSENT."""
+        return Match.ABSENT
+
+    def words(self) -> set[str]:
+        """Return names of which any line of code that matches has one, as a whole word.
+
+        `match_code` is asked only of files that have one. Case counts.
+        """
+        return {self.name}
+
+    def match_path(self, path: str) -> Match:
+        """Judge a file by its path. This is asked only of paths that have the `path_word`."""
+        return Match.ABSENT
+
+    def path_word(self) -> str:
+        """Return the one of its `path_words` that any matching path has, or "" if none matches."""
+        return ""
+
+    def only_in_manifests(self, wanted: Match) -> bool:
+        """Tell whether no other file need be read. In manifests, `words` match in any case."""
+        return False
+
+    def could_be_lost(self, removed: Source, rest: Source, wanted: Match) -> bool:
+        """Tell quickly whether removing these lines can have cost a file a match of `wanted`."""
+        return True
+
+    def namesake(self, claim: Claim) -> "Reference | None":
+        """Return a second reference whose match the verdict needs to know."""
+        return None

@@ -1,27 +1,87 @@
-"""What a note claims about the code, and whether the code bears it out. Values in, values out."""
+"""Ruling references out by their words, before any code is parsed.
+
+A rule names the words that a matching line or path must have. Every step that reads files asks an
+`Index` of those words, and the commit hook keeps them as a list.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from cm_guard.base.words import words
+from cm_guard.source.manifests import is_manifest
+from cm_guard.source.paths import is_code, path_words
+from cm_guard.staleness.model import Claim, Match, Reference
+from cm_guard.staleness.reading.tokens import Place, distinctive
+
+# Up to here, looking for each word is quicker than splitting a file into words.
+_FEW_WORDS = 12
 
 
-def watched(text: str) -> set[str]:
-    """Return words of which a change that breaks one of the note's references must have one.
+class Index:
+    """References by their words, each with the weakest match that is still `wanted`."""
 
-    It stands in a removed line, or in the path of a deleted or renamed file.
-    """
-    from cm_guard.staleness import match
-    from cm_guard.staleness.model import longest_word
-    from cm_guard.staleness.reading.claims import claims
-    from cm_guard.staleness.reading.passages import passages
+    def __init__(self, wanted: Mapping[Reference, Match]) -> None:
+        self.wanted = dict(wanted)
+        self._in_paths: dict[str, list[Reference]] = defaultdict(list)
+        self._in_code: dict[bytes, list[Reference]] = defaultdict(list)
+        self._in_manifests: dict[bytes, list[Reference]] = defaultdict(list)
+        for reference, match in wanted.items():
+            if path_word := reference.path_word():
+                self._in_paths[path_word].append(reference)
+            for word in _words(reference):
+                self._in_manifests[word].append(reference)
+                if not reference.only_in_manifests(match):
+                    self._in_code[word].append(reference)
 
-    found: set[str] = set()
-    # A handoff is the kind of which the most lines count.
-    for claim in claims("", "", passages(text, "handoff", reports=True)):
-        if claim.is_guess:
+    def drop(self, reference: Reference) -> None:
+        del self.wanted[reference]
+        for table in (self._in_code, self._in_manifests):
+            for word in _words(reference) & table.keys():
+                table[word] = [other for other in table[word] if other is not reference]
+                if not table[word]:
+                    del table[word]
+
+    def in_path(self, path: str) -> list[Reference]:
+        keys = self._in_paths.keys() & path_words(path)
+        return [found for key in keys for found in self._in_paths[key] if found in self.wanted]
+
+    def reads(self, path: str) -> bool:
+        """Tell whether a file's content can match any of the references."""
+        return bool(self._in_code or (self._in_manifests and is_manifest(path))) and is_code(path)
+
+    def in_text(self, path: str, data: bytes) -> set[Reference]:
+        table = self._in_code
+        if is_manifest(path):
+            # Package names have no case, and some other declared names do.
+            table, data = self._in_manifests, data + b" " + data.lower()
+        few = len(table) <= _FEW_WORDS
+        present = [word for word in table if word in data] if few else table.keys() & words(data)
+        return {reference for word in present for reference in table[word]}
+
+
+def watched(claims: Iterable[Claim]) -> set[str]:
+    """Return words of which a commit that breaks a claim removes one, in a line or a path."""
+    found: set[bytes] = set()
+    for claim in claims:
+        # An ordinary word that only might be a reference is not worth every commit's time.
+        if claim.place is Place.GUESS and not distinctive(claim.text):
             continue
-        key = match.path_key(claim.reference)
-        found |= {longest_word(key.rpartition(".")[0]) or longest_word(key)}
-        kind, name = claim.reference[:2]
-        found |= match.spellings(claim.reference) - ({"version"} - {name})
-        if kind in ("dependency", "version"):
-            # A manifest may keep a package's capitals.
-            written = longest_word(claim.text.partition(" ")[0])
-            found |= {written, written.capitalize()}
-    return found - {""}
+        reference = claim.reference
+        path_word = reference.path_word()
+        found.add(_longest_word(path_word.rpartition(".")[0]) or _longest_word(path_word))
+        # Too many lines have the word "version".
+        found |= _words(reference) - ({b"version"} - {reference.name.encode()})
+        if reference.only_in_manifests(reference.needs):
+            # The hook minds case, and a manifest may keep a package's capitals.
+            written = _longest_word(claim.text.partition(" ")[0])
+            if written.lower() in _words(reference):
+                found |= {written, written.capitalize()}
+    return {word.decode() for word in found if word}
+
+
+def _words(reference: Reference) -> set[bytes]:
+    return set(map(_longest_word, reference.words())) - {b""}
+
+
+def _longest_word(text: str) -> bytes:
+    return max(words(text.encode()), key=len, default=b"")

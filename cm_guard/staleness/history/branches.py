@@ -15,12 +15,12 @@ from cm_guard.notes.kinds import Note
 def branches(
     project: Project, notes: Sequence[Note], pending: list[Change] | None = None
 ) -> Iterator[tuple[str, History, list[Note]]]:
-    """Yield each branch's name, history and notes. `pending` goes on top of HEAD."""
+    """Yield each branch's name, history and notes. Given `pending` changes, yield only HEAD's."""
     with reader(project.git) as objects:
         for (ref, tip), group in _by_branch(project, notes).items():
-            history = History(objects, tip or project.head or "", None if tip else pending)
-            with history:
-                yield ref, history, group
+            if not (tip and pending):
+                with History(objects, tip or project.head or "", pending) as history:
+                    yield ref, history, group
 
 
 def _by_branch(project: Project, notes: Sequence[Note]) -> dict[tuple[str, str], list[Note]]:

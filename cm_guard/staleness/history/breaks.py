@@ -1,118 +1,114 @@
-"""Which claims held when they were written and don't now, and which commit did it."""
+"""Which commit broke each claim that held when it was written."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from cm_guard.git.history import History
 from cm_guard.git.log import Commit
 from cm_guard.git.objects import Change
 from cm_guard.source.paths import is_code
-from cm_guard.staleness import match
 from cm_guard.staleness.history import past
-from cm_guard.staleness.history.edits import Edits
-from cm_guard.staleness.history.line_origin import Start, Starts
-from cm_guard.staleness.history.past import Held
-from cm_guard.staleness.model import Claim, Reference
+from cm_guard.staleness.history.branch import Branch
+from cm_guard.staleness.history.line_origin import Snapshot
+from cm_guard.staleness.history.past import Held, Snapshots
+from cm_guard.staleness.model import Claim, Match, Reference
 
 
-class Break(NamedTuple):
+class Cause(NamedTuple):
     """`position` is where the commit landed: its own, or that of the merge that brought it."""
 
-    claim: Claim
-    level: int
     position: int
     commit: Commit
     change: Change
-    witnesses: set[str]
+
+
+class Break(NamedTuple):
+    claim: Claim
+    held: Held
+    cause: Cause
 
 
 def breaks(
-    history: History, starts: dict[Claim, Starts], now: dict[Reference, int], window: int
+    branch: Branch, snapshots: Snapshots, lacking: dict[Reference, Match], window: int
 ) -> list[Break]:
-    """Return the last break of each claim that stood better at one of its starts than `now`."""
+    """Return the last break of each claim that once had the match that it is `lacking` now."""
     found: dict[Claim, Break] = {}
-    finder = _Culprits(history)
-    bars = {claim: now[claim.reference] for claim in starts}
-    while starts:
-        held, starts = past.held(history, starts, bars), {}
+    causes = _Causes(branch)
+    wanted = {claim: lacking[claim.reference] for claim in snapshots}
+    while snapshots:
+        held, snapshots = past.held(branch, snapshots, wanted), {}
         for claim, was in held.items():
-            last = finder.last_loss(claim, was)
-            if not last or (claim in found and last.position >= found[claim].position):
+            cause = causes.last(claim.reference, was)
+            if not cause or (claim in found and cause.position >= found[claim].cause.position):
                 continue
-            found[claim], bars[claim] = last, was.level - 1
+            found[claim], wanted[claim] = Break(claim, was, cause), was.match
             # The thing may have lived on in another file, or come back, and been lost later.
-            later = sorted({last.position, min(last.position, window)} - {0})
-            starts[claim] = tuple(Start(n, commit.id) for n in later if (commit := history.at(n)))
-        starts = {claim: later for claim, later in starts.items() if later}
+            later = sorted({cause.position, min(cause.position, window)} - {0})
+            if again := tuple(Snapshot(n, c.id) for n in later if (c := branch.history.at(n))):
+                snapshots[claim] = again
     return list(found.values())
 
 
-Edit = tuple[int, Commit, Change]
+class _Causes:
+    def __init__(self, branch: Branch) -> None:
+        self.branch = branch
+        self.history = branch.history
+        self._by_path: dict[str, list[Cause]] = defaultdict(list)
+        self._depth = 0
+        self._unread = self.history.newest(None)
+        self._weakens = cache(self._compare)
 
+    def last(self, reference: Reference, held: Held) -> Cause | None:
+        """Return the newest change that took the match from one of the files that gave it."""
 
-class _Culprits:
-    def __init__(self, history: History) -> None:
-        self.history = history
-        self._edits: dict[str, list[Edit]] = defaultdict(list)
-        self._contents = Edits(history.objects)
-        self._read = 0
-        self._unread = enumerate(history.changes(history))
-        self._known: dict[tuple[Reference, int, Change], bool] = {}
+        def weakens(change: Change) -> bool:
+            return change.path in held.paths and self._weakens(reference, held.match, change)
 
-    def last_loss(self, claim: Claim, held: Held) -> Break | None:
-        def loses(change: Change) -> bool:
-            key = claim.reference, held.level, change
-            if key not in self._known:
-                self._known[key] = change.path in held.paths and self._loses(*key)
-            return self._known[key]
-
-        start = held.start
-        edits = self._edits_above(start.position, held.paths)
-        found = next((edit for edit in edits if loses(edit[2])), None)
-        if found and found[1].written <= start.after:
+        snapshot = held.snapshot
+        candidates = self._changes_above(snapshot.position, held.paths)
+        if not (cause := next((c for c in candidates if weakens(c.change)), None)):
+            # A branch can bring a line, and add and remove what it names, all in one merge.
+            commits = enumerate(islice(self.history, snapshot.position))
+            return self._inside_merges(commits, weakens) or self._amended(snapshot, weakens)
+        if cause.commit.written <= snapshot.after:
             return None
-        merges = [found[:2]] if found else enumerate(islice(self.history, start.position))
-        found = self._in_merges(merges, held.paths, loses) or found or self._amended(held, loses)
-        return Break(claim, held.level, *found, held.paths) if found else None
+        return self._inside_merges([(cause.position, cause.commit)], weakens) or cause
 
-    def _edits_above(self, position: int, paths: set[str]) -> Iterator[Edit]:
-        for n, (commit, changes) in islice(self._unread, max(0, position - self._read)):
-            self._read = n + 1
+    def _changes_above(self, position: int, paths: set[str]) -> list[Cause]:
+        for commit, changes in islice(self._unread, max(0, position - self._depth)):
             for path, change in changes.items():
-                self._edits[path].append((n, commit, change))
-        edits = (edit for path in paths for edit in self._edits[path] if edit[0] < position)
-        return iter(sorted(edits, key=lambda edit: (edit[0], edit[2].path)))
+                self._by_path[path].append(Cause(self._depth, commit, change))
+            self._depth += 1
+        found = (c for path in paths for c in self._by_path[path] if c.position < position)
+        return sorted(found, key=lambda cause: (cause.position, cause.change.path))
 
-    def _in_merges(
-        self, merges: Iterable[tuple[int, Commit]], paths: set[str], loses: Callable[[Change], bool]
-    ) -> Edit | None:
+    def _inside_merges(
+        self, merges: Iterable[tuple[int, Commit]], weakens: Callable[[Change], bool]
+    ) -> Cause | None:
         for position, merge in merges:
             for commit, changes in self.history.changes(self.history.merged_by(merge)):
-                for path in sorted(changes.keys() & paths):
-                    if loses(changes[path]):
-                        return position, commit, changes[path]
+                if change := min(filter(weakens, changes.values()), default=None):
+                    return Cause(position, commit, change)
         return None
 
-    def _amended(self, held: Held, loses: Callable[[Change], bool]) -> Edit | None:
-        """Find the commit that replaced the start and left out what the start had."""
-        was = self.history.commit(held.start.commit)
-        if not was or self.history.position(was) is not None:
+    def _amended(self, snapshot: Snapshot, weakens: Callable[[Change], bool]) -> Cause | None:
+        """Find the commit that replaced the snapshot's, and left out what that one had."""
+        replaced = self.history.commit(snapshot.commit)
+        if not replaced or self.history.position(replaced) is not None:
             return None
-        for position, commit in enumerate(islice(self.history, held.start.position)):
-            if commit.written == was.written:
-                changes = next(self.history.objects.diffs([(was.id, commit.id)]))
-                if lost := next(filter(loses, changes), None):
-                    return position, commit, lost
+        for position, commit in enumerate(islice(self.history, snapshot.position)):
+            if commit.written == replaced.written:
+                changes = next(self.history.objects.diffs([(replaced.id, commit.id)]))
+                if change := next(filter(weakens, changes), None):
+                    return Cause(position, commit, change)
         return None
 
-    def _loses(self, reference: Reference, level: int, change: Change) -> bool:
-        if match.path_key(reference) and match.of_path(reference, change.path) >= level:
+    def _compare(self, reference: Reference, held: Match, change: Change) -> bool:
+        if reference.path_word() and reference.match_path(change.path) >= held:
             return not change.new
         return is_code(change.path) and any(
-            match.of_text(reference, new, level - 1)
-            < level
-            <= match.of_text(reference, old, level - 1)
-            for old, new in self._contents.read([change])
+            reference.match_code(new, held) < held <= reference.match_code(old, held)
+            for old, new in self.branch.edits([change])
         )

@@ -1,9 +1,8 @@
-"""When each line of a note was written."""
+"""When each line of a note was written, and which commits show the code that its author saw."""
 
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,17 +14,18 @@ from cm_guard.git.runner import Git
 from cm_guard.notes import origins
 from cm_guard.notes.kinds import is_markdown
 from cm_guard.notes.origins import Origin
-from cm_guard.staleness.pages import Page, line_ids
+from cm_guard.staleness.history.branch import Branch
+from cm_guard.staleness.parsed_note import line_ids
 
-Line = tuple[str, int]
-"""A note's path and a line number."""
+# A note's path and a line's number.
+NoteLine = tuple[str, int]
+# The lines of one file that have no date yet, by their ids.
+_Undated = dict[str, list[NoteLine]]
+_MOST_COMPARED = 200
 
-_Waiting = dict[str, list[Line]]
-"""The lines of one file whose births are not known yet, by their ids."""
 
-
-class Start(NamedTuple):
-    """A commit that shows what a line's author saw.
+class Snapshot(NamedTuple):
+    """A commit that shows the code as a line's author may have seen it.
 
     A commit above `position` can have broken the line, if it was written later than `after`.
     """
@@ -35,145 +35,145 @@ class Start(NamedTuple):
     after: int = 0
 
 
-Starts = tuple[Start, ...]
-"""In order, the newest first."""
-
-
-class Birth(NamedTuple):
-    """The commits above `position` are later than the line."""
+class Written(NamedTuple):
+    """The commits above `position` are later than the line. The newest snapshot comes first."""
 
     position: int
-    starts: Starts
+    snapshots: tuple[Snapshot, ...]
 
 
-def births(
-    history: History, pages: dict[str, Page], lines: Iterable[Line], limit: int | None = None
-) -> dict[Line, Birth]:
-    """Return the lines' births. A line older than the newest `limit` commits may be left out."""
-    ids: dict[str, _Waiting] = defaultdict(lambda: defaultdict(list))
+def when_written(
+    branch: Branch, lines: Iterable[NoteLine], within: int | None = None
+) -> dict[NoteLine, Written]:
+    """Date these lines. One that is older than the newest `within` commits may be left out."""
+    undated: dict[str, _Undated] = defaultdict(lambda: defaultdict(list))
     for note, line in set(lines):
-        ids[note][pages[note].line_id(line)].append((note, line))
-    outside = _outside_history(history, pages, ids)
-    known = {origin: _saved(history, origin) for origin in set(outside.values())}
-    found = {line: known[origin] for line, origin in outside.items()}
-    return found | _in_history(history, ids, limit)
+        undated[note][branch.notes[note].line_id(line)].append((note, line))
+    outside = _take_uncommitted_lines(branch, undated)
+    dates = {origin: _from_origin(branch.history, origin) for origin in set(outside.values())}
+    found = {line: dates[origin] for line, origin in outside.items()}
+    return found | _blame(branch.history, undated, within)
 
 
-def _in_history(history: History, ids: dict[str, _Waiting], limit: int | None) -> dict[Line, Birth]:
-    """Follow committed lines back through the versions of their files, as blame does."""
-    found: dict[Line, Birth] = {}
-    tracked = {path: waiting for path, waiting in ids.items() if waiting}
-    commits = islice(history, limit if tracked else 0)
-    for position, (commit, changes) in enumerate(history.changes(commits)):
-        for path in list(tracked.keys() & changes.keys() if commit.parents else tracked):
-            waiting = tracked.pop(path)
-            earlier, kept = _before(history, path, changes) if commit.parents else (path, set())
-            born = {name: waiting.pop(name) for name in waiting.keys() - kept}
-            for name, birth in _committed(history, position, commit, path, set(born)):
-                found |= dict.fromkeys(born[name], birth)
-            for name, same in waiting.items():
-                tracked.setdefault(earlier, {}).setdefault(name, []).extend(same)
-        if not tracked:
+def _blame(
+    history: History, undated: dict[str, _Undated], within: int | None
+) -> dict[NoteLine, Written]:
+    """Follow committed lines back through the versions of their files."""
+    found: dict[NoteLine, Written] = {}
+    followed = {path: lines for path, lines in undated.items() if lines}
+    if not followed:
+        return found
+    for position, (commit, changes) in enumerate(history.newest(within)):
+        # A root commit brought whatever is left.
+        for path in list(followed.keys() & changes.keys() if commit.parents else followed):
+            lines = followed.pop(path)
+            old_path, old_ids = _before(history, path, changes) if commit.parents else (path, set())
+            new = {name: lines.pop(name) for name in lines.keys() - old_ids}
+            for name, written in _brought_by(history, position, commit, path, set(new)):
+                found |= dict.fromkeys(new[name], written)
+            for name, same in lines.items():
+                followed.setdefault(old_path, {}).setdefault(name, []).extend(same)
+        if not followed:
             break
     return found
-
-
-def _outside_history(
-    history: History, pages: dict[str, Page], ids: dict[str, _Waiting]
-) -> dict[Line, Origin]:
-    """Take out of `ids` the lines that the project has not committed, and return their origins."""
-    found: dict[Line, Origin] = {}
-    elsewhere: dict[Path, dict[str, _Waiting]] = defaultdict(dict)
-    for path, waiting in ids.items():
-        file = pages[path].note.file
-        if pages[path].note.kind == "context":
-            saved = origins.parse(files.read_or_empty(file.with_name(layout.ORIGINS)))
-            for name in waiting.keys() & saved.keys():
-                found |= dict.fromkeys(waiting.pop(name), saved[name])
-        if not (loose := _take_uncommitted(history, path, waiting)):
-            continue
-        edited = Origin("", int(file.stat().st_mtime))
-        found |= {line: edited for same in loose.values() for line in same}
-        root = next((folder for folder in file.parents if os.path.exists(folder / ".git")), None)
-        if root and root != history.objects.git.folder:
-            elsewhere[root][file.relative_to(root).as_posix()] = loose
-    for root, notes in elsewhere.items():
-        for line, time in _written_in(Git(root, foreign=True), notes):
-            found[line] = Origin("", min(time, found[line].time))
-    return found
-
-
-def _take_uncommitted(history: History, path: str, waiting: _Waiting) -> _Waiting:
-    blob = history.files.get(path, "") if waiting else ""
-    committed = line_ids(next(history.objects.contents([blob])))
-    return {name: waiting.pop(name) for name in waiting.keys() - committed}
-
-
-def _written_in(git: Git, ids: dict[str, _Waiting]) -> Iterator[tuple[Line, int]]:
-    """Yield when lines were written, by the history of the repository that holds their notes."""
-    if not (tip := git.maybe("rev-parse", "--verify", "HEAD")):
-        return
-    with reader(git) as objects, History(objects, tip) as history:
-        for path, waiting in ids.items():
-            _take_uncommitted(history, path, waiting)
-        for line, birth in _in_history(history, ids, None).items():
-            authors = (history.commit(start.commit) for start in birth.starts if not start.after)
-            yield line, min(details.written for details in authors if details)
-
-
-def _saved(history: History, origin: Origin) -> Birth:
-    details = history.commit(origin.commit) if origin.commit else None
-    if details and (position := history.position(details)) is not None:
-        return Birth(position, (Start(position, origin.commit),))
-    starts = _at_time(history, origin.time, 0)
-    # After a rebase the old commit is still the best witness, for as long as git keeps it.
-    exact = (Start(history.fork(details), origin.commit),) if details else starts
-    return Birth(starts[0].position, exact)
-
-
-def _at_time(history: History, time: int, position: int) -> Starts:
-    """Return the newest commit written by then, and the newest that had also landed."""
-    found: list[Start] = []
-    while commit := history.at(position):
-        landed = commit.id != PENDING and (commit.time <= time or not commit.parents)
-        if landed or (not found and commit.written <= time):
-            found.append(Start(position, commit.id, time))
-        if landed:
-            break
-        position += 1
-    return tuple(found)
 
 
 def _before(history: History, path: str, changes: dict[str, Change]) -> tuple[str, set[str]]:
-    """Return what a note was called before a commit, and the lines that it had."""
+    """Return what a note was called before a commit, and the ids of the lines that it had."""
     change = changes[path]
     old, new = map(line_ids, history.objects.contents([change.old, change.new]))
     if len(old & new) * 2 >= len(new):
         return path, old
-    # A new note may be an old one under another name.
+    # A note that is mostly new may be an old one under another name.
     others = [c for c in changes.values() if c.old and is_markdown(c.path)]
-    others = [c for c in others if c.old == change.new] or others[:200]
-    versions = zip(
-        others, map(line_ids, history.objects.contents(c.old for c in others)), strict=True
-    )
-    candidates = [(path, old), *((other.path, ids) for other, ids in versions)]
+    others = [c for c in others if c.old == change.new] or others[:_MOST_COMPARED]
+    ids = map(line_ids, history.objects.contents(other.old for other in others))
+    candidates = [(path, old), *zip((other.path for other in others), ids, strict=True)]
     return max(candidates, key=lambda candidate: len(candidate[1] & new))
 
 
-def _committed(
+def _brought_by(
     history: History, position: int, commit: Commit, path: str, ids: set[str]
-) -> Iterator[tuple[str, Birth]]:
-    own = Start(position, commit.id)
-    for side, changes in history.changes(history.merged_by(commit) if ids else ()):
+) -> Iterator[tuple[str, Written]]:
+    """Date the lines that a commit brought: its own, or those of a branch that it merged."""
+    own = Snapshot(position, commit.id)
+    merged = history.changes(history.merged_by(commit))
+    while ids and (step := next(merged, None)):
+        side, changes = step
         if change := changes.get(path):
             old, new = map(line_ids, history.objects.contents([change.old, change.new]))
-            birth = Birth(position, (own, Start(history.fork(side), side.id)))
-            yield from ((name, birth) for name in ids & new - old)
-            if not (ids := ids - (new - old)):
-                break
-    if ids:
-        written = commit.written
+            written = Written(position, (own, Snapshot(history.fork(side), side.id)))
+            yield from ((name, written) for name in ids & (new - old))
+            ids = ids - (new - old)
+    snapshots = [own]
+    if ids and commit.written < commit.time:
         # A rebase puts commits below a line that its author never saw.
-        unseen = _at_time(history, written, position + 1) if written < commit.time else ()
-        birth = Birth(position, (own, *(s for s in unseen if s.position > position + 1)))
-        yield from ((name, birth) for name in ids)
+        seen = _at_time(history, commit.written, position + 1)
+        snapshots += (snapshot for snapshot in seen if snapshot.position > position + 1)
+    yield from ((name, Written(position, tuple(snapshots))) for name in ids)
+
+
+def _take_uncommitted_lines(branch: Branch, undated: dict[str, _Undated]) -> dict[NoteLine, Origin]:
+    """Take out of `undated` the lines that the project has not committed, with their origins."""
+    found: dict[NoteLine, Origin] = {}
+    by_repository: dict[Path, dict[str, _Undated]] = defaultdict(dict)
+    for path, lines in undated.items():
+        note = branch.notes[path].note
+        if note.kind == "context":
+            saved = origins.parse(files.read_or_empty(note.file.with_name(layout.ORIGINS)))
+            for name in lines.keys() & saved.keys():
+                found |= dict.fromkeys(lines.pop(name), saved[name])
+        if not (uncommitted := _take_missing(branch.history, path, lines)):
+            continue
+        last_edit = Origin("", int(note.file.stat().st_mtime))
+        found |= {line: last_edit for same in uncommitted.values() for line in same}
+        root = next((up for up in note.file.parents if os.path.exists(up / ".git")), None)
+        if root and root != branch.project.root:
+            by_repository[root][note.file.relative_to(root).as_posix()] = uncommitted
+    for root, notes in by_repository.items():
+        for line, time in _times_in(Git(root, foreign=True), notes):
+            found[line] = Origin("", min(time, found[line].time))
+    return found
+
+
+def _take_missing(history: History, path: str, lines: _Undated) -> _Undated:
+    """Take out of `lines` those that the file lacks at the top."""
+    if not lines:
+        return {}
+    present = line_ids(next(history.objects.contents([history.files.get(path, "")])))
+    return {name: lines.pop(name) for name in lines.keys() - present}
+
+
+def _times_in(git: Git, undated: dict[str, _Undated]) -> Iterator[tuple[NoteLine, int]]:
+    """Yield when lines were written, by the history of the other repository that holds them."""
+    if not (tip := git.commit("HEAD")):
+        return
+    with reader(git) as objects, History(objects, tip) as history:
+        for path, lines in undated.items():
+            _take_missing(history, path, lines)
+        for line, written in _blame(history, undated, None).items():
+            commits = (history.commit(s.commit) for s in written.snapshots if not s.after)
+            yield line, min(commit.written for commit in commits if commit)
+
+
+def _from_origin(history: History, origin: Origin) -> Written:
+    commit = history.commit(origin.commit) if origin.commit else None
+    if commit and (position := history.position(commit)) is not None:
+        return Written(position, (Snapshot(position, commit.id),))
+    by_time = _at_time(history, origin.time, 0)
+    # After a rebase the old commit still shows best what was seen, for as long as git keeps it.
+    snapshots = (Snapshot(history.fork(commit), commit.id),) if commit else by_time
+    return Written(by_time[0].position, snapshots)
+
+
+def _at_time(history: History, time: int, position: int) -> tuple[Snapshot, ...]:
+    """From `position` down, return the first commit written by then, and the first that landed."""
+    found: list[Snapshot] = []
+    while commit := history.at(position):
+        landed = commit.id != PENDING and (commit.time <= time or not commit.parents)
+        if landed or (not found and commit.written <= time):
+            found.append(Snapshot(position, commit.id, after=time))
+        if landed:
+            break
+        position += 1
+    return tuple(found)

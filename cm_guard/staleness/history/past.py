@@ -1,4 +1,7 @@
-"""Which claims held at earlier commits. Each version of a file is read once for all of them."""
+"""Which claims held in their snapshots. Each version of a file is read once for all of them.
+
+The snapshots of all claims are put in one row, newest first. A "step" is a place in that row.
+"""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -7,147 +10,146 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from cm_guard.base import parallel
 from cm_guard.git.history import History
-from cm_guard.git.objects import Objects
+from cm_guard.git.objects import Change
 from cm_guard.source.file import Source
-from cm_guard.staleness import match
-from cm_guard.staleness.history import search
-from cm_guard.staleness.history.line_origin import Start, Starts
-from cm_guard.staleness.history.search import Index
-from cm_guard.staleness.model import Claim, Reference
+from cm_guard.staleness.history.branch import Branch
+from cm_guard.staleness.history.line_origin import Snapshot
+from cm_guard.staleness.model import Claim, Match, Reference
+from cm_guard.staleness.prefilter import Index
+
+# Each claim's snapshots, newest first.
+Snapshots = dict[Claim, tuple[Snapshot, ...]]
+# Judging one version of a file takes about as long as scanning this many characters.
+_COST = 2000
 
 
 class Held(NamedTuple):
-    """The files that bore out a claim at some commit."""
+    """A claim's best match, in the newest snapshot that has it, and the files that gave it."""
 
-    start: Start
-    level: int
+    snapshot: Snapshot
+    match: Match
     paths: set[str]
 
 
 class _Version(NamedTuple):
-    """Content that a file had for some steps of a walk back through the commits."""
+    """The content that a file had for some steps."""
 
+    path: str
     blob: str
     steps: range
 
 
-def held(
-    history: History, starts: dict[Claim, Starts], bars: dict[Claim, int]
-) -> dict[Claim, Held]:
-    """Return the claims that stood above their bar at a start. No file at the top may do so."""
+_Hit = tuple[_Version, Reference, Match]
+
+
+def held(branch: Branch, snapshots: Snapshots, wanted: dict[Claim, Match]) -> dict[Claim, Held]:
+    """Return the claims that had the `wanted` match in a snapshot. No file has it at the top."""
+    # A path needs no content and a package only manifests, so each group reads only its own.
+    groups: dict[tuple[bool, bool], Snapshots] = defaultdict(dict)
+    for claim, own in snapshots.items():
+        reads = bool(claim.reference.words()), claim.reference.only_in_manifests(wanted[claim])
+        groups[reads][claim] = own
     found: dict[Claim, Held] = {}
-    # Paths need no content and declared names only manifests, so each group reads only its own.
-    groups: dict[tuple[bool, bool], list[Claim]] = defaultdict(list)
-    for claim in starts:
-        kind = claim.reference.kind
-        groups[kind == "path", kind in match.DECLARED].append(claim)
     for group in groups.values():
-        # Lines written together share their starts, and so share the table of their steps.
-        distinct = set(map(starts.__getitem__, group))
-        order = sorted({start[:2] for own in distinct for start in own})
-        step_of = {place: step for step, place in enumerate(order)}
-        steps = {own: [step_of[start[:2]] for start in own] for own in distinct}
-        asking: dict[Reference, list[Claim]] = defaultdict(list)
-        for claim in group:
-            asking[claim.reference].append(claim)
-        above = {ref: min(map(bars.__getitem__, claims)) for ref, claims in asking.items()}
-        asked = {ref: [steps[starts[c]] for c in claims] for ref, claims in asking.items()}
-        walk = _Walk(history, above, asked)
-        chains = _versions(history, [commit for _, commit in order], walk.index)
-        for path, version, reference, level in walk.through(chains):
-            for claim, own in zip(asking[reference], asked[reference], strict=True):
-                if level > bars[claim] and (at := _first(own, version.steps)) is not None:
-                    _keep_best(found, claim, Held(starts[claim][at], level, {path}))
+        found |= _Walk(branch, group, wanted).held()
     return found
+
+
+def row_of(snapshots: Snapshots) -> list[tuple[int, str]]:
+    """Return the position and commit of each step."""
+    return sorted({(s.position, s.commit) for own in set(snapshots.values()) for s in own})
+
+
+def changes_along(history: History, row: list[tuple[int, str]]) -> Iterator[tuple[int, Change]]:
+    """Yield each step with what differs between its commit and the next newer one, or the top."""
+    commits = [history.tip, *(commit for _, commit in row)]
+    diffs = history.objects.diffs((older, newer) for newer, older in pairwise(commits))
+    yield from ((0, change) for change in history.pending or ())
+    yield from ((step, change) for step, changes in enumerate(diffs) for change in changes)
+
+
+class _Walk:
+    def __init__(self, branch: Branch, snapshots: Snapshots, wanted: dict[Claim, Match]) -> None:
+        self.branch = branch
+        self.snapshots = snapshots
+        self.wanted = wanted
+        self.row = row_of(snapshots)
+        step_of = {place: step for step, place in enumerate(self.row)}
+        # Lines that were written together share their snapshots, and so their steps.
+        steps_of = cache(lambda own: [step_of[s.position, s.commit] for s in own])
+        self.asking: dict[Reference, list[tuple[Claim, list[int]]]] = defaultdict(list)
+        for claim, own in snapshots.items():
+            self.asking[claim.reference].append((claim, steps_of(own)))
+        self.index = Index({r: min(wanted[c] for c, _ in self.asking[r]) for r in self.asking})
+
+    def held(self) -> dict[Claim, Held]:
+        found: dict[Claim, Held] = {}
+        for version, reference, match in self._hits():
+            for claim, steps in self.asking[reference]:
+                if match < self.wanted[claim] or (at := _first(steps, version.steps)) is None:
+                    continue
+                new = Held(self.snapshots[claim][at], match, {version.path})
+                old = found.setdefault(claim, new)
+                if (new.match, new.snapshot) == (old.match, old.snapshot):
+                    old.paths.add(version.path)
+                elif (-new.match, new.snapshot) < (-old.match, old.snapshot):
+                    found[claim] = new
+        return found
+
+    def _hits(self) -> Iterator[_Hit]:
+        """Yield each old version of a file with the references that it matches."""
+        files = self._old_versions()
+        for path, versions in files.items():
+            for reference in self.index.in_path(path):
+                if (match := reference.match_path(path)) >= self.index.wanted[reference]:
+                    yield from ((version, reference, match) for version in versions)
+        to_read = [versions for path, versions in files.items() if self.index.reads(path)]
+        for hits in parallel.each(self._in_content, to_read, lambda own: len(own) * _COST):
+            yield from hits
+
+    def _old_versions(self) -> dict[str, list[_Version]]:
+        """Return each file's versions, newest first, but for the one that it has at the top."""
+        history = self.branch.history
+        files: dict[str, list[_Version]] = {}
+        matters = cache(lambda path: self.index.reads(path) or self.index.in_path(path))
+        for step, (path, old, _) in changes_along(history, self.row):
+            if (versions := files.get(path)) and step in versions[-1].steps:
+                versions[-1] = versions[-1]._replace(steps=range(versions[-1].steps.start, step))
+            if old and old != history.files.get(path) and matters(path):
+                files.setdefault(path, []).append(_Version(path, old, range(step, len(self.row))))
+        return files
+
+    def _in_content(self, versions: list[_Version]) -> list[_Hit]:
+        """Go back through one file. Judge a reference only where a line with its word changed."""
+        path, wanted = versions[0].path, self.index.wanted
+        blobs = [self.branch.history.files.get(path, ""), *(version.blob for version in versions)]
+        sources = (s or Source(path, b"") for s in self.branch.read((path, blob) for blob in blobs))
+        hits: list[_Hit] = []
+        matches: dict[Reference, Match] = {}
+        unjudged: set[Reference] = set()
+        for version, (newer, source) in zip(versions, pairwise(sources), strict=True):
+            removed = source.without(newer)
+            for reference in self.index.in_text(path, removed.data) - unjudged:
+                is_ahead = self._is_asked(reference, range(version.steps.start, len(self.row)))
+                if is_ahead and reference.could_be_lost(removed, newer, wanted[reference]):
+                    unjudged.add(reference)
+            if matches:
+                changed = removed.data + b"\n" + newer.without(source).data
+                unjudged |= self.index.in_text(path, changed) & matches.keys()
+            for reference in [r for r in unjudged if self._is_asked(r, version.steps)]:
+                unjudged.remove(reference)
+                matches[reference] = reference.match_code(source, wanted[reference])
+            matches = {r: match for r, match in matches.items() if match >= wanted[r]}
+            hits += ((version, reference, match) for reference, match in matches.items())
+        return hits
+
+    def _is_asked(self, reference: Reference, span: range) -> bool:
+        return any(_first(steps, span) is not None for _, steps in self.asking[reference])
 
 
 def _first(steps: list[int], span: range) -> int | None:
     """Return the index of the first of these sorted steps that is in the span."""
     at = bisect_left(steps, span.start)
     return at if at < len(steps) and steps[at] in span else None
-
-
-def _keep_best(found: dict[Claim, Held], claim: Claim, new: Held) -> None:
-    """Keep the firmest standing, at the newest start that has it."""
-    old = found.setdefault(claim, new)
-    if (new.level, new.start) == (old.level, old.start):
-        old.paths.update(new.paths)
-    elif (-new.level, new.start) < (-old.level, old.start):
-        found[claim] = new
-
-
-def _versions(history: History, commits: list[str], index: Index) -> dict[str, list[_Version]]:
-    """Return each file's versions in these commits, newest first, but for the one at the top.
-
-    Each commit is compared with its neighbour, so the work grows with the changes between them.
-    """
-    chains: dict[str, list[_Version]] = defaultdict(list)
-    matters = cache(lambda path: index.reads(path) or index.named(path))
-    pairs = ((older, newer) for newer, older in pairwise([history.tip, *commits]))
-    for step, changes in [(0, history.pending or []), *enumerate(history.objects.diffs(pairs))]:
-        for path, old, _ in changes:
-            if not matters(path):
-                continue
-            if (chain := chains[path]) and step in chain[-1].steps:
-                chain[-1] = _Version(chain[-1].blob, range(chain[-1].steps.start, step))
-            if old and old != history.files.get(path):
-                chain.append(_Version(old, range(step, len(commits))))
-    return chains
-
-
-Hit = tuple[str, _Version, Reference, int]
-
-
-class _Walk:
-    def __init__(
-        self, history: History, above: dict[Reference, int], asked: dict[Reference, list[list[int]]]
-    ) -> None:
-        self.history = history
-        self.above = above
-        self.asked = asked
-        self.index = Index(above)
-
-    def through(self, chains: dict[str, list[_Version]]) -> Iterator[Hit]:
-        for path, chain in chains.items():
-            for reference in self.index.named(path):
-                if (level := match.of_path(reference, path)) > self.above[reference]:
-                    yield from ((path, version, reference, level) for version in chain)
-        read = [(path, chain) for path, chain in chains.items() if chain and self.index.reads(path)]
-        versions = sum(len(chain) for _, chain in read)
-        for hits in search.divided(self.history.objects, self._files, read, versions):
-            yield from hits
-
-    def _files(self, objects: Objects, read: list[tuple[str, list[_Version]]]) -> list[Hit]:
-        contents = objects.contents(
-            blob
-            for path, chain in read
-            for blob in (self.history.files.get(path, ""), *(version.blob for version in chain))
-        )
-        return [hit for path, chain in read for hit in self._file(path, chain, contents)]
-
-    def _file(
-        self, path: str, chain: list[_Version], contents: Iterator[bytes | None]
-    ) -> Iterator[Hit]:
-        """Judge a reference again only when a line with its name has changed and it is asked."""
-        newer = Source(path, next(contents) or b"")
-        levels: dict[Reference, int] = {}
-        doubted: set[Reference] = set()
-        for version in chain:
-            source = Source(path, next(contents) or b"")
-            extra = source.without(newer)
-            for reference in self.index.mentioned(path, extra.data) - doubted:
-                ahead = any(own[-1] >= version.steps.start for own in self.asked[reference])
-                if ahead and match.hinted(reference, extra, self.above[reference]):
-                    doubted.add(reference)
-            if levels:
-                changed = extra.data + b"\n" + newer.without(source).data
-                doubted |= self.index.mentioned(path, changed) & levels.keys()
-            for reference in list(doubted):
-                if all(_first(own, version.steps) is None for own in self.asked[reference]):
-                    continue
-                doubted.remove(reference)
-                levels[reference] = match.of_text(reference, source, self.above[reference])
-            levels = {r: level for r, level in levels.items() if level > self.above[r]}
-            yield from ((path, version, reference, level) for reference, level in levels.items())
-            newer = source

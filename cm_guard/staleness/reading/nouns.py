@@ -1,48 +1,41 @@
 """Ordinary words that a noun beside them shows to be names, as in "the Cart class"."""
 
 import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
 
-from cm_guard.staleness.model import FAINT, Reference
-from cm_guard.staleness.reading.names import Found
+from cm_guard.staleness.reading.line import Line
 
-_NOUNS = {
-    "symbol": "class method function enum constant interface struct trait"
-    " 类 方法 函数 枚举 常量 接口",
-    "variable": "variable var 环境变量",
-    "folder": "directory directories folder subdirectory subfolder 目录 文件夹",
-    "package": "package module crate 模块 包",
-    "command": "command subcommand sub-command script target recipe task 命令 子命令 脚本",
-}
-_MEANING = {noun: meaning for meaning, nouns in _NOUNS.items() for noun in nouns.split()}
-_NOUN = re.compile("|".join(noun + r"\b" * noun.isascii() for noun in _MEANING), re.ASCII)
-_BEFORE = re.compile(
-    r"(?<![\w./-])(?P<the>[Tt]he )?[*]*(?P<span>`)?(?P<name>[\w:-]{2,})`?[*]*"
-    r"(?: env(?:ironment)?)? ?$",
-    re.ASCII,
-)
-_AFTER = re.compile(r" ?(?P<span>`)?(?P<name>[A-Z]\w+|(?<=`)[\w:-]+(?=`))", re.ASCII)
+_NAME_BEFORE = r"""(?ax)
+    (?<![\w./-]) (?P<the>[Tt]he\ )? [*]* (?P<span>`)? (?P<name>[\w:-]{2,}) `? [*]*
+    (?:\ env(?:ironment)?)? \ ?$
+"""
+_NAME_AFTER = r"(?a) ?(?P<span>`)?(?P<name>[A-Z]\w+|(?<=`)[\w:-]+(?=`))"
 
 
-def named(line: str, folder: str) -> Found:
-    for noun in _NOUN.finditer(line):
-        meaning, start = _MEANING[noun[0]], noun.start()
-        chinese = not noun[0].isascii()
-        if not chinese and line[start - 1 : start].isalpha():
+class Named(NamedTuple):
+    name: str
+    set_off: bool  # by a code span, or by being Latin among Chinese
+    definite: bool  # "the Cart class" and "class Cart", but not "a base class"
+
+
+def beside(line: Line, nouns: str, *, after: bool = True) -> Iterator[Named]:
+    """Yield the name before each of these nouns, and unless told not to, the one `after` it."""
+    if line.fenced:
+        return
+    text = line.text
+    for noun in _pattern(nouns).finditer(text):
+        start, chinese = noun.start(), not noun[0].isascii()
+        if not chinese and text[start - 1 : start].isalpha():
             continue
-        if before := _BEFORE.search(line, max(0, start - 60), start):
-            marked = bool(before["span"] or chinese)
-            yield from _read(meaning, before["name"], folder, marked, bool(before["the"]))
-        if meaning != "folder" and (after := _AFTER.match(line, noun.end())):
-            yield from _read(meaning, after["name"], folder, bool(after["span"]), True)
+        if found := re.compile(_NAME_BEFORE).search(text, max(0, start - 60), start):
+            yield Named(found["name"], bool(found["span"] or chinese), bool(found["the"]))
+        if after and (found := re.compile(_NAME_AFTER).match(text, noun.end())):
+            yield Named(found["name"], bool(found["span"]), definite=True)
 
 
-def _read(meaning: str, name: str, folder: str, marked: bool, definite: bool) -> Found:
-    if meaning == "folder" or (meaning == "package" and marked):
-        yield name, Reference("path", f"{name}/", folder, FAINT)
-    elif meaning == "symbol" and (marked or definite) and name.isidentifier():
-        yield name, Reference("symbol", name)
-    elif meaning == "variable" and name.isupper():
-        yield name, Reference("symbol", name, least=FAINT)
-    elif meaning == "command" and marked:
-        yield name, Reference("subcommand", name)
-        yield name, Reference("target", name, "any")
+@cache
+def _pattern(nouns: str) -> re.Pattern[str]:
+    whole_words = (rf"{noun}\b" if noun.isascii() else noun for noun in nouns.split())
+    return re.compile("|".join(whole_words), re.ASCII)

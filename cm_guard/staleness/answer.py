@@ -1,0 +1,62 @@
+"""`cm ack`: recording that a line which is reported is still true."""
+
+import time
+from collections.abc import Iterator
+
+from cm_guard.base import atomic, layout, paths
+from cm_guard.base.errors import CmError
+from cm_guard.git import worktree
+from cm_guard.git.objects import Change
+from cm_guard.git.project import Project
+from cm_guard.notes.document import Document
+from cm_guard.notes.kinds import Note
+from cm_guard.staleness import acks, broken, findings, reviews
+from cm_guard.staleness.acks import Ack
+from cm_guard.staleness.history import period
+from cm_guard.staleness.history.branch import Branch
+from cm_guard.staleness.history.branches import branches
+from cm_guard.store.notes import write_answers
+
+
+def ack(project: Project, note: Note, line: int | None, window: period.Window) -> bool:
+    """Answer what is said of a note or one of its lines. Return whether there was anything."""
+    period.require_history(project)
+    count = len(Document(note.text).lines)
+    if line is not None and not 0 < line <= count:
+        raise CmError(f"{note.path} has no line {line}", fix=f"name a line from 1 to {count}")
+    given = {answer for at, answer in _open(project, note, window) if line in (None, at)}
+    if line is None and note.kind == "handoff":
+        given.add(Ack(acks.ack_name(note)))
+    if given:
+        _record(project, note, given)
+    return bool(given)
+
+
+def _open(project: Project, note: Note, window: period.Window) -> Iterator[tuple[int, Ack]]:
+    """Yield the lines and answers of what is reported, or would be once all is committed."""
+    states: list[list[Change] | None] = [None]
+    if project.head:
+        states += filter(None, (worktree.uncommitted(project.git, staged=s) for s in (True, False)))
+    for pending in states:
+        for ref, history, notes in branches(project, [note], pending):
+            branch = Branch(project, history, notes)
+            recent = 1 if pending else period.length(history, ref, window)
+            problems = broken.problems(branch, recent, window.base, new_only=bool(pending))
+            for problem in findings.unanswered(branch, problems + reviews.problems(branch, recent)):
+                yield problem.line, findings.answer_to(branch, problem)
+
+
+def _record(project: Project, note: Note, given: set[Ack]) -> None:
+    today = time.strftime("%Y-%m-%d", time.gmtime())
+    if note.kind == "context":
+        file = note.file.with_name(layout.ACKS)
+    else:
+        file = paths.writable(project.root, layout.PROJECT_ACKS)
+    with atomic.Lock(project.common_dir / acks.LOCK):
+        old = [] if file.is_symlink() else acks.read_acks(file)
+        kept = [answer for answer in old if answer._replace(date="") not in given]
+        text = acks.render([*kept, *(answer._replace(date=today) for answer in given)])
+        if note.kind == "context":
+            write_answers(project, note, text)
+        else:
+            atomic.write(file, text)

@@ -1,0 +1,184 @@
+"""The one route from a branch's notes to the claims that its commits broke."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
+from cm_guard.git import worktree
+from cm_guard.git.objects import Change
+from cm_guard.staleness.findings import Problem
+from cm_guard.staleness.history import past, search
+from cm_guard.staleness.history.branch import Branch
+from cm_guard.staleness.history.breaks import Break, breaks
+from cm_guard.staleness.history.line_origin import Snapshot, Written, when_written
+from cm_guard.staleness.history.losses import losses
+from cm_guard.staleness.history.past import Snapshots
+from cm_guard.staleness.model import POSSIBLY_CHANGED, Claim, Match, Reference
+from cm_guard.staleness.parsed_note import line_ids
+from cm_guard.staleness.prefilter import Index
+
+# Work in progress is often written down before it is committed. It has this many commits to arrive.
+GRACE = 50
+# Past this many changes since the oldest line, sifting them costs more than it saves.
+_MOST_SIFTED = 400
+
+
+def problems(
+    branch: Branch,
+    window: int = 0,
+    base: str | None = None,
+    *,
+    new_only: bool = False,
+    step: Callable[[], None] = lambda: None,
+) -> list[Problem]:
+    """Judge the claims. The newest `window` commits are new, and `base` is the one below them."""
+    dates = _Dates(branch, window, base)
+    # 1. Which references can a change have weakened?
+    changes = _changes_in(branch, window) if new_only else _changes_since(branch, dates)
+    suspects = _weakened(branch, changes)
+    step()
+    # 2. Which of those does no file match as well any more?
+    if not (lacking := _lacking(branch, suspects)):
+        return []
+    step()
+    # 3. Did they match when their lines were written, and which commit ended that?
+    snapshots = dates.snapshots([claim for claim in branch.claims if claim.reference in lacking])
+    step()
+    broken = breaks(branch, snapshots, lacking, window)
+    step()
+    # 4. What does each rule make of that?
+    found = _distinct(_judged(branch, broken))
+    return [problem for problem in found if problem.position < window or not new_only]
+
+
+class _Dates:
+    """The snapshots in which a claim must have held, for its loss to count."""
+
+    def __init__(self, branch: Branch, window: int, base: str | None) -> None:
+        self.branch = branch
+        self.written: dict[tuple[str, int], Written] = {}
+        self.base = None
+        if base and (commit := branch.history.commit(base)):
+            self.base = Snapshot(max(window, branch.history.fork(commit)), base)
+
+    def snapshots(self, claims: list[Claim]) -> Snapshots:
+        history = self.branch.history
+        if history.pending:
+            # A line that goes in with the change was written in the knowledge of it.
+            fresh = self._present(claims, None) - self._present(claims, history.tip)
+            return {claim: (Snapshot(1, history.tip),) for claim in claims if claim not in fresh}
+        undated = {(claim.note, claim.line) for claim in claims} - self.written.keys()
+        self.written |= when_written(self.branch, undated)
+        at_base = self._present(claims, self.base.commit) if self.base else set()
+        together = defaultdict(list)
+        for claim in claims:
+            together[claim.note, self.written[claim.note, claim.line], claim in at_base].append(
+                claim
+            )
+        found: Snapshots = {}
+        for (note, written, is_at_base), group in together.items():
+            grace = 0 if self.branch.notes[note].note.kind == "note" else GRACE
+            later = range(max(1, written.position - grace), written.position)
+            own = {*written.snapshots, *(Snapshot(n, c.id) for n in later if (c := history.at(n)))}
+            if self.base and is_at_base:
+                own.add(self.base)
+            # What holds at the top has not been lost.
+            if below_top := tuple(sorted(snapshot for snapshot in own if snapshot.position)):
+                found |= dict.fromkeys(group, below_top)
+        return found
+
+    def _present(self, claims: list[Claim], commit: str | None) -> set[Claim]:
+        """Return the claims whose lines the notes have at a commit, or else at the top."""
+        history, notes = self.branch.history, sorted({claim.note for claim in claims})
+        names = (f"{commit}:{note}" if commit else history.files.get(note, "") for note in notes)
+        ids = dict(zip(notes, map(line_ids, history.objects.contents(names)), strict=True))
+        return {c for c in claims if self.branch.notes[c.note].line_id(c.line) in ids[c.note]}
+
+
+def _changes_in(branch: Branch, window: int) -> list[Change]:
+    history = branch.history
+    found: list[Change] = []
+    for commit, changes in history.newest(window):
+        found += changes.values()
+        # A branch can bring a line, and add and remove what it names, all in one merge.
+        if not branch.notes.keys().isdisjoint(changes):
+            for _, merged in history.changes(history.merged_by(commit)):
+                found += merged.values()
+    return found
+
+
+def _changes_since(branch: Branch, dates: _Dates) -> list[Change] | None:
+    """Return what changed since the lines were written, or None if that is too much to sift."""
+    along = past.changes_along(branch.history, past.row_of(dates.snapshots(branch.claims)))
+    found = [change for _, change in islice(along, _MOST_SIFTED + 1)]
+    return found if len(found) <= _MOST_SIFTED else None
+
+
+def _weakened(branch: Branch, changes: list[Change] | None) -> dict[Reference, Match]:
+    """Return the references whose match a change weakened, each with the best that it had."""
+    if changes is None:
+        return {claim.reference: Match.DEFINED for claim in branch.claims}
+    index = Index({claim.reference: claim.reference.needs for claim in branch.claims})
+    had: dict[Reference, Match] = {}
+    for path in (change.path for change in changes if not change.new):
+        for reference in index.in_path(path):
+            if (match := reference.match_path(path)) >= had.get(reference, reference.needs):
+                had[reference] = match
+    for old, new in branch.edits(c for c in changes if c.old and index.reads(c.path)):
+        removed = old.without(new)
+        for reference in index.in_text(old.path, removed.data):
+            if had.get(reference) == Match.DEFINED:
+                continue
+            wanted = Match(had[reference] + 1) if reference in had else reference.needs
+            if reference.could_be_lost(removed, new, wanted):
+                before = reference.match_code(old, wanted)
+                if before >= wanted and reference.match_code(new, before) < before:
+                    had[reference] = before
+    return had
+
+
+def _lacking(branch: Branch, had: dict[Reference, Match]) -> dict[Reference, Match]:
+    """Return the references that match worse than they `had`, with the first match they lack."""
+    if not had:
+        return {}
+    # The files that the notes name are the likeliest to end the search early.
+    named = {claim.reference.name.rpartition("/")[2] for claim in branch.claims}
+    now = search.best(branch, {r: r.needs for r in had}, enough=had, first=named)
+    return {
+        reference: Match(now[reference].match + 1) if reference in now else reference.needs
+        for reference in had
+        if reference not in now or now[reference].match < had[reference]
+    }
+
+
+def _judged(branch: Branch, broken: list[Break]) -> Iterator[Problem]:
+    deleted = {b.cause.change.path for b in broken if not b.cause.change.new}
+    deleted -= branch.history.files.keys()
+    # A file that only left git is still there, or may be on other machines if git now ignores it.
+    on_disk = {path for path in deleted if os.path.isfile(branch.project.root / path)}
+    ignored = worktree.ignored(branch.project.git, sorted(deleted - on_disk))
+    for (claim, _, cause), loss in zip(broken, losses(branch, broken), strict=True):
+        if loss.path in on_disk or not (verdict := claim.reference.verdict(claim, loss)):
+            continue
+        if loss.path in ignored:
+            message = f"{loss.path} is no longer tracked"
+            verdict = verdict._replace(breakage=POSSIBLY_CHANGED, message=message, level="review")
+        yield Problem(
+            claim.note, claim.line, claim.text, verdict, cause.commit, cause.position, loss.path
+        )
+
+
+def _distinct(found: Iterable[Problem]) -> Iterator[Problem]:
+    """Yield one problem where several readings of the same words all broke: the shortest error."""
+
+    def rank(problem: Problem) -> tuple[bool, int, str]:
+        return problem.verdict.level != "error", len(problem.text), problem.verdict.breakage.id
+
+    reported: dict[tuple[str, int], set[str]] = defaultdict(set)
+    for problem in sorted(found, key=rank):
+        text, on_line = problem.text.rstrip("/"), reported[problem.note, problem.line]
+        if on_line.isdisjoint([text, *re.split(r"::|[ .]", text)]):
+            on_line.add(text)
+            yield problem

@@ -1,0 +1,54 @@
+"""What a check works on: one branch's history and files, and the notes that speak of it."""
+
+from collections.abc import Iterable, Iterator
+from itertools import tee
+
+from cm_guard.base.content_cache import ContentCache
+from cm_guard.git.history import History
+from cm_guard.git.objects import Change
+from cm_guard.git.project import Project
+from cm_guard.notes.kinds import Note
+from cm_guard.source.file import Source
+from cm_guard.staleness.parsed_note import ParsedNote
+
+# Several steps look at the same changes, so this much of them stays in memory.
+_KEPT_BYTES = 8 * 2**20
+
+
+class Branch:
+    def __init__(self, project: Project, history: History, notes: Iterable[Note]) -> None:
+        self.project = project
+        self.history = history
+        self._cache = ContentCache(project.common_dir)
+        self.notes = {note.path: ParsedNote(note, self._cache) for note in notes}
+        self.claims = [claim for note in self.notes.values() for claim in note.claims]
+        self._kept: dict[tuple[str, str], Source | None] = {}
+        self._kept_bytes = 0
+
+    def read(self, versions: Iterable[tuple[str, str]]) -> Iterator[Source | None]:
+        """Yield the file for each path and id: empty for the id "", None if it can't be read."""
+        wanted, asked = tee(versions)
+        contents = self.history.objects.contents(blob for _, blob in asked)
+        for (path, _), data in zip(wanted, contents, strict=True):
+            yield None if data is None else Source(path, data)
+
+    def current(self, path: str) -> Source:
+        """Return a file as it is at the top, and an empty one if it isn't there."""
+        return next(self.read([(path, self.history.files.get(path, ""))])) or Source(path, b"")
+
+    def edits(self, changes: Iterable[Change]) -> Iterator[tuple[Source, Source]]:
+        """Yield each file before and after its change, unless one side can't be read."""
+        listed = list(changes)
+        for start in range(0, len(listed), 15):
+            batch = listed[start : start + 15]
+            if self._kept_bytes > _KEPT_BYTES:
+                self._kept, self._kept_bytes = {}, 0
+            kept = self._kept
+            versions = dict.fromkeys((c.path, blob) for c in batch for blob in (c.old, c.new))
+            unread = [version for version in versions if version not in kept]
+            for version, source in zip(unread, self.read(unread), strict=True):
+                kept[version] = source
+                self._kept_bytes += len(source.data) if source else 0
+            for path, old, new in batch:
+                if (before := kept[path, old]) and (after := kept[path, new]):
+                    yield before, after

@@ -1,0 +1,50 @@
+"""A note made ready for judging: redacted, with its claims."""
+
+import posixpath
+from functools import cache, cached_property
+from pathlib import Path
+
+from cm_guard import secrets
+from cm_guard.base import files
+from cm_guard.base.content_cache import ContentCache
+from cm_guard.notes import origins
+from cm_guard.notes.document import Document
+from cm_guard.notes.kinds import Note
+from cm_guard.staleness.model import Claim
+from cm_guard.staleness.reading import past_work
+from cm_guard.staleness.reading.claims import claims
+from cm_guard.staleness.reading.passages import Passage, passages
+
+# The versions of a note share most of their lines.
+_line_id = cache(origins.line_id)
+
+
+class ParsedNote:
+    def __init__(self, note: Note, cache: ContentCache) -> None:
+        self.note = note
+        key = ("claims", note.path, note.kind, note.text)
+        redacted, self.passages, self.claims = cache.get(key, lambda: _read(note))
+        self.document = Document(redacted)
+
+    def quote(self, line: int) -> str:
+        return self.document.lines[line - 1].strip()
+
+    def line_id(self, line: int) -> str:
+        """Identify a line as history and `origins.tsv` know it, before redaction."""
+        return _line_id(self._lines[line - 1])
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return Document(self.note.text).lines
+
+
+def line_ids(data: bytes | None) -> set[str]:
+    """Identify the lines of any version of a note."""
+    return set(map(_line_id, filter(str.strip, files.lenient(data).split("\n"))))
+
+
+def _read(note: Note) -> tuple[str, list[Passage], list[Claim]]:
+    document = Document(secrets.redact(note.text))
+    live = [] if past_work.is_whole_note(note, document) else list(passages(document, note.kind))
+    folder = "" if Path(note.path).is_absolute() else posixpath.dirname(note.path)
+    return document.text, live, claims(note.path, folder, live)

@@ -1,0 +1,40 @@
+"""Telling when a line itself says that something is gone, as in "`pay.py` was removed"."""
+
+import re
+
+# Between a word such as "removed" and a name, these start another thought.
+_TURN = r" (?:with|by|to|in|from|into|but|(?:us|call|set|run|see|need)e?s?) |[.;:,] |→|->"
+_SAID_BEFORE = (
+    r"(?i)(?:\b(?:remov(?:ed?|ing)|delet(?:ed?|ing)|drop(?:ped)?|renam(?:ed?|ing)"
+    r"|replac(?:e[ds]?|ing)|former|retired|(?:formerly|previously|no longer|used to)(?: \w+)?"
+    r"|(?:moved|migrated|extracted) from|instead of|there is no)\b(?!-)[*:]*"
+    rf"(?:(?!{_TURN}).){{0,40}}"
+    r"|(?:\(|- )was:? `?"
+    r"|(?:删除|删掉|移除|去掉|废弃|(?:原来|原先|不再)使?用?)[^，。；为时用]{0,12})$"
+)
+_SAID_AFTER = (
+    r"(?:(?! (?:when|if|after|before|once|until|that|which) )[^.;,，。；]){0,30}?"
+    r"(?:\b(?:was|were|been|(?<!not )(?<!never )be|is|are|got|now) (?:\w+ly )?(?:removed|deleted"
+    r"|dropped|renamed|replaced|retired|gone)\b|\((?:removed|deleted)|no longer exist"
+    r"|已?(?:被|经)?(?<=[已被经])(?:删除|移除|废弃|重命名)|改名为)"
+)
+_TO_BE_KEPT = (
+    r"(?i)(?:\b(?:never|not)|n['’]t) (?:remove|delete|drop|rename|replace)\b"
+    r"|(?:不要|不能|禁止|别|勿)[删移去]"
+)
+_ANY_CUE = (
+    r"remov|delet|drop|renam|replac|former|previous|retired|longer|used to|ed from|instead|is no "
+    r"|gone|[( ]was|changed|migrated|[删除弃原改命掉再]"
+)
+
+
+def speaks_of_removal(line: str) -> bool:
+    return bool(re.search(_ANY_CUE, line.lower())) and not re.search(_TO_BE_KEPT, line)
+
+
+def says_so_of(text: str, line: str) -> bool:
+    # A version or a value is not quoted as the line has it, but its name is.
+    before, found, after = line.partition(text if text in line else text.partition(" ")[0])
+    if re.match(r"\W*(?i:changed|migrated)", line) and re.match(r".{0,20}(?:→|->)", after):
+        return True
+    return bool(found and (re.search(_SAID_BEFORE, before[-70:]) or re.match(_SAID_AFTER, after)))

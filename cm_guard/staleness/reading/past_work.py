@@ -1,0 +1,119 @@
+"""Which notes, sections and lines are a log of past work, and so claim nothing."""
+
+import re
+from collections.abc import Container, Iterator
+
+from cm_guard.notes import headings, markdown
+from cm_guard.notes.document import Document
+from cm_guard.notes.kinds import Kind, Note
+
+_DAY = r"20\d\d-\d\d-\d\d"
+_DATED_FILE = r"(?i)20\d\d[-_]?[01]\d[-_]?[0-3]\d[^/]*$|(?:^|/)(?:change_?log|history|journal)\.md$"
+_ARCHIVED_FILE = r"(?i)(?:^|/)(?:archive[ds]?|journals?)/(?!(?:AGENTS|CLAUDE|GEMINI)\.md)[^/]*$"
+_LOG_TITLE = (
+    r"change ?log|release notes|\b(?:session|work|progress) log"
+    r"|^\W*(?:(?:version|change|revision|release|update|session|commit|project|work|task|issue"
+    r"|phase|development|implementation|migration|recent|fix) )?history\W*$"
+    r"|^\W*(?:removed|deleted|deprecated)\b|(?:files?|code) (?:removed|deleted)"
+    r"|(?:更新|变更|修改|开发|工作)(?:日志|记录|历史)|历史记录|已删除|已移除|已废弃"
+)
+# What is done is part of a handoff's message, but in a standing note it is history.
+_DONE_TITLE = (
+    r"^\W*(?:recent(?:ly)?|completed|done|resolved|fixed|previous)\b|\bcompleted?\W*$"
+    r"|已完成|最近"
+)
+_STATE_TITLE = r"^\W*(?:current )?(?:stat(?:e|us)|done|completed)\b|progress|已完成|状态"
+# In "Updated orders keep their status" the word describes, and reports nothing.
+_DID = (
+    r"(?:Add|Fix|Creat|Implement|Updat|Refactor|Mov|Extract|Migrat|Chang|Introduc|Remov|Delet"
+    r"|Renam)ed\b(?!-| [a-z]+ (?:is|are|must|should|(?:keep|use|stay|live|need|get)s?|ha(?:s|ve)) )"
+)
+_REPORT = rf"[\s>*+\d.-]*(?:`[^`]+`\**(?::| [-–—]) )?{_DID}"
+_CHECK_MARK = r"✅(?!\W*(?i:use|always|prefer|do\b|good|correct|使用|正确|推荐))"
+_DONE_LINE = (
+    rf"[\s>*+|\d.-]*?(?:{markdown.TICKED}|{_CHECK_MARK}|\**\[?(?P<day>{_DAY})"
+    rf"|(?!Remov|Delet|Renam){_DID})"
+)
+# A decision stands until it is changed, however old it is.
+_DECISION = r"(?i)decision|decided|决策|决定"
+# The level of "no such section is open", which any heading is above.
+_NONE = 7
+
+
+def is_whole_note(note: Note, document: Document) -> bool:
+    """Tell whether a note is finished or archived. Only a standing note's date makes it a log."""
+    if document.field("status").lower() == "done":
+        return True
+    standing = note.kind == "note" and not note.path.startswith("memory/")
+    dated = standing and re.search(_DATED_FILE, note.path)
+    return note.kind != "context" and bool(dated or re.search(_ARCHIVED_FILE, note.path))
+
+
+def live_lines(document: Document, kind: Kind, fenced: Container[int]) -> Iterator[tuple[int, str]]:
+    """Yield the index of each line that is no part of a log, with the heading above it."""
+    skipped = set(document.front)
+    if kind == "context":
+        summaries = (section for section in document.sections if section.key == "summary")
+        skipped.update(n for section in summaries for n in range(section.start, section.end))
+    elif kind == "handoff":
+        skipped.update(_earlier_days(document), _reports(document))
+    title, heading, log_level = "", "", _NONE
+    for n, line in enumerate(document.lines):
+        if n in skipped or not line.strip():
+            continue
+        if n not in fenced and (found := markdown.heading(line.rstrip())):
+            heading = found.title.lower()
+            if found.level == 1 and not title:
+                title = heading
+            if found.level <= log_level:
+                log_level = found.level if _opens_log(heading, title, kind) else _NONE
+        if log_level == _NONE and not (kind == "note" and _is_done(line.rstrip(), title + heading)):
+            yield n, heading
+
+
+def _headings(document: Document) -> dict[int, markdown.Heading]:
+    found = ((n, markdown.heading(line)) for n, line in enumerate(document.lines))
+    return {n: heading for n, heading in found if heading and n not in document.fenced}
+
+
+def _earlier_days(document: Document) -> Iterator[int]:
+    """Yield the lines of a handoff that is kept as a diary, but for those of its latest day."""
+    titled = _headings(document)
+    days = {n: day[0] for n in titled if (day := re.search(_DAY, titled[n].title))}
+    latest = {titled[n].level: days[n] for n in sorted(days, key=days.__getitem__)}
+    old_level = _NONE
+    for n in range(len(document.lines)):
+        if n in titled and (level := titled[n].level) <= old_level:
+            old_level = level if n in days and days[n] < latest[level] else _NONE
+        if old_level != _NONE:
+            yield n
+
+
+def _reports(document: Document) -> Iterator[int]:
+    """Yield a handoff's lines such as "Added ...", but for those that say where the work stands."""
+    titled = _headings(document)
+    narrates, state_level = False, _NONE
+    for n, line in enumerate(document.lines):
+        if n in titled:
+            level, title = titled[n].level, titled[n].title.lower()
+            if level <= state_level:
+                known = headings.key_of(title) not in (None, "summary")
+                state_level = level if known or re.search(_STATE_TITLE, title) else _NONE
+            narrates = level > 1 and state_level == _NONE
+        elif narrates and re.match(_REPORT, line):
+            yield n
+
+
+def _opens_log(heading: str, title: str, kind: Kind) -> bool:
+    if re.search(_LOG_TITLE, heading):
+        return True
+    if kind != "note" or re.search(_DECISION, heading):
+        return False
+    # A date in the title says when the note was written, and below it that the note is a diary.
+    dated = heading != title and re.search(_DAY, heading) and not re.search(_DECISION, title)
+    return bool(dated or re.search(_DONE_TITLE, heading))
+
+
+def _is_done(line: str, headings_above: str) -> bool:
+    done = re.match(_DONE_LINE, line)
+    return bool(done and not (done["day"] and re.search(_DECISION, headings_above + line)))

@@ -1,0 +1,18 @@
+"""The kinds of reference that can go stale. Each file's `RULE` is a `model.Reference`."""
+
+from importlib import import_module
+
+from cm_guard.staleness.model import Reference
+
+# They read a line in this order.
+_FILES = (
+    "path",
+    "symbol",
+    "location",
+    "value",
+    "target",
+    "argument",
+    "dependency",
+    "version",
+)
+RULES: list[type[Reference]] = [import_module(f"{__name__}.{name}").RULE for name in _FILES]

@@ -1,0 +1,55 @@
+"""Where a symbol lives, as a line says by naming it together with a path."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cm_guard.source.file import Source
+from cm_guard.staleness.model import Breakage, Claim, Loss, Match, Mention, Reference, Verdict
+from cm_guard.staleness.reading.line import Line
+from cm_guard.staleness.reading.tokens import Place
+from cm_guard.staleness.rules.path import Path
+from cm_guard.staleness.rules.symbol import Symbol
+
+MOVED = Breakage("symbol-moved", "moves", "The path in the message.")
+
+_SAYS_WHERE = r"(?i)\b(?:defined|declared|lives?|located|implemented)\b|定义|位于"
+_MOST_PATHS = 20
+
+
+@dataclass(frozen=True)
+class Location(Reference):
+    BREAKAGES = (MOVED,)
+
+    paths: tuple[str, ...]
+    folder: str  # the note's
+
+    @classmethod
+    def read(cls, line: Line, earlier: list[Mention]) -> Iterator[Mention]:
+        stated = (m.reference for m in earlier if m.place is not Place.GUESS)
+        paths = tuple(dict.fromkeys(path.name for path in stated if isinstance(path, Path)))
+        for text, place, symbol in earlier:
+            if paths and isinstance(symbol, Symbol):
+                yield Mention(text, place, Location(symbol.name, paths[:_MOST_PATHS], line.folder))
+
+    def match_code(self, source: Source, wanted: Match) -> Match:
+        if any(Path(path, self.folder).match_path(source.path) for path in self.paths):
+            return Symbol(self.name).match_code(source, wanted)
+        return Match.ABSENT
+
+    def could_be_lost(self, removed: Source, rest: Source, wanted: Match) -> bool:
+        return removed.seems_to_define(self.name)
+
+    def namesake(self, claim: Claim) -> Reference:
+        return Symbol(self.name)
+
+    def verdict(self, claim: Claim, loss: Loss) -> Verdict | None:
+        # Other rules speak of a symbol or a file that is gone altogether.
+        if loss.namesake.match < Match.DEFINED or loss.path not in loss.files:
+            return None
+        message = f"`{claim.text}` moved from {loss.path} to {loss.namesake.path}"
+        may_mean_a_use = loss.now >= Match.USED and not re.search(_SAYS_WHERE, loss.line)
+        return Verdict(MOVED, message, "review" if may_mean_a_use else "error")
+
+
+RULE = Location

@@ -1,0 +1,107 @@
+"""What a name is set to: "`MAX_TRIES` is 3", "3 times (`MAX_TRIES`)", "port 8080"."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cm_guard.source.file import Source, lines_with
+from cm_guard.staleness.model import Breakage, Claim, Loss, Match, Mention, Reference, Verdict
+from cm_guard.staleness.reading import packages
+from cm_guard.staleness.reading.line import Line
+from cm_guard.staleness.reading.tokens import Place, distinctive
+from cm_guard.staleness.rules.symbol import Symbol
+
+CHANGED = Breakage("value-changed", "changes", "The value in the message.")
+
+_NUMBER = r"(?<![\w.])\d[\d_]*+(?:,\d{3})*+(?:\.\d+)*+"
+# In a note, after the name: `=x`, or " defaults to `x`", or else the nearest number.
+_STATED_AFTER = (
+    r"(?a)=([\w./:-]+)"
+    r"|(?:\(\))?`?[ *(（]*(?:[=:：|为是]|is|(?:is )?(?:set|defaults?)(?: to| is|:)?"
+    r"|默认[为是值]*)[ *]*"
+    r"(?:[`\"'“]+([\w./:-]+)[`\"'”]|([Tt]rue|[Ff]alse|[A-Z]{2,}(?=\.?$|[.,;] |[。，]))\b)"
+    rf"|`?[^`;；。]{{0,40}}?`?({_NUMBER})"
+)
+_STATED_BEFORE = rf"(?a)\D*({_NUMBER}) ?[^\d\s(（,.;]{{0,8}} ?[(（]`?"
+# In code, after the name: a type and `=` or `:`, or the default of a look-up. Then a whole literal.
+_ASSIGNED = (
+    r"(?:[\"']?(?::[^=,]+| \w+)? *:?=(?!=)|[\"']?:|[\"'],|[\"')\]]* *(?:\|\||\?\?|or)) *"
+    r"(?:[\"'`]([^\"'`]*)[\"'`]|(?P<number>\d[\d_]*+(?:\.\d+)*+)[a-zA-Z]?\b|([Tt]rue|[Ff]alse)\b)"
+    r"(?! *(?:[+/-]|\*(?! ?time\.)))"
+)
+
+
+@dataclass(frozen=True)
+class Value(Reference):
+    BREAKAGES = (CHANGED,)
+
+    value: str
+
+    @classmethod
+    def read(cls, line: Line, earlier: list[Mention]) -> Iterator[Mention]:
+        for word, name, number in packages.numbered(line):
+            if name in packages.SETTINGS:
+                yield Mention(f"{word} {number}", Place.PROSE, Value(name, number))
+        for text, place, symbol in earlier:
+            is_stated = isinstance(symbol, Symbol) and (place is not Place.FENCE or text.isupper())
+            if is_stated and (value := _stated(line.text, symbol.name)):
+                yield Mention(f"{symbol.name} = {value}", place, Value(symbol.name, value))
+
+    def words(self) -> set[str]:
+        return {self.name, self.name.upper()}
+
+    def match_code(self, source: Source, wanted: Match) -> Match:
+        values = self._values(source)
+        if any(is_same(value, self.value) for value in values):
+            return Match.DEFINED
+        return Match.USED if values else Match.ABSENT
+
+    def verdict(self, claim: Claim, loss: Loss) -> Verdict | None:
+        values = set(self._values(loss.current))
+        # A name with several values in one file is several things.
+        if len(values) != 1 or not (new := values.pop()):
+            return None
+        return Verdict(CHANGED, became(claim, self.value, new, loss.path))
+
+    def _values(self, source: Source) -> list[str]:
+        found: list[str] = []
+        for name in {self.name, self.name.upper()}:
+            # Taking the comments out costs more than finding that nothing is assigned.
+            if any(_assigned(name, source.text, source.family)):
+                found += _assigned(name, source.code, source.family)
+        return found
+
+
+def is_same(one: str, other: str) -> bool:
+    return one.lower().removesuffix(".0") == other.lower().removesuffix(".0")
+
+
+def became(claim: Claim, old: str, new: str, path: str) -> str:
+    # The name stays beside the new value, so that redaction can tell a password by it.
+    return f"`{claim.text}` became `{claim.text.removesuffix(old)}{new}` in {path}"
+
+
+def _stated(line: str, name: str) -> str:
+    before, _, after = line.partition(name)
+    in_brackets = after.lstrip("`").startswith((")", "）"))
+    found = (in_brackets and re.fullmatch(_STATED_BEFORE, before)) or re.match(_STATED_AFTER, after)
+    if not found:
+        return ""
+    value = found[found.lastindex or 0]
+    if value[0].isdigit():
+        return value.replace(",", "").replace("_", "")
+    # An ordinary word with a word for its value is an argument, and takes many values.
+    return value if distinctive(name) or name.isupper() else ""
+
+
+def _assigned(name: str, text: str, family: str) -> Iterator[str]:
+    for line in lines_with(text, name):
+        rest = line.partition(name)[2][:200]
+        if found := re.match(_ASSIGNED, rest):
+            value = found[found.lastindex or 0]
+            yield value.replace("_", "") if found["number"] else value
+        elif family == "settings" and (found := re.fullmatch(r"(?: ?=|:) ?([\w./:-]+)", rest)):
+            yield found[1]
+
+
+RULE = Value

@@ -1,0 +1,65 @@
+"""The version of a package, a runtime or the project: "React 18", "current version 2.1.0"."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cm_guard.source import manifests
+from cm_guard.source.file import Source
+from cm_guard.staleness.model import Breakage, Claim, Loss, Match, Mention, Reference, Verdict
+from cm_guard.staleness.reading import packages
+from cm_guard.staleness.reading.line import Line
+from cm_guard.staleness.reading.tokens import Place
+from cm_guard.staleness.rules.value import became, is_same
+
+CHANGED = Breakage("version-changed", "changes", "The version in the message.")
+
+_OWN_VERSION = (
+    r"(?ai)(?:(?:\b(?:current|project|package|app|the) |^\W*)version|(?:当前|项目|^\W*)版本号?)"
+    rf"{packages.JOINED_TO}(?=\d+\.){packages.DOTTED_NUMBER}"
+)
+
+
+@dataclass(frozen=True)
+class Version(Reference):
+    """The project's own version has the name "version"."""
+
+    BREAKAGES = (CHANGED,)
+
+    number: str
+
+    @classmethod
+    def read(cls, line: Line, earlier: list[Mention]) -> Iterator[Mention]:
+        text = packages.with_numbers(line)
+        # A release keeps its number for good.
+        if ("ersion" in text or "版本" in text) and "release" not in line.heading:
+            for number in re.findall(_OWN_VERSION, text):
+                yield Mention(f"version {number}", Place.PROSE, Version("version", number))
+        for word, name, number in packages.versioned(line):
+            place = Place.GUESS if word.islower() and "." not in number else Place.PROSE
+            yield Mention(f"{word} {number}", place, Version(name, number))
+
+    def words(self) -> set[str]:
+        spellings = manifests.version_words(self.name)
+        # Maven gives the number a line of its own, and `.nvmrc` holds nothing else.
+        names = [*manifests.package_names(self.name), *spellings, "version"]
+        if self.name.startswith("node") or ("." in self.number and spellings[-1] != self.name):
+            names.append(self.number)
+        return set(names)
+
+    def only_in_manifests(self, wanted: Match) -> bool:
+        return True
+
+    def match_code(self, source: Source, wanted: Match) -> Match:
+        versions = manifests.versions(source, self.name)
+        if any(is_same(v, self.number) or v.startswith(f"{self.number}.") for v in versions):
+            return Match.DEFINED
+        return Match.USED if versions else Match.ABSENT
+
+    def verdict(self, claim: Claim, loss: Loss) -> Verdict | None:
+        if not (versions := manifests.versions(loss.current, self.name)):
+            return None
+        return Verdict(CHANGED, became(claim, self.number, versions[0], loss.path))
+
+
+RULE = Version
