@@ -18,28 +18,33 @@ _MOST_ENTRIES = 10_000
 class ContentCache:
     """It lies in a project's common git directory. Without `cm init` there, it keeps nothing."""
 
-    def __init__(self, common_dir: Path) -> None:
-        self._folder = common_dir / layout.CONTENT_CACHE
-        self._in_use = self._folder.parent.is_dir()
+    def __init__(self, common_dir: Path | None) -> None:
+        folder = common_dir and common_dir / layout.CONTENT_CACHE
+        self._folder = folder if folder and folder.parent.is_dir() else None
 
     def get(self, key: tuple[str, ...], compute: Callable[[], _Value]) -> _Value:
         """Return the result of `compute`, which must follow from the key and hold no secret."""
-        if not self._in_use:
+        if not self._folder:
             return compute()
-        name = blake2b(repr((_code_stamp(), key)).encode(), digest_size=16).hexdigest()
+        content = "\0".join([str(_code_stamp()), *key]).encode(errors="surrogatepass")
+        name = blake2b(content, digest_size=16).hexdigest()
         with suppress(Exception):  # Unpickling a damaged file can raise anything.
             return cast(_Value, pickle.loads((self._folder / name).read_bytes()))
         value = compute()
         with suppress(OSError):  # A check also runs where nothing can be written.
             atomic.write(self._folder / name, pickle.dumps(value), mode=0o600, sync=False)
             if name.startswith("00"):  # One write in 256 is often enough.
-                self._drop_oldest()
+                _drop_oldest(self._folder)
         return value
 
-    def _drop_oldest(self) -> None:
-        entries = sorted(os.scandir(self._folder), key=lambda entry: entry.stat().st_mtime)
-        for entry in entries[:-_MOST_ENTRIES]:
-            os.unlink(entry)
+
+NO_CACHE = ContentCache(None)
+
+
+def _drop_oldest(folder: Path) -> None:
+    entries = sorted(os.scandir(folder), key=lambda entry: entry.stat().st_mtime)
+    for entry in entries[:-_MOST_ENTRIES]:
+        os.unlink(entry)
 
 
 @cache

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
+from cm_guard.base.content_cache import NO_CACHE, ContentCache
 from cm_guard.base.files import lenient
 from cm_guard.source import Definition, languages, shapes, syntax
 from cm_guard.source.languages.language import SLASH_COMMENT
@@ -36,7 +37,8 @@ def mentions(text: str, name: str) -> bool:
 
 
 class Source:
-    def __init__(self, path: str, data: bytes) -> None:
+    def __init__(self, path: str, data: bytes, cache: ContentCache = NO_CACHE) -> None:
+        self._cache = cache
         self.path = path
         self.data = b"" if b"\0" in data[:8000] or _is_minified(path, data) else data
         self.language = languages.of(path)
@@ -124,7 +126,9 @@ class Source:
     def defines(self, name: str, owner: str) -> bool:
         if not self.may_hold(owner) or not self.seems_to_define(name):
             return False
-        return any(owner in ("", parent) for parent in parents(self.language, self.bare, name))
+        key = ("parents", self.language.name, name, self.text)
+        found = self._cache.get(key, lambda: parents(self.language, self.bare, name))
+        return owner in found if owner else bool(found)
 
     def seems_to_define(self, name: str) -> bool:
         """Judge by single lines, which is enough to rule out most files that only use a name."""

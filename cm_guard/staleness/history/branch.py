@@ -30,7 +30,7 @@ class Branch:
         wanted, asked = tee(versions)
         contents = self.history.objects.contents(blob for _, blob in asked)
         for (path, _), data in zip(wanted, contents, strict=True):
-            yield None if data is None else Source(path, data)
+            yield None if data is None else Source(path, data, self._cache)
 
     def current(self, path: str) -> Source:
         """Return a file as it is at the top, and an empty one if it isn't there."""
