@@ -47,10 +47,12 @@ def rule(
 
     def find(passage: Passage) -> Iterator[Leak]:
         for anchor, hinted in by_anchor.items():
-            for start, end, line in passage.lines_with(anchor):
-                for regex in {regex for hint, regex in hinted if hint in line}:
-                    for match in re.compile(regex).finditer(passage.text, start, end):
-                        if when(match[match.lastindex or 0]):
-                            yield Leak(*match.span(match.lastindex or 0), rule_id, kind)
+            if not (lines := passage.lines_with(anchor)):
+                continue
+            tries = {(regex, at) for at, line in lines for hint, regex in hinted if hint in line}
+            for regex, (start, end) in tries:
+                for match in re.compile(regex).finditer(passage.text, start, end):
+                    if when(match[match.lastindex or 0]):
+                        yield Leak(*match.span(match.lastindex or 0), rule_id, kind)
 
     return Rule((rule_id,), find, remedy)

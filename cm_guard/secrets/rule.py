@@ -34,16 +34,16 @@ class Passage(Unescaped):
         self.ascii = odd_words.as_ascii(self.text)
         self.odd_words = odd_words.find(self.ascii)
         self._lowered = self.ascii.lower().decode("ascii")
-        self._lines: dict[str, list[tuple[int, int, str]]] = {}
+        self._lines: dict[str, list[tuple[tuple[int, int], str]]] = {}
 
-    def lines_with(self, anchor: str) -> list[tuple[int, int, str]]:
-        """Return the start, the end and the lower-case ASCII of each line that holds an anchor."""
+    def lines_with(self, anchor: str) -> list[tuple[tuple[int, int], str]]:
+        """Return the span and the lower-case ASCII of each line that holds an anchor."""
         searched = self._lowered if anchor.isascii() else self.text
         if anchor[-1] not in searched:  # One character is found ten times as fast as two.
             return []
         if anchor not in self._lines:
             spans = _lines(searched, anchor)
-            self._lines[anchor] = [(start, end, self._lowered[start:end]) for start, end in spans]
+            self._lines[anchor] = [(span, self._lowered[slice(*span)]) for span in spans]
         return self._lines[anchor]
 
 

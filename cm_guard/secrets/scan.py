@@ -9,8 +9,7 @@ from cm_guard.base import files, parallel, paths
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Finding, Result
-from cm_guard.git import log, versions
-from cm_guard.git.objects import Objects
+from cm_guard.git import versions
 from cm_guard.git.project import Project, store_home_of
 from cm_guard.git.runner import Git, GitError
 from cm_guard.notes import kinds
@@ -71,6 +70,8 @@ def history(
     git: Git, revisions: list[str], is_note: Callable[[str], bool], *, messages: bool
 ) -> Result:
     """Check past commits. Each secret is reported once for a note, at the commit that added it."""
+    from cm_guard.git import log
+
     commits = {
         commit.id: commit for commit in log.commits(git, "--reverse", "--topo-order", *revisions)
     }
@@ -80,6 +81,11 @@ def history(
             first.setdefault(version.blob, version)
     # The store has no baseline: one that a remote sent must not open the gate.
     gate, fix = (_Gate(None), _IN_STORE) if git.foreign else (_Gate(git.folder), _IN_PROJECT)
+
+    def dated(path: str, text: str, leaks: list[secrets.Leak], by: log.Commit) -> Iterator[Finding]:
+        for finding in secrets.describe(path, text, leaks, fix, verb="held"):
+            yield finding._replace(commit=by.id, author=secrets.redact(by.author), date=by.date)
+
     found: list[Finding] = []
     unchecked: list[str] = []
     seen: set[tuple[str, str]] = set()
@@ -88,11 +94,11 @@ def history(
         here = {leak: (path, text[leak.start : leak.end]) for leak in gate.find(path, text)}
         new = [leak for leak, identity in here.items() if identity not in seen]
         seen.update(here.values())
-        found += _dated(path, text, new, fix, commits[version.commit])
+        found += dated(path, text, new, commits[version.commit])
     if messages:
         for commit in commits.values():
             path, text = "(commit message)", commit.message
-            found += _dated(path, text, gate.find(path, text), fix, commit)
+            found += dated(path, text, gate.find(path, text), commit)
     return Result(len(first) - len(unchecked), found, unchecked)
 
 
@@ -131,17 +137,11 @@ def _staged_notes(project: Project, settings: Settings) -> list[versions.Version
     return [v for v in markdown if is_note(v.path) or project.root / v.path in linked]
 
 
-def _dated(
-    path: str, text: str, found: list[secrets.Leak], fix: str, commit: log.Commit
-) -> Iterator[Finding]:
-    for finding in secrets.describe(path, text, found, fix, verb="held"):
-        author = secrets.redact(commit.author)
-        yield finding._replace(commit=commit.id, author=author, date=commit.date)
-
-
 def _texts(
     git: Git, wanted: list[versions.Version], unchecked: list[str]
 ) -> Iterator[tuple[versions.Version, str]]:
+    from cm_guard.git.objects import Objects
+
     with Objects(git, limit=files.NOTE_LIMIT + 1) as objects:
         blobs = objects.stored(version.blob for version in wanted)
         for version, blob in zip(wanted, blobs, strict=True):
