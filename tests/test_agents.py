@@ -1,11 +1,13 @@
 import json
+import marshal
+import re
 import tomllib
 
 import pytest
 import yaml
 
 from cm_guard import agents
-from tests.world import Project, fake_token
+from tests.world import REPOSITORY, Project, fake_token
 
 EVERY = [f"--agent={name}" for name in agents.NAMES]
 CLAUDE, GEMINI = ".claude/settings.local.json", ".gemini/settings.json"
@@ -220,3 +222,53 @@ def test_the_users_codex_settings_keep_their_mode_and_stay_deleted(project):
     for branch in ("two", "main"):
         project.git("switch", branch)
         assert "mine" not in file.read_text()
+
+
+def test_the_manual_has_a_row_for_each_agent_with_its_files():
+    page = (REPOSITORY / "docs/agents.md").read_text(encoding="utf-8")
+    rows = dict(re.findall(r"(?m)^\| `([a-z]+)` \|(.*)", page))
+    assert tuple(rows) == agents.NAMES
+    for name, agent in agents.load(agents.NAMES).items():
+        assert all(f"`{file.path}`" in rows[name] for file in agent.files[:1])
+    modules = (REPOSITORY / "cm_guard/agents").glob("*.py")
+    assert {file.stem for file in modules if "\nAGENT = " in file.read_text("utf-8")} == set(rows)
+
+
+@pytest.mark.parametrize("first", [("switch", "-c", "x"), ("status",)])
+def test_a_record_of_version_0_1_gives_the_settings_back(project, first):
+    project.write({AIDER: THEIRS[AIDER]})
+    project.cm("init", "--agent=aider")
+    for file in project.root.glob(".git/cm/wiring*"):
+        file.unlink()
+    server = project.git("config", "cm.mcp").stdout.strip()
+    added = [(("read",), [str(project.root / ".cm/brief.md")])]
+    record = {"for": [str(project.root), server, "aider"], "files": {AIDER: (THEIRS[AIDER], added)}}
+    project.write({".git/cm/wiring": marshal.dumps(record, 4)})
+    project.git(*first)
+    assert (project.root / ".git/cm/wiring.json").exists() == (first[0] == "switch")
+    project.cm("uninstall")
+    assert project.read(AIDER) == THEIRS[AIDER]
+
+
+def test_losing_the_cache_changes_no_settings(project):
+    project.cm("init", "--agent=claude")
+    project.write({CLAUDE: "{}", ".git/cm/wiring-checked": None})
+    project.git("switch", "-c", "x")
+    assert project.read(CLAUDE) == "{}"
+
+
+@pytest.mark.parametrize(
+    ("content", "why"), [("{", "is damaged"), ('{"version": 2}', "is from a later version")]
+)
+def test_an_unreadable_record_is_named_and_holds_up_no_brief(project, content, why):
+    project.cm("init", "--agent=claude")
+    project.cm("save", "--goal", "On main")
+    project.write({".git/cm/wiring.json": content, ".git/cm/wiring-checked": None})
+    project.git("switch", "-c", "x")
+    assert "On main" not in project.read(COPIES[0])
+    for command in ("init", "uninstall"):
+        assert f"wiring.json {why}" in project.cm(command, code=2).stderr
+    project.write({".git/cm/wiring.json": None})
+    project.cm("init")
+    project.cm("uninstall")
+    assert "cm/run" not in "".join(file.read_text() for file in project.root.glob(CLAUDE))

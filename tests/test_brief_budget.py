@@ -149,3 +149,8 @@ def test_the_index_gives_all_but_its_bare_links():
     index = "* [Style](style.md)\n- [Pay](pay.md): ask Mei first\n- [ ] Rotate the logs\n"
     text = compose({".cm/context/context.md": "", "memory/index.md": index}).text
     assert "ask Mei first" in text and "Rotate the logs" in text and "[Style]" not in text
+
+
+def test_a_shortened_summary_keeps_its_bold_start():
+    context = f"# Summary\n- **Parser** redone. {'More words. ' * 400}\n- {'Later. ' * 900}\n"
+    assert "\n- **Parser** redone." in compose({".cm/context/context.md": context}, budget=300).text

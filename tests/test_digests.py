@@ -230,3 +230,10 @@ BITS += ["a.py:1:", "ERROR ", "E   ", "FAILED a.py::b", "___ b ___", "失败", "
 def test_any_text_in_any_mode_fits(text, mode):
     shown = digest(text * 40, text, mode)
     assert shown.startswith("h: exit 1") and len(shown.encode()) <= 2000
+
+
+def test_a_bom_is_no_part_of_the_first_line():
+    output = [(0, "\ufeff" + "[1, 2]\n" * 9)]
+    assert "json digest" in digests.digest(
+        output, "auto", failed=False, status="", handle="h", lost=0
+    )

@@ -1,6 +1,9 @@
+import zlib
+
 import pytest
 
 from cm_guard.base import mapping, paths
+from cm_guard.notes import origins
 from cm_guard.notes.document import Document
 
 CONTEXT = """\
@@ -123,3 +126,10 @@ def test_names_become_distinct_safe_folders():
     folders = [paths.encode_name(name) for name in names]
     assert [paths.decode_name(folder) for folder in folders] == names
     assert not any("/" in f or "\\" in f or f[0] in ".-" or f == "CON" for f in folders)
+
+
+def test_line_ids_are_those_that_stores_hold():
+    same = ("a  b", " - a b", "* [ ] a b", "+ [X] a b", "12345. a b", "2) [x] a b")
+    assert {origins.line_id(line) for line in same} == {f"{zlib.crc32(b'a b'):08x}"}
+    for line in ("• a b", "1、a b", "[x] a b", "-a b"):
+        assert origins.line_id(line) == f"{zlib.crc32(line.encode()):08x}"

@@ -1,3 +1,4 @@
+import marshal
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -204,3 +205,27 @@ def test_a_refusal_says_that_nothing_was_written(guarded):
     text = f"## Objective\nDeploy with {fake_token()}\n"
     for command in (("teach", "-"), ("handoff", "pay", "-")):
         assert guarded.cm(*command, stdin=text, code=1).stderr.endswith("nothing was written\n")
+
+
+def test_a_record_of_version_0_1_is_read_and_a_damaged_one_is_named(guarded):
+    guarded.cm("save", "--goal=Old", "--decision=A", "--decision=B")
+    guarded.cm("handoff", "pay")
+    (record,) = guarded.root.glob(".git/cm/handoffs/**/pay.md.json")
+    record.unlink()
+    fields = {"objective": ({"Old"}, set()), "decisions": ({"A", "B"}, set())}
+    updated = Document(guarded.read(PATH)).field("updated")
+    record.with_suffix("").write_bytes(marshal.dumps({updated: fields}, 4))
+    edit(guarded, PATH, "- A\n", "")
+    guarded.cm("save", "--goal=New")
+    guarded.cm("handoff", "pay")
+    assert (field(guarded, "objective"), field(guarded, "decisions")) == (["New"], ["B"])
+    assert list(record.parent.iterdir()) == [record]
+
+    record.write_text("[]")
+    assert "pay.md.json is damaged" in guarded.cm("handoff", "pay", code=2).stderr
+
+
+def test_an_entry_that_starts_with_a_number_sign_is_no_heading(guarded):
+    guarded.cm("save", "--progress=#12 is merged")
+    guarded.cm("handoff", "pay")
+    assert "- #12 is merged\n" in guarded.read(PATH)

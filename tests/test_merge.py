@@ -122,3 +122,9 @@ def test_nothing_that_nobody_deleted_is_lost_and_no_summary_comes_back(seed):
     for side in (ours, theirs):
         ticked = {line for line in written - deleted if f"[x] {line}" in side[layout.CONTEXT]}
         assert all(f"[x] {line}" in note for line in ticked)
+
+
+@pytest.mark.parametrize("bullet", ["- ", "• ", "1、"])
+def test_a_label_goes_after_any_bullet(bullet):
+    base, ours, theirs = (f"# Goal\n{bullet}Ship in {month}\n" for month in ("May", "June", "July"))
+    assert f"\n{bullet}[sync conflict 1/2] Ship in June\n" in merge.notes(base, ours, theirs)

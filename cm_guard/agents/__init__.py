@@ -51,12 +51,11 @@ def copies(project: "Project", brief: str) -> "list[Copy]":
 
 def renew_settings(project: "Project") -> None:
     """Put cm into the wired agents' settings, if this worktree lacks that, as a new one does."""
-    checked = cache.load(project.git_dir / CHECKED) if wired(project) else None
-    if checked is None or is_current(project, checked.get("for"), checked.get("files", ())):
-        return
-    from cm_guard.agents import wiring
+    checked = cache.load(project.git_dir / CHECKED)
+    if wired(project) and not is_current(project, checked.get("for"), checked.get("files", ())):
+        from cm_guard.agents import wiring
 
-    wiring.catch_up(project)
+        wiring.catch_up(project)
 
 
 def is_current(project: "Project", made_for: list[str] | None, paths: "Iterable[str]") -> bool:

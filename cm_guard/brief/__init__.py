@@ -4,7 +4,7 @@ A hook shows a cached brief while the settings, `memory/`, the two contexts and 
 unchanged. So without a `task`, a brief must depend on nothing else.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from cm_guard import secrets
@@ -62,8 +62,14 @@ def compose(
     now = "".join(f"{order}\n" for order in orders if order)
     closing = (now and f"\n## Now\n{now}") + f"\n## Goal\n{goal}\n"
     name = " ".join(secrets.redact(work.context.name).split())
-    frame = page.Frame(name, found.archived, found.unloaded, found.unreadable, closing)
-    return _within(frame, pieces, budget, phases.SHARES[phase])
+
+    def lay_out(shown: list[str], warning: str = "") -> Brief:
+        layers = page.layers(name, pieces, shown)
+        cut = [piece for piece, text in zip(pieces, shown, strict=True) if text != piece.whole]
+        text = page.text(found, layers, cut, warning) + closing
+        return Brief(text, budget, layers, over=bool(warning))
+
+    return _within(budget, pieces, phases.SHARES[phase], lay_out)
 
 
 def _goal(pieces: list[Piece], budget: int) -> tuple[str, list[Piece]]:
@@ -75,16 +81,13 @@ def _goal(pieces: list[Piece], budget: int) -> tuple[str, list[Piece]]:
     if not own or tokens.estimate(text) > budget // 8:
         moved = set(goal)
         return text, [piece for piece in pieces if piece not in moved]
-    again = {piece: piece._replace(path="", keep=Keep.NOTHING, lines=range(0)) for piece in own}
+    again = {piece: piece._replace(path="", keep="nothing", lines=range(0)) for piece in own}
     return text, [again.get(piece, piece) for piece in pieces]
 
 
-def _within(frame: page.Frame, pieces: list[Piece], budget: int, shares: dict[str, int]) -> Brief:
-    def lay_out(shown: list[str], warning: str = "") -> Brief:
-        layers = page.layers(frame, pieces, shown)
-        cut = [piece for piece, text in zip(pieces, shown, strict=True) if text != piece.whole]
-        return Brief(page.text(frame, layers, cut, warning), budget, layers, over=bool(warning))
-
+def _within(
+    budget: int, pieces: list[Piece], shares: dict[str, int], lay_out: Callable[..., Brief]
+) -> Brief:
     limit = budget - budget * HEADROOM // 100
     brief = lay_out([piece.whole for piece in pieces])
     if tokens.estimate(brief.text) <= limit:

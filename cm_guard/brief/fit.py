@@ -4,7 +4,7 @@ import functools
 
 from cm_guard import secrets
 from cm_guard.base import tokens
-from cm_guard.brief.pieces import Keep, Piece
+from cm_guard.brief.pieces import Piece
 from cm_guard.notes import markdown, prohibitions, summaries
 
 # No piece is cut to fewer tokens or characters than this.
@@ -18,11 +18,11 @@ _forbidden = functools.lru_cache(maxsize=64)(prohibitions.find)
 
 def essential(piece: Piece) -> str:
     """Return what no budget takes from a piece."""
-    if piece.keep is Keep.ALL:
+    if piece.keep == "all":
         return piece.whole
-    if piece.keep is Keep.NOTHING or not (found := _forbidden(piece.text)):
+    if piece.keep == "nothing" or not (found := _forbidden(piece.text)):
         return ""
-    indivisible = piece.keep is Keep.ALL_IF_IT_FORBIDS or "pragma:" in piece.text
+    indivisible = piece.keep == "all if it forbids" or "pragma:" in piece.text
     if indivisible or found == prohibitions.sentences(piece.text):
         return piece.whole
     return piece.marked(f"- … {' '.join(dict.fromkeys(found))}")
@@ -113,7 +113,7 @@ def _cut(piece: Piece, length: int) -> str:
 def _shortened(piece: Piece, start: str) -> str:
     """Return the start of a piece, followed by the prohibitions that it lacks."""
     flat = " ".join(start.split())
-    found = _forbidden(piece.text) if piece.keep is not Keep.NOTHING else []
+    found = _forbidden(piece.text) if piece.keep != "nothing" else []
     return piece.marked("\n  ".join([start, *(s for s in dict.fromkeys(found) if s not in flat)]))
 
 

@@ -9,7 +9,7 @@ from cm_guard.base import files, layout
 from cm_guard.base.errors import CmError
 from cm_guard.base.layout import HANDOFFS
 from cm_guard.brief import pieces, team, terms
-from cm_guard.brief.pieces import RULES, Keep, Piece
+from cm_guard.brief.pieces import RULES, Piece
 from cm_guard.brief.task import ARCHIVE, of_context
 from cm_guard.memory import folder
 from cm_guard.memory.work import Work
@@ -65,7 +65,7 @@ def _inherited(work: Work, current: list[Piece], unreadable: list[str]) -> _Load
     default = work.default
     text = _text(default.file, f"context {default.name}", unreadable)
     found = [
-        piece._replace(heading="Project constraints", keep=Keep.ALL, section=None)
+        piece._replace(heading="Project constraints", keep="all", section=None)
         for piece in pieces.read(text, RULES, "")
         if piece.section == "constraints"
     ]

@@ -1,10 +1,10 @@
 """Laying a brief out. What changes least comes first, so that prompt caches hit."""
 
 from collections import Counter
-from typing import NamedTuple
 
 from cm_guard import secrets
 from cm_guard.base import layout, tokens
+from cm_guard.brief.gather import Gathered
 from cm_guard.brief.pieces import CODE, MEMORY, RULES, TASK, Piece
 from cm_guard.brief.task import ARCHIVE, CONTEXT
 
@@ -12,17 +12,7 @@ LAYERS = (RULES, MEMORY, TASK, CODE)
 _MOST_NAMED = 8
 
 
-class Frame(NamedTuple):
-    """All that a brief says besides its pieces."""
-
-    context: str
-    archived: bool
-    unloaded: list[str]
-    unreadable: list[str]
-    closing: str
-
-
-def layers(frame: Frame, pieces: list[Piece], shown: list[str]) -> dict[str, str]:
+def layers(context: str, pieces: list[Piece], shown: list[str]) -> dict[str, str]:
     """Return the text of each layer, in order. One with nothing to show is empty."""
     parts: dict[str, list[str]] = {layer: [] for layer in LAYERS}
     headings = dict.fromkeys(LAYERS, "")
@@ -32,17 +22,18 @@ def layers(frame: Frame, pieces: list[Piece], shown: list[str]) -> dict[str, str
             parts[piece.layer].append(f"### {piece.heading or 'Notes'}\n")
         if text:
             parts[piece.layer].append(f"{text}\n")
-    titles = {TASK: f"{TASK}: {frame.context}"}
+    titles = {TASK: f"{TASK}: {context}"}
     return {
         layer: f"\n## {titles.get(layer, layer)}\n{''.join(lines)}" if lines else ""
         for layer, lines in parts.items()
     }
 
 
-def text(frame: Frame, body: dict[str, str], trimmed: list[Piece], warning: str = "") -> str:
-    left_out = "".join(f"- {line}\n" for line in (warning, *_left_out(frame, trimmed)) if line)
+def text(found: Gathered, body: dict[str, str], trimmed: list[Piece], warning: str) -> str:
+    """Return the brief down to its list of what is left out."""
+    left_out = "".join(f"- {line}\n" for line in (warning, *_left_out(found, trimmed)) if line)
     listing = f"\n## Left out\n{left_out}" if left_out else ""
-    return f"# Brief from cm-guard\n{''.join(body.values())}{listing}{frame.closing}"
+    return f"# Brief from cm-guard\n{''.join(body.values())}{listing}"
 
 
 def sizes(brief: str, body: dict[str, str]) -> dict[str, int]:
@@ -50,15 +41,15 @@ def sizes(brief: str, body: dict[str, str]) -> dict[str, int]:
     return found | {"Goal and pointers": max(0, tokens.estimate(brief) - sum(found.values()))}
 
 
-def _left_out(frame: Frame, trimmed: list[Piece]) -> list[str]:
+def _left_out(found: Gathered, trimmed: list[Piece]) -> list[str]:
     counts = Counter(piece.path for piece in trimmed if piece.path)
     count = counts.pop(CONTEXT, 0)
     return [
         f"Cut for the budget: {count} of the entries in `{CONTEXT}`" if count else "",
         _naming("Cut for the budget", list(counts)),
-        f"Earlier summaries, word for word: `{ARCHIVE}`" if frame.archived else "",
-        _naming("Read when the task needs them", [p for p in frame.unloaded if p not in counts]),
-        _naming("Unreadable, or a link", frame.unreadable),
+        f"Earlier summaries, word for word: `{ARCHIVE}`" if found.archived else "",
+        _naming("Read when the task needs them", [p for p in found.unloaded if p not in counts]),
+        _naming("Unreadable, or a link", found.unreadable),
     ]
 
 

@@ -1,7 +1,6 @@
 """A note as the pieces that a brief takes or leaves."""
 
-from enum import Enum, auto
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from cm_guard import secrets
 from cm_guard.notes import markdown, prohibitions
@@ -9,14 +8,8 @@ from cm_guard.notes.document import Document, Section
 
 RULES, MEMORY, TASK, CODE = "Standing rules", "Project memory", "Current task", "Relevant code"
 
-
-class Keep(Enum):
-    """What stays of a piece under any budget."""
-
-    ALL = auto()
-    ALL_IF_IT_FORBIDS = auto()
-    PROHIBITIONS = auto()
-    NOTHING = auto()
+# What stays of a piece under any budget.
+Keep = Literal["all", "all if it forbids", "prohibitions", "nothing"]
 
 
 class Piece(NamedTuple):
@@ -26,7 +19,7 @@ class Piece(NamedTuple):
     heading: str
     text: str
     path: str = ""  # where the agent finds it whole; "" if leaving it out loses nothing
-    keep: Keep = Keep.NOTHING
+    keep: Keep = "nothing"
     rank: float = 0  # the lower, the sooner it gets room
     section: str | None = None
     lines: range = range(0)  # in its note; empty for what cm made up
@@ -57,7 +50,7 @@ def read(text: str, layer: str, path: str) -> list[Piece]:
     for section in (Section(key=None, title="", start=0, end=0), *note.sections):
         spans = _spans(note, note.content(section) if section.end else note.preamble)
         own_title = "" if section.key else section.title
-        keep = Keep.ALL if own_title and prohibitions.forbids(own_title) else Keep.PROHIBITIONS
+        keep: Keep = "all" if own_title and prohibitions.forbids(own_title) else "prohibitions"
         piece = Piece(layer, section.title, text="", path=path, keep=keep, section=section.key)
         if own_title and not spans:
             # A heading with nothing below it may be all that someone wrote.

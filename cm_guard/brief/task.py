@@ -6,7 +6,7 @@ from collections import Counter
 from cm_guard import secrets
 from cm_guard.base import layout
 from cm_guard.brief import pieces
-from cm_guard.brief.pieces import TASK, Keep, Piece
+from cm_guard.brief.pieces import TASK, Piece
 from cm_guard.notes import markdown
 
 CONTEXT = f"{layout.CONTEXT_LINK}/{layout.CONTEXT}"
@@ -34,7 +34,7 @@ def of_context(text: str, archive: str, overlap: int) -> list[Piece]:
         if re.match(markdown.TICKED, piece.words):
             rank += _TICKED
         section = "goal" if section == "objective" else section
-        keep = Keep.ALL if section in ("goal", "constraints") else piece.keep
+        keep = "all" if section in ("goal", "constraints") else piece.keep
         ranked.append(piece._replace(rank=rank, keep=keep, section=section))
     return sorted(ranked, key=lambda p: _ORDER.index(p.section if p.section in _ORDER else None))
 

@@ -48,10 +48,10 @@ def select(note: Note, wanted: Wanted) -> tuple[list[Piece], bool]:
         return _handoff(note, wanted)
     always = path.startswith(PREFERENCES) or (is_rule and "style" in stem.lower())
     if always or (is_rule and wanted.every_rule):
-        return _read(note, RULES, Keep.ALL_IF_IT_FORBIDS), False
+        return _read(note, RULES, "all if it forbids"), False
     title = terms.of(stem)
     if path in wanted.load or (title and title <= wanted.terms):
-        return _read(note, MEMORY, Keep.ALL_IF_IT_FORBIDS if is_rule else Keep.PROHIBITIONS), False
+        return _read(note, MEMORY, "all if it forbids" if is_rule else "prohibitions"), False
     return _matching(note, wanted.terms, is_rule)
 
 
@@ -69,10 +69,10 @@ def _matching(note: Note, wanted: set[str], is_rule: bool) -> tuple[list[Piece],
     for piece in every:
         lowered = piece.text.lower()
         likely = sum(term in lowered for term in present) >= needed
-        if is_conventions and (piece.keep is Keep.ALL or prohibitions.find(piece.text)):
-            chosen.append(piece._replace(layer=RULES, keep=Keep.ALL))
+        if is_conventions and (piece.keep == "all" or prohibitions.find(piece.text)):
+            chosen.append(piece._replace(layer=RULES, keep="all"))
         elif likely and (shared := len(terms.of(piece.text) & present)) >= needed:
-            keep = Keep.ALL_IF_IT_FORBIDS if is_rule else Keep.NOTHING
+            keep: Keep = "all if it forbids" if is_rule else "nothing"
             chosen.append(piece._replace(keep=keep, rank=needed * 8 / shared))
     return chosen, len(chosen) < len(every)
 
@@ -90,14 +90,14 @@ def _handoff(note: Note, wanted: Wanted) -> tuple[list[Piece], bool]:
     return [p._replace(rank=0) if p.section in first else p for p in found], False
 
 
-def _read(note: Note, layer: str, keep: Keep = Keep.PROHIBITIONS) -> list[Piece]:
+def _read(note: Note, layer: str, keep: Keep = "prohibitions") -> list[Piece]:
     found = pieces.read(note.text, layer, note.path)
     name = secrets.redact(note.path)
     titled = len({piece.heading for piece in found if piece.lines}) > 1
     return [
         piece._replace(
             heading=f"{name}: {piece.heading}" if titled and piece.heading else name,
-            keep=Keep.ALL if piece.keep is Keep.ALL else keep,
+            keep="all" if piece.keep == "all" else keep,
             rank=1 + n / 2,
         )
         for n, piece in enumerate(found)

@@ -19,7 +19,8 @@ def of(text: str) -> set[str]:
     """Return the stems of a text's words and of its identifiers' parts, and Chinese pairs."""
     words = [part for part in identifiers.parts(text) if len(part) > 1 and part.isalpha()]
     pairs = []
-    for run in re.findall(r"[^\W\x00-\x7f]+", text):
+    runs = [] if text.isascii() else re.findall(r"[^\W\x00-\x7f]+", text)
+    for run in runs:
         if run >= "\u2e80":  # Chinese, Japanese or Korean
             pairs += [run[n : n + 2] for n in range(len(run) - 1)]
         else:

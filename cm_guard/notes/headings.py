@@ -32,7 +32,9 @@ def title(key: str, language: str) -> str:
 
 def key_of(heading: str) -> str | None:
     """Return the section that a heading names, whatever its case, numbering or emoji."""
-    letters = _letters(re.sub(r"^\W*[一二三四五六七八九十]+、", "", heading))
+    if "、" in heading:  # Compiling takes a hook's time.
+        heading = re.sub(r"^\W*[一二三四五六七八九十]+、", "", heading)
+    letters = _letters(heading)
     english = letters.encode("ascii", "ignore").decode()
     chinese = "".join(letter for letter in letters if not letter.isascii())
     # A heading in both languages counts when each half is a title that cm knows.

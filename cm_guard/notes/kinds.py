@@ -29,7 +29,7 @@ class Note(NamedTuple):
 
 def kind_of(path: str) -> Kind:
     """Return the kind of a note that lives in a project."""
-    return "handoff" if re.search(_HANDOFF, path) else "note"
+    return "handoff" if "hand" in path.lower() and re.search(_HANDOFF, path) else "note"
 
 
 def selector(globs: tuple[str, ...]) -> Callable[[str], bool]:

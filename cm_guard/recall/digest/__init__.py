@@ -1,21 +1,13 @@
-"""Long output in a few lines: text in, digest out."""
+"""Long output in a few lines: text in, digest out. Each mode is a module with `layouts`."""
 
 import re
 from collections.abc import Sequence
 from importlib import import_module
 
 from cm_guard.recall import Printed
-from cm_guard.recall.digest import page, reading, runners, search_hits, texts
+from cm_guard.recall.digest import page, reading, runners, search, text
 from cm_guard.recall.digest.page import Line
 
-_MODULES = {
-    "test": "test_runs",
-    "log": "logs",
-    "json": "json_values",
-    "search": "search_hits",
-    "html": "html_pages",
-    "text": "texts",
-}
 _END = 200_000
 _SHRINK = 21
 _LEAST, _MOST = 1900, 6000
@@ -38,11 +30,11 @@ def digest(
     if skimmed and not lost and mode not in ("log", "test"):
         out, err = reading.streams(output, skimmed := range(0))
     # Parsed, a line of JSON takes up to forty times its size.
-    if shortened := lost and mode == "json" and any(len(text) > 2 * _END for _, text in out):
-        out = [Line(number, text[:_END] + text[_END:][-_END:]) for number, text in out]
-    layouts = import_module(f"{__name__}.{_MODULES[mode]}").layouts(out, err)
+    if shortened := lost and mode == "json" and any(len(line.text) > 2 * _END for line in out):
+        out = [Line(number, long[:_END] + long[_END:][-_END:]) for number, long in out]
+    layouts = import_module(f"{__name__}.{mode}").layouts(out, err)
 
-    size = sum(len(text.encode()) for _, text in output)
+    size = sum(len(part.encode()) for _, part in output)
     top = f"{status} · {mode} digest of {count:,} lines, {size / 1000:,.0f} KB\n"
     if failed:
         top = f"FAILED, {top}"
@@ -71,9 +63,9 @@ def _kind(out: Sequence[Line], err: Sequence[Line], failed: bool) -> str:
         return "json"
     if re.match(r"(?is)(?:<[?!][x-].*?>\s*)?<(?:!doctype html|html|head|body|div)", start):
         return "html"
-    if search_hits.recognise(out):
+    if search.recognise(out):
         return "search"
     if runners.recognise(err) or runners.recognise(out):
         return "test"
     # `diff` fails whenever it prints. What else fails may quote code to say why.
-    return "text" if texts.is_diff(out) or (not failed and texts.recognise(out)) else "log"
+    return "text" if text.is_diff(out) or (not failed and text.recognise(out)) else "log"

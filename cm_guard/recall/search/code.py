@@ -74,7 +74,9 @@ def _by_file(found: Sequence[tuple[float, str, Chunk]], task: str) -> dict[str, 
     for path, own in chunks.items():
         own.sort(reverse=True)
         total = sum(score * _FURTHER**rank for rank, (score, _) in enumerate(own))
-        total *= _TESTS if is_test(path) and not about_tests else 1
+        # A module such as `tests.rs` counts as a folder of that name does.
+        if not about_tests and (is_test(path) or is_test(f"{PurePosixPath(path).stem}/")):
+            total *= _TESTS
         scored[path] = _Scored(
             total, next((chunk for _, chunk in own if name_of(chunk)), own[0].chunk)
         )

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from cm_guard.recall.digest import logs, page, trouble
+from cm_guard.recall.digest import log, page, trouble
 from cm_guard.recall.digest.page import Layout, Line, Row, Section
 
 _DEFINITION = re.compile(
@@ -57,7 +57,7 @@ def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
         Section("First lines", page.rows(out[: 0 if files else 3])),
         page.last_lines("Last lines", rest, 0 if files and rest[-1:] != out[-1:] else 2),
     ]
-    return logs.beside(sorted([*(line for line in out if line.number in loud), *err]), sections)
+    return log.beside(sorted([*(line for line in out if line.number in loud), *err]), sections)
 
 
 def _changes(lines: Sequence[Line]) -> tuple[list[Row], list[Line]]:

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from cm_guard.recall.digest import logs, trouble
+from cm_guard.recall.digest import log, trouble
 from cm_guard.recall.digest.page import Layout, Line, Row, Section
 
 _ERROR_KEY = re.compile(r"(?i)err|errors?|exception|failures?|failed|error_?(?:message|msg)")
@@ -23,7 +23,7 @@ _MOST_KEYS = 40
 def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
     documents, others = _parse(out)
     if not documents:
-        return logs.layouts(out, err)
+        return log.layouts(out, err)
     values: dict[str, list[Any]] = defaultdict(list)
     single = len(documents) == 1
     failures = [
@@ -40,7 +40,7 @@ def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
     for coarse in (False, True):
         rows = trouble.grouped(failures, coarse=coarse)
         failing = Section("Failures in the data", rows, True, len(failures))
-        options += [[failing, *rest] for rest in logs.beside(sorted([*others, *err]), [shape])]
+        options += [[failing, *rest] for rest in log.beside(sorted([*others, *err]), [shape])]
     return options
 
 

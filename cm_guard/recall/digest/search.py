@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from os.path import commonprefix
 
-from cm_guard.recall.digest import logs
+from cm_guard.recall.digest import log
 from cm_guard.recall.digest.page import Layout, Line, Row, Section
 
 _HIT = re.compile(r"((?:[A-Za-z]:)?[^\s:\[][^:]{0,300}):(?:(\d+):(?:\d+:)?)?(.*)")
@@ -31,7 +31,7 @@ def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
         elif not _AROUND.match(line.text):
             others.append(line)
     if not files:
-        return logs.layouts(out, err)
+        return log.layouts(out, err)
     shared = commonprefix(list(files))  # noqa: RUF071
     folder = shared[: shared.rfind("/") + 1]
     title = f"{sum(map(len, files.values())):,} hits, by file{f' under {folder}' if folder else ''}"
@@ -44,8 +44,8 @@ def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
     quoted = Section(title, rows, True, len(rows))
     named = quoted._replace(rows=[Row(row.name) for row in rows])
     samples = [Row(row.name.rpartition(" ×")[0], row.text) for row in rows[:10]]
-    counted = logs.beside(others, [named, Section("First hit of the top files", samples)])
-    return logs.beside(others, [quoted])[:1] + counted
+    counted = log.beside(others, [named, Section("First hit of the top files", samples)])
+    return log.beside(others, [quoted])[:1] + counted
 
 
 def _hit(text: str) -> re.Match[str] | None:

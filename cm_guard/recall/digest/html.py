@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html.parser import HTMLParser
 
 from cm_guard import secrets
-from cm_guard.recall.digest import logs, page, trouble
+from cm_guard.recall.digest import log, page, trouble
 from cm_guard.recall.digest.page import Layout, Line, Row, Section
 
 _HEADINGS = ("title", "h1", "h2", "h3", "h4")
@@ -35,7 +35,7 @@ def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
         Section("Start of the text", page.rows(prose[:_ROWS])),
         Section("Also", [Row(counts)] if counts else []),
     ]
-    return logs.beside(err, sections)
+    return log.beside(err, sections)
 
 
 class _Page(HTMLParser):
