@@ -21,7 +21,8 @@ _NULLS = ("~", "null", "Null", "NULL")
 
 def load(text: str, first_line: int = 1) -> dict[str, Value]:
     """Parse a mapping of scalars and lists, or raise a ValueError that quotes none of it."""
-    simple = [_SIMPLE_LINE.fullmatch(line) for line in re.split(r"\r?\n", without_bom(text))]
+    lines = without_bom(text).replace("\r\n", "\n").split("\n")
+    simple = [_SIMPLE_LINE.fullmatch(line) for line in lines]
     # Importing PyYAML costs a hook more than all its other work, and most mappings are plain.
     if all(simple):
         return {m[1]: [] if m[2] == "[]" else _plain(m[2] or "") for m in simple if m and m[1]}

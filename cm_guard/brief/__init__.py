@@ -11,7 +11,7 @@ from cm_guard import secrets
 from cm_guard.base import tokens
 from cm_guard.base.errors import CmError
 from cm_guard.brief import gather, page, phases
-from cm_guard.brief.pieces import CODE, RULES, Keep, Piece
+from cm_guard.brief.pieces import CODE, RULES, Piece
 from cm_guard.brief.task import CONTEXT
 from cm_guard.memory.work import Work
 

@@ -10,9 +10,10 @@ from cm_guard.base.layout import is_markdown as is_markdown
 
 Kind = Literal["context", "handoff", "note"]
 
+# `handoffs/pay.md`, `HANDOVER.md` or `pay-handoff.md`, in any folder.
 _HANDOFF = r"(?i:(?:^|/)(?:handoffs/|hand(?:off|over)[^/]*$|[^/]*-handoff\.mdc?$))"
 _NOTE = (
-    rf"{_HANDOFF}|^memory/|^(?i:agents|claude|gemini)\.(?i:md)$|/(?:AGENTS|CLAUDE|GEMINI)\.md$"
+    r"^memory/|^(?i:agents|claude|gemini)\.(?i:md)$|/(?:AGENTS|CLAUDE|GEMINI)\.md$"
     r"|(?:^|/)(?:memory-bank/|project_memory/|\.cursor/rules/|\.claude/rules/"
     r"|\.github/copilot-instructions\.md$)"
 )
@@ -34,9 +35,8 @@ def kind_of(path: str) -> Kind:
 
 def selector(globs: tuple[str, ...]) -> Callable[[str], bool]:
     """Return a test for paths from the root. `globs` add notes, and with a `!` remove them."""
-    built_in = re.compile(_NOTE).search
     if not globs:
-        return lambda path: is_markdown(path) and bool(built_in(path))
+        return lambda path: is_markdown(path) and _is_built_in(path)
 
     from pathspec import GitIgnoreSpec
 
@@ -49,6 +49,10 @@ def selector(globs: tuple[str, ...]) -> Callable[[str], bool]:
         if not is_markdown(path):
             return False
         verdict = spec.check_file(path).include
-        return bool(built_in(path)) if verdict is None else verdict
+        return _is_built_in(path) if verdict is None else verdict
 
     return selected
+
+
+def _is_built_in(path: str) -> bool:
+    return bool(re.search(_NOTE, path)) or kind_of(path) == "handoff"
