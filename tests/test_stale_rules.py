@@ -1,0 +1,50 @@
+"""The list of stale rules, and the cache of what they read."""
+
+import re
+import shutil
+
+import pytest
+
+from cm_guard.staleness import rules
+from tests.world import REPOSITORY, fake_token
+
+PAY = "def charge_card():\n    pass\n"
+
+
+def test_every_rule_file_is_in_the_list():
+    files = {file.stem for file in (REPOSITORY / "cm_guard/staleness/rules").glob("[!_]*.py")}
+    assert {rule.__module__.rpartition(".")[2] for rule in rules.RULES} == files
+
+
+def test_the_manual_has_each_id_with_its_remedy():
+    page = (REPOSITORY / "docs/staleness.md").read_text(encoding="utf-8")
+    rows = re.findall(r"(?m)^\| `([a-z-]+)` \| .* \| (.*) \|$", page)
+    assert set(rows) == {(b.id, b.remedy) for rule in rules.RULES for b in rule.BREAKAGES}
+
+
+@pytest.mark.parametrize("damage", [b"", b"\x80\x04junk", None])
+def test_the_cache_changes_no_answer(guarded, damage):
+    token = fake_token()
+    guarded.commit({"pay.py": PAY, "CLAUDE.md": "Call `charge_card`.\n"})
+    guarded.commit({"pay.py": ""})
+    guarded.write({"CLAUDE.md": f"Call `charge_card`.\nUse `{token}`.\n"})
+    first = guarded.findings("stale")
+    assert [finding["rule"] for finding in first] == ["symbol-removed"]
+    cache = guarded.root / ".git/cm/cache"
+    entries = list(cache.iterdir())
+    assert entries and not any(token[4:].encode() in entry.read_bytes() for entry in entries)
+    assert guarded.findings("stale") == first
+    if damage is None:
+        shutil.rmtree(cache)
+    else:
+        for entry in entries:
+            entry.write_bytes(damage)
+    assert guarded.findings("stale") == first
+
+
+def test_without_init_a_check_writes_nothing(project):
+    project.commit({"pay.py": PAY, "CLAUDE.md": "Call `charge_card`.\n"})
+    project.commit({"pay.py": ""})
+    before = set(project.machine.home.rglob("*"))
+    assert project.findings("stale")
+    assert set(project.machine.home.rglob("*")) == before
