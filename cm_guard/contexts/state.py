@@ -104,8 +104,13 @@ class Record:
             f"branch {view.branch or ''}\ncommit {view.commit or ''}\n"
             f"generated {' '.join(generated)}\n"
         )
-        if text != cache.content(file := f"{git_dir}/{layout.RECORD}"):
+        file = f"{git_dir}/{layout.RECORD}"
+        if not (old := cache.content(file)):
             atomic.write(file, text, sync=False)
+        elif (padded := text.ljust(len(old), b"\n")) != old:
+            # A kill can't cut one small write short, and a rename would make ext4 flush the file.
+            with open(file, "r+b", buffering=0) as handle:
+                handle.write(padded)
 
 
 def lock(git_dir: atomic.Place, patience: float) -> atomic.Lock:

@@ -4,14 +4,12 @@ Its ledger holds checksums of another kind, but its state holds the bytes that i
 """
 
 import os
-import shutil
 from pathlib import Path
 
 from cm_guard.base import cache, layout
 from cm_guard.contexts import state, view
 from cm_guard.contexts.state import Record, View
 from cm_guard.git.project import Project
-from cm_guard.store import worktrees
 
 
 def take_over(project: Project, patience: float = 60) -> None:
@@ -28,6 +26,10 @@ def take_over_store(home: Path) -> None:
     register = home / "db" / "worktrees"
     if not register.is_dir():
         return
+    import shutil
+
+    from cm_guard.store import worktrees
+
     for file in register.glob("[!.]*"):
         root = Path(os.fsdecode(cache.content(file)))
         worktrees.register(home, root)
