@@ -7,12 +7,13 @@ import time
 
 Place = str | os.PathLike[str]
 ASIDE = ".cm-tmp"
+BINARY = getattr(os, "O_BINARY", 0)  # Only Windows has it.
 
 
 def write(file: Place, content: str | bytes, *, mode: int | None = None, sync: bool = True) -> None:
     """Replace a file in one step. What cm can make again needs no `sync` to the disk."""
     data = memoryview(content.encode("utf-8") if isinstance(content, str) else content)
-    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY
     with _Aside(file) as aside:
         handle = os.open(aside, flags, _mode_of(file) if mode is None else mode)
         try:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     Value = TypeVar("Value")
 
 Stamp = tuple[int, int, int]
+_GenericAlias: "Any" = type(list[str])  # Importing it from `types` would cost a module.
 _RECENT = 16
 _LARGEST = 32 * 2**20
 _PRIME = 0x9E3779B97F4A7DCF
@@ -41,9 +42,9 @@ def checked(value: "Any", kind: "type[Value]") -> "Value":
 
 def fits(value: "Any", kind: "Any") -> bool:
     """Like `isinstance`, but for a type such as `dict[str, list[bytes]]` too."""
-    container = getattr(kind, "__origin__", None)
-    if container not in (dict, list, set, tuple):
+    if not isinstance(kind, _GenericAlias):
         return isinstance(value, kind)
+    container = kind.__origin__
     if not isinstance(value, container):
         return False
     if container is tuple:
@@ -60,7 +61,7 @@ def content(file: atomic.Place) -> bytes:
         if not stat.S_ISREG(status.st_mode) or status.st_size > _LARGEST:
             return b""
         # `open` would make twice as many system calls. A file in /proc claims to be empty.
-        handle = os.open(file, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        handle = os.open(file, os.O_RDONLY | atomic.BINARY)
         try:
             data = os.read(handle, status.st_size + 1)
             while len(data) != status.st_size and (more := os.read(handle, 2**20)):

@@ -62,7 +62,7 @@ def _spare_edits(workspace: Workspace, made: View, shared: set[str]) -> None:
     """Back up the hand edits that a view would replace, and take tracked files out of it."""
     root = workspace.project.root
     wanted = {f"{root}/{path}": path for path in made.files}
-    altered = view.altered(str(root), made.home, list(made.files))
+    altered = view.altered(made.home, view.on_disk(str(root), made.home, list(made.files)))
     if not altered:
         return
     workspace.state.views.clear()
@@ -82,7 +82,7 @@ def remove(tree: Project) -> list[str]:
     record = Record(tree.git_dir)
     if not record.context:
         return []
-    edited = view.altered(str(tree.root), record.home, record.generated)
+    edited = view.altered(record.home, view.on_disk(str(tree.root), record.home, record.generated))
     ours = {layout.CONTEXT_LINK, *record.generated}
     tracked = tree.git.fields("ls-files", "-z", "--", *ours)
     remarks = []

@@ -26,7 +26,7 @@ def refresh_files(workspace: Workspace, *, arrived: bool = False) -> None:
         or (target.context, target.chosen) != (str(context.folder), workspace.chosen)
         or (target.branch, target.commit) != (workspace.branch, project.head)
         or view.is_outdated(root, str(project.common_dir), target)
-        or view.altered(root, target.home, list(target.files))
+        or view.altered(target.home, view.on_disk(root, target.home, list(target.files)))
     ):
         target = generated.make_view(workspace)
     link = project.root / layout.CONTEXT_LINK
@@ -34,7 +34,8 @@ def refresh_files(workspace: Workspace, *, arrived: bool = False) -> None:
         raise CmError(f"{link} is in the way of the link to the context", fix="move it elsewhere")
     excludes.ignore(project, [layout.CONTEXT_LINK, *target.files])
     moved = workspace.record.context != target.context
-    view.show(root, state, target, arrived=moved or arrived)
+    found = view.on_disk(root, target.home, list(target.files))
+    view.show(root, state, target, found, arrived=moved or arrived)
     state.save()
     if moved:
         workspace.remarks.append(f"now in context {context.name}")

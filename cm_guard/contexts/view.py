@@ -51,11 +51,15 @@ def is_current(root: str, common_dir: str, view: View, left: View | None = None)
     )
 
 
-def altered(root: str, home: str, paths: list[str]) -> dict[str, bytes]:
-    """Return the content of these generated files, and of current.md, where cm didn't write it."""
-    ledger = cache.content(f"{home}/{layout.LEDGER}")
+def on_disk(root: str, home: str, paths: list[str]) -> dict[str, bytes]:
+    """Return the content of these generated files and of current.md, by their full paths."""
     files = [*(f"{root}/{path}" for path in paths), f"{home}/{layout.CURRENT}"]
-    found = {file: cache.content(file) for file in files}
+    return {file: cache.content(file) for file in files}
+
+
+def altered(home: str, found: dict[str, bytes]) -> dict[str, bytes]:
+    """Return those of the files `on_disk` that are missing, or not as cm wrote them."""
+    ledger = cache.content(f"{home}/{layout.LEDGER}")
     # Most of the files are copies of one text.
     ours = {data for data in set(found.values()) if data and _entry(data) in ledger}
     return {file: data for file, data in found.items() if data not in ours}
@@ -72,19 +76,22 @@ def add_to_ledger(home: str, files: dict[str, bytes]) -> None:
         handle.write(b"".join({_entry(data) for data in files.values()}))
 
 
-def show(root: str, state: State, view: View, *, arrived: bool) -> None:
-    """Put a view in place. `current.md` follows the worktree that last `arrived` somewhere."""
+def show(root: str, state: State, view: View, found: dict[str, bytes], *, arrived: bool) -> None:
+    """Put a view in place of the files that `on_disk` has `found`.
+
+    `current.md` follows the worktree that last `arrived` somewhere.
+    """
     _refuse_linked_folders(root, [layout.CONTEXT_LINK, *view.files])
     files = {f"{root}/{path}": data for path, data in view.files.items()}
     brief, current = f"{root}/{layout.BRIEF}", f"{view.home}/{layout.CURRENT}"
-    if brief in files and (arrived or cache.content(current) in (b"", cache.content(brief))):
+    if brief in files and (arrived or found[current] in (b"", found[brief])):
         files[current] = files[brief]
     atomic.link(f"{root}/{layout.CONTEXT_LINK}", view.context)
     for file, data in files.items():
-        if (old := cache.content(file)) != data:
+        if found[file] != data:
             # Renaming over a file makes ext4 write it out at once, which would be most of a
             # checkout's time. Like the files that git checks out, a copy may be absent a moment.
-            if old and file.removeprefix(f"{root}/") in view.copies:
+            if found[file] and file.removeprefix(f"{root}/") in view.copies:
                 os.unlink(file)
             atomic.write(file, data, sync=False)
     state.shown = view

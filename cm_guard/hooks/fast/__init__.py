@@ -56,13 +56,14 @@ def _follow(
         if watch.carry_marks_over(state, commit):
             target.commit = commit
     root = os.getcwd()
-    if (
-        (branch and target.commit != commit)
-        or not view.is_current(root, common_dir, target, left=shown if checkout else None)
-        or view.altered(root, target.home, list(target.files))
-    ):
+    if branch and target.commit != commit:
         return False
-    view.show(root, state, target, arrived=checkout)
+    if not view.is_current(root, common_dir, target, left=shown if checkout else None):
+        return False
+    found = view.on_disk(root, target.home, list(target.files))
+    if view.altered(target.home, found):
+        return False
+    view.show(root, state, target, found, arrived=checkout)
     if target.context != shown.context:
         os.write(2, f"{target.remark}\n".encode())
     return True
