@@ -10,6 +10,7 @@ from itertools import pairwise
 import yaml
 
 from cm_guard.base.errors import CmError
+from cm_guard.base.files import BOM
 from cm_guard.install.source import Source
 
 FILE = ".pre-commit-config.yaml"
@@ -92,7 +93,7 @@ def removed(text: str) -> str:
         rest = text[_end(repo) :].partition("\n")[0].removesuffix("\r")
         text = text[:start] + text[_end(repo) + len(rest) :]
         if len(repos) == 1:
-            text = re.sub(r"(?m)^(\ufeff? *repos:)", r"\1 []", text, count=1)
+            text = re.sub(rf"(?m)^({BOM}? *repos:)", r"\1 []", text, count=1)
         for stage in (mark[1] or "").split():
             text = _without_type(text, stage)
         text = re.sub(rf" *default_\w+: \[.*\] {_MARK}\r?\n", "", text)
