@@ -1,6 +1,5 @@
 """The current task's part of a brief: its context, and the gists of archived summaries."""
 
-import re
 from collections import Counter
 
 from cm_guard import secrets
@@ -31,7 +30,7 @@ def of_context(text: str, archive: str, overlap: int) -> list[Piece]:
         log = section in ("decisions", "progress", "summary")
         place = total[section] - seen[section] if log else seen[section] - 1
         rank = 1 + place * _DECAY.get(section or "", 1)
-        if re.match(markdown.TICKED, piece.words):
+        if markdown.list_entry(piece.text).ticked:
             rank += _TICKED
         section = "goal" if section == "objective" else section
         keep = "all" if section in ("goal", "constraints") else piece.keep

@@ -200,7 +200,7 @@ class Document:
         return last not in self.fenced and not above.rstrip().endswith(_SENTENCE_ENDS)
 
     def _item_text(self, span: range) -> str:
-        first, *rest = (self.lines[n].rstrip() for n in span)
+        first, *rest = map(str.rstrip, self.lines[span.start : span.stop])
         if not (indent := len(markdown.bullet_of(first))):
             return "\n".join([first, *rest]).strip()
         rest = [line[:indent].lstrip() + line[indent:] for line in rest]

@@ -60,8 +60,9 @@ def bulleted(text: str, bullet: str = "- ") -> str:
 
 
 def heading(line: str) -> Heading | None:
-    marks = _HEADING.match(line)
-    return marks and Heading(len(marks[1]), line[marks.end() :].strip().rstrip("# "))
+    if "#" in line and (marks := _HEADING.match(line)):
+        return Heading(len(marks[1]), line[marks.end() :].strip().rstrip("# "))
+    return None
 
 
 def opening_fence(line: str) -> str:
