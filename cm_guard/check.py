@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from cm_guard import lint
+from cm_guard.base import files
 from cm_guard.base.config import Settings
 from cm_guard.base.finding import Finding, Result
 from cm_guard.git import objects
@@ -12,7 +13,7 @@ from cm_guard.notes import catalog
 from cm_guard.notes.kinds import Note
 from cm_guard.secrets import scan
 from cm_guard.staleness import check
-from cm_guard.staleness.history.period import Window
+from cm_guard.staleness.history.window import Window
 
 _Check = Callable[[Sequence[Note]], list[Finding]]
 
@@ -31,20 +32,20 @@ def run(
 
     unchecked: list[str] = []
     notes = list(catalog.read(places, unchecked))
-    found = check.check(project, notes, window, new_only=new_only, progress=progress)
+    found = check.errors_and_reviews(project, notes, window, new_only=new_only, progress=progress)
     found += (f for f in _dated(flaws, notes, project, window) if f.new or not new_only)
     return Result(len(notes), found, unchecked)
 
 
-def _dated(check: _Check, notes: list[Note], project: Project, window: Window) -> Iterator[Finding]:
+def _dated(find: _Check, notes: list[Note], project: Project, window: Window) -> Iterator[Finding]:
     """Yield a check's findings. Those that it makes before the window too are not new."""
-    found = check(notes)
+    found = find(notes)
     troubled = {finding.path for finding in found}
     notes = [note for note in notes if note.path in troubled]
     if not notes:
         return
     earlier = list(_before(notes, project, window))
-    old = Counter(_identities(check(earlier), earlier))
+    old = Counter(_identities(find(earlier), earlier))
     for finding, identity in zip(found, _identities(found, notes), strict=True):
         old[identity] -= 1
         yield finding._replace(new=old[identity] < 0)
@@ -52,7 +53,7 @@ def _dated(check: _Check, notes: list[Note], project: Project, window: Window) -
 
 def _identities(findings: list[Finding], notes: list[Note]) -> list[tuple[str, str, str]]:
     """Know each finding by its line's words, since an edit above changes the line's number."""
-    lines = {note.path: note.text.removeprefix("\ufeff").split("\n") for note in notes}
+    lines = {note.path: files.without_bom(note.text).split("\n") for note in notes}
     return [(f.rule, f.path, lines[f.path][f.line - 1].strip() if f.line else "") for f in findings]
 
 
@@ -67,4 +68,4 @@ def _before(notes: list[Note], project: Project, window: Window) -> Iterator[Not
     committed = [note for note in notes if start and note.path in tracked]
     versions = objects.blobs(project.git, [f"{start}:{note.path}" for note in committed])
     for note, raw in zip(committed, versions, strict=True):
-        yield note._replace(text=(raw or b"").decode("utf-8", "replace"))
+        yield note._replace(text=files.lenient(raw))

@@ -145,7 +145,7 @@ def test_the_lines_above_a_name_place_it_as_the_whole_outline_does(path):
     source, whole = Source(path, text.encode()), definitions(path, text)
     for name in set(re.findall(r"\w+", text)):
         expected = {definition.parent for definition in whole if definition.name == name}
-        assert parents(source.language, source.bare, name) == expected
+        assert parents(source.language, source.code_without_strings, name) == expected
 
 
 @pytest.mark.parametrize("body", ["a c b d", "a b d", "a b b c d", "a b c", "a b x d"])
@@ -155,7 +155,7 @@ def test_a_change_deep_in_a_definition_leads_to_it_and_to_no_distant_one(body):
         far = "def far():\n    pass\n\nX = 1\n\n"
         return Source("a.py", f"{far}class Order:\n    def pay(self):\n{calls}\n".encode())
 
-    touched = version(body).around(version("a b c d"))
+    touched = version(body).changes_from(version("a b c d"))
     assert touched.seems_to_define("Order")
     assert touched.seems_to_define("pay")
     assert not touched.seems_to_define("far")

@@ -32,6 +32,12 @@ def test_every_setting_is_documented():
     assert re.findall(r"(?m)^\| `([a-z_]+)` \|", page) == list(Settings._fields)
 
 
+def test_the_architecture_names_every_folder():
+    page = (REPOSITORY / "docs/architecture.md").read_text(encoding="utf-8")
+    folders = {file.parent.name for file in (REPOSITORY / "cm_guard").glob("*/**/__init__.py")}
+    assert [folder for folder in folders if f"`{folder}/`" not in page] == []
+
+
 def test_links_between_pages_resolve():
     for page in (REPOSITORY / "README.md", *(REPOSITORY / "docs").glob("*.md")):
         prose = re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text(encoding="utf-8"))

@@ -85,7 +85,7 @@ def verdicts(tmp_path_factory):
     from cm_guard.git.project import Project
     from cm_guard.notes import catalog
     from cm_guard.staleness import check
-    from cm_guard.staleness.history import period
+    from cm_guard.staleness.history.window import window_of
     from tests.world import Machine
 
     machine = Machine(tmp_path_factory.mktemp("home").resolve() / "home")
@@ -104,7 +104,9 @@ def verdicts(tmp_path_factory):
             diff = project.git("-c", "core.quotePath=false", "diff", "--cached", "--no-renames")
             commit = project.commit({})
             found = Project.require(project.root)
-            routes = [check.check(found, notes, period.window(found), new_only=n) for n in (0, 1)]
+            routes = [
+                check.errors_and_reviews(found, notes, window_of(found), new_only=n) for n in (0, 1)
+            ]
             routes += [staged, check.errors(found, notes)]
         errors = [[f for f in route if f.level == "error"] for route in routes]
         return errors, commit, diff.stdout

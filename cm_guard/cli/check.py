@@ -23,10 +23,10 @@ def check_command(
       cm check --base origin/main --new-only
     """
     from cm_guard import check
-    from cm_guard.staleness.history import period
+    from cm_guard.staleness.history.window import window_of
 
     project = Project.require()
-    window = period.window(project, since=since, base=base)
+    window = window_of(project, since=since, base=base)
     settings = config.load(project.root)
     places = catalog.named(names, project) if names else catalog.everything(project, settings)
     with progress_bar() as progress:

@@ -15,7 +15,7 @@ from cm_guard.git.project import Project
 from cm_guard.notes import catalog
 from cm_guard.notes.kinds import Note
 from cm_guard.staleness import check
-from cm_guard.staleness.history import period
+from cm_guard.staleness.history.window import Window, window_of
 
 _Command = TypeVar("_Command", bound=Callable[..., object])
 
@@ -87,7 +87,7 @@ def stale_command(
     if staged and fix:
         raise click.UsageError("--fix follows commits, so it can't go with --staged.")
     project = Project.require()
-    window = period.window(project, since=since, base=base)
+    window = window_of(project, since=since, base=base)
     settings = config.load(project.root)
     places = catalog.named(names, project) if names else catalog.everything(project, settings)
     unchecked: list[str] = []
@@ -98,11 +98,13 @@ def stale_command(
         found = check.staged(project, notes)
     else:
         with progress_bar() as progress:
-            found = check.check(project, notes, window, new_only=new_only, progress=progress)
+            found = check.errors_and_reviews(
+                project, notes, window, new_only=new_only, progress=progress
+            )
     return output.report(Result(len(notes), found, unchecked), form)
 
 
-def _fix(project: Project, notes: list[Note], window: period.Window) -> None:
+def _fix(project: Project, notes: list[Note], window: Window) -> None:
     from cm_guard.contexts import refresh
     from cm_guard.staleness import fix
 
@@ -128,7 +130,7 @@ def ack_command(target: str, since: str, base: str | None) -> int:
       cm ack memory/handoffs/orders.md:12
     """
     from cm_guard.contexts import refresh
-    from cm_guard.staleness import answer
+    from cm_guard.staleness import acknowledge
 
     project = Project.require()
     name, _, line = target.rpartition(":")
@@ -141,8 +143,8 @@ def ack_command(target: str, since: str, base: str | None) -> int:
         raise click.UsageError(f"{name} is a folder; name one note.")
     (place,) = catalog.named([name], project)
     note = Note(*place, files.read(place.file, place.path))
-    window = period.window(project, since=since, base=base)
-    if answer.ack(project, note, int(line[:12]) if line else None, window):
+    window = window_of(project, since=since, base=base)
+    if acknowledge.ack(project, note, int(line[:12]) if line else None, window):
         refresh.refresh(project)
         share = "" if note.kind == "context" else f"; commit {layout.PROJECT_ACKS} to share that"
         output.say(f"{target} is recorded as still true{share}")

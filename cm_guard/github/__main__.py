@@ -16,7 +16,7 @@ from cm_guard.github.elsewhere import Elsewhere
 from cm_guard.github.job import Job
 from cm_guard.notes import catalog
 from cm_guard.reports import annotations, markdown, safe
-from cm_guard.staleness.history.period import window as window_of
+from cm_guard.staleness.history.window import window_of
 
 _A_SECRET = Finding(
     check="secret",

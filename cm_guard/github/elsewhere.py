@@ -11,7 +11,7 @@ from cm_guard.git import addresses, worktree
 from cm_guard.git.project import Project
 from cm_guard.github.job import Job
 from cm_guard.notes import catalog
-from cm_guard.staleness.history.period import Window
+from cm_guard.staleness.history.window import Window
 
 
 class Elsewhere:

@@ -46,7 +46,7 @@ def definition_lines(path: str, text: str) -> list[str]:
     return [line.strip() for line in lines]
 
 
-def is_slight(source: Source, name: str, before: list[str], after: list[str]) -> bool:
+def is_minor_change(source: Source, name: str, before: list[str], after: list[str]) -> bool:
     """Tell whether a change only touched a field of that name, or only added to a type."""
-    kinds = {definition.kind for definition in source.defined(name)}
+    kinds = {definition.kind for definition in source.definitions_of(name)}
     return kinds == {"field"} or (kinds == {"type"} and set(before) <= set(after))

@@ -42,7 +42,6 @@ class Source:
         self.path = path
         self.data = b"" if b"\0" in data[:8000] or _is_minified(path, data) else data
         self.language = languages.of(path)
-        self.family = self.language.name
         self._seems_defined: dict[str, bool] = {}
 
     @cached_property
@@ -66,7 +65,7 @@ class Source:
             extra = [*(Counter(self._paragraphs) - Counter(other._paragraphs)).elements()]
         return Counter(b"\n".join(extra).split(b"\n"))
 
-    def without(self, other: "Source") -> "Source":
+    def lines_missing_from(self, other: "Source") -> "Source":
         """Return the lines that another version removed or commented out, less `//` comments."""
         # Lines are counted, because two classes can have the same first line for a method.
         own, others = self._lines_not_shared(other), other._lines_not_shared(self)
@@ -79,7 +78,7 @@ class Source:
             lines = {line for line in lines if not line.lstrip().startswith(b"//")}
         return Source(self.path, b"\n".join(lines))
 
-    def around(self, other: "Source") -> "Source":
+    def changes_from(self, other: "Source") -> "Source":
         """Return what differs from another version, with the first line of each block around it."""
         # Paragraphs are compared in pairs, so that one that only moved counts.
         other_pairs = set(pairwise([b"", *other._paragraphs, b""]))
@@ -88,9 +87,11 @@ class Source:
         between = (b"\n".join(own[start:end]) for start, end in pairwise([0, *changed]))
         openings = skeleton(piece.decode(errors="replace") for piece in between).encode()
         paragraphs = dict.fromkeys(paragraph for n in changed for paragraph in own[n : n + 2])
-        return Source(self.path, b"\n".join([openings, *paragraphs, other.without(self).data]))
+        return Source(
+            self.path, b"\n".join([openings, *paragraphs, other.lines_missing_from(self).data])
+        )
 
-    def plainly_uses(self, name: str) -> bool:
+    def surely_uses(self, name: str) -> bool:
         """Tell, without reading the whole file, that a name is on a line that surely is code."""
         return any(
             line.endswith((";", "{", "),", '",')) and not re.search(r"//|#|--|^\*|/\*", line)
@@ -103,19 +104,19 @@ class Source:
         return syntax.without_comments(self.language, self.text, strings=True)
 
     @cached_property
-    def bare(self) -> str:
+    def code_without_strings(self) -> str:
         """The text without comments or strings."""
         return syntax.without_comments(self.language, self.text, strings=False)
 
     @cached_property
     def definitions(self) -> list[Definition]:
-        return outline(self.language, self.bare)
+        return outline(self.language, self.code_without_strings)
 
-    def defined(self, name: str) -> list[Definition]:
+    def definitions_of(self, name: str) -> list[Definition]:
         found = self.definitions if self.seems_to_define(name) else []
         return [definition for definition in found if definition.name == name]
 
-    def may_hold(self, owner: str) -> bool:
+    def may_define_members_of(self, owner: str) -> bool:
         """Tell whether members of a type can be defined here."""
         if not owner:
             return True
@@ -124,10 +125,12 @@ class Source:
         return self.language.has_receiver(self.text, owner) or self.seems_to_define(owner)
 
     def defines(self, name: str, owner: str) -> bool:
-        if not self.may_hold(owner) or not self.seems_to_define(name):
+        if not self.may_define_members_of(owner) or not self.seems_to_define(name):
             return False
         key = ("parents", self.language.name, name, self.text)
-        found = self._cache.get(key, lambda: parents(self.language, self.bare, name))
+        found = self._cache.get(
+            key, lambda: parents(self.language, self.code_without_strings, name)
+        )
         return owner in found if owner else bool(found)
 
     def seems_to_define(self, name: str) -> bool:

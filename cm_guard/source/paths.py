@@ -2,7 +2,7 @@
 
 import re
 
-_BORROWED = re.compile(
+_VENDORED = re.compile(
     r"(?:^|/)(?:vendor|node_modules|third[_-]party|\.?venv|site-packages|__pycache__|dist"
     r"|(?:__)?snapshots(?:__)?|testdata|(?:__)?fixtures(?:__)?)/"
 )
@@ -14,9 +14,9 @@ _NOT_CODE = re.compile(
 _GENERATED = (".min.js", ".min.css", "-lock.json", "-lock.yaml", "LICENSE", "CHANGELOG")
 
 
-def borrowed(path: str) -> bool:
+def is_vendored(path: str) -> bool:
     """Tell whether a file is vendored, built or sample data, and so not what a note is about."""
-    return bool(_BORROWED.search(path))
+    return bool(_VENDORED.search(path))
 
 
 def is_code(path: str) -> bool:
@@ -24,7 +24,7 @@ def is_code(path: str) -> bool:
     prose = _NOT_CODE.fullmatch(path.rpartition(".")[2]) and not (
         path.endswith(".txt") and ("requirements" in path or "CMake" in path)
     )
-    return not (prose or path.endswith(_GENERATED) or borrowed(path))
+    return not (prose or path.endswith(_GENERATED) or is_vendored(path))
 
 
 def is_test(path: str) -> bool:

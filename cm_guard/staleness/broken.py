@@ -127,7 +127,7 @@ def _weakened(branch: Branch, changes: list[Change] | None) -> dict[Reference, M
             if (match := reference.match_path(path)) >= had.get(reference, reference.needs):
                 had[reference] = match
     for old, new in branch.edits(c for c in changes if c.old and index.reads(c.path)):
-        removed = old.without(new)
+        removed = old.lines_missing_from(new)
         for reference in index.in_text(old.path, removed.data):
             if had.get(reference) == Match.DEFINED:
                 continue

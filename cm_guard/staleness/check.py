@@ -7,16 +7,15 @@ from cm_guard.git import worktree
 from cm_guard.git.history import History
 from cm_guard.git.project import Project
 from cm_guard.notes.kinds import Note
-from cm_guard.staleness.history import period
-from cm_guard.staleness.history.branches import branches
-from cm_guard.staleness.history.period import Window
+from cm_guard.staleness.history.grouping import by_branch
+from cm_guard.staleness.history.window import Window, commits_in, require_history
 
 # Is told how many steps are done, and how many there are.
 Progress = Callable[[int, int], None]
 _STEPS = 6
 
 
-def check(
+def errors_and_reviews(
     project: Project,
     notes: Sequence[Note],
     window: Window,
@@ -25,7 +24,7 @@ def check(
     progress: Progress | None = None,
 ) -> list[Finding]:
     """Return the errors, and for each note at most one finding to review."""
-    period.require_history(project)
+    require_history(project)
     done = 0
 
     def step() -> None:
@@ -35,8 +34,8 @@ def check(
             progress(done, max(done + 1, _STEPS))
 
     found: list[Finding] = []
-    for ref, history, group in branches(project, notes):
-        recent = period.length(history, ref, window)
+    for ref, history, group in by_branch(project, notes):
+        recent = commits_in(history, ref, window)
         if new_only and not recent:
             continue
 
@@ -53,7 +52,7 @@ def check(
 def errors(project: Project, notes: Sequence[Note], base: str | None = None) -> list[Finding]:
     """Return all the errors that the clone's history shows, or only those since `base`."""
     found: list[Finding] = []
-    for _, history, group in branches(project, notes):
+    for _, history, group in by_branch(project, notes):
         found += _errors(project, history, group, history.since_commit(base) if base else 0, base)
     return found
 
@@ -62,7 +61,7 @@ def staged(project: Project, notes: Sequence[Note]) -> list[Finding]:
     """Return the errors that committing the index would cause."""
     found: list[Finding] = []
     if notes and project.head and (changes := worktree.uncommitted(project.git, staged=True)):
-        for _, history, group in branches(project, notes, changes):
+        for _, history, group in by_branch(project, notes, changes):
             found += _errors(project, history, group, 1, None)
     return found
 

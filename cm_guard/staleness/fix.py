@@ -10,20 +10,20 @@ from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note, is_markdown
 from cm_guard.staleness import acks, broken
 from cm_guard.staleness.findings import Problem, unanswered
-from cm_guard.staleness.history import period
 from cm_guard.staleness.history.branch import Branch
-from cm_guard.staleness.history.branches import branches
+from cm_guard.staleness.history.grouping import by_branch
+from cm_guard.staleness.history.window import Window, commits_in, require_history
 from cm_guard.staleness.reviews import line_numbers
 from cm_guard.store.notes import rewrite
 
 
-def fix(project: Project, notes: Sequence[Note], window: period.Window) -> list[Problem]:
+def fix(project: Project, notes: Sequence[Note], window: Window) -> list[Problem]:
     """Rewrite renamed paths and moved line numbers, and return what was rewritten."""
-    period.require_history(project)
+    require_history(project)
     done: list[Problem] = []
-    for ref, history, group in branches(project, [n for n in notes if is_markdown(n.file.name)]):
+    for ref, history, group in by_branch(project, [n for n in notes if is_markdown(n.file.name)]):
         branch = Branch(project, history, group)
-        problems = broken.problems(branch, period.length(history, ref, window), window.base)
+        problems = broken.problems(branch, commits_in(history, ref, window), window.base)
         problems += line_numbers.moved(branch, None, [p for p in problems if p.verdict.rewrite])
         for note, own in groupby(unanswered(branch, problems), key=lambda problem: problem.note):
             done += _fix_note(project, branch.notes[note].note, list(own))

@@ -130,13 +130,13 @@ class _Walk:
         matches: dict[Reference, Match] = {}
         unjudged: set[Reference] = set()
         for version, (newer, source) in zip(versions, pairwise(sources), strict=True):
-            removed = source.without(newer)
+            removed = source.lines_missing_from(newer)
             for reference in self.index.in_text(path, removed.data) - unjudged:
                 is_ahead = self._is_asked(reference, range(version.steps.start, len(self.row)))
                 if is_ahead and reference.could_be_lost(removed, newer, wanted[reference]):
                     unjudged.add(reference)
             if matches:
-                changed = removed.data + b"\n" + newer.without(source).data
+                changed = removed.data + b"\n" + newer.lines_missing_from(source).data
                 unjudged |= self.index.in_text(path, changed) & matches.keys()
             for reference in [r for r in unjudged if self._is_asked(r, version.steps)]:
                 unjudged.remove(reference)

@@ -72,14 +72,14 @@ class _Cited:
             yield from ((line, path, f"{path} changed", state) for line in lines)
         if not is_code(path):
             return
-        touched = new.around(old)
+        touched = new.changes_from(old)
         for symbol in self.index.in_text(path, touched.data):
             if isinstance(symbol, Symbol) and touched.seems_to_define(symbol.name):
                 for line, state in self._redefined(symbol, old, new):
                     yield line, symbol.name, f"`{symbol.name}` changed in {path}", state
 
     def _redefined(self, symbol: Symbol, old: Source, new: Source) -> list[tuple[NoteLine, str]]:
-        if not (symbol.is_owned_by_file(new.path) or new.may_hold(symbol.owner)):
+        if not (symbol.is_owned_by_file(new.path) or new.may_define_members_of(symbol.owner)):
             return []
         texts = [comparison.definition_text(side, symbol.name) for side in (old, new)]
         if not all(texts) or texts[0] == texts[1]:
@@ -88,7 +88,7 @@ class _Cited:
         was, state = (comparison.fingerprint("".join(lines)) for lines in (before, after))
         if was == state or symbol.match_code(new, Match.DEFINED) < Match.DEFINED:
             return []
-        slight = comparison.is_slight(new, symbol.name, before, after)
+        slight = comparison.is_minor_change(new, symbol.name, before, after)
         told = (c for c in self.claims[symbol] if c.note in self.in_progress or not slight)
         return [((claim.note, claim.line), state) for claim in told]
 

@@ -44,9 +44,9 @@ def doubts(branch: Branch, window: int) -> Iterator[Problem]:
 
 def _dropped(old: Source, new: Source, wanted: Container[str]) -> set[str]:
     """Return the wanted words that a file had and now lacks, in any case or identifier."""
-    parts = set(identifiers.parts(b" ".join(set(words(old.without(new).data))).decode()))
+    parts = set(identifiers.parts(b" ".join(set(words(old.lines_missing_from(new).data))).decode()))
     # Tests and settings are full of sentences, in which only an acronym stands for a behaviour.
-    if is_test(old.path) or old.family in ("settings", "markup", "braces"):
+    if is_test(old.path) or old.language.name in ("settings", "markup", "braces"):
         parts = set(filter(str.isupper, parts))
     found = {word for word in map(str.lower, parts) if word in wanted}
     text = new.data.lower() if found else b""

@@ -54,7 +54,7 @@ class Argument(Reference):
     def _kept_in_use(self, loss: Loss) -> bool:
         """Tell whether the commit left the word in its file, or wrote it elsewhere."""
         return any(
-            (new.path == loss.path or self.name in new.without(old).text)
+            (new.path == loss.path or self.name in new.lines_missing_from(old).text)
             and self.match_code(new, Match.MENTIONED)
             for old, new in loss.edits()
             if self.name in new.text

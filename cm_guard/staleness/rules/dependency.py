@@ -94,7 +94,7 @@ def _imports(source: Source, name: str) -> bool:
     if not mentions(source.text, name):
         return False
     statement = rf"\b(?:import|from|require|use)\b|^\"[\w./-]+\"$|{re.escape(name)}::"
-    any_line = source.family in ("settings", "script")
+    any_line = source.language.name in ("settings", "script")
     return any(any_line or re.search(statement, line) for line in lines_with(source.code, name))
 
 

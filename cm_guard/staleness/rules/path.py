@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from cm_guard.source.paths import borrowed, is_code, is_test
+from cm_guard.source.paths import is_code, is_test, is_vendored
 from cm_guard.staleness.model import Breakage, Claim, Loss, Match, Mention, Reference, Verdict
 from cm_guard.staleness.reading import nouns, tokens
 from cm_guard.staleness.reading.line import Fragment, Line
@@ -60,7 +60,7 @@ class Path(Reference):
         parts = path.split("/")
         if not any(self._starts("/".join(parts[n:])) for n in range(1, len(parts))):
             return Match.ABSENT
-        if borrowed(path) and not borrowed(self.name):
+        if is_vendored(path) and not is_vendored(self.name):
             return Match.ABSENT
         return END_BELOW_NOTE if in_folder or not self.folder else END_ELSEWHERE
 

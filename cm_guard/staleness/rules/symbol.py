@@ -7,7 +7,7 @@ from typing import Literal
 
 from cm_guard.source import successors
 from cm_guard.source.file import Source, lines_with, mentions
-from cm_guard.source.paths import borrowed, is_test, path_words
+from cm_guard.source.paths import is_test, is_vendored, path_words
 from cm_guard.staleness.model import Breakage, Claim, Loss, Match, Mention, Reference, Verdict
 from cm_guard.staleness.reading import nouns
 from cm_guard.staleness.reading.line import Fragment, Line
@@ -62,7 +62,7 @@ class Symbol(Reference):
     def match_path(self, path: str) -> Match:
         """A module, a package or a program is defined by its file or folder."""
         words = path_words(path)
-        if self.name not in words or (self.owner and self.owner not in words) or borrowed(path):
+        if self.name not in words or (self.owner and self.owner not in words) or is_vendored(path):
             return Match.ABSENT
         # A file that is named after its class or function can outlive that name.
         is_class = self.name == words[-1] and not self.name.islower()
@@ -78,7 +78,7 @@ class Symbol(Reference):
         if wanted > Match.USED or not mentions(source.text, name):
             return Match.ABSENT
         uses = [f"{owner}.{name}", f"{owner}::{name}"] if owner else [name]
-        if any(use in source.text and mentions(source.bare, use) for use in uses):
+        if any(use in source.text and mentions(source.code_without_strings, use) for use in uses):
             return Match.USED
         if wanted > Match.MENTIONED:
             return Match.ABSENT
@@ -94,7 +94,7 @@ class Symbol(Reference):
         return bool(self.owner) and not self.owner[0].isupper() and self.owner in path_words(path)
 
     def could_be_lost(self, removed: Source, rest: Source, wanted: Match) -> bool:
-        if wanted < Match.DEFINED and not rest.plainly_uses(self.name):
+        if wanted < Match.DEFINED and not rest.surely_uses(self.name):
             return True
         return removed.seems_to_define(self.name)
 
@@ -112,7 +112,7 @@ class Symbol(Reference):
 
     def _what_it_was(self, loss: Loss) -> tuple[str, str]:
         """Return the kind of the lost definition, or "string" or "", and its new name, if any."""
-        if not (definitions := loss.before.defined(self.name)):
+        if not (definitions := loss.before.definitions_of(self.name)):
             return "string" if any(s in loss.before.code for s in _quoted(self.name)) else "", ""
         gone = definitions[0]
         kind = "method" if gone.parent and gone.kind == "function" else gone.kind
@@ -165,7 +165,7 @@ class Symbol(Reference):
             if new.path == loss.path:
                 meant = not self._is_left_to_other_types(old, new)
             else:
-                meant = self.name in new.without(old).text
+                meant = self.name in new.lines_missing_from(old).text
             if meant and Symbol(self.name).match_code(new, Match.USED) >= Match.USED:
                 return True
         return False
@@ -174,8 +174,10 @@ class Symbol(Reference):
         """Tell whether only types that had such a member keep one, and none is the owner's base."""
         if not self.owner:
             return False
-        had, has = ({found.parent for found in side.defined(self.name)} for side in (old, new))
-        about_owner = "\n".join(lines_with(new.bare, self.owner))
+        had, has = (
+            {found.parent for found in side.definitions_of(self.name)} for side in (old, new)
+        )
+        about_owner = "\n".join(lines_with(new.code_without_strings, self.owner))
         inherits = any(mentions(about_owner, parent) for parent in has if parent)
         return bool(has) and has < had and not inherits
 

@@ -67,8 +67,8 @@ class Value(Reference):
         found: list[str] = []
         for name in {self.name, self.name.upper()}:
             # Taking the comments out costs more than finding that nothing is assigned.
-            if any(_assigned(name, source.text, source.family)):
-                found += _assigned(name, source.code, source.family)
+            if any(_assigned(name, source.text, source.language.name)):
+                found += _assigned(name, source.code, source.language.name)
         return found
 
 

@@ -12,15 +12,15 @@ from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note
 from cm_guard.staleness import acks, broken, findings, reviews
 from cm_guard.staleness.acks import Ack
-from cm_guard.staleness.history import period
 from cm_guard.staleness.history.branch import Branch
-from cm_guard.staleness.history.branches import branches
+from cm_guard.staleness.history.grouping import by_branch
+from cm_guard.staleness.history.window import Window, commits_in, require_history
 from cm_guard.store.notes import write_answers
 
 
-def ack(project: Project, note: Note, line: int | None, window: period.Window) -> bool:
+def ack(project: Project, note: Note, line: int | None, window: Window) -> bool:
     """Answer what is said of a note or one of its lines. Return whether there was anything."""
-    period.require_history(project)
+    require_history(project)
     count = len(Document(note.text).lines)
     if line is not None and not 0 < line <= count:
         raise CmError(f"{note.path} has no line {line}", fix=f"name a line from 1 to {count}")
@@ -32,15 +32,15 @@ def ack(project: Project, note: Note, line: int | None, window: period.Window) -
     return bool(given)
 
 
-def _open(project: Project, note: Note, window: period.Window) -> Iterator[tuple[int, Ack]]:
+def _open(project: Project, note: Note, window: Window) -> Iterator[tuple[int, Ack]]:
     """Yield the lines and answers of what is reported, or would be once all is committed."""
     states: list[list[Change] | None] = [None]
     if project.head:
         states += filter(None, (worktree.uncommitted(project.git, staged=s) for s in (True, False)))
     for pending in states:
-        for ref, history, notes in branches(project, [note], pending):
+        for ref, history, notes in by_branch(project, [note], pending):
             branch = Branch(project, history, notes)
-            recent = 1 if pending else period.length(history, ref, window)
+            recent = 1 if pending else commits_in(history, ref, window)
             problems = broken.problems(branch, recent, window.base, new_only=bool(pending))
             for problem in findings.unanswered(branch, problems + reviews.problems(branch, recent)):
                 yield problem.line, findings.answer_to(branch, problem)

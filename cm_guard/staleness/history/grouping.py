@@ -12,18 +12,18 @@ from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note
 
 
-def branches(
+def by_branch(
     project: Project, notes: Sequence[Note], pending: list[Change] | None = None
 ) -> Iterator[tuple[str, History, list[Note]]]:
     """Yield each branch's name, history and notes. Given `pending` changes, yield only HEAD's."""
     with reader(project.git) as objects:
-        for (ref, tip), group in _by_branch(project, notes).items():
+        for (ref, tip), group in _grouped(project, notes).items():
             if not (tip and pending):
                 with History(objects, tip or project.head or "", pending) as history:
                     yield ref, history, group
 
 
-def _by_branch(project: Project, notes: Sequence[Note]) -> dict[tuple[str, str], list[Note]]:
+def _grouped(project: Project, notes: Sequence[Note]) -> dict[tuple[str, str], list[Note]]:
     """Group notes by a branch's name and commit. The one that is checked out has no commit."""
     groups: dict[tuple[str, str], list[Note]] = defaultdict(list)
     known = None

@@ -19,7 +19,7 @@ class Window(NamedTuple):
     base: str | None = None
 
 
-def window(project: Project, *, since: str = "24h", base: str | None = None) -> Window:
+def window_of(project: Project, *, since: str = "24h", base: str | None = None) -> Window:
     start = _moment(since.strip())
     if base is None:
         return Window(start)
@@ -37,7 +37,7 @@ def require_history(project: Project) -> None:
         )
 
 
-def length(history: History, ref: str, window: Window) -> int:
+def commits_in(history: History, ref: str, window: Window) -> int:
     """Count the newest commits of a branch that are in the window."""
     if window.base:
         return history.since_commit(window.base)
