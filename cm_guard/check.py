@@ -20,7 +20,7 @@ _Check = Callable[[Sequence[Note]], list[Finding]]
 
 def run(
     project: Project,
-    places: Sequence[catalog.Place],
+    places: Sequence[catalog.NoteFile],
     settings: Settings,
     window: Window,
     *,

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from cm_guard.contexts import state
 from tests.world import fake_token
 
 CODE = "class OrderStatus:\n    PAID = 1\n\n\ndef total():\n    return 1\n"
@@ -129,3 +130,9 @@ def test_a_secret_that_skipped_the_commit_hook_is_not_pushed(guarded):
     guarded.git("push", "--no-verify", "origin", "main")
     guarded.git("push", "origin", "main:copy")
     guarded.git("push", "origin", ":copy")
+
+
+def test_a_busy_worktree_does_not_let_a_blocked_commit_through(cited):
+    cited.commit({".cm/config.yml": "block_stale: true\n"})
+    with state.lock(cited.root / ".git", 0):
+        assert "OrderStatus" in commit(cited, {"orders.py": ""}, code=1)

@@ -6,6 +6,9 @@ import shutil
 import pytest
 
 from cm_guard.staleness import rules
+from cm_guard.staleness.model import Match
+from cm_guard.staleness.prefilter import Index
+from cm_guard.staleness.rules.symbol import Symbol
 from tests.world import REPOSITORY, fake_token
 
 PAY = "def charge_card():\n    pass\n"
@@ -19,7 +22,8 @@ def test_every_rule_file_is_in_the_list():
 def test_the_manual_has_each_id_with_its_remedy():
     page = (REPOSITORY / "docs/staleness.md").read_text(encoding="utf-8")
     rows = re.findall(r"(?m)^\| `([a-z-]+)` \| .* \| (.*) \|$", page)
-    assert set(rows) == {(b.id, b.remedy) for rule in rules.RULES for b in rule.BREAKAGES}
+    stated = {(b.id, b.remedy) for rule in rules.RULES for b in rule.BREAKAGES}
+    assert set(rows) == stated, "give each id a row in the table of docs/staleness.md"
 
 
 @pytest.mark.parametrize("damage", [b"", b"\x80\x04junk", None])
@@ -48,3 +52,10 @@ def test_without_init_a_check_writes_nothing(project):
     before = set(project.machine.home.rglob("*"))
     assert project.findings("stale")
     assert set(project.machine.home.rglob("*")) == before
+
+
+@pytest.mark.parametrize("others", [0, 50])
+def test_the_prefilter_finds_a_name_without_an_ascii_word(others):
+    names = ["订单", *(f"name_{n}" for n in range(others))]
+    index = Index({Symbol(name): Match.DEFINED for name in names})
+    assert index.in_text("a.py", 'route("/订单")'.encode()) == {Symbol("订单")}

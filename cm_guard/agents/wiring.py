@@ -12,7 +12,7 @@ from cm_guard.agents import merging
 from cm_guard.agents.model import Setting, check_path, unparsed
 from cm_guard.base import atomic, cache, paths, records
 from cm_guard.base.errors import CmError
-from cm_guard.git import excludes
+from cm_guard.git import excludes, worktree
 from cm_guard.git.project import Project
 from cm_guard.install import hooks
 from cm_guard.store import backups
@@ -72,7 +72,7 @@ def unwire(project: Project) -> list[str]:
     changes = _read(project).changes
     files = (file for agent in agents.load(agents.NAMES).values() for file in agent.files)
     shared = {file.path: file.restore for file in files if file.restore}
-    tracked = _tracked(project, [*changes, *shared])
+    tracked = worktree.tracked(project.git, [*changes, *shared])
     problems = []
     for path, change in changes.items():
         if path not in tracked:
@@ -100,7 +100,7 @@ def _set_up(project: Project) -> list[str]:
     for agent in agents.load(agents.wired(project)).values():
         for setting in agent.settings(project):
             wanted.setdefault(setting.path, []).append(setting)
-    tracked = _tracked(project, list(wanted))
+    tracked = worktree.tracked(project.git, list(wanted))
     problems, texts = [], {}
     for path, settings in wanted.items():
         if path in tracked:
@@ -183,10 +183,6 @@ def _write(project: Project, changes: dict[str, _Change]) -> None:
     }
     records.write(project.git_dir / _RECORD, {"for": signature, "files": files})
     cache.dump(project.git_dir / agents.CHECKED, {"for": signature, "files": list(files)})
-
-
-def _tracked(project: Project, paths: list[str]) -> list[str]:
-    return project.git.fields("ls-files", "-z", "--", *paths) if paths else []
 
 
 def _back_up(project: Project, path: str, text: str | None) -> None:

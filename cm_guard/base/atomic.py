@@ -5,12 +5,14 @@ import stat
 import sys
 import time
 
-Place = str | os.PathLike[str]
+StrPath = str | os.PathLike[str]
 ASIDE = ".cm-tmp"
 BINARY = getattr(os, "O_BINARY", 0)  # Only Windows has it.
 
 
-def write(file: Place, content: str | bytes, *, mode: int | None = None, sync: bool = True) -> None:
+def write(
+    file: StrPath, content: str | bytes, *, mode: int | None = None, sync: bool = True
+) -> None:
     """Replace a file in one step. What cm can make again needs no `sync` to the disk."""
     data = memoryview(content.encode("utf-8") if isinstance(content, str) else content)
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY
@@ -25,7 +27,7 @@ def write(file: Place, content: str | bytes, *, mode: int | None = None, sync: b
             os.close(handle)
 
 
-def _mode_of(file: Place) -> int:
+def _mode_of(file: StrPath) -> int:
     try:
         mode = os.lstat(file).st_mode
     except FileNotFoundError:
@@ -33,7 +35,7 @@ def _mode_of(file: Place) -> int:
     return stat.S_IMODE(mode) if stat.S_ISREG(mode) else 0o666
 
 
-def link(file: Place, folder: str) -> None:
+def link(file: StrPath, folder: str) -> None:
     """Point a link at a folder, with no moment at which the link is missing."""
     if not os.path.islink(file) or os.readlink(file) != folder:
         with _Aside(file) as aside:
@@ -43,7 +45,7 @@ def link(file: Place, folder: str) -> None:
 class _Aside:
     """A name beside a file. What is made under it replaces the file, unless that fails."""
 
-    def __init__(self, file: Place) -> None:
+    def __init__(self, file: StrPath) -> None:
         self.file = file
         self.folder = os.path.dirname(file) or "."
         self.name = f"{self.folder}/.{os.urandom(4).hex()}{ASIDE}"
@@ -66,7 +68,7 @@ class _Aside:
 class Lock:
     """A lock that the system frees when its process dies, so that none is ever broken."""
 
-    def __init__(self, file: Place, patience: float = 60) -> None:
+    def __init__(self, file: StrPath, patience: float = 60) -> None:
         self.file = file
         self.patience = patience
 

@@ -22,7 +22,7 @@ _LARGEST = 32 * 2**20
 _PRIME = 0x9E3779B97F4A7DCF
 
 
-def load(file: atomic.Place) -> "dict[str, Any]":
+def load(file: atomic.StrPath) -> "dict[str, Any]":
     """Return what `dump` wrote. A missing or damaged cache is an empty one."""
     try:
         value = marshal.loads(content(file))
@@ -31,7 +31,7 @@ def load(file: atomic.Place) -> "dict[str, Any]":
     return value if isinstance(value, dict) else {}
 
 
-def dump(file: atomic.Place, value: "dict[str, Any]") -> None:
+def dump(file: atomic.StrPath, value: "dict[str, Any]") -> None:
     atomic.write(file, marshal.dumps(value, 4), mode=0o600, sync=False)
 
 
@@ -54,7 +54,7 @@ def fits(value: "Any", kind: "Any") -> bool:
     return all(fits(item, kind.__args__[0]) for item in value)
 
 
-def content(file: atomic.Place) -> bytes:
+def content(file: atomic.StrPath) -> bytes:
     """Return the bytes of a regular file, and none for a link or what isn't there."""
     try:
         status = os.lstat(file)
@@ -73,7 +73,7 @@ def content(file: atomic.Place) -> bytes:
         return b""
 
 
-def stamp(file: atomic.Place) -> Stamp | None:
+def stamp(file: atomic.StrPath) -> Stamp | None:
     try:
         status = os.stat(file)
     except OSError:

@@ -72,13 +72,13 @@ def _named(names: Sequence[str], *, fix: bool) -> Result:
     return Result(checked, found, unchecked)
 
 
-def _files(places: list[catalog.Place], project: Project | None) -> Result:
+def _files(places: list[catalog.NoteFile], project: Project | None) -> Result:
     unchecked: list[str] = []
     found = scan.notes(catalog.read(places, unchecked), project)
     return Result(len(places) - len(unchecked), found, unchecked)
 
 
-def _fix(places: list[catalog.Place], project: Project | None, also: Sequence[str] = ()) -> None:
+def _fix(places: list[catalog.NoteFile], project: Project | None, also: Sequence[str] = ()) -> None:
     from cm_guard.secrets import vault
     from cm_guard.store import notes
 

@@ -9,6 +9,7 @@ from cm_guard.base.errors import CmError
 from cm_guard.contexts import upgrade, view
 from cm_guard.contexts.state import Record, View
 from cm_guard.contexts.workspace import Workspace
+from cm_guard.git import worktree
 from cm_guard.git.project import Project
 from cm_guard.store import backups, edits, worktrees
 
@@ -67,7 +68,7 @@ def _spare_edits(workspace: Workspace, made: View, shared: set[str]) -> None:
         return
     workspace.state.views.clear()
     ours = [*made.files.values(), *(workspace.state.shown or made).files.values()]
-    tracked = workspace.project.git.fields("ls-files", "-z", "--", *made.files)
+    tracked = worktree.tracked(workspace.project.git, made.files)
     for file, content in altered.items():
         path = wanted.get(file, layout.BRIEF)
         if file in wanted and path in tracked:
@@ -84,7 +85,7 @@ def remove(tree: Project) -> list[str]:
         return []
     edited = view.altered(record.home, view.on_disk(str(tree.root), record.home, record.generated))
     ours = {layout.CONTEXT_LINK, *record.generated}
-    tracked = tree.git.fields("ls-files", "-z", "--", *ours)
+    tracked = worktree.tracked(tree.git, ours)
     remarks = []
     for path in ours - set(tracked):
         file = tree.root / path

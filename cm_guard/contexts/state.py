@@ -42,7 +42,7 @@ class View:
 class State:
     """A worktree's cache. Hold `lock` to change it. A damaged field is loaded as empty."""
 
-    def __init__(self, git_dir: atomic.Place) -> None:
+    def __init__(self, git_dir: atomic.StrPath) -> None:
         self.git_dir = git_dir
         kept = cache.load(f"{git_dir}/{layout.STATE}")
         self.is_loaded = kept.get("version") == STATE_VERSION
@@ -79,7 +79,7 @@ class Record:
     It is a text file with a line `KEY VALUE` for each field.
     """
 
-    def __init__(self, git_dir: atomic.Place) -> None:
+    def __init__(self, git_dir: atomic.StrPath) -> None:
         lines = os.fsdecode(cache.content(f"{git_dir}/{layout.RECORD}")).split("\n")
         fields = {key: value for key, _, value in (line.partition(" ") for line in lines)}
         if fields.get("version") != str(RECORD_VERSION):
@@ -94,7 +94,7 @@ class Record:
         self.generated = fields.get("generated", "").split()
 
     @staticmethod
-    def write(git_dir: atomic.Place, view: View) -> None:
+    def write(git_dir: atomic.StrPath, view: View) -> None:
         # A file that also holds the user's settings is not among the copies, and stays.
         generated = [path for path in view.files if path == layout.BRIEF or path in view.copies]
         text = os.fsencode(
@@ -113,5 +113,5 @@ class Record:
                 handle.write(padded)
 
 
-def lock(git_dir: atomic.Place, patience: float) -> atomic.Lock:
+def lock(git_dir: atomic.StrPath, patience: float) -> atomic.Lock:
     return atomic.Lock(f"{git_dir}/{layout.STATE_LOCK}", patience)

@@ -1,6 +1,7 @@
 """Which files of a worktree have changed, and when."""
 
 import os
+from collections.abc import Collection
 
 from cm_guard.git.objects import Change, parse_changes
 from cm_guard.git.project import Project
@@ -14,6 +15,11 @@ def uncommitted(git: Git, *, staged: bool) -> list[Change]:
     """Return how the index, or else the worktree, differs from HEAD."""
     which = ["--cached"] if staged else []
     return parse_changes(git.raw("diff-index", *which, "--raw", "-z", "--no-renames", "HEAD", "--"))
+
+
+def tracked(git: Git, paths: Collection[str]) -> list[str]:
+    """Return those of the paths that git tracks."""
+    return git.fields("ls-files", "-z", "--", *paths) if paths else []
 
 
 def ignored(git: Git, paths: list[str]) -> set[str]:

@@ -38,7 +38,12 @@ def run(job: str) -> int:
         except Exception as error:
             known = isinstance(error, CmError | OSError)
             _say(describe(error) if known else f"{job} failed ({error!r}); please report this")
-            refused = refused or step in (_secrets, _push, _store_commit, _store_push)
+            refused = refused or step in (
+                _scan_staged,
+                _scan_pushed,
+                _scan_store_commit,
+                _scan_store_push,
+            )
     return REFUSED if refused else 0
 
 
@@ -90,7 +95,7 @@ def _follow(job: str) -> bool:
     return False
 
 
-def _prepare(job: str) -> bool:
+def _renew_brief(job: str) -> bool:
     """Renew an outdated brief while cm is loaded, so that post-commit can take the hot path."""
     project, settings = _here()
     shown = State(project.git_dir).shown
@@ -102,13 +107,13 @@ def _prepare(job: str) -> bool:
     return False
 
 
-def _secrets(job: str) -> bool:
+def _scan_staged(job: str) -> bool:
     from cm_guard.secrets import scan
 
     return _complain(scan.staged(*_here()))
 
 
-def _push(job: str) -> bool:
+def _scan_pushed(job: str) -> bool:
     """Catch what skipped pre-commit, as a cherry-pick or a resolved rebase does."""
     from cm_guard.git import pushes
     from cm_guard.secrets import scan
@@ -125,7 +130,7 @@ def _push(job: str) -> bool:
     return _complain(found._replace(findings=[f._replace(fix=fix) for f in found.findings]))
 
 
-def _breakage(job: str) -> bool:
+def _check_staged_change(job: str) -> bool:
     """Warn of what the staged change breaks, and tell post-commit if that is nothing."""
     project, settings = _here()
     if not project.head or project.shallow:
@@ -137,16 +142,16 @@ def _breakage(job: str) -> bool:
         from cm_guard.staleness import check
 
         findings = check.staged(project, _notes(project, settings))
+    _warn(findings, "cm stale --staged")
+    if findings and settings.block_stale:
+        _say("the commit is stopped because `block_stale` is set")
+        return True
     # The check is too slow to run under the lock, so the state is read again.
     with lock(project.git_dir, _PATIENCE):
         state = State(project.git_dir)
         state.watch = earlier.watch
         state.harmless = "" if findings else watch.commit_being_made(project.head)
         state.save()
-    _warn(findings, "cm stale --staged")
-    if findings and settings.block_stale:
-        _say("the commit is stopped because `block_stale` is set")
-        return True
     return False
 
 
@@ -166,7 +171,7 @@ def _may_break(project: Project, settings: Settings, state: State) -> bool:
     return watch.cites_any(state, removed)
 
 
-def _arrivals(job: str) -> bool:
+def _warn_of_incoming(job: str) -> bool:
     """Say what a pull, merge or rebase has just made stale."""
     project, settings = _here()
     before = project.commit("ORIG_HEAD")
@@ -190,7 +195,7 @@ def _notes(project: Project, settings: Settings) -> list[kinds.Note]:
     record = Record(project.git_dir)
     if record.context and record.context.startswith(record.project):
         file = Path(record.context, layout.CONTEXT)
-        places.append(catalog.Place(str(file), file, "context"))
+        places.append(catalog.NoteFile(str(file), file, "context"))
     return list(catalog.read(places, []))
 
 
@@ -200,29 +205,30 @@ def _warn(findings: list[Finding], command: str) -> None:
         _say(f"and {len(findings) - _MOST_SHOWN} more; see `{command}`")
 
 
-def _store_commit(job: str) -> bool:
+def _scan_store_commit(job: str) -> bool:
     from cm_guard.store.sync import guard
 
     return _complain(guard.staged(Project.require()))
 
 
-def _store_push(job: str) -> bool:
+def _scan_store_push(job: str) -> bool:
     from cm_guard.store.sync import guard
 
     return _complain(guard.pushed(Project.require(), sys.stdin.read()))
 
 
+# Each step is given the job's name, and returns whether git must stop.
 _JOBS: dict[str, tuple[Callable[[str], bool], ...]] = {
     "post-checkout": (_follow,),
-    "pre-commit": (_secrets, _breakage, _prepare),
-    "pre-merge-commit": (_secrets,),
-    "pre-push": (_push,),
+    "pre-commit": (_scan_staged, _check_staged_change, _renew_brief),
+    "pre-merge-commit": (_scan_staged,),
+    "pre-push": (_scan_pushed,),
     "post-commit": (_follow,),
-    "post-merge": (_follow, _arrivals),
-    "post-rewrite": (_follow, _arrivals),
+    "post-merge": (_follow, _warn_of_incoming),
+    "post-rewrite": (_follow, _warn_of_incoming),
     # The two halves of pre-commit, which the pre-commit framework runs apart.
-    "secrets": (_secrets,),
-    "stale": (_breakage,),
-    "store-pre-commit": (_store_commit,),
-    "store-pre-push": (_store_push,),
+    "secrets": (_scan_staged,),
+    "stale": (_check_staged_change,),
+    "store-pre-commit": (_scan_store_commit,),
+    "store-pre-push": (_scan_store_push,),
 }

@@ -14,7 +14,7 @@ from cm_guard.notes import kinds
 from cm_guard.notes.kinds import Kind, Note
 
 
-class Place(NamedTuple):
+class NoteFile(NamedTuple):
     """A note that has not been read yet."""
 
     path: str
@@ -25,11 +25,11 @@ class Place(NamedTuple):
         return Note(self.path, self.file, self.kind, files.read(self.file, self.path))
 
 
-def everything(project: Project, settings: Settings) -> list[Place]:
+def everything(project: Project, settings: Settings) -> list[NoteFile]:
     return in_project(project, settings) + contexts(project)
 
 
-def in_project(project: Project, settings: Settings) -> list[Place]:
+def in_project(project: Project, settings: Settings) -> list[NoteFile]:
     """Return the worktree's notes that git doesn't ignore. Links to one file are one note."""
     listed = project.git.fields("ls-files", "-z", "--cached", "--others", "--exclude-standard")
     found = (
@@ -38,17 +38,17 @@ def in_project(project: Project, settings: Settings) -> list[Place]:
     return [_place(file, project) for file in sorted({file for file in found if file})]
 
 
-def contexts(project: Project) -> list[Place]:
+def contexts(project: Project) -> list[NoteFile]:
     home = project.store_home.resolve()
     check_store(home)
     folder = home / "contexts"
     if not folder.is_dir():
         return []
     found = sorted((folder / project.key).glob(f"*/{layout.CONTEXT}"))
-    return [Place(str(file), file, "context") for file in found]
+    return [NoteFile(str(file), file, "context") for file in found]
 
 
-def named(names: Sequence[str], project: Project | None) -> list[Place]:
+def named(names: Sequence[str], project: Project | None) -> list[NoteFile]:
     """Return the files that the user named, whatever they are called, and folders' Markdown."""
     found: dict[Path, None] = {}
     for name in names:
@@ -61,7 +61,7 @@ def named(names: Sequence[str], project: Project | None) -> list[Place]:
     return [_place(file, project) for file in found]
 
 
-def read(places: Iterable[Place], unchecked: list[str]) -> Iterator[Note]:
+def read(places: Iterable[NoteFile], unchecked: list[str]) -> Iterator[Note]:
     """Yield each note that can be read, and add to `unchecked` why any other can't."""
     for place in places:
         try:
@@ -90,10 +90,10 @@ def _markdown_under(top: Path, project: Project | None) -> Iterator[Path]:
                 yield real
 
 
-def _place(file: Path, project: Project | None) -> Place:
+def _place(file: Path, project: Project | None) -> NoteFile:
     if file.name == layout.CONTEXT and file.is_relative_to(store_home_of(project).resolve()):
-        return Place(str(file), file, "context")
+        return NoteFile(str(file), file, "context")
     # `relative_to` would take as long as scanning a small note does.
     base = os.path.join(project.root if project else os.getcwd(), "")
     path = str(file).removeprefix(base).replace(os.sep, "/")
-    return Place(path, file, kinds.kind_of(path))
+    return NoteFile(path, file, kinds.kind_of(path))

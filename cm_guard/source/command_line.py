@@ -7,6 +7,7 @@ from cm_guard.source.file import Source
 
 _NAME = r"([a-z][\w:-]*)"
 # The kind, a cue that the file must contain, and the pattern that then finds the names.
+# A cue without its first letter, such as "ommand(", serves for both cases.
 _SHAPES = (
     # argparse, Commander, clap, Typer, click and Cobra.
     ("subcommand", "add_parser(", rf"add_parser\(\s*[\"']{_NAME}"),

@@ -106,7 +106,7 @@ def _continues(line: str) -> bool:
     return line.startswith((")", "]", "}", "{", ">")) or line in ("where", "end")
 
 
-def _place(language: Language, stack: list[_Block]) -> shapes.Place:
+def _place(language: Language, stack: list[_Block]) -> shapes.Scope:
     kind = stack[-1].definition.kind if stack else "module"
     if kind == "module":
         return "top"

@@ -8,12 +8,12 @@ from typing import Literal
 from cm_guard.source.languages.language import Language
 
 # Where a line stands: outside any definition, directly in a type, or in a function.
-Place = Literal["top", "type", "body"]
-PLACES: tuple[Place, ...] = ("top", "type", "body")
+Scope = Literal["top", "type", "body"]
+PLACES: tuple[Scope, ...] = ("top", "type", "body")
 _LONGEST_LINE = 300
 
 
-def defined_by(language: Language, place: Place | None, line: str) -> tuple[str, str] | None:
+def defined_by(language: Language, place: Scope | None, line: str) -> tuple[str, str] | None:
     """Return the kind and name of what a stripped line defines in a place, or in any."""
     pattern, kinds = _compiled(language, place)
     match = pattern.match(line[:_LONGEST_LINE])
@@ -54,7 +54,7 @@ def on_same_line(language: Language, kind: str, name: str, line: str) -> list[tu
 
 
 @cache
-def _compiled(language: Language, place: Place | None) -> tuple[re.Pattern[str], list[str]]:
+def _compiled(language: Language, place: Scope | None) -> tuple[re.Pattern[str], list[str]]:
     """Return one pattern with a group for each shape, and the kind of each group."""
     kinds, patterns = [], []
     for kind, places, pattern in language.shapes:

@@ -40,9 +40,11 @@ def _open(project: Project, note: Note, window: Window) -> Iterator[tuple[int, A
     for pending in states:
         for ref, history, notes in by_branch(project, [note], pending):
             branch = Branch(project, history, notes)
-            recent = 1 if pending else commits_in(history, ref, window)
-            problems = broken.problems(branch, recent, window.base, new_only=bool(pending))
-            for problem in findings.unanswered(branch, problems + reviews.problems(branch, recent)):
+            new_commits = 1 if pending else commits_in(history, ref, window)
+            problems = broken.problems(branch, new_commits, window.base, new_only=bool(pending))
+            for problem in findings.unanswered(
+                branch, problems + reviews.problems(branch, new_commits)
+            ):
                 yield problem.line, findings.answer_to(branch, problem)
 
 

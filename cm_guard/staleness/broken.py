@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import islice
 
 from cm_guard.git import worktree
@@ -27,16 +28,16 @@ _MOST_SIFTED = 400
 
 def problems(
     branch: Branch,
-    window: int = 0,
+    new_commits: int = 0,
     base: str | None = None,
     *,
     new_only: bool = False,
     step: Callable[[], None] = lambda: None,
 ) -> list[Problem]:
-    """Judge the claims. The newest `window` commits are new, and `base` is the one below them."""
-    dates = _Dates(branch, window, base)
+    """Judge the claims. `new_commits` counts those at the top, and `base` is the one below them."""
+    dates = _Dates(branch, new_commits, base)
     # 1. Which references can a change have weakened?
-    changes = _changes_in(branch, window) if new_only else _changes_since(branch, dates)
+    changes = _changes_in(branch, new_commits) if new_only else _changes_since(branch, dates)
     suspects = _weakened(branch, changes)
     step()
     # 2. Which of those does no file match as well any more?
@@ -46,22 +47,22 @@ def problems(
     # 3. Did they match when their lines were written, and which commit ended that?
     snapshots = dates.snapshots([claim for claim in branch.claims if claim.reference in lacking])
     step()
-    broken = breaks(branch, snapshots, lacking, window)
+    broken = breaks(branch, snapshots, lacking, new_commits)
     step()
     # 4. What does each rule make of that?
     found = _distinct(_judged(branch, broken))
-    return [problem for problem in found if problem.position < window or not new_only]
+    return [problem for problem in found if problem.position < new_commits or not new_only]
 
 
 class _Dates:
     """The snapshots in which a claim must have held, for its loss to count."""
 
-    def __init__(self, branch: Branch, window: int, base: str | None) -> None:
+    def __init__(self, branch: Branch, new_commits: int, base: str | None) -> None:
         self.branch = branch
         self.written: dict[tuple[str, int], Written] = {}
         self.base = None
         if base and (commit := branch.history.commit(base)):
-            self.base = Snapshot(max(window, branch.history.fork(commit)), base)
+            self.base = Snapshot(max(new_commits, branch.history.fork(commit)), base)
 
     def snapshots(self, claims: list[Claim]) -> Snapshots:
         history = self.branch.history
@@ -72,22 +73,19 @@ class _Dates:
         undated = {(claim.note, claim.line) for claim in claims} - self.written.keys()
         self.written |= when_written(self.branch, undated)
         at_base = self._present(claims, self.base.commit) if self.base else set()
-        together = defaultdict(list)
-        for claim in claims:
-            together[claim.note, self.written[claim.note, claim.line], claim in at_base].append(
-                claim
-            )
-        found: Snapshots = {}
-        for (note, written, is_at_base), group in together.items():
-            grace = 0 if self.branch.notes[note].note.kind == "note" else GRACE
-            later = range(max(1, written.position - grace), written.position)
-            own = {*written.snapshots, *(Snapshot(n, c.id) for n in later if (c := history.at(n)))}
-            if self.base and is_at_base:
-                own.add(self.base)
-            # What holds at the top has not been lost.
-            if below_top := tuple(sorted(snapshot for snapshot in own if snapshot.position)):
-                found |= dict.fromkeys(group, below_top)
-        return found
+        of_line = cache(self._of_line)
+        found = {c: of_line(c.note, self.written[c.note, c.line], c in at_base) for c in claims}
+        return {claim: own for claim, own in found.items() if own}
+
+    def _of_line(self, note: str, written: Written, is_at_base: bool) -> tuple[Snapshot, ...]:
+        found = set(written.snapshots)
+        if self.branch.notes[note].note.kind != "note":
+            later = range(max(1, written.position - GRACE), written.position)
+            found.update(Snapshot(n, c.id) for n in later if (c := self.branch.history.at(n)))
+        if self.base and is_at_base:
+            found.add(self.base)
+        # What holds at the top has not been lost.
+        return tuple(sorted(snapshot for snapshot in found if snapshot.position))
 
     def _present(self, claims: list[Claim], commit: str | None) -> set[Claim]:
         """Return the claims whose lines the notes have at a commit, or else at the top."""
@@ -97,10 +95,10 @@ class _Dates:
         return {c for c in claims if self.branch.notes[c.note].line_id(c.line) in ids[c.note]}
 
 
-def _changes_in(branch: Branch, window: int) -> list[Change]:
+def _changes_in(branch: Branch, new_commits: int) -> list[Change]:
     history = branch.history
     found: list[Change] = []
-    for commit, changes in history.newest(window):
+    for commit, changes in history.newest(new_commits):
         found += changes.values()
         # A branch can bring a line, and add and remove what it names, all in one merge.
         if not branch.notes.keys().isdisjoint(changes):

@@ -35,17 +35,19 @@ def errors_and_reviews(
 
     found: list[Finding] = []
     for ref, history, group in by_branch(project, notes):
-        recent = commits_in(history, ref, window)
-        if new_only and not recent:
+        new_commits = commits_in(history, ref, window)
+        if new_only and not new_commits:
             continue
 
         from cm_guard.staleness import broken, findings, reviews
         from cm_guard.staleness.history.branch import Branch
 
         branch = Branch(project, history, group)
-        problems = broken.problems(branch, recent, window.base, new_only=new_only, step=step)
+        problems = broken.problems(branch, new_commits, window.base, new_only=new_only, step=step)
         step()
-        found += findings.findings(branch, problems + reviews.problems(branch, recent), recent)
+        found += findings.findings(
+            branch, problems + reviews.problems(branch, new_commits), new_commits
+        )
     return found
 
 
@@ -77,12 +79,12 @@ def watched(project: Project, notes: Sequence[Note]) -> set[str]:
 
 
 def _errors(
-    project: Project, history: History, notes: list[Note], window: int, base: str | None
+    project: Project, history: History, notes: list[Note], new_commits: int, base: str | None
 ) -> list[Finding]:
     from cm_guard.staleness import broken, findings
     from cm_guard.staleness.history.branch import Branch
 
     branch = Branch(project, history, notes)
-    problems = broken.problems(branch, window, base, new_only=bool(window or base))
+    problems = broken.problems(branch, new_commits, base, new_only=bool(new_commits or base))
     certain = [problem for problem in problems if problem.verdict.level == "error"]
-    return findings.findings(branch, certain, window or None)
+    return findings.findings(branch, certain, new_commits or None)

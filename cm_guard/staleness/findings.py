@@ -58,25 +58,27 @@ def unanswered(branch: Branch, problems: list[Problem]) -> list[Problem]:
     return [p for p in in_order if answer_to(branch, p) not in answers(p.note)]
 
 
-def findings(branch: Branch, problems: list[Problem], window: int | None) -> list[Finding]:
-    """`window` counts the commits that are new, where that was asked."""
+def findings(branch: Branch, problems: list[Problem], new_commits: int | None) -> list[Finding]:
+    """Without a count of `new_commits`, no finding is called new or old."""
     found = []
     with_errors = {(p.note, p.line) for p in problems if p.verdict.level == "error"}
     reviews: dict[str, list[Problem]] = defaultdict(list)
     for problem in unanswered(branch, problems):
         if problem.verdict.level == "error":
-            error = _finding(branch, problem, _message(problem), window)
+            error = _finding(branch, problem, _message(problem), new_commits)
             found.append(error.with_fix(_remedy(problem)))
-        elif (problem.note, problem.line) not in with_errors and problem.position < (window or 0):
+        elif (problem.note, problem.line) not in with_errors and problem.position < (
+            new_commits or 0
+        ):
             reviews[problem.note].append(problem)
     for group in reviews.values():
-        doubt = _finding(branch, group[0], _summary(group), window)
+        doubt = _finding(branch, group[0], _summary(group), new_commits)
         doubt = doubt._replace(rule=POSSIBLY_CHANGED.id, lead="possibly changed: ")
         found.append(doubt.with_fix("read the note again, then edit it or run `cm ack {note}`"))
     return found
 
 
-def _finding(branch: Branch, problem: Problem, message: str, window: int | None) -> Finding:
+def _finding(branch: Branch, problem: Problem, message: str, new_commits: int | None) -> Finding:
     landed, made = branch.history.at(problem.position) or problem.commit, problem.commit
     message = _redact(message)
     if landed.id != made.id:
@@ -90,7 +92,7 @@ def _finding(branch: Branch, problem: Problem, message: str, window: int | None)
         reference=_redact(problem.text),
         message=message,
         fix="",
-        new=None if window is None else problem.position < window,
+        new=None if new_commits is None else problem.position < new_commits,
         quote=branch.notes[problem.note].quote(problem.line),
     )
     if landed.id == PENDING:

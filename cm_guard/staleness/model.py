@@ -15,7 +15,11 @@ from cm_guard.staleness.reading.tokens import Place
 
 
 class Match(IntEnum):
-    """How well one file bears out a reference. A rule may use only the first and the last."""
+    """How well one file bears out a reference. Only the order matters outside a rule.
+
+    The names fit a symbol. Most rules need only the first and the last, and a rule that gives the
+    others a meaning of its own names them itself.
+    """
 
     ABSENT = 0
     MENTIONED = 1  # only in a string
@@ -116,9 +120,9 @@ class Reference(ABC):
         return Match.ABSENT
 
     def words(self) -> set[str]:
-        """Return names of which any line of code that matches has one, as a whole word.
+        """Return names of which any line of code that matches has one, in the same case.
 
-        `match_code` is asked only of files that have one. Case counts.
+        `match_code` is asked only of files with a name's longest word: `orders` for `/api/orders`.
         """
         return {self.name}
 

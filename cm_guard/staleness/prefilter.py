@@ -32,6 +32,8 @@ class Index:
                 self._in_manifests[word].append(reference)
                 if not reference.only_in_manifests(match):
                     self._in_code[word].append(reference)
+        # `words` splits only ASCII, so these are looked for one by one.
+        self._not_ascii = [word for word in self._in_manifests if not word.isascii()]
 
     def drop(self, reference: Reference) -> None:
         del self.wanted[reference]
@@ -55,8 +57,10 @@ class Index:
             # Package names have no case, and some other declared names do.
             table, data = self._in_manifests, data + b" " + data.lower()
         few = len(table) <= _FEW_WORDS
-        present = [word for word in table if word in data] if few else table.keys() & words(data)
-        return {reference for word in present for reference in table[word]}
+        present = {word for word in (table if few else self._not_ascii) if word in data}
+        if not few:
+            present |= table.keys() & words(data)
+        return {reference for word in present for reference in table.get(word, ())}
 
 
 def watched(claims: Iterable[Claim]) -> set[str]:
@@ -80,7 +84,7 @@ def watched(claims: Iterable[Claim]) -> set[str]:
 
 
 def _words(reference: Reference) -> set[bytes]:
-    return set(map(_longest_word, reference.words())) - {b""}
+    return {_longest_word(name) or name.encode() for name in reference.words() if name}
 
 
 def _longest_word(text: str) -> bytes:

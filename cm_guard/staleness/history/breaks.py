@@ -31,7 +31,7 @@ class Break(NamedTuple):
 
 
 def breaks(
-    branch: Branch, snapshots: Snapshots, lacking: dict[Reference, Match], window: int
+    branch: Branch, snapshots: Snapshots, lacking: dict[Reference, Match], new_commits: int
 ) -> list[Break]:
     """Return the last break of each claim that once had the match that it is `lacking` now."""
     found: dict[Claim, Break] = {}
@@ -45,7 +45,7 @@ def breaks(
                 continue
             found[claim], wanted[claim] = Break(claim, was, cause), was.match
             # The thing may have lived on in another file, or come back, and been lost later.
-            later = sorted({cause.position, min(cause.position, window)} - {0})
+            later = sorted({cause.position, min(cause.position, new_commits)} - {0})
             if again := tuple(Snapshot(n, c.id) for n in later if (c := branch.history.at(n))):
                 snapshots[claim] = again
     return list(found.values())

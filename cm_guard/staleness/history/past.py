@@ -122,7 +122,10 @@ class _Walk:
         return files
 
     def _in_content(self, versions: list[_Version]) -> list[_Hit]:
-        """Go back through one file. Judge a reference only where a line with its word changed."""
+        """Go back through one file. A reference keeps its match until a line with its word changes.
+
+        Then it is `unjudged`, until a version comes that one of its claims asks about.
+        """
         path, wanted = versions[0].path, self.index.wanted
         blobs = [self.branch.history.files.get(path, ""), *(version.blob for version in versions)]
         sources = (s or Source(path, b"") for s in self.branch.read((path, blob) for blob in blobs))
@@ -131,10 +134,8 @@ class _Walk:
         unjudged: set[Reference] = set()
         for version, (newer, source) in zip(versions, pairwise(sources), strict=True):
             removed = source.lines_missing_from(newer)
-            for reference in self.index.in_text(path, removed.data) - unjudged:
-                is_ahead = self._is_asked(reference, range(version.steps.start, len(self.row)))
-                if is_ahead and reference.could_be_lost(removed, newer, wanted[reference]):
-                    unjudged.add(reference)
+            candidates = self.index.in_text(path, removed.data) - unjudged
+            unjudged |= {r for r in candidates if self._may_match(r, version, removed, newer)}
             if matches:
                 changed = removed.data + b"\n" + newer.lines_missing_from(source).data
                 unjudged |= self.index.in_text(path, changed) & matches.keys()
@@ -144,6 +145,11 @@ class _Walk:
             matches = {r: match for r, match in matches.items() if match >= wanted[r]}
             hits += ((version, reference, match) for reference, match in matches.items())
         return hits
+
+    def _may_match(self, ref: Reference, version: _Version, removed: Source, newer: Source) -> bool:
+        """Tell whether the removed lines can have matched, for a claim this old or older."""
+        is_asked = self._is_asked(ref, range(version.steps.start, len(self.row)))
+        return is_asked and ref.could_be_lost(removed, newer, self.index.wanted[ref])
 
     def _is_asked(self, reference: Reference, span: range) -> bool:
         return any(_first(steps, span) is not None for _, steps in self.asking[reference])

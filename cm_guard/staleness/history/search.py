@@ -10,6 +10,8 @@ from cm_guard.staleness.prefilter import Index
 _BATCH = 64
 # Looking for one reference in one file takes about as long as scanning this many characters.
 _COST = 8
+# A file has the words of few references, so more than this many cost no more.
+_MANY = 200
 
 
 def best(
@@ -50,7 +52,8 @@ def best(
                 found[reference] = Found(match, path)
     files = [file for file in files if index.reads(file[0])]
     batches = [files[start : start + _BATCH] for start in range(0, len(files), _BATCH)]
-    for hits in parallel.each(search, batches, lambda _: _BATCH * len(index.wanted) * _COST):
+    cost = min(len(index.wanted), _MANY) * _COST
+    for hits in parallel.each(search, batches, lambda _: _BATCH * cost):
         for reference, hit in hits:
             if hit.match > found.get(reference, Found()).match:
                 found[reference] = hit

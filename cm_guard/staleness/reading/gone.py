@@ -4,6 +4,7 @@ import re
 
 # Between a word such as "removed" and a name, these start another thought.
 _TURN = r" (?:with|by|to|in|from|into|but|(?:us|call|set|run|see|need)e?s?) |[.;:,] |→|->"
+# "Removed the old `pay.py`", "(was `pay.py`)", "不再使用 `pay.py`".
 _SAID_BEFORE = (
     r"(?i)(?:\b(?:remov(?:ed?|ing)|delet(?:ed?|ing)|drop(?:ped)?|renam(?:ed?|ing)"
     r"|replac(?:e[ds]?|ing)|former|retired|(?:formerly|previously|no longer|used to)(?: \w+)?"
@@ -12,6 +13,7 @@ _SAID_BEFORE = (
     r"|(?:\(|- )was:? `?"
     r"|(?:删除|删掉|移除|去掉|废弃|(?:原来|原先|不再)使?用?)[^，。；为时用]{0,12})$"
 )
+# "`pay.py` has been removed", but not "`status` is set when a row is deleted".
 _SAID_AFTER = (
     r"(?:(?! (?:when|if|after|before|once|until|that|which) )[^.;,，。；]){0,30}?"
     r"(?:\b(?:was|were|been|(?<!not )(?<!never )be|is|are|got|now) (?:\w+ly )?(?:removed|deleted"

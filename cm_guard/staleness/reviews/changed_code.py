@@ -17,9 +17,9 @@ from cm_guard.staleness.rules.path import END_BELOW_NOTE, Path
 from cm_guard.staleness.rules.symbol import Symbol
 
 
-def doubts(branch: Branch, window: int) -> Iterator[Problem]:
+def doubts(branch: Branch, new_commits: int) -> Iterator[Problem]:
     cited = _Cited(branch)
-    for position, (commit, changes) in enumerate(branch.history.newest(window)):
+    for position, (commit, changes) in enumerate(branch.history.newest(new_commits)):
         relevant = (
             change
             for change in changes.values()

@@ -19,14 +19,14 @@ _TELLING_WORD = r"(?a)\b(?:[A-Z]{3,}|[A-Za-z][a-z]{4,})\b"
 _SAMPLE = 30
 
 
-def doubts(branch: Branch, window: int) -> Iterator[Problem]:
+def doubts(branch: Branch, new_commits: int) -> Iterator[Problem]:
     lines: dict[str, set[NoteLine]] = defaultdict(set)
     for path, note in branch.notes.items():
         for passage in (passage for passage in note.passages if not passage.fenced):
             for word in re.findall(_TELLING_WORD, CODE_SPAN.sub(" ", passage.text)):
                 lines[word.lower()].add((path, passage.line))
     dropped: list[tuple[str, Source, Commit, int]] = []
-    for position, (commit, changes) in enumerate(branch.history.newest(window)):
+    for position, (commit, changes) in enumerate(branch.history.newest(new_commits)):
         for old, new in branch.edits(c for c in changes.values() if c.old and is_code(c.path)):
             dropped += ((word, old, commit, position) for word in _dropped(old, new, lines))
     if not dropped:

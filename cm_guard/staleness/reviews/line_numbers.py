@@ -25,15 +25,17 @@ class _File(NamedTuple):
     text: str
 
 
-def moved(branch: Branch, window: int | None, renames: Iterable[Problem] = ()) -> list[Problem]:
+def moved(
+    branch: Branch, new_commits: int | None, renames: Iterable[Problem] = ()
+) -> list[Problem]:
     """Return the citations that moved with a commit of the window, or with any if it is None."""
     history = branch.history
     cited = [(claim, numbers) for claim in branch.claims for numbers in _numbers(branch, claim)]
     if not cited:
         return []
     files = _files(branch, [claim for claim, _ in cited], renames)
-    if window:
-        recent = {path for _, changes in history.newest(window) for path in changes}
+    if new_commits:
+        recent = {path for _, changes in history.newest(new_commits) for path in changes}
         files = {claim: file for claim, file in files.items() if file.now in recent}
     written = when_written(branch, ((claim.note, claim.line) for claim in files))
     depth = max((line.position for line in written.values()), default=0)

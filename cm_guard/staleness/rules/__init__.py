@@ -4,7 +4,7 @@ from importlib import import_module
 
 from cm_guard.staleness.model import Reference
 
-# They read a line in this order.
+# They read a line in this order, and each is given what those above it found there.
 _FILES = (
     "path",
     "symbol",

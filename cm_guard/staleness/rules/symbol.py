@@ -118,16 +118,22 @@ class Symbol(Reference):
         kind = "method" if gone.parent and gone.kind == "function" else gone.kind
         return kind, successors.of_definition(gone, loss.before, loss.after)
 
-    def _judge_definition(self, claim: Claim, loss: Loss, kind: str) -> _Level:
+    def _is_coincidence(self, claim: Claim, loss: Loss, kind: str) -> bool:
+        """Tell whether the line meant something else than the definition that had its word."""
         in_test = is_test(loss.path)
-        # Examples make up their own fields and variables, as tests do. A listing of a type doesn't.
-        is_listed = re.match(rf"{re.escape(self.name)}\??: ", loss.line)
-        made_up = (kind == "field" and not is_listed) or (kind == "variable" and in_test)
-        if claim.place is Place.FENCE and made_up:
-            return None
-        ordinary = claim.text == self.name and not distinctive(self.name)
-        minor = in_test or (kind == "field" and not claim.text.isupper())
-        if ordinary and minor and claim.place is Place.PROSE:
+        if claim.place is Place.FENCE:
+            # Examples make up fields and variables, as tests do. A listing of a type doesn't.
+            is_listed = re.match(rf"{re.escape(self.name)}\??: ", loss.line)
+            return (kind == "field" and not is_listed) or (kind == "variable" and in_test)
+        is_minor = in_test or (kind == "field" and not claim.text.isupper())
+        return claim.place is Place.PROSE and is_minor and self._is_ordinary(claim)
+
+    def _is_ordinary(self, claim: Claim) -> bool:
+        return claim.text == self.name and not distinctive(self.name)
+
+    def _judge_definition(self, claim: Claim, loss: Loss, kind: str) -> _Level:
+        """Judge a name whose definition is gone, by what is left of it."""
+        if self._is_coincidence(claim, loss, kind):
             return None
         if loss.now == Match.ABSENT:
             return "error"
@@ -137,12 +143,13 @@ class Symbol(Reference):
             return "review" if self.owner[0].isupper() and self._kept_in_use(loss) else "error"
         if kind in ("", "string", "field") or self._kept_in_use(loss):
             return None
-        if ordinary and claim.place is not Place.SPAN:
-            return None
-        # A row of ordinary words lists options or keys, whatever functions shared their names.
-        in_row = len(re.findall(r"`[a-z]+`", loss.line)) > 2
-        if ordinary and (kind not in ("type", "function") or in_row or in_test):
-            return "review"
+        if self._is_ordinary(claim):
+            if claim.place is not Place.SPAN:
+                return None
+            # A row of ordinary words lists options or keys, whatever functions shared their names.
+            in_row = len(re.findall(r"`[a-z]+`", loss.line)) > 2
+            if in_row or kind not in ("type", "function") or is_test(loss.path):
+                return "review"
         # The uses that are left are callers that the commit missed, or another type's method.
         return "review" if loss.now == Match.USED and kind == "method" else "error"
 

@@ -13,6 +13,8 @@ from cm_guard.staleness.rules.symbol import Symbol
 
 CHANGED = Breakage("value-changed", "changes", "The value in the message.")
 
+SAME_VALUE, OTHER_VALUE = Match.DEFINED, Match.USED
+
 _NUMBER = r"(?<![\w.])\d[\d_]*+(?:,\d{3})*+(?:\.\d+)*+"
 # In a note, after the name: `=x`, or " defaults to `x`", or else the nearest number.
 _STATED_AFTER = (
@@ -53,8 +55,8 @@ class Value(Reference):
     def match_code(self, source: Source, wanted: Match) -> Match:
         values = self._values(source)
         if any(is_same(value, self.value) for value in values):
-            return Match.DEFINED
-        return Match.USED if values else Match.ABSENT
+            return SAME_VALUE
+        return OTHER_VALUE if values else Match.ABSENT
 
     def verdict(self, claim: Claim, loss: Loss) -> Verdict | None:
         values = set(self._values(loss.current))

@@ -10,7 +10,7 @@ from cm_guard.staleness.model import Breakage, Claim, Loss, Match, Mention, Refe
 from cm_guard.staleness.reading import packages
 from cm_guard.staleness.reading.line import Line
 from cm_guard.staleness.reading.tokens import Place
-from cm_guard.staleness.rules.value import became, is_same
+from cm_guard.staleness.rules.value import OTHER_VALUE, SAME_VALUE, became, is_same
 
 CHANGED = Breakage("version-changed", "changes", "The version in the message.")
 
@@ -53,8 +53,8 @@ class Version(Reference):
     def match_code(self, source: Source, wanted: Match) -> Match:
         versions = manifests.versions(source, self.name)
         if any(is_same(v, self.number) or v.startswith(f"{self.number}.") for v in versions):
-            return Match.DEFINED
-        return Match.USED if versions else Match.ABSENT
+            return SAME_VALUE
+        return OTHER_VALUE if versions else Match.ABSENT
 
     def verdict(self, claim: Claim, loss: Loss) -> Verdict | None:
         if not (versions := manifests.versions(loss.current, self.name)):
