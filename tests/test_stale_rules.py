@@ -26,7 +26,9 @@ def test_the_manual_has_each_id_with_its_remedy():
     assert set(rows) == stated, "give each id a row in the table of docs/staleness.md"
 
 
-@pytest.mark.parametrize("damage", [b"", b"\x80\x04junk", None])
+@pytest.mark.parametrize(
+    "damage", [lambda data: b"", lambda data: data.replace(b"_card", b"_carf"), None]
+)
 def test_the_cache_changes_no_answer(guarded, damage):
     token = fake_token()
     guarded.commit({"pay.py": PAY, "CLAUDE.md": "Call `charge_card`.\n"})
@@ -42,7 +44,7 @@ def test_the_cache_changes_no_answer(guarded, damage):
         shutil.rmtree(cache)
     else:
         for entry in entries:
-            entry.write_bytes(damage)
+            entry.write_bytes(damage(entry.read_bytes()))
     assert guarded.findings("stale") == first
 
 

@@ -1,17 +1,18 @@
 """Results that depend on content alone, kept as one file each. Any of them can be deleted."""
 
+import functools
 import os
 import pickle
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 from typing import TypeVar, cast
 
-from cm_guard.base import atomic, layout, paths
+from cm_guard.base import atomic, cache, layout, paths
 
 _Value = TypeVar("_Value")
+_DIGEST_SIZE = 16
 _MOST_ENTRIES = 10_000
 
 
@@ -27,18 +28,25 @@ class ContentCache:
         if not self._folder:
             return compute()
         content = "\0".join([str(_code_stamp()), *key]).encode(errors="surrogatepass")
-        name = blake2b(content, digest_size=16).hexdigest()
-        with suppress(Exception):  # Unpickling a damaged file can raise anything.
-            return cast(_Value, pickle.loads((self._folder / name).read_bytes()))
+        file = self._folder / _digest(content).hex()
+        kept = cache.content(file)
+        # A damaged entry may still unpickle, so each starts with a digest of the rest.
+        if kept[:_DIGEST_SIZE] == _digest(kept[_DIGEST_SIZE:]):
+            return cast(_Value, pickle.loads(kept[_DIGEST_SIZE:]))
         value = compute()
+        data = pickle.dumps(value)
         with suppress(OSError):  # A check also runs where nothing can be written.
-            atomic.write(self._folder / name, pickle.dumps(value), mode=0o600, sync=False)
-            if name.startswith("00"):  # One write in 256 is often enough.
+            atomic.write(file, _digest(data) + data, mode=0o600, sync=False)
+            if file.name.startswith("00"):  # One write in 256 is often enough.
                 _drop_oldest(self._folder)
         return value
 
 
 NO_CACHE = ContentCache(None)
+
+
+def _digest(data: bytes) -> bytes:
+    return blake2b(data, digest_size=_DIGEST_SIZE).digest()
 
 
 def _drop_oldest(folder: Path) -> None:
@@ -47,7 +55,7 @@ def _drop_oldest(folder: Path) -> None:
         os.unlink(entry)
 
 
-@cache
+@functools.cache
 def _code_stamp() -> int:
     """Identify cm's own code, so that an upgrade or an edited rule finds no old result."""
     stamp = 0
