@@ -1,12 +1,10 @@
 """The ordinary path of the hooks. They stop git only for a secret or a note they can't read."""
 
-import functools
-import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from cm_guard.base import config, layout
+from cm_guard.base import layout
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError, describe
 from cm_guard.base.finding import Finding, Result
@@ -14,6 +12,8 @@ from cm_guard.contexts import upgrade, view
 from cm_guard.contexts.state import Record, State, lock
 from cm_guard.git import quick
 from cm_guard.git.project import Project
+from cm_guard.hooks import gate
+from cm_guard.hooks.common import complain, project_and_settings, say
 from cm_guard.hooks.fast import watch
 from cm_guard.notes import kinds
 
@@ -26,7 +26,7 @@ _MOST_SHOWN = 8
 def run(job: str) -> int:
     sys.stderr.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     if job not in _JOBS:
-        _say(f"there is no hook job `{job}`; the jobs are {', '.join(_JOBS)}")
+        say(f"there is no hook job `{job}`; the jobs are {', '.join(_JOBS)}")
         return 2
     refused = False
     for step in _JOBS[job]:
@@ -37,51 +37,20 @@ def run(job: str) -> int:
             return REFUSED if refused else 1
         except Exception as error:
             known = isinstance(error, CmError | OSError)
-            _say(describe(error) if known else f"{job} failed ({error!r}); please report this")
-            refused = refused or step in (
-                _scan_staged,
-                _scan_pushed,
-                _scan_store_commit,
-                _scan_store_push,
-            )
+            say(describe(error) if known else f"{job} failed ({error!r}); please report this")
+            refused = refused or step in gate.STEPS
     return REFUSED if refused else 0
-
-
-def _say(message: str) -> None:
-    from cm_guard import reports
-
-    print(reports.remark(message), file=sys.stderr)
-
-
-def _complain(result: Result) -> bool:
-    if result.findings or result.unchecked:
-        from cm_guard import reports
-
-        sys.stderr.write(reports.complaint(result))
-    return result.exit_code != 0
-
-
-@functools.cache
-def _here() -> tuple[Project, Settings]:
-    project = Project.require()
-    try:
-        settings = config.load(project.root)
-        kinds.selector(settings.notes)
-    except CmError as error:
-        _say(f"{error}. Until then cm uses its defaults")
-        return project, Settings()
-    return project, settings
 
 
 def _follow(job: str) -> bool:
     from cm_guard.contexts import refresh, workspace
 
-    project, settings = _here()
+    project, settings = project_and_settings()
     upgrade.take_over(project, _PATIENCE)
     last = Record(project.git_dir)
     check_key = job == "post-commit" and watch.is_root(last.commit, last.project)
     with workspace.locked(
-        project, settings, say=_say, patience=_PATIENCE, check_key=check_key
+        project, settings, say=say, patience=_PATIENCE, check_key=check_key
     ) as here:
         if job == "post-commit" and project.head:
             watch.carry_marks_over(here.state, project.head)
@@ -89,50 +58,27 @@ def _follow(job: str) -> bool:
             saved = here.save_edits(before_head_moved=True)
         except (CmError, OSError) as error:
             saved = Result(0, [], [describe(error)])
-        if _complain(saved):
-            _say("that edit is not saved, and stays on disk as it is")
+        if complain(saved):
+            say("that edit is not saved, and stays on disk as it is")
         refresh.refresh_files(here, arrived=job == "post-checkout")
     return False
 
 
 def _renew_brief(job: str) -> bool:
     """Renew an outdated brief while cm is loaded, so that post-commit can take the hot path."""
-    project, settings = _here()
+    project, settings = project_and_settings()
     shown = State(project.git_dir).shown
     if shown and view.is_outdated(str(project.root), str(project.common_dir), shown):
         from cm_guard.contexts import refresh, workspace
 
-        with workspace.locked(project, settings, say=_say, patience=_PATIENCE) as here:
+        with workspace.locked(project, settings, say=say, patience=_PATIENCE) as here:
             refresh.refresh_files(here)
     return False
 
 
-def _scan_staged(job: str) -> bool:
-    from cm_guard.secrets import scan
-
-    return _complain(scan.staged(*_here()))
-
-
-def _scan_pushed(job: str) -> bool:
-    """Catch what skipped pre-commit, as a cherry-pick or a resolved rebase does."""
-    from cm_guard.git import pushes
-    from cm_guard.secrets import scan
-
-    project, settings = _here()
-    # The pre-commit framework keeps git's input to itself, and names what is pushed.
-    pushed = os.environ.get("PRE_COMMIT_LOCAL_BRANCH")
-    lines = f"{pushed} {pushed} - 0" if pushed else sys.stdin.read()
-    if not (revisions := pushes.outgoing(project, lines)):
-        return False
-    is_note = kinds.selector(settings.notes)
-    found = scan.history(project.git, [*revisions, "--remotes"], is_note, messages=False)
-    fix = "take it out of that commit (`git rebase -i`); if it is no secret, `git push --no-verify`"
-    return _complain(found._replace(findings=[f._replace(fix=fix) for f in found.findings]))
-
-
 def _check_staged_change(job: str) -> bool:
     """Warn of what the staged change breaks, and tell post-commit if that is nothing."""
-    project, settings = _here()
+    project, settings = project_and_settings()
     if not project.head or project.shallow:
         return False
     upgrade.take_over(project, _PATIENCE)
@@ -144,7 +90,7 @@ def _check_staged_change(job: str) -> bool:
         findings = check.staged(project, _notes(project, settings))
     _warn(findings, "cm stale --staged")
     if findings and settings.block_stale:
-        _say("the commit is stopped because `block_stale` is set")
+        say("the commit is stopped because `block_stale` is set")
         return True
     # The check is too slow to run under the lock, so the state is read again.
     with lock(project.git_dir, _PATIENCE):
@@ -173,7 +119,7 @@ def _may_break(project: Project, settings: Settings, state: State) -> bool:
 
 def _warn_of_incoming(job: str) -> bool:
     """Say what a pull, merge or rebase has just made stale."""
-    project, settings = _here()
+    project, settings = project_and_settings()
     before = project.commit("ORIG_HEAD")
     if (
         before
@@ -200,35 +146,23 @@ def _notes(project: Project, settings: Settings) -> list[kinds.Note]:
 
 
 def _warn(findings: list[Finding], command: str) -> None:
-    _complain(Result(0, findings[:_MOST_SHOWN]))
+    complain(Result(0, findings[:_MOST_SHOWN]))
     if len(findings) > _MOST_SHOWN:
-        _say(f"and {len(findings) - _MOST_SHOWN} more; see `{command}`")
-
-
-def _scan_store_commit(job: str) -> bool:
-    from cm_guard.store.sync import guard
-
-    return _complain(guard.staged(Project.require()))
-
-
-def _scan_store_push(job: str) -> bool:
-    from cm_guard.store.sync import guard
-
-    return _complain(guard.pushed(Project.require(), sys.stdin.read()))
+        say(f"and {len(findings) - _MOST_SHOWN} more; see `{command}`")
 
 
 # Each step is given the job's name, and returns whether git must stop.
 _JOBS: dict[str, tuple[Callable[[str], bool], ...]] = {
     "post-checkout": (_follow,),
-    "pre-commit": (_scan_staged, _check_staged_change, _renew_brief),
-    "pre-merge-commit": (_scan_staged,),
-    "pre-push": (_scan_pushed,),
+    "pre-commit": (gate.scan_staged, _check_staged_change, _renew_brief),
+    "pre-merge-commit": (gate.scan_staged,),
+    "pre-push": (gate.scan_pushed,),
     "post-commit": (_follow,),
     "post-merge": (_follow, _warn_of_incoming),
     "post-rewrite": (_follow, _warn_of_incoming),
     # The two halves of pre-commit, which the pre-commit framework runs apart.
-    "secrets": (_scan_staged,),
+    "secrets": (gate.scan_staged,),
     "stale": (_check_staged_change,),
-    "store-pre-commit": (_scan_store_commit,),
-    "store-pre-push": (_scan_store_push,),
+    "store-pre-commit": (gate.scan_store_commit,),
+    "store-pre-push": (gate.scan_store_push,),
 }

@@ -1,0 +1,37 @@
+"""What the steps of a hook share."""
+
+import functools
+import sys
+
+from cm_guard.base import config
+from cm_guard.base.config import Settings
+from cm_guard.base.errors import CmError
+from cm_guard.base.finding import Result
+from cm_guard.git.project import Project
+from cm_guard.notes import kinds
+
+
+def say(message: str) -> None:
+    from cm_guard import reports
+
+    print(reports.remark(message), file=sys.stderr)
+
+
+def complain(result: Result) -> bool:
+    if result.findings or result.unchecked:
+        from cm_guard import reports
+
+        sys.stderr.write(reports.complaint(result))
+    return result.exit_code != 0
+
+
+@functools.cache
+def project_and_settings() -> tuple[Project, Settings]:
+    project = Project.require()
+    try:
+        settings = config.load(project.root)
+        kinds.selector(settings.notes)
+    except CmError as error:
+        say(f"{error}. Until then cm uses its defaults")
+        return project, Settings()
+    return project, settings

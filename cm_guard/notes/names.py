@@ -1,0 +1,95 @@
+"""The files that cm guards for their name alone. The hot path imports this, so it has no `re`.
+
+`selection.py` adds what the settings name, and what notes import or link to.
+"""
+
+from cm_guard.base.layout import is_markdown
+
+# An agent loads a note as instructions or memory, and every check reads it.
+NOTE = "note"
+# Any other guarded file is read for secrets only.
+OTHER = "other"
+
+# At the root in any case, and below it as written here: `docs/agents.md` is a page about agents.
+NOTE_FILES = (
+    *("AGENTS.md", "AGENT.md", "CLAUDE.md", "GEMINI.md", "QWEN.md", "SKILL.md"),
+    *("AGENTS.local.md", "CLAUDE.local.md", "GEMINI.local.md", "QWEN.local.md"),
+    *("AGENTS.override.md", "copilot-instructions.md"),
+    *(".cursorrules", ".clinerules", ".windsurfrules", ".roorules", ".goosehints"),
+)
+# Folders at any depth whose Markdown is notes, beside `memory/` at the root.
+MEMORY_FOLDERS = ("handoffs", "memory-bank", "project_memory")
+AGENT_FOLDERS = (
+    *(".agent", ".agents", ".amazonq", ".augment", ".claude", ".cline", ".clinerules", ".codex"),
+    *(".continue", ".copilot", ".cursor", ".gemini", ".junie", ".kilocode", ".kiro", ".opencode"),
+    *(".qwen", ".roo", ".serena", ".trae", ".windsurf"),
+)
+# Copilot shares `.github/` with much else.
+COPILOT_FOLDERS = ("agents", "chatmodes", "copilot", "hooks", "instructions", "prompts", "skills")
+# What holds notes in an agent's folder. `rules` stands for Roo's `rules-code` too.
+_NOTE_PLACES = (
+    *("agent", "agents", "chatmodes", "command", "commands", "instructions", "memories", "memory"),
+    *("mode", "modes", "output", "prompts", "rules", "steering", "workflows"),
+    *("guidelines.md", "styleguide.md", "system.md"),
+)
+SETTINGS_FILES = (
+    *(".mcp.json", "mcp.json", "mcp_config.json", "mcp-config.json", "cline_mcp_settings.json"),
+    *(".claude.json", "claude_desktop_config.json", "opencode.json", "opencode.jsonc", ".roomodes"),
+    *(".aider.conf.yml", ".aider.model.settings.yml"),
+    *(".aider.chat.history.md", ".aider.input.history"),
+)
+_PROSE = (".md", ".mdc", ".mdx", ".markdown", ".txt", ".rst", ".adoc", ".org", ".prompt")
+_SETTINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml", ".env", ".hook", ".rules")
+_NOTE_FILES_IN_ANY_CASE = frozenset(name.lower() for name in NOTE_FILES)
+
+
+def role_of(path: str) -> str:
+    """Return NOTE, OTHER or "" for a path from the root."""
+    *folders, name = path.lower().split("/")
+    if folders[:1] == [".cm"] or name.startswith("cm-brief."):
+        return OTHER
+    if name in _NOTE_FILES_IN_ANY_CASE and (not folders or path[-len(name) :] in NOTE_FILES):
+        return NOTE
+    if is_markdown(name):
+        in_memory = folders[:1] == ["memory"] or any(f in MEMORY_FOLDERS for f in folders)
+        if in_memory or is_handoff(path):
+            return NOTE
+    if name in SETTINGS_FILES:
+        return OTHER
+    below = [*folders, name]
+    for folder in folders:
+        del below[0]
+        if folder in AGENT_FOLDERS or (folder == ".github" and below[0] in COPILOT_FOLDERS):
+            return _role_in(folder, below)
+    return ""
+
+
+def _role_in(agent_folder: str, below: list[str]) -> str:
+    place, name = below[0], below[-1]
+    if "node_modules" in below:
+        return ""
+    holds_notes = agent_folder == ".clinerules" or place.partition("-")[0] in _NOTE_PLACES
+    # Gemini CLI and Qwen Code write a command as TOML.
+    is_command = place == "commands" and name.endswith(".toml")
+    if holds_notes and (is_prose(name) or is_command or "." not in name):
+        return NOTE
+    # A skill's scripts and data are code.
+    is_settings = name.endswith(_SETTINGS) and place != "skills"
+    return OTHER if is_prose(name) or is_settings else ""
+
+
+def is_handoff(path: str) -> bool:
+    """Know `handoffs/pay.md`, `HANDOVER.md` and `pay-handoff.md`, in any folder."""
+    *folders, name = path.lower().split("/")
+    if "handoffs" in folders:
+        return True
+    # `.claude/commands/handoff.md` says how to write one.
+    if folders and folders[-1] in ("command", "commands", "prompts", "workflows"):
+        return False
+    return name.startswith(("handoff", "handover")) or name.endswith(
+        ("-handoff.md", "-handoff.mdc")
+    )
+
+
+def is_prose(path: str) -> bool:
+    return path.lower().endswith(_PROSE)
