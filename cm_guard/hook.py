@@ -10,18 +10,26 @@ def main() -> None:
     job, *args = sys.argv[1:] or [""]
     if os.environ.get("CM_GUARD_RUNNING"):
         return
-    code = 0
-    if not fast.handle(job, args):
-        if sys.flags.no_site:
-            import site
-
-            site.main()
-        if job.startswith("agent-"):
-            from cm_guard.hooks.claude import run
-        else:
-            from cm_guard.hooks.jobs import run
-        code = run(job)
+    try:
+        code = 0 if fast.handle(job, args) else _ordinary(job)
+    except KeyboardInterrupt:
+        code = 130
     sys.stdout.flush()
     sys.stderr.flush()
     # Nothing is left to tidy, and tidying takes milliseconds.
     os._exit(code)
+
+
+def _ordinary(job: str) -> int:
+    from cm_guard.base import utf8
+
+    utf8.ensure()
+    if sys.flags.no_site:
+        import site
+
+        site.main()
+    if job.startswith("agent-"):
+        from cm_guard.hooks.claude import run
+    else:
+        from cm_guard.hooks.jobs import run
+    return run(job)

@@ -128,3 +128,25 @@ def test_nothing_that_nobody_deleted_is_lost_and_no_summary_comes_back(seed):
 def test_a_label_goes_after_any_bullet(bullet):
     base, ours, theirs = (f"# Goal\n{bullet}Ship in {month}\n" for month in ("May", "June", "July"))
     assert f"\n{bullet}[sync conflict 1/2] Ship in June\n" in merge.notes(base, ours, theirs)
+
+
+@pytest.mark.parametrize(
+    ("base", "ours", "theirs", "merged"),
+    [
+        ("a:\n  b: 0\n  c: 0", "a:\n  b: 1\n  c: 0", "a:\n  b: 0\n  c: 2", "a:\n  b: 1\n  c: 2"),
+        ("z: 0", "z: 0\na:\n    name: 1", "z: 0\na:\n    c: 2", "z: 0\na:\n    name: 1\n    c: 2"),
+        ("a b: 0\nc.d: 0", "a b: 1\nc.d: 0", "a b: 0\nc.d: 2", "a b: 1\nc.d: 2"),
+        ("a:\n  name: 0", "a:\n  name: one", "a:\n  name: two", None),
+        ("a: {b: 0, c: 0}", "a: {b: one, c: 0}", "a: {b: 0, c: two}", None),
+        ("a:\n- b: 0", "a:\n- b: one", "a:\n- b: two", None),
+        ("a: |\n  zero", "a: |\n  one", "a: |\n  two", None),
+        ("a: 0", "a: 1 # one", "a: 1 # two", None),
+        ("a: 0", "a: [one", "a: [two", None),
+    ],
+)
+def test_nested_front_matter_is_merged_or_labelled(base, ours, theirs, merged):
+    text = merge.notes(*(f"---\n{front}\n---\n" for front in (base, ours, theirs)))
+    if merged:
+        assert text == f"---\n{merged}\n---\n"
+    else:
+        assert "one" in text and "two" in text and text.count("[sync conflict") == 2

@@ -1,6 +1,5 @@
 """Caches can be deleted or damaged, and an install can be upgraded in place."""
 
-import marshal
 import shutil
 import sys
 
@@ -102,7 +101,7 @@ def test_any_damaged_field_is_loaded_as_empty(guarded, state_file):
     whole = State(guarded.root / ".git")
     assert whole.shown and whole.views and whole.marks and all(whole.watch)
     for value in damaged(cache.load(state_file)):
-        state_file.write_bytes(marshal.dumps(value))
+        cache.dump(state_file, value if isinstance(value, dict) else {})
         state = State(guarded.root / ".git")
         assert state.watch in (whole.watch, ([], b"", b"")) or not state.watch[0][1:]
         assert isinstance(state.harmless, str)
@@ -136,6 +135,16 @@ def test_a_damaged_state_stops_no_command_or_hook(guarded, state_file, damage):
         cache.dump(state_file, state)
         assert "failed" not in guarded.run(*command).stderr
     assert guarded.context_file.parent.name == "other"
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data.replace(b"main goal", b"evil goal"), lambda _: b"(garbage"]
+)
+def test_a_state_with_changed_bytes_is_not_believed(guarded, state_file, damage):
+    guarded.git("switch", "other")
+    state_file.write_bytes(damage(state_file.read_bytes()))
+    guarded.git("switch", "main")
+    assert "main goal" in guarded.read(".cm/brief.md")
 
 
 @pytest.fixture

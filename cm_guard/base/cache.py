@@ -3,6 +3,7 @@
 The hot path imports this, so it loads nothing but `os` and what is built into Python.
 """
 
+import _imp
 import marshal
 import os
 import stat
@@ -19,20 +20,35 @@ Stamp = tuple[int, int, int]
 _GenericAlias: "Any" = type(list[str])  # Importing it from `types` would cost a module.
 _RECENT = 16
 _LARGEST = 32 * 2**20
+_MARSHALLED_DICT = (b"{", b"\xfb")
 _PRIME = 0x9E3779B97F4A7DCF
 
 
 def load(file: atomic.StrPath) -> "dict[str, Any]":
     """Return what `dump` wrote. A missing or damaged cache is an empty one."""
-    try:
-        value = marshal.loads(content(file))
-    except (EOFError, ValueError, TypeError):
-        return {}
-    return value if isinstance(value, dict) else {}
+    data = content(file)
+    # Damage can make `marshal` hang, or leave a cache that loads and says something else.
+    return marshal.loads(data[8:]) if data[:8] == _seal(data[8:]) else {}
 
 
 def dump(file: atomic.StrPath, value: "dict[str, Any]") -> None:
-    atomic.write(file, marshal.dumps(value, 4), mode=0o600, sync=False)
+    data = marshal.dumps(value, 4)
+    atomic.write(file, _seal(data) + data, mode=0o600, sync=False)
+
+
+def _seal(data: bytes) -> bytes:
+    """Return the hash that Python checks its own compiled files with. It is built in, and quick."""
+    return _imp.source_hash(0, data)
+
+
+def load_unsealed(file: atomic.StrPath) -> "dict[str, Any]":
+    """Return a cache of version 0.1, which had no seal."""
+    data = content(file)
+    try:
+        value = marshal.loads(data) if data.startswith(_MARSHALLED_DICT) else None
+    except (EOFError, ValueError, TypeError):
+        return {}
+    return value if isinstance(value, dict) else {}
 
 
 def checked(value: "Any", kind: "type[Value]") -> "Value":

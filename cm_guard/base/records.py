@@ -20,7 +20,7 @@ def read(place: Path, parse: Callable[[dict[str, Any]], _Value], *, fix: str) ->
     file = Path(f"{place}.json")
     if not file.exists():
         # A record may also stand at `place` itself, unversioned and in the cache's format.
-        return parse(cache.load(place))
+        return parse(cache.load_unsealed(place))
     try:
         stored = json.loads(file.read_bytes())
         if stored["version"] > _VERSION:

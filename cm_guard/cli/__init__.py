@@ -7,6 +7,7 @@ from importlib import import_module
 
 import click
 
+from cm_guard.base import utf8
 from cm_guard.base.errors import CmError, describe
 from cm_guard.base.finding import Refused, Result
 
@@ -80,6 +81,7 @@ def cm() -> None:
 
 
 def main() -> None:
+    utf8.ensure()
     # Most of a short command is imports, which leave no garbage to collect.
     gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
@@ -89,6 +91,8 @@ def main() -> None:
         sys.stdout.flush()
     except BrokenPipeError:
         os._exit(141)
+    except KeyboardInterrupt:
+        code = 130
     gc.freeze()
     sys.exit(code)
 

@@ -1,6 +1,7 @@
 """Commands that put cm into a project or a shell, and take it out."""
 
 from contextlib import suppress
+from pathlib import Path
 
 import click
 
@@ -11,6 +12,7 @@ from cm_guard.cli import here, output
 from cm_guard.contexts import generated
 from cm_guard.contexts.refresh import refresh, refresh_files
 from cm_guard.git.project import Project
+from cm_guard.git.runner import Git
 
 
 @click.command("init")
@@ -41,6 +43,7 @@ def init_command(
     from cm_guard.install import hooks, managers, removal, workflow
     from cm_guard.install import pre_commit as framework
 
+    Git(Path.cwd()).require_recent()
     with here.workspace(check_key=True) as workspace:
         project = workspace.project
         with workspace.store.locked():

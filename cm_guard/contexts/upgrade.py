@@ -41,7 +41,7 @@ def take_over_store(home: Path) -> None:
 
 
 def _old_view(git_dir: Path) -> View | None:
-    old = cache.load(git_dir / layout.STATE)
+    old = cache.load_unsealed(git_dir / layout.STATE)
     if "version" in old or not isinstance(old.get("shown"), dict):
         return None
     return View.restored(old["shown"] | {"chosen": bool(old.get("override"))})

@@ -35,6 +35,8 @@ class Project:
             if "not a git repository" in error.problem or "work tree" in error.problem:
                 return None
             raise
+        if answer.startswith("--"):  # An old git repeats the option that it doesn't know.
+            Git(Path.cwd()).require_recent()
         root, git_dir, common_dir, shallow = answer.split("\n")
         return cls(Path(root), Path(git_dir), Path(common_dir), shallow=shallow == "true")
 
@@ -76,6 +78,10 @@ class Project:
         """Git's configuration, with section and key in lower case as git prints them."""
         entries = (entry.partition("\n") for entry in self.git.fields("config", "-z", "--list"))
         return {key: value for key, _, value in entries}
+
+    def is_on(self, key: str) -> bool:
+        """Return whether a switch of git's configuration is on, as it is unless it is set."""
+        return key not in self.config or self.git.maybe("config", "--type=bool", key) != "false"
 
     def remember(self, key: str, value: str | None) -> None:
         """Set or unset one key of the repository's own configuration."""

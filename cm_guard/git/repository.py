@@ -35,7 +35,7 @@ class Repository(git.Git):
 
     def execute(self, command: Any, **options: Any) -> Any:  # type: ignore[override]
         """Run one of GitPython's commands. With `with_exceptions=False`, a failure gives ""."""
-        status, out, err = self._run("--literal-pathspecs", *command[1:])
+        status, out, err = self._run(*runner.OPTIONS, *command[1:])
         if status and options.get("with_exceptions", True):
             raise runner.Git(self.home).failure(os.fsencode(err))
         return out
@@ -51,7 +51,7 @@ class Repository(git.Git):
     def push_commit(self, commit: str, branch: str, timeout: float) -> str | None:
         """Return why the remote turned the commit down, as when another machine came first."""
         status, out, err = self._call_remote(
-            timeout, "push", "--porcelain", "origin", f"{commit}:refs/heads/{branch}"
+            timeout, "push", "--porcelain", "--no-signed", "origin", f"{commit}:refs/heads/{branch}"
         )
         if not status:
             return None
@@ -81,7 +81,12 @@ class Repository(git.Git):
         return answer
 
 
-def _unreachable(err: str, timeout: float) -> Unreachable:
+def _unreachable(err: str, timeout: float) -> CmError:
+    if "mismatched algorithms" in err or "hash algorithm" in err:
+        return CmError(
+            "the remote uses SHA-256, and a store uses SHA-1",
+            fix="give one that was made with `git init --bare --object-format=sha1`",
+        )
     first = next((line for line in err.splitlines() if not line.startswith("Warning")), "")
     reason = f"no answer in {timeout:g} s" if first.startswith("Timeout") else first
     return Unreachable(

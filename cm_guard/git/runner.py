@@ -1,6 +1,7 @@
 """The small runner behind hooks and everyday commands."""
 
 import os
+import re
 import subprocess
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,6 +10,17 @@ from cm_guard.base.errors import CmError
 
 # Set in every git that cm starts. The first keeps a hook that it fires from calling cm again.
 VARIABLES = {"CM_GUARD_RUNNING": "1", "GIT_OPTIONAL_LOCKS": "0", "LANGUAGE": "en"}
+# Git refuses these beside `--literal-pathspecs`.
+VARIABLES |= {f"GIT_{kind}_PATHSPECS": "0" for kind in ("GLOB", "NOGLOB", "ICASE")}
+# Given to every git that cm starts, so that the user's settings don't change what it prints.
+OPTIONS = (
+    "--literal-pathspecs",
+    *("-c", "i18n.logOutputEncoding=UTF-8", "-c", "i18n.commitEncoding=UTF-8"),
+    *("-c", "color.ui=never", "-c", "color.diff=never", "-c", "color.grep=never"),
+    *("-c", "grep.patternType=basic"),
+)
+_OLDEST = (2, 39)
+_INSTALL = "install git 2.39 or newer"
 
 # What git hands to a hook about the project. Inherited, it would make a command in the
 # store commit onto the user's branch, or under another author's name and date.
@@ -40,7 +52,7 @@ class Git:
 
     def start(self, *args: str, env: Mapping[str, str] | None = None) -> subprocess.Popen[bytes]:
         """Start git with three pipes, for output that is read as it comes."""
-        command = ["git", "-C", str(self.folder), "--literal-pathspecs", *args]
+        command = ["git", "-C", str(self.folder), *OPTIONS, *args]
         dropped = PROJECT_VARIABLES if self.foreign else ()
         kept = {name: value for name, value in os.environ.items() if name not in dropped}
         variables = {**kept, **VARIABLES, **(env or {})}
@@ -48,7 +60,7 @@ class Git:
         try:
             return subprocess.Popen(command, env=variables, stdin=pipe, stdout=pipe, stderr=pipe)
         except FileNotFoundError:
-            raise CmError("git is not on PATH", fix="install git 2.39 or newer") from None
+            raise CmError("git is not on PATH", fix=_INSTALL) from None
 
     def raw(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
         with self.start(*args, env=env) as process:
@@ -59,9 +71,18 @@ class Git:
 
     def failure(self, stderr: bytes) -> GitError:
         lines = stderr.decode("utf-8", "replace").strip().splitlines() or ["no message"]
+        if any(line.startswith("usage:") for line in lines):
+            self.require_recent()
         reason = next((line for line in lines if line.startswith("fatal")), lines[0])
         problem = f"git failed in {self.folder} ({reason})"
         return GitError(problem, fix="put that right and try again")
+
+    def version(self) -> tuple[int, ...]:
+        return tuple(map(int, re.findall(r"\d+", self("version"))[:2]))
+
+    def require_recent(self) -> None:
+        if (version := self.version()) < _OLDEST:
+            raise CmError(f"git {version[0]}.{version[1]} is too old for cm-guard", fix=_INSTALL)
 
     def __call__(self, *args: str, stdin: bytes = b"") -> str:
         return os.fsdecode(self.raw(*args, stdin=stdin)).removesuffix("\n")

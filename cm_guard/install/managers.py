@@ -1,7 +1,5 @@
 """Choosing how git reaches cm in a project that may already have a hook manager."""
 
-import re
-
 from cm_guard.base import cache
 from cm_guard.git.project import Project
 from cm_guard.install import hooks
@@ -53,7 +51,7 @@ def missing(project: Project) -> list[str]:
     def reached(event: str) -> bool:
         if f"hook.cm-{event}.event" in project.config and _has_config_hooks(project):
             switches = (f"hook.{name}.enabled" for name in (event, f"cm-{event}"))
-            return all(project.config.get(switch) != "false" for switch in switches)
+            return all(map(project.is_on, switches))
         if own_folder and hooks.is_present(project.common_dir, event):
             return True
         script = cache.content((folder / event).resolve())
@@ -75,7 +73,7 @@ def _folder(project: Project) -> str:
 
 
 def _has_config_hooks(project: Project) -> bool:
-    return tuple(map(int, re.findall(r"\d+", project.git("version"))[:2])) >= (2, 54)
+    return project.git.version() >= (2, 54)
 
 
 def _line(event: str, arguments: str = ' "$@"') -> str:

@@ -10,6 +10,8 @@ from cm_guard.base.files import bom_of, without_bom
 from cm_guard.notes import headings, markdown
 
 _KEY = re.compile(r"([\w-]+)[ \t]*:(?:\s|$)")
+# Inside front matter a key may also be quoted, or have spaces and dots.
+_ANY_KEY = re.compile(r"""(["']?[\w@$/][^:#\n]*?)[ \t]*:(?:\s|$)""")
 _SENTENCE_ENDS = tuple(".!?:;|。！？：；")
 _DEEPEST_LEVEL = 6
 
@@ -62,7 +64,7 @@ class Document:
     @cached_property
     def fields(self) -> dict[str, range]:
         """The lines of each front-matter key."""
-        keys = [(m[1].lower(), n) for n in self.front if (m := _KEY.match(self.lines[n]))]
+        keys = [(m[1].lower(), n) for n in self.front if (m := _ANY_KEY.match(self.lines[n]))]
         ends = [*(n for _, n in keys[1:]), self.front.stop - 1]
         return {key: range(n, end) for (key, n), end in zip(keys, ends, strict=False)}
 

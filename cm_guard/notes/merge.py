@@ -1,16 +1,20 @@
 """Merging two versions of a context by meaning. No conflict marker is ever written."""
 
+import re
+import textwrap
 from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from cm_guard.base import layout, mapping
 from cm_guard.base.files import bom_of
-from cm_guard.notes import entries, origins
+from cm_guard.notes import entries, markdown, origins
 from cm_guard.notes.document import Document
 
 # The files of one context by name, None for one that is missing.
 Files = Mapping[str, str | None]
+# Keys of the front matter that only repeat what cm has recorded.
+_DESCRIBING = ("name", "project")
 
 
 def context(base: Files, ours: Files, theirs: Files) -> dict[str, str | None]:
@@ -103,26 +107,37 @@ def _count_entries(archive: str) -> Counter[str]:
     return Counter(entry.words for section in sections for entry in section.entries)
 
 
-def _merge_front(base: Document, ours: Document, theirs: Document) -> tuple[str, str]:
+def _merge_front(
+    base: Document, ours: Document, theirs: Document, *, top: bool = True
+) -> tuple[str, str]:
     """Return the merged front matter, and labelled lines for values that can't both hold."""
     lines, rivals = [], []
     for key in entries.interleave(list(ours.fields), list(theirs.fields)):
         old, mine, yours = (side.span(side.fields.get(key, ())) for side in (base, ours, theirs))
         before, one, other = (side.meta(key) for side in (base, ours, theirs))
-        if yours in (old, mine) or (mine != old and not other):
+        # A value is compared by its text too, since what is nested has none that cm reads.
+        if yours in (old, mine) or (mine != old and _is_blank(yours)):
             lines.append(mine)
-        elif mine == old or not one or one == other or key in ("name", "project"):
+        elif (
+            mine == old
+            or _is_blank(mine)
+            or (top and key in _DESCRIBING)
+            or (one and one == other and _is_flat(mine + yours))
+        ):
             lines.append(yours)
-        elif key in ("created", "updated"):
+        elif top and key in ("created", "updated"):
             mine_is_later = str(one).replace("T", " ") > str(other).replace("T", " ")
             earlier, later = (yours, mine) if mine_is_later else (mine, yours)
             lines.append(later if key == "updated" else earlier)
         elif isinstance(one, list) and isinstance(other, list) and _is_flat(mine + yours):
             kept = (v for v in one + other if v not in before or (v in one and v in other))
             lines.append(f"{key}: [{', '.join(map(mapping.scalar, dict.fromkeys(kept)))}]\n")
+        elif (nested := _merge_nested(old, mine, yours)) is not None:
+            lines.append(nested)
         else:
             lines.append(mine)
-            rivals += [entries.labelled(f"- {mine}", 1), entries.labelled(f"- {yours}", 2)]
+            rivals += [entries.labelled(markdown.bulleted(mine.rstrip()), 1)]
+            rivals += [entries.labelled(markdown.bulleted(yours.rstrip()), 2)]
     holder = ours if ours.front else theirs
     if not holder.front:
         return "", ""
@@ -131,9 +146,30 @@ def _merge_front(base: Document, ours: Document, theirs: Document) -> tuple[str,
     return f"{holder.span(range(holder.front.start, first))}{''.join(lines)}---\n", "".join(rivals)
 
 
+def _merge_nested(old: str, mine: str, yours: str) -> str | None:
+    """Merge the keys under one key. Return None if there are none, or if both changed one."""
+    heads, _, bodies = zip(*(text.partition("\n") for text in (old, mine, yours)), strict=True)
+    sides = [Document(f"---\n{textwrap.dedent(body)}---\n") for body in bodies]
+    if heads[1] != heads[2] or not all(_starts_with_key(side) for side in sides[1:]):
+        return None
+    front, rivals = _merge_front(*sides, top=False)
+    inner = front.removeprefix("---\n").removesuffix("---\n")
+    indent = bodies[1].removesuffix(bodies[1].lstrip())
+    return None if rivals or not indent else f"{heads[1]}\n{textwrap.indent(inner, indent)}"
+
+
+def _starts_with_key(note: Document) -> bool:
+    return any(lines.start == 1 for lines in note.fields.values())
+
+
+def _is_blank(yaml: str) -> bool:
+    return yaml.partition(":")[2].strip() in ("", "[]")
+
+
 def _is_flat(yaml: str) -> bool:
-    """Return whether nothing is indented but a list's own entries."""
-    return "\n " not in yaml.replace("\n  - ", "")
+    """Return whether no key has more than one value, or a list of values."""
+    values = (re.sub(r"^[\w-]+[ \t]*:", "", line) for line in yaml.split("\n"))
+    return all(re.fullmatch(r"(?:[^:{#]|:(?=\S))*", value) for value in values)
 
 
 def _merge_lines(base: str, ours: str, theirs: str) -> str:

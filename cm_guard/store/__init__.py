@@ -101,6 +101,7 @@ class Store:
     def _make(self) -> None:
         from cm_guard.install import hooks
 
+        self.git.require_recent()
         # Every machine's store must use one hash, whatever its git prefers.
         plain = {"GIT_DEFAULT_HASH": "sha1", "GIT_DEFAULT_REF_FORMAT": "files"}
         self.git.raw("init", "--quiet", "--template=", "--initial-branch=main", env=plain)
