@@ -1,4 +1,5 @@
-# Each hook finds its own files. Those that only inform are verbose, or nobody would see them.
+# Each hook finds its own files, but under `pre-commit run` cm-secrets needs to be given them.
+# Those that only inform are verbose, or nobody would see them.
 - id: cm-switch
   name: switch to the branch's context
   entry: cm-guard-hook post-checkout
@@ -15,7 +16,7 @@
   stages: [pre-commit, pre-merge-commit]
   language: python
   always_run: true
-  pass_filenames: false
+  require_serial: true
   minimum_pre_commit_version: 3.2.0
 
 - id: cm-push

@@ -10,7 +10,7 @@ from cm_guard.base.finding import Finding, Result
 from cm_guard.git import objects
 from cm_guard.git.project import Project
 from cm_guard.notes import catalog
-from cm_guard.notes.kinds import Note
+from cm_guard.notes.kinds import Note, only_notes
 from cm_guard.secrets import scan
 from cm_guard.staleness import check
 from cm_guard.staleness.history.window import Window
@@ -28,11 +28,13 @@ def run(
     progress: check.Progress | None = None,
 ) -> Result:
     def flaws(notes: Sequence[Note]) -> list[Finding]:
-        return scan.notes(notes, project) + lint.check(project, notes, settings)
+        return scan.notes(notes, project) + lint.check(project, only_notes(notes), settings)
 
     unchecked: list[str] = []
     notes = list(catalog.read(places, unchecked))
-    found = check.errors_and_reviews(project, notes, window, new_only=new_only, progress=progress)
+    found = check.errors_and_reviews(
+        project, only_notes(notes), window, new_only=new_only, progress=progress
+    )
     found += (f for f in _dated(flaws, notes, project, window) if f.new or not new_only)
     return Result(len(notes), found, unchecked)
 

@@ -3,6 +3,7 @@
 import os
 import sys
 
+from cm_guard.base import cache
 from cm_guard.hooks import fast
 
 
@@ -10,8 +11,10 @@ def main() -> None:
     job, *args = sys.argv[1:] or [""]
     if os.environ.get("CM_GUARD_RUNNING"):
         return
+    # Only the installed script starts Python without `site`. It says which cm wrote it.
+    outdated = bool(sys.flags.no_site) and os.environ.get("CM_SCRIPTS") != cache.installation()
     try:
-        code = 0 if fast.handle(job, args) else _ordinary(job)
+        code = 0 if not outdated and fast.handle(job, args) else _ordinary(job, renew=outdated)
     except KeyboardInterrupt:
         code = 130
     sys.stdout.flush()
@@ -20,7 +23,7 @@ def main() -> None:
     os._exit(code)
 
 
-def _ordinary(job: str) -> int:
+def _ordinary(job: str, *, renew: bool) -> int:
     from cm_guard.base import utf8
 
     utf8.ensure()
@@ -28,7 +31,13 @@ def _ordinary(job: str) -> int:
         import site
 
         site.main()
-    if job.startswith("agent-"):
+    if renew:
+        from cm_guard.install import renewal
+
+        renewal.renew()
+    if job == "agent-gemini":
+        from cm_guard.hooks.gemini import run
+    elif job.startswith("agent-"):
         from cm_guard.hooks.claude import run
     else:
         from cm_guard.hooks.jobs import run

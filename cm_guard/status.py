@@ -9,7 +9,7 @@ from cm_guard.base.finding import Finding
 from cm_guard.contexts.workspace import Workspace
 from cm_guard.install import hooks, managers, pre_commit
 from cm_guard.notes import catalog, entries
-from cm_guard.notes.kinds import Note
+from cm_guard.notes.kinds import Note, only_notes
 from cm_guard.secrets import scan
 from cm_guard.staleness import check
 from cm_guard.store import edits, sync
@@ -40,14 +40,14 @@ def lines(workspace: Workspace) -> Iterator[Line]:
         yield Line("edits", f"cm never saves {_few(strays)}", f"write in {layout.CONTEXT}")
 
     notes = []
-    for place in catalog.everything(project, workspace.settings):
+    for place in catalog.all_guarded(project, workspace.settings):
         try:
             notes.append(place.read())
         except CmError as error:
             yield Line("notes", error.problem, error.fix, error=True)
     short = {str(context.file): f"{layout.CONTEXT_LINK}/{layout.CONTEXT}"}
     yield _findings("secrets", lambda: scan.notes(notes, project), "cm scan --fix", short)
-    yield _findings("stale", lambda: check.errors(project, notes), "cm stale", short)
+    yield _findings("stale", lambda: check.errors(project, only_notes(notes)), "cm stale", short)
     yield _sync(workspace, notes)
     yield _hooks(workspace)
 

@@ -1,24 +1,47 @@
 # What each of cm-guard's hooks does: JOB EVENT [ARGUMENT]...  `cm init` wrote it.
-cm_job=$1 cm_earlier=${0%/*}/../hooks.before-cm/$2 cm_runner=${0%/*}/../cm/run cm_status=0
+cm_job=$1 cm_event=$2 cm_status=0
+cm_aside=${0%/*}/../hooks.before-cm cm_runner=${0%/*}/../cm/run
 shift 2
 
-# The hook that was here first keeps its name, arguments, input and exit code.
-case $cm_job in
-  *pre-push)
-    cm_input=$(cat; echo .)
-    if [ -x "$cm_earlier" ]; then
-      printf %s "${cm_input%.}" | "$cm_earlier" "$@" || return
-    elif [ -d "${0%/*}/../lfs/objects" ] && command -v git-lfs >/dev/null; then
-      # Git LFS adds its hook when first used, and can't where there is one already.
-      printf %s "${cm_input%.}" | git lfs pre-push "$@" || return
-    fi
-    [ -r "$cm_runner" ] || return 0
-    printf %s "${cm_input%.}" | sh "$cm_runner" "$cm_job" "$@"
-    return ;;
-  *pre-*) [ ! -x "$cm_earlier" ] || "$cm_earlier" "$@" || return ;;
-  *) [ ! -x "$cm_earlier" ] || "$cm_earlier" "$@" || cm_status=$? ;;
-esac
+@INCLUDE input.sh@
 
-set -- "$cm_job" "$@"
-if [ -r "$cm_runner" ]; then . "$cm_runner"; fi
-return $cm_status
+# A link to this hook is a hook of another name, and so is the earlier hook when called through it.
+if [ -L "$0" ]; then
+  cm_name=${0##*/}
+  if [ -e "$cm_aside/$cm_event" ]; then
+    if [ ! -e "$cm_aside/$cm_name" ] || [ "$cm_aside/$cm_name" -ef "$0" ]; then
+      ln -sf "$cm_event" "$cm_aside/$cm_name"
+    fi
+  fi
+  case " "@EVENTS@" " in
+    *" $cm_name "*) cm_job=${cm_job%"$cm_event"}$cm_name ;;
+    *) cm_job= ;;
+  esac
+  cm_event=$cm_name
+fi
+
+# The hook that was here first keeps its name, arguments, input and exit code.
+if [ -x "$cm_aside/$cm_event" ]; then
+  # It finds its helpers beside itself, those that were added later too.
+  for cm_file in "${0%/*}"/*; do
+    cm_name=${cm_file##*/}
+    case " "@EVENTS@" cm-guard.sh " in *" ${cm_name%.legacy} "*) continue ;; esac
+    case $cm_name in *.sample) continue ;; esac
+    [ -e "$cm_aside/$cm_name" ] || ln -sf "../hooks/$cm_name" "$cm_aside/$cm_name"
+  done
+  case $cm_event in pre-push | post-rewrite) cm_keep_input ;; esac
+  "$cm_aside/$cm_event" "$@" || cm_status=$?
+  cm_rewind
+elif [ "$cm_event" = pre-push ] && [ -d "${0%/*}/../lfs/objects" ] && command -v git-lfs >/dev/null; then
+  # Git LFS adds its hook when first used, and can't where there is one already.
+  cm_keep_input
+  git lfs pre-push "$@" || cm_status=$?
+  cm_rewind
+fi
+case $cm_event in pre-*) [ "$cm_status" = 0 ] || return "$cm_status" ;; esac
+
+if [ -n "$cm_job" ] && [ -r "$cm_runner" ]; then
+  set -- "$cm_job" "$@"
+  . "$cm_runner"
+fi
+return "$cm_status"

@@ -3,30 +3,27 @@
 cm_python=@PYTHON@
 cm_library=@LIBRARY@
 cm_store=@STORE@
+cm_version=@VERSION@
+
+@INCLUDE input.sh@
 
 cm_run() {
-  [ -z "${CM_GUARD_RUNNING-}" ] || return 0
-  case "$1 ${2-}" in "post-rewrite amend") return 0 ;; esac
+  [ -x "$cm_python" ] && [ -f "$cm_library/cm_guard/hook.py" ] || return 1
   # A git client that was not started from a shell lacks the shell's CM_HOME.
-  [ -z "$cm_store" ] || export CM_HOME="${CM_HOME:-$cm_store}"
-
-  if [ -x "$cm_python" ] && [ -f "$cm_library/cm_guard/hook.py" ]; then
-    # Isolated, so that nothing in the project is imported; without `site`, which is slow.
-    "$cm_python" -I -S -c 'import gc, sys
+  # Python is isolated, so that nothing in the project is imported, and without `site`, which is slow.
+  CM_HOME=${CM_HOME:-$cm_store} CM_SCRIPTS=$cm_version "$cm_python" -I -S -c 'import gc, sys
 gc.disable()
 sys.path.append(sys.argv.pop(1))
 from cm_guard.hook import main
 main()' "$cm_library" "$@" && return
-    case $? in 3 | 130) exit 1 ;; esac
-  fi
-
-  cm_repair="install cm-guard again, then run \`cm init\` in the project"
-  case $1 in
-    store-pre-push) echo "cm: cm-guard can't run, so the push is refused; $cm_repair" >&2; exit 1 ;;
-    *pre-*) echo "cm: cm-guard can't run, so secrets were not checked; $cm_repair" >&2 ;;
-    post-checkout) echo "cm: cm-guard can't run, so the context stays; $cm_repair" >&2 ;;
-  esac
-  return 0
+  case $? in 3 | 130) exit 1 ;; esac
+  return 1
 }
 
-cm_run "$@"
+@INCLUDE lost.sh@
+
+if [ -z "${CM_GUARD_RUNNING-}" ] && [ "$1 ${2-}" != "post-rewrite amend" ]; then
+  case $1 in *pre-push) cm_keep_input ;; esac
+  cm_run "$@" || cm_lost "$@"
+  cm_rewind
+fi

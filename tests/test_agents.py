@@ -73,7 +73,10 @@ def test_each_worktrees_copies_follow_it_and_uninstall_leaves_nothing(project, m
 
     other = Project(machine, machine.home / "second tree")
     project.git("worktree", "add", other.root, "x")
-    assert yaml.safe_load(other.read(AIDER)) == {"read": [str(other.root / ".cm/brief.md")]}
+    assert yaml.safe_load(other.read(AIDER)) == {
+        "read": [str(other.root / ".cm/brief.md")],
+        "git-commit-verify": True,
+    }
     assert other.read(CLAUDE) == project.read(CLAUDE)
     other.cm("teach", "Use tabs")
     other.commit({})
@@ -244,6 +247,7 @@ def test_a_record_of_version_0_1_gives_the_settings_back(project, first):
     added = [(("read",), [str(project.root / ".cm/brief.md")])]
     record = {"for": [str(project.root), server, "aider"], "files": {AIDER: (THEIRS[AIDER], added)}}
     project.write({".git/cm/wiring": marshal.dumps(record, 4)})
+    project.write({AIDER: project.read(AIDER).replace("\ngit-commit-verify: true\n", "")})
     project.git(*first)
     assert (project.root / ".git/cm/wiring.json").exists() == (first[0] == "switch")
     project.cm("uninstall")

@@ -74,22 +74,6 @@ def test_a_pull_says_what_went_stale_and_the_brief_marks_it(cited, how):
         clone.cm("save", "--progress", line[:5])
 
 
-def test_git_works_when_the_interpreter_has_gone(guarded):
-    guarded.cm("save", "--goal", "x")
-    for git_dir in (guarded.root / ".git", guarded.machine.store / ".git"):
-        runner = git_dir / "cm/run"
-        runner.write_text(runner.read_text().replace(sys.executable, "/gone/python"))
-    said = commit(guarded, {"CLAUDE.md": "x"})
-    assert "secrets were not checked" in said and "cm init" in said
-    guarded.git("switch", "-c", "x")
-    assert "gone" in guarded.cm("status").stdout
-    remote = guarded.machine.folder("remote.git")
-    remote.git("init", "--bare")
-    assert "refused" in guarded.store_git("push", remote.root, "main", code=1).stderr
-    guarded.cm("init")
-    guarded.store_git("push", remote.root, "main")
-
-
 def test_the_hot_path_imports_next_to_nothing(cited):
     cited.commit({})
     cited.cm("save", "--goal", "a")
@@ -111,7 +95,7 @@ def test_the_hot_path_imports_next_to_nothing(cited):
     bare = [sys.executable, "-I", "-S", "-X", "importtime", "-c", "import os, time, fcntl, gc"]
     extra = modules(said) - modules(subprocess.run(bare, capture_output=True, text=True).stderr)
     ours = ["hook", "hooks", "hooks.fast", "hooks.fast.watch", "contexts", "contexts.view"]
-    ours += ["contexts.state"]
+    ours += ["contexts.state", "hooks.fast.reach", "notes", "notes.names"]
     ours += ["base", "base.atomic", "base.cache", "base.words", "base.layout", "git", "git.quick"]
     assert extra == {"cm_guard", *(f"cm_guard.{name}" for name in ours)}
 

@@ -16,7 +16,11 @@ CONFLICT = f"{'<' * 7} HEAD\na\n{'=' * 7}\nb\n{'>' * 7} side\n"
 @pytest.mark.parametrize(
     ("path", "text", "expected"),
     [
-        ("CLAUDE.md", "---\na: [b\n---\n", [("front-matter", 1)]),
+        ("context.md", "---\na: [b\n---\n", [("front-matter", 1)]),
+        ("a/SKILL.md", "---\nname: a\nno key here\n---\n", [("front-matter", 1)]),
+        ("a/SKILL.md", "---\r\nname: a\r\ndescription: Use when: asked\r\n---\r\n", []),
+        (".claude/commands/a.md", "---\nargument-hint: [a] [b]\n---\n", []),
+        (".claude/rules/a.md", "---\npaths:\n  - **/*.ts\n---\n", []),
         ("CLAUDE.md", "---\na: b\n# Title\n", [("front-matter", 1)]),
         (".cursor/rules/a.mdc", "---\nglobs: *.ts\n---\n", []),
         ("CLAUDE.md", "\ufeff" + CONFLICT.replace("\n", "\r\n"), [("conflict-marker", 1)]),

@@ -65,4 +65,9 @@ def is_current(project: "Project", made_for: list[str] | None, paths: "Iterable[
 
 def signature(project: "Project") -> list[str]:
     """Identify all that a worktree's settings are made from."""
-    return [str(project.root), project.config.get(SERVER, ""), *wired(project)]
+    return [
+        str(project.root),
+        cache.installation(),
+        project.config.get(SERVER, ""),
+        *wired(project),
+    ]

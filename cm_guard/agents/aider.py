@@ -8,6 +8,8 @@ _SETTINGS = ".aider.conf.yml"
 AGENT = Agent(
     signs=[_SETTINGS, ".aiderignore", ".aider.chat.history.md"],
     settings=lambda project: [
-        Setting(_SETTINGS, ("read",), [str(project.root / layout.BRIEF)], default=[])
+        Setting(_SETTINGS, ("read",), [str(project.root / layout.BRIEF)], default=[]),
+        # Without this, aider commits with `--no-verify`.
+        Setting(_SETTINGS, ("git-commit-verify",), True),
     ],
 )

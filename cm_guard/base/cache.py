@@ -111,3 +111,8 @@ def keep(recent: "dict[str, Any]", key: str, value: object) -> None:
     recent[key] = value
     for old in list(recent)[:-_RECENT]:
         del recent[old]
+
+
+def installation() -> str:
+    """Return a name for this copy of cm that changes when it is upgraded in place."""
+    return str(os.stat(__file__).st_mtime_ns)

@@ -38,6 +38,12 @@ def load(root: Path) -> Settings:
     return Settings(**{key: _convert(key, value) for key, value in given.items() if value})
 
 
+def notes_in(text: str) -> tuple[str, ...]:
+    """Return only `notes:`, or raise a ValueError if the text is not YAML."""
+    globs = mapping.load(text).get("notes")
+    return tuple(_convert("notes", globs)) if globs else ()
+
+
 def _convert(key: str, value: mapping.Value) -> Any:
     default = Settings._field_defaults[key]
     if isinstance(default, tuple):

@@ -17,6 +17,7 @@ RECORD = "cm/worktree"
 # In the git directory that worktrees share: CM_HOME as `cm init` saw it.
 CHOSEN_STORE = "cm/store"
 CONTENT_CACHE = "cm/cache"
+HINTS = "cm/hints"
 
 # In the store.
 VERSION = "cm-store-version"

@@ -28,7 +28,7 @@ def check_command(
     project = Project.require()
     window = window_of(project, since=since, base=base)
     settings = config.load(project.root)
-    places = catalog.named(names, project) if names else catalog.everything(project, settings)
+    places = catalog.named(names, project) if names else catalog.all_guarded(project, settings)
     with progress_bar() as progress:
         result = check.run(project, places, settings, window, new_only=new_only, progress=progress)
     if form != "markdown":

@@ -10,7 +10,7 @@ from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Result, sum_up
 from cm_guard.cli import output
 from cm_guard.git.project import Project, store_home_of
-from cm_guard.notes import catalog, kinds
+from cm_guard.notes import catalog, guarded
 from cm_guard.secrets import scan
 
 _SHALLOW = "this clone is shallow, so older commits were not checked; run `git fetch --unshallow`"
@@ -23,7 +23,7 @@ _SHALLOW = "this clone is shallow, so older commits were not checked; run `git f
 @click.option("--fix", is_flag=True, help="Replace each value with ${NAME} and keep it aside.")
 @output.format_option
 def scan_command(names: tuple[str, ...], staged: bool, history: bool, fix: bool, form: str) -> int:
-    """Find secrets in the project's notes, or in the named files and folders.
+    """Find secrets in the project's notes and agents' settings, or in the named files and folders.
 
     A value is never printed. --fix moves it to secrets.md in the store, which is never
     committed. With --history it rewrites saves that were not pushed, and never the project.
@@ -43,9 +43,9 @@ def scan_command(names: tuple[str, ...], staged: bool, history: bool, fix: bool,
     project = Project.require()
     settings = config.load(project.root)
     # One remedy must serve whether a secret is staged or not, as after a refused `git commit -a`.
-    restaged = scan.fix_staged(project, settings) if fix else []
+    restaged = scan.fix_staged(project, guarded.in_index(project, settings.notes)) if fix else []
     if not staged:
-        places = catalog.everything(project, settings)
+        places = catalog.all_guarded(project, settings)
         if fix:
             _fix(places, project, restaged)
         return output.report(_files(places, project), form)
@@ -53,7 +53,8 @@ def scan_command(names: tuple[str, ...], staged: bool, history: bool, fix: bool,
         # The worktree's copy follows, or the next `git add` would bring the secret back.
         copies = (paths.readable(project.root, path) for path in restaged)
         _fix(catalog.named([str(file) for file in copies if file], project), project, restaged)
-    return output.report(scan.staged(project, settings), form)
+    selected = guarded.in_index(project, settings.notes)
+    return output.report(scan.staged(project.git, selected, scan.Gate(project.root)), form)
 
 
 def _named(names: Sequence[str], *, fix: bool) -> Result:
@@ -88,19 +89,21 @@ def _fix(places: list[catalog.NoteFile], project: Project | None, also: Sequence
         changed.append(note._replace(text=""))
     for path in dict.fromkeys([*also, *(note.path for note in changed)]):
         output.say(f"moved the secrets of {path} to {vault.file(store_home_of(project))}")
-    if project and any(note.kind == "context" for note in changed):
+    if project and any(note.file.is_relative_to(project.store_home.resolve()) for note in changed):
         from cm_guard.contexts import refresh
 
         refresh.refresh(project)
 
 
 def _history(project: Project | None, *, fix: bool) -> Result:
+    from cm_guard.secrets import history
     from cm_guard.store import Store
+    from cm_guard.store.sync import guard
 
     store, results = Store(store_home_of(project)), []
     if project:
-        is_note = kinds.selector(config.load(project.root).notes)
-        results.append(scan.history(project.git, ["--all"], is_note, messages=False))
+        globs = config.load(project.root).notes
+        results.append(history.of_project(project.git, ["--all"], scan.Gate(project.root), globs))
         if project.shallow:
             results.append(Result(0, [], [_SHALLOW]))
     if store.exists:
@@ -108,7 +111,8 @@ def _history(project: Project | None, *, fix: bool) -> Result:
             from cm_guard.store.sync.clean import clean_history
 
             output.say(f"unpushed saves rewritten: {clean_history(store)}")
-        results.append(scan.history(store.git, ["--all"], lambda path: True, messages=True))
+        refs = store.git("for-each-ref", "--format=%(refname)").splitlines()
+        results += [history.of_store(store.git, ["--all"]), guard.refs(store.git, refs, refs)]
     if not results:
         raise CmError("there is no project here and no store", fix="run cm inside a git project")
     return sum_up(results)

@@ -40,6 +40,7 @@ def init_command(
       cm init --agent claude --ci github
     """
     from cm_guard.agents import wiring
+    from cm_guard.hooks import gate
     from cm_guard.install import hooks, managers, removal, workflow
     from cm_guard.install import pre_commit as framework
 
@@ -58,6 +59,7 @@ def init_command(
         saved = workspace.save_edits()
         workspace.remarks += lines
         refresh_files(workspace)
+    gate.prepare(project, workspace.settings)
     if agents.wired(project):
         for tree in removal.worktrees(project)[1:]:
             refresh(tree)

@@ -56,6 +56,9 @@ class State:
         # The notes, a checksum of them, and the words that they cite: see hooks/fast/watch.py.
         watch = cache.checked(kept.get("watch"), tuple[list[str], bytes, bytes])
         self.watch = watch or ([], b"", b"")
+        # What else may be guarded than the names say, and when: see hooks/fast/reach.py.
+        reach = cache.checked(kept.get("reach"), tuple[str, bytes, str, str])
+        self.reach = reach or ("", b"", "", "")
         # The commit being made, if pre-commit found that it breaks no note.
         self.harmless = cache.checked(kept.get("harmless"), str)
 

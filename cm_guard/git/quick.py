@@ -61,6 +61,12 @@ def staged_paths() -> list[tuple[str, str]]:
     return list(zip(fields[:-1:2], fields[1::2], strict=True))
 
 
+def paths_between(old: str, new: str) -> list[str]:
+    """Return the paths in which two commits differ."""
+    listed = _run("diff-tree", "-r", "--name-only", "--no-renames", "-z", old, new, "--")
+    return os.fsdecode(listed).split("\0")[:-1]
+
+
 def staged_removals() -> bytes:
     """Return the lines that the staged change takes out of files that stay, notes aside."""
     patch = _run(
@@ -82,7 +88,11 @@ def _run(*args: str) -> bytes:
     reader, writer = os.pipe()
     with open(reader, "rb") as output:
         try:
-            to_pipe = [(os.POSIX_SPAWN_DUP2, writer, 1)]
+            # What git has to say of a failure, the ordinary path will hear again.
+            to_pipe: list[tuple[object, ...]] = [
+                (os.POSIX_SPAWN_DUP2, writer, 1),
+                (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
+            ]
             child = os.posix_spawnp("git", ["git", *args], variables, file_actions=to_pipe)
         finally:
             os.close(writer)

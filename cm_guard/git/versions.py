@@ -6,14 +6,20 @@ from typing import NamedTuple
 
 from cm_guard.git.runner import Git
 
+_FILE_OR_LINK = ("100", "120")
+
 
 class Version(NamedTuple):
-    """A regular file's content. `commit` is empty for one that is only staged."""
+    """A file's content or a link's target. `commit` is the one that wrote it, if that is known."""
 
     path: str
     mode: str
     blob: str
-    commit: str
+    commit: str = ""
+
+    @property
+    def is_link(self) -> bool:
+        return self.mode == "120000"
 
 
 def staged(git: Git) -> list[Version]:
@@ -22,10 +28,35 @@ def staged(git: Git) -> list[Version]:
     return list(_versions(git.fields("diff", "--cached", *options, "--ignore-submodules")))
 
 
-def links(git: Git) -> list[str]:
-    """Return the paths of the symbolic links in the index."""
-    entries = git.fields("ls-files", "--stage", "-z")
-    return [entry.partition("\t")[2] for entry in entries if entry.startswith("120000")]
+def staged_paths(git: Git, kinds: str = "ADMT") -> list[str]:
+    """Return the paths that the next commit adds, deletes, modifies or gives another type."""
+    options = ("--name-only", "-z", "--no-renames", "--no-relative", f"--diff-filter={kinds}")
+    return git.fields("diff", "--cached", *options)
+
+
+def in_index(git: Git) -> list[Version]:
+    return _listed(git.fields("ls-files", "--stage", "-z"), blob_at=1)
+
+
+def in_commit(git: Git, commit: str) -> list[Version]:
+    return _listed(git.fields("ls-tree", "-r", "-z", "--full-tree", commit), blob_at=2)
+
+
+def _listed(entries: list[str], blob_at: int) -> list[Version]:
+    found = []
+    for entry in entries:
+        if entry.startswith(_FILE_OR_LINK):
+            facts, _, path = entry.partition("\t")
+            words = facts.split()
+            found.append(Version(path, words[0], words[blob_at]))
+    return found
+
+
+def commits_of(git: Git, names: list[str]) -> list[str]:
+    """Return the distinct commits that these names lead to, leaving out any that leads to none."""
+    asked = os.fsencode("".join(f"{name}^{{commit}}\n" for name in names))
+    rows = git("cat-file", "--batch-check=%(objectname)", stdin=asked).split("\n") if names else []
+    return list(dict.fromkeys(row for row in rows if row.isalnum()))
 
 
 def restage(git: Git, version: Version, content: bytes) -> None:
@@ -49,5 +80,5 @@ def _versions(fields: list[str]) -> Iterator[Version]:
             continue
         # One colon, mode and id for each parent, then the mode and id of the result.
         words, path = field.split(), next(rest)
-        if (mode := words[field.count(":")]).startswith("100"):
+        if (mode := words[field.count(":")]).startswith(_FILE_OR_LINK):
             yield Version(path, mode, words[-2], commit)

@@ -67,7 +67,7 @@ def _check(job: Job) -> tuple[Result, markdown.Page]:
 
     settings = config.load(project.root)
     window = window_of(project, since=new.since, base=new.base)
-    places = catalog.in_project(project, settings)
+    places = catalog.guarded_in_project(project, settings)
     result = check.run(project, places, settings, window, new_only=job.proposal)
     rest = f"the artifact of [this run]({job.address})"
     page = markdown.Page(new.words, new_only=job.proposal, rest=rest)

@@ -23,8 +23,13 @@ _CHANGED = "The branch or its context has changed, so cm-guard's earlier brief n
 
 
 def run(job: str) -> int:
+    return respond(job, sys.stdin.buffer.read())
+
+
+def respond(job: str, event: bytes) -> int:
+    """Answer an event. Gemini CLI's have the same fields."""
     try:
-        if answer := _answer(json.loads(sys.stdin.buffer.read())):
+        if answer := _answer(json.loads(event)):
             print(json.dumps(answer))
     except (OSError, ValueError, LookupError, TypeError) as error:
         print(f"cm: {job} failed ({type(error).__name__})", file=sys.stderr)

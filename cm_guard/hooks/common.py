@@ -8,7 +8,7 @@ from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Result
 from cm_guard.git.project import Project
-from cm_guard.notes import kinds
+from cm_guard.notes import selection
 
 
 def say(message: str) -> None:
@@ -30,7 +30,7 @@ def project_and_settings() -> tuple[Project, Settings]:
     project = Project.require()
     try:
         settings = config.load(project.root)
-        kinds.selector(settings.notes)
+        selection.matcher(settings.notes)
     except CmError as error:
         say(f"{error}. Until then cm uses its defaults")
         return project, Settings()

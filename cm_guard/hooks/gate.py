@@ -2,33 +2,153 @@
 
 import os
 import sys
+from contextlib import suppress
+from pathlib import Path
 
+from cm_guard.base import atomic, cache, layout
+from cm_guard.base.config import Settings
+from cm_guard.base.errors import CmError
+from cm_guard.base.finding import Result, sum_up
+from cm_guard.contexts.state import Record, State, lock
+from cm_guard.git import versions
 from cm_guard.git.project import Project
-from cm_guard.hooks.common import complain, project_and_settings
-from cm_guard.notes import kinds
+from cm_guard.git.runner import Git
+from cm_guard.hooks.common import complain, project_and_settings, say
+from cm_guard.hooks.fast import reach
+from cm_guard.notes import names
+
+_IN_PUSH = (
+    "take it out of that commit (`git rebase -i`); if it is no secret, `git push --no-verify`"
+)
 
 
 def scan_staged(job: str) -> bool:
+    from cm_guard.notes import guarded
     from cm_guard.secrets import scan
 
-    return complain(scan.staged(*project_and_settings()))
+    project, settings = project_and_settings()
+    selected = guarded.in_index(project, settings.notes)
+    result = scan.staged(project.git, selected, scan.Gate(project.root))
+    if job == "secrets":
+        # `pre-commit run --all-files`, as in CI, stages nothing and names the files instead.
+        result = sum_up([result, _in_worktree(_arguments()), _range_of_framework()])
+    if complain(result):
+        return True
+    changed = versions.staged_paths(project.git)
+    _unstage_generated(project, changed)
+    _remember_hints(project, selected.hints, changed)
+    return False
+
+
+def prepare(project: Project, settings: Settings) -> None:
+    """Do at `cm init` what would otherwise wait for the first commit."""
+    from cm_guard.notes import guarded
+
+    hints = guarded.in_index(project, settings.notes).hints
+    _remember_hints(project, hints, versions.staged_paths(project.git))
+
+
+def _unstage_generated(project: Project, staged: list[str]) -> None:
+    """Keep the private brief out of a commit that a `!` rule in `.gitignore` has let it into."""
+    ours = {layout.CONTEXT_LINK, *Record(project.git_dir).generated}.intersection(staged)
+    if not ours:
+        return
+    from cm_guard.git import worktree
+
+    added = ours.intersection(versions.staged_paths(project.git, "A"))
+    # A file that git ignores was added with `--force`, on purpose.
+    for path in sorted(added - worktree.ignored(project.git, list(added))):
+        project.git("update-index", "--force-remove", "--", path)
+        say(f"{path} is generated from your private context, so it is left out of this commit")
+
+
+def _remember_hints(project: Project, hints: set[str], staged: list[str]) -> None:
+    """Tell the hot path, and the script that stands in for a lost cm, what else is guarded."""
+    if not (project.git_dir / layout.STATE).exists():
+        return
+    ordered = sorted(hints)
+    file, patterns = project.common_dir / layout.HINTS, os.fsencode(names.hints_for_grep(ordered))
+    with suppress(CmError, OSError), lock(project.git_dir, patience=1):
+        if cache.content(file) != patterns:
+            atomic.write(file, patterns, sync=False)
+        state = State(project.git_dir)
+        if state.is_loaded:
+            reach.remember(state, project.root, "\n".join(ordered), project.head, staged)
+            state.save()
+
+
+def staged() -> Result:
+    from cm_guard.notes import guarded
+    from cm_guard.secrets import scan
+
+    project, settings = project_and_settings()
+    selected = guarded.in_index(project, settings.notes)
+    return scan.staged(project.git, selected, scan.Gate(project.root))
+
+
+def unstaged() -> Result:
+    """Check what `git add --all` would add to the index."""
+    project, _ = project_and_settings()
+    return _in_worktree(
+        project.git.fields("ls-files", "-z", "--modified", "--others", "--exclude-standard")
+    )
+
+
+def _in_worktree(paths: list[str]) -> Result:
+    """Check those of these files that are guarded, as they lie."""
+    from cm_guard.notes import catalog
+    from cm_guard.secrets import scan
+
+    project, settings = project_and_settings()
+    named = {Path(os.path.realpath(project.root / path)) for path in paths}
+    places = catalog.guarded_in_project(project, settings) if named else []
+    places = [place for place in places if place.file in named]
+    unchecked: list[str] = []
+    return Result(len(places), scan.notes(catalog.read(places, unchecked), project), unchecked)
+
+
+def _range_of_framework() -> Result:
+    """Check the commits of `pre-commit run --from-ref`: a later one may have hidden a secret."""
+    start, end = (os.environ.get(f"PRE_COMMIT_{side}_REF") for side in ("FROM", "TO"))
+    if not (start and end):
+        return Result(0, [])
+    from cm_guard.secrets import history
+
+    project, settings = project_and_settings()
+    tips, known = (versions.commits_of(project.git, [name]) for name in (end, start))
+    return history.of_push(project.git, tips, known, project.root, settings.notes)
 
 
 def scan_pushed(job: str) -> bool:
     """Catch what skipped pre-commit, as a cherry-pick or a resolved rebase does."""
     from cm_guard.git import pushes
-    from cm_guard.secrets import scan
 
-    project, settings = project_and_settings()
-    # The pre-commit framework keeps git's input to itself, and names what is pushed.
-    pushed = os.environ.get("PRE_COMMIT_LOCAL_BRANCH")
-    lines = f"{pushed} {pushed} - 0" if pushed else sys.stdin.read()
-    if not (revisions := pushes.outgoing(project, lines)):
-        return False
-    is_note = kinds.selector(settings.notes)
-    found = scan.history(project.git, [*revisions, "--remotes"], is_note, messages=False)
-    fix = "take it out of that commit (`git rebase -i`); if it is no secret, `git push --no-verify`"
-    return complain(found._replace(findings=[f._replace(fix=fix) for f in found.findings]))
+    git = Git(Path.cwd())
+    if first := os.environ.get("PRE_COMMIT_LOCAL_BRANCH"):
+        # The pre-commit framework keeps git's input to itself, and names only one ref.
+        remote = [os.environ.get(f"PRE_COMMIT_REMOTE_{part}", "") for part in ("NAME", "URL")]
+        push = pushes.inferred(git, pushes.command_line(), remote, first)
+    elif "PRE_COMMIT_FROM_REF" in os.environ:
+        return complain(_range_of_framework())
+    elif lines := _input().strip():
+        push = pushes.described(git, lines, _arguments())
+    else:
+        # Either nothing is sent, or a line above cm's in the hook has read the input.
+        push = pushes.inferred(git, pushes.command_line(), _arguments())
+    return complain(pushed(git, push.tips(git), push.known))
+
+
+def pushed(git: Git, tips: list[str], known: list[str]) -> Result:
+    if not tips:
+        return Result(0, [])
+    from cm_guard.secrets import history
+
+    if Project.find():
+        project, settings = project_and_settings()
+        found = history.of_push(git, tips, known, project.root, settings.notes)
+    else:
+        found = history.of_push(git, tips, known, root=None, globs=())  # A bare clone.
+    return found._replace(findings=[f._replace(fix=_IN_PUSH) for f in found.findings])
 
 
 def scan_store_commit(job: str) -> bool:
@@ -40,7 +160,15 @@ def scan_store_commit(job: str) -> bool:
 def scan_store_push(job: str) -> bool:
     from cm_guard.store.sync import guard
 
-    return complain(guard.pushed(Project.require(), sys.stdin.read()))
+    return complain(guard.pushed(Project.require(), _input(), _arguments()))
+
+
+def _arguments() -> list[str]:
+    return sys.argv[2:]
+
+
+def _input() -> str:
+    return os.fsdecode(sys.stdin.buffer.read())
 
 
 # If one of these fails, nothing was checked, so git stops.

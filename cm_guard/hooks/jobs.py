@@ -14,7 +14,7 @@ from cm_guard.git import quick
 from cm_guard.git.project import Project
 from cm_guard.hooks import gate
 from cm_guard.hooks.common import complain, project_and_settings, say
-from cm_guard.hooks.fast import watch
+from cm_guard.hooks.fast import reach, watch
 from cm_guard.notes import kinds
 
 # Python itself exits 1 and 2, and the shim must tell a refusal from a broken install.
@@ -54,6 +54,7 @@ def _follow(job: str) -> bool:
     ) as here:
         if job == "post-commit" and project.head:
             watch.carry_marks_over(here.state, project.head)
+            reach.carry_over(here.state, project.head)
         try:
             saved = here.save_edits(before_head_moved=True)
         except (CmError, OSError) as error:

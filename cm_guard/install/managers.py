@@ -1,8 +1,10 @@
 """Choosing how git reaches cm in a project that may already have a hook manager."""
 
+import os
+
 from cm_guard.base import cache
 from cm_guard.git.project import Project
-from cm_guard.install import hooks
+from cm_guard.install import config_hooks, hooks
 
 _RUNNER = '"$(git rev-parse --git-common-dir)/cm/run"'
 
@@ -10,11 +12,9 @@ _RUNNER = '"$(git rev-parse --git-common-dir)/cm/run"'
 def connect(project: Project) -> list[str]:
     """Have git call cm, changing no tracked or global file. Return what to tell the user."""
     hooks.write_runner(project.common_dir)
+    config_hooks.add(project.git, hooks.EVENTS)
     own_folder, lefthook = _own_folder(project), _lefthook_files(project)
-    if (not own_folder or lefthook) and _has_config_hooks(project):
-        for event in hooks.EVENTS:
-            project.remember(f"hook.cm-{event}.event", event)
-            project.remember(f"hook.cm-{event}.command", f"sh {_RUNNER} {event}")
+    if (not own_folder or lefthook) and config_hooks.are_supported(project.git):
         return ["hooks are installed in git's configuration, beside the ones you have"]
     if not own_folder:
         if not (absent := missing(project)):
@@ -39,19 +39,17 @@ def connect(project: Project) -> list[str]:
 
 def disconnect(project: Project) -> None:
     hooks.remove_all(project.common_dir)
-    for event in hooks.EVENTS:
-        if f"hook.cm-{event}.event" in project.config:
-            project.git.maybe("config", "--local", "--remove-section", f"hook.cm-{event}")
+    config_hooks.remove(project.git)
 
 
 def missing(project: Project) -> list[str]:
     """Return the events at which git would not reach cm."""
     own_folder, folder = _own_folder(project), project.root / _folder(project)
+    by_config = config_hooks.running(project)
 
     def reached(event: str) -> bool:
-        if f"hook.cm-{event}.event" in project.config and _has_config_hooks(project):
-            switches = (f"hook.{name}.enabled" for name in (event, f"cm-{event}"))
-            return all(map(project.is_on, switches))
+        if event in by_config:
+            return True
         if own_folder and hooks.is_present(project.common_dir, event):
             return True
         script = cache.content((folder / event).resolve())
@@ -63,28 +61,33 @@ def missing(project: Project) -> list[str]:
 
 def _own_folder(project: Project) -> bool:
     """Return whether git runs the hooks in its own directory, which is ours to change."""
-    in_use = (project.root / project.git("rev-parse", "--git-path", "hooks")).resolve()
-    return in_use == project.common_dir / "hooks"
+    return (project.root / _in_use(project)).resolve() == project.common_dir / "hooks"
 
 
 def _folder(project: Project) -> str:
     # husky writes `.husky/_` afresh at each install, and people's scripts are one level up.
-    return project.git("rev-parse", "--git-path", "hooks").removesuffix("/_")
+    return _in_use(project).removesuffix("/_")
 
 
-def _has_config_hooks(project: Project) -> bool:
-    return project.git.version() >= (2, 54)
+def _in_use(project: Project) -> str:
+    # Gemini CLI's shell changes the folder through the environment, for that shell alone.
+    said = project.git.raw("rev-parse", "--git-path", "hooks", env={"GIT_CONFIG_COUNT": "0"})
+    return os.fsdecode(said).removesuffix("\n")
 
 
-def _line(event: str, arguments: str = ' "$@"') -> str:
+def _line(event: str) -> str:
     """Return a line for a shared script. It does nothing for a teammate without cm."""
-    return f'cm={_RUNNER}; [ ! -f "$cm" ] || sh "$cm" {event}{arguments} || exit'
+    # The runner is read in, and not started, so that it can leave the input for the lines below.
+    return (
+        f'cm={_RUNNER}; cm_guard() {{ . "$cm"; }}; [ ! -f "$cm" ] || cm_guard {event} "$@" || exit'
+    )
 
 
 def _lefthook_line(event: str) -> str:
-    arguments = " {0}" if event in ("post-checkout", "post-rewrite") else ""
+    arguments = {"post-checkout": " {0}", "post-rewrite": " {0}", "pre-push": ' "{1}" "{2}"'}
+    line = f'cm={_RUNNER}; [ ! -f "$cm" ] || sh "$cm" {event}{arguments.get(event, "")} || exit'
     stdin = ", use_stdin: true" if event == "pre-push" else ""
-    return f"{event}: {{commands: {{cm-guard: {{run: '{_line(event, arguments)}'{stdin}}}}}}}"
+    return f"{event}: {{commands: {{cm-guard: {{run: '{line}'{stdin}}}}}}}"
 
 
 def _lefthook_files(project: Project) -> list[bytes]:
@@ -99,7 +102,11 @@ def _named_by_lefthook(project: Project, event: str) -> bool:
 def framework_installed(project: Project) -> bool:
     """Return whether git calls pre-commit or prek at a commit and at a checkout."""
     folder = project.root / _folder(project)
-    configured = {value for key, value in project.config.items() if key.startswith("hook.")}
+    configured = {
+        value
+        for key, value in project.config.items()
+        if key.startswith("hook.") and not key.startswith("hook.cm-")
+    }
     return all(
         hooks.framework_of(folder / event) or event in configured
         for event in ("pre-commit", "post-checkout")

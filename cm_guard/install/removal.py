@@ -18,6 +18,7 @@ def worktrees(project: Project) -> list[Project]:
 def remove(project: Project) -> None:
     managers.disconnect(project)
     for tree in worktrees(project):
+        excludes.remove_own_files(project, tree.root)
         shutil.rmtree(tree.git_dir / "cm", ignore_errors=True)
     shutil.rmtree(project.common_dir / "cm", ignore_errors=True)
     excludes.stop_ignoring(project)

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from cm_guard.base import files, layout, paths
+from cm_guard.base import cache, files, layout, paths
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError
 from cm_guard.base.store_format import check_store
 from cm_guard.git.project import Project, store_home_of
-from cm_guard.notes import kinds
+from cm_guard.notes import guarded, kinds, selection
 from cm_guard.notes.kinds import Kind, Note
+from cm_guard.notes.names import NOTE
 
 
 class NoteFile(NamedTuple):
@@ -31,11 +32,40 @@ def everything(project: Project, settings: Settings) -> list[NoteFile]:
 
 def in_project(project: Project, settings: Settings) -> list[NoteFile]:
     """Return the worktree's notes that git doesn't ignore. Links to one file are one note."""
-    listed = project.git.fields("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    found = (
-        paths.readable(project.root, p) for p in filter(kinds.selector(settings.notes), listed)
-    )
-    return [_place(file, project) for file in sorted({file for file in found if file})]
+    return [place for place in guarded_in_project(project, settings) if place.kind != "other"]
+
+
+def all_guarded(project: Project, settings: Settings) -> list[NoteFile]:
+    """Return `everything`, and the files that are read for secrets only."""
+    found = contexts(project)
+    beside = (file for place in found for file in sorted(place.file.parent.iterdir()))
+    others = [
+        NoteFile(str(file), file, "other")
+        for file in beside
+        if file.name != layout.CONTEXT and file.is_file() and _is_saved(file.name)
+    ]
+    return guarded_in_project(project, settings) + found + others
+
+
+def guarded_in_project(project: Project, settings: Settings) -> list[NoteFile]:
+    found: dict[Path, NoteFile] = {}
+    for path, role in guarded.in_worktree(project, settings.notes).roles.items():
+        file = paths.readable(project.root, path)
+        if not file or _is_binary(path, file):
+            continue
+        if role == NOTE:
+            found[file] = _place(file, project)
+        else:
+            found.setdefault(file, _place(file, project)._replace(kind="other"))
+    return [found[file] for file in sorted(found)]
+
+
+def _is_saved(name: str) -> bool:
+    return name == layout.ACKS or (kinds.is_markdown(name) and not name.startswith("."))
+
+
+def _is_binary(path: str, file: Path) -> bool:
+    return selection.may_be_binary(path) and selection.is_binary(cache.content(file))
 
 
 def contexts(project: Project) -> list[NoteFile]:

@@ -1,14 +1,14 @@
-"""Which files are notes, and of what kind."""
+"""A note, and its kind."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from cm_guard.base.errors import CmError
 from cm_guard.base.layout import is_markdown as is_markdown
 from cm_guard.notes import names
 
-Kind = Literal["context", "handoff", "note"]
+# "other" is a guarded file that is no note, and is read for secrets only.
+Kind = Literal["context", "handoff", "note", "other"]
 
 
 class Note(NamedTuple):
@@ -25,24 +25,5 @@ def kind_of(path: str) -> Kind:
     return "handoff" if names.is_handoff(path) else "note"
 
 
-def selector(globs: tuple[str, ...]) -> Callable[[str], bool]:
-    """Return a test for paths from the root. `globs` add notes, and with a `!` remove them."""
-    if not globs:
-        return _is_built_in
-
-    from pathspec import GitIgnoreSpec
-
-    try:
-        spec = GitIgnoreSpec.from_lines(globs)
-    except ValueError as error:
-        raise CmError(f"`notes:` has a wrong glob ({error})", fix="correct the setting") from None
-
-    def selected(path: str) -> bool:
-        verdict = spec.check_file(path).include
-        return _is_built_in(path) if verdict is None else verdict and is_markdown(path)
-
-    return selected
-
-
-def _is_built_in(path: str) -> bool:
-    return names.role_of(path) == names.NOTE
+def only_notes(guarded: Iterable[Note]) -> list[Note]:
+    return [note for note in guarded if note.kind != "other"]

@@ -93,3 +93,25 @@ def is_handoff(path: str) -> bool:
 
 def is_prose(path: str) -> bool:
     return path.lower().endswith(_PROSE)
+
+
+def for_grep() -> str:
+    """Return a pattern for `grep -iE` that matches each path with a role, and few others."""
+    files = _any_of((*NOTE_FILES, *SETTINGS_FILES))
+    folders = f"{_any_of(AGENT_FOLDERS)}|\\.github/{_any_of(COPILOT_FOLDERS)}"
+    memory = f"(^memory/|(^|/){_any_of(MEMORY_FOLDERS)}/).*"
+    handoff = "(^|/)hand(off|over)[^/]*|-handoff"
+    return f"^\\.cm/|(^|/)({files}$|({folders})/|cm-brief\\.)|({memory}|{handoff})\\.mdc?$"
+
+
+def hints_for_grep(hints: list[str]) -> str:
+    """Return a line for `grep -E -f` for each of a selection's hints."""
+    return "".join(f"^{'.*'.join(map(_escaped, hint.split('*')))}$\n" for hint in hints)
+
+
+def _any_of(words: tuple[str, ...]) -> str:
+    return f"({'|'.join(map(_escaped, words))})"
+
+
+def _escaped(text: str) -> str:
+    return "".join(f"\\{mark}" if mark in "\\.^$+?()[{|" else mark for mark in text)

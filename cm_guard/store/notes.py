@@ -10,7 +10,7 @@ from cm_guard.store import Store
 
 def rewrite(project: Project | None, note: Note, text: str) -> None:
     """Replace a note's text."""
-    if note.kind == "context":
+    if note.file.is_relative_to(store_home_of(project).resolve() / "contexts"):
         _write_in_store(project, note.file, text)
     else:
         atomic.write(note.file, text)

@@ -26,17 +26,30 @@ def handle(job: str, args: list[str]) -> bool:
         with lock(git_dir, patience=0):
             state = State(git_dir)
             branch, commit = quick.position(git_dir, common_dir)
+            if job == "post-commit":
+                from cm_guard.hooks.fast import reach
+
+                reach.carry_over(state, commit)
             if job.startswith("post-"):
                 done = _follow(state, common_dir, branch, commit, checkout=job == "post-checkout")
             else:
-                from cm_guard.hooks.fast import watch
-
-                done = state.is_loaded and watch.nothing_to_check(state, commit, job)
+                done = state.is_loaded and _nothing_to_check(state, commit, job, args)
             if done:
                 state.save()
             return done
     except Exception:
         return False  # The ordinary path copes, or says what is wrong.
+
+
+def _nothing_to_check(state: State, head: str, job: str, named: list[str]) -> bool:
+    from cm_guard.hooks.fast import reach, watch
+
+    staged = quick.staged_paths()
+    # `pre-commit run` names files or commits of its own.
+    paths = [*(path for _, path in staged), *named]
+    if "PRE_COMMIT_FROM_REF" in os.environ or not reach.misses(state, head, paths):
+        return False
+    return job == "secrets" or watch.nothing_to_check(state, head, staged)
 
 
 def _follow(

@@ -11,12 +11,9 @@ from cm_guard.contexts.state import State
 from cm_guard.git import quick
 
 
-def nothing_to_check(state: State, head: str, job: str) -> bool:
-    staged = quick.staged_paths()
-    if any(layout.is_markdown(path) or path == layout.SETTINGS for _, path in staged):
+def nothing_to_check(state: State, head: str, staged: list[tuple[str, str]]) -> bool:
+    if any(layout.is_markdown(path) for _, path in staged):
         return False
-    if job == "secrets":
-        return True
     removed = removed_words(staged)
     if removed and (not is_current(state) or cites_any(state, removed)):
         return False

@@ -1,36 +1,57 @@
 """The gate on the store's commits and pushes, whether cm makes them or a person does."""
 
-from cm_guard.base import layout
-from cm_guard.base.config import Settings
-from cm_guard.base.finding import Result
-from cm_guard.git import objects, pushes
+from cm_guard.base import files, layout, paths
+from cm_guard.base.finding import Result, sum_up
+from cm_guard.git import objects, pushes, versions
 from cm_guard.git.project import Project
 from cm_guard.git.runner import Git
 from cm_guard.notes.document import Document
-from cm_guard.secrets import scan
+from cm_guard.secrets import history, scan
+
+_IN_REF = "delete that branch or tag, and make it again without the secret"
 
 
 def outgoing(git: Git, revisions: list[str]) -> Result:
-    """Check every file and message of these commits, since each one travels."""
-    found = scan.history(git, revisions, _holds_words, messages=True)
+    """Check every file, path and message of these commits, since each one travels."""
+    found = history.of_store(git, revisions)
     problems = [*found.unchecked, *_unfit(git, revisions[0])]
     fix = "run `cm scan --history --fix`, which takes it out of the saves not yet pushed"
     return Result(found.checked, [f._replace(fix=fix) for f in found.findings], problems)
 
 
-def pushed(store: Project, lines: str) -> Result:
+def pushed(store: Project, lines: str, remote: list[str]) -> Result:
     """Check a plain `git push`, given what git tells the pre-push hook."""
-    revisions = pushes.outgoing(store, lines)
-    return outgoing(Git(store.root, foreign=True), revisions) if revisions else Result(0, [])
+    git = Git(store.root, foreign=True)
+    push = pushes.described(git, lines, remote)
+    commits = (outgoing(git, [tip, "--not", *push.known]) for tip in push.tips(git))
+    return sum_up([refs(git, push.names, push.objects), *commits])
+
+
+def refs(git: Git, names: list[str], targets: list[str]) -> Result:
+    """Check the names of branches and tags, and the text of the tags among their `targets`."""
+    found = [f for name in names for f in history.in_label("(branch or tag)", name, _IN_REF)]
+    problems = []
+    with objects.Objects(git) as reader:
+        while targets:
+            held, targets = list(filter(None, reader.stored(targets))), []
+            for target in held:
+                if target.kind == "tag":
+                    # It starts with `object ID`, which may be another tag.
+                    first, _, text = files.lenient(target.data).partition("\n")
+                    targets.append(first.removeprefix("object "))
+                    found += history.in_label("(tag)", text, _IN_REF)
+                elif target.kind != "commit":
+                    problems.append(f"a tag of a {target.kind} can't be checked; delete that tag")
+    return Result(0, found, problems)
 
 
 def staged(store: Project) -> Result:
-    found = scan.staged(store, Settings(notes=("*",)))
-    return found._replace(unchecked=[*found.unchecked, *_unfit(store.git, "")])
-
-
-def _holds_words(path: str) -> bool:
-    return not path.endswith(f"/{layout.ORIGINS}")
+    changed = [version.path for version in versions.staged(store.git)]
+    worded = {path for path in changed if not path.endswith(f"/{layout.ORIGINS}")}
+    checked, found, unchecked = scan.staged(store.git, worded, scan.Gate(None))
+    parts = {paths.decode_name(part) for path in changed for part in path.split("/")}
+    in_paths = [f for part in parts for f in history.in_label("(path)", part, "rename that file")]
+    return Result(checked, [*found, *in_paths], [*unchecked, *_unfit(store.git, "")])
 
 
 def _unfit(git: Git, revision: str) -> list[str]:

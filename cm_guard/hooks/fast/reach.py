@@ -1,0 +1,62 @@
+"""Telling cheaply that a commit holds no guarded file.
+
+Names need no cache. What the settings, imports and links add is kept as the `hints` of
+notes/selection.py, which hold for as long as no guarded file changes.
+"""
+
+import os
+
+from cm_guard.base import atomic, cache, layout
+from cm_guard.contexts.state import State
+from cm_guard.git import quick
+from cm_guard.notes import names
+
+
+def remember(
+    state: State, root: atomic.StrPath, hints: str, head: str | None, staged: list[str]
+) -> None:
+    """Keep the index's hints, one on a line. They are HEAD's too if nothing guarded is staged."""
+    known = head if head and not _may_be_guarded(hints, staged) else ""
+    state.reach = (hints, _settings(root), known, _index_stamp(state))
+
+
+def misses(state: State, head: str, paths: list[str]) -> bool:
+    """Return whether none of these paths, which include all that is staged, can be guarded."""
+    hints, settings, known, _ = state.reach
+    if not known or settings != _settings("."):
+        return False
+    if known != head:
+        paths = paths + quick.paths_between(known, head)
+    if _may_be_guarded(hints, paths):
+        return False
+    state.reach = (hints, settings, head, _index_stamp(state))
+    return True
+
+
+def carry_over(state: State, commit: str) -> None:
+    """After a commit: if it was made of the index that the hints are for, they are its own."""
+    hints, settings, _, index = state.reach
+    if index == _index_stamp(state):
+        state.reach = (hints, settings, commit, "")
+
+
+def _may_be_guarded(hints: str, paths: list[str]) -> bool:
+    lines = f"\n{hints}\n"
+    patterns = [hint.split("*") for hint in hints.split("\n") if "*" in hint]
+    for path in paths:
+        # A path may be a link that stands for a folder.
+        if names.role_of(path) or names.role_of(f"{path}/a.md"):
+            return True
+        if f"\n{path}\n" in lines or f"\n{path}/" in lines:
+            return True
+        if any(all(piece in path for piece in pieces) for pieces in patterns):
+            return True
+    return False
+
+
+def _settings(root: atomic.StrPath) -> bytes:
+    return cache.content(os.path.realpath(f"{root}/{layout.SETTINGS}"))
+
+
+def _index_stamp(state: State) -> str:
+    return str(cache.stamp(os.environ.get("GIT_INDEX_FILE") or f"{state.git_dir}/index"))

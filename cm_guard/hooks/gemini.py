@@ -1,0 +1,166 @@
+"""Gemini CLI's hooks. Its shell turns git's hook files off, and an older git has no other kind.
+
+So before a command runs, this checks what its `git commit` or `git push` would send.
+"""
+
+import json
+import os
+import re
+import shlex
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cm_guard.base.errors import CmError, describe
+from cm_guard.hooks import claude
+
+_MAY_SEND = r"(?s)\bgit\b.*\b(commit|push)\b"
+# Git's own options that take the next word as their value.
+_WITH_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace")
+# After these, a push holds nothing but what was in the worktree, the index or a commit before.
+_HARMLESS = ("add", "commit", "diff", "fetch", "log", "push", "show", "status")
+_PUSH_ALONE = (
+    "cm-guard checks a push for secrets before the command starts, and can't tell what the first "
+    "part of this one would add. Nothing was run. Run it without `git push`, then push separately."
+)
+_STAGE_APART = (
+    "If that file is not meant for the commit, run `git add` and `git commit` separately."
+)
+
+
+class Step(NamedTuple):
+    """One simple command. `verb` is git's subcommand, or "" for another program."""
+
+    folder: Path
+    verb: str
+    words: list[str]
+
+
+def run(job: str) -> int:
+    raw = sys.stdin.buffer.read()
+    event = json.loads(raw)
+    if event.get("hook_event_name") != "BeforeTool":
+        return claude.respond(job, raw)
+    try:
+        reason = _objection(event.get("tool_input", {}), Path(event.get("cwd", ".")))
+    except (CmError, OSError) as error:
+        from cm_guard import reports
+
+        reason = reports.remark(describe(error))
+    if reason:
+        print(json.dumps({"decision": "deny", "reason": reason}))
+    return 0
+
+
+def _objection(call: dict[str, Any], root: Path) -> str:
+    command = str(call.get("command", ""))
+    if not re.search(_MAY_SEND, command):
+        return ""
+    steps = list(_steps(command, root / (call.get("dir_path") or ".")))
+    for n, step in enumerate(steps):
+        if step.verb not in ("commit", "push") or "--no-verify" in step.words:
+            continue
+        if not _needs_check(step):
+            continue
+        if step.verb == "commit":
+            reason = _to_commit(step, command if n else "")
+        elif all(earlier.verb in _HARMLESS for earlier in steps[:n]):
+            reason = _to_push(step)
+        else:
+            reason = _PUSH_ALONE
+        if reason:
+            return reason
+    return ""
+
+
+def _steps(command: str, folder: Path) -> Iterator[Step]:
+    for words in _simple_commands(command):
+        if words[0] == "cd" and len(words) == 2:
+            folder = folder / os.path.expanduser(words[1])
+            continue
+        programs = [os.path.basename(word) for word in words]
+        if programs[0] in ("sh", "bash", "zsh") and len(words) > 2:
+            yield from _steps(words[2], folder)
+            continue
+        rest = words[programs.index("git") + 1 :] if "git" in programs else []
+        here = folder
+        while rest and rest[0].startswith("-"):
+            if rest[0] == "-C" and rest[1:]:
+                here = here / os.path.expanduser(rest[1])
+            rest = rest[2:] if rest[0] in _WITH_VALUE else rest[1:]
+        yield Step(here, rest[0] if rest else "", rest[1:])
+
+
+def _simple_commands(command: str) -> list[list[str]]:
+    """Split a command line at `&&`, `;`, `|` and line ends, and drop its redirections."""
+    plain = re.sub(r"\\\n|\s\d?>&\d|\s[\d&]?>\s*/dev/null", " ", command)
+    reader = shlex.shlex(plain, posix=True, punctuation_chars="();|&\n")
+    reader.whitespace, reader.whitespace_split, reader.commenters = " \t\r", True, ""
+    try:
+        words = list(reader)
+    except ValueError:
+        # A here-document may hold an odd number of quotes.
+        words = re.findall(r"[();|&\n]|[^\s();|&]+", plain)
+    found: list[list[str]] = [[]]
+    for word in words:
+        if word and not word.strip("();|&\n"):
+            found.append([])
+        else:
+            found[-1].append(word)
+    return [words for words in found if words]
+
+
+def _needs_check(step: Step) -> bool:
+    """Go to a step's folder. Return whether cm guards it, and git's own hook won't run there."""
+    from cm_guard.git.project import Project
+    from cm_guard.install import config_hooks
+
+    if step.folder.is_dir():
+        os.chdir(step.folder)
+    project = Project.find()
+    if not project or not (project.common_dir / "cm" / "run").exists():
+        return False
+    return f"pre-{step.verb}" not in config_hooks.running(project)
+
+
+def _to_commit(step: Step, earlier_commands: str) -> str:
+    from cm_guard import reports, secrets
+    from cm_guard.base.finding import Result, sum_up
+    from cm_guard.hooks import gate
+    from cm_guard.hooks.common import project_and_settings
+
+    project_and_settings.cache_clear()
+    staged = gate.staged()
+    if staged.exit_code:
+        return reports.complaint(staged)
+    if not earlier_commands and _takes_only_the_index(step.words):
+        return ""
+    # The command may write a note before it commits.
+    written = Result(0, secrets.findings("(this command)", earlier_commands))
+    unstaged = sum_up([gate.unstaged(), written])
+    return reports.complaint(unstaged) + _STAGE_APART if unstaged.exit_code else ""
+
+
+def _takes_only_the_index(words: list[str]) -> bool:
+    rest = iter(words)
+    for word in rest:
+        if word in ("-m", "-qm", "--message", "-F"):
+            next(rest, None)
+        elif word not in ("-q", "-s", "--amend", "--no-edit", "--quiet", "--signoff"):
+            return False
+    return True
+
+
+def _to_push(step: Step) -> str:
+    from cm_guard import reports
+    from cm_guard.git import pushes
+    from cm_guard.git.runner import Git
+    from cm_guard.hooks import gate
+    from cm_guard.hooks.common import project_and_settings
+
+    project_and_settings.cache_clear()
+    git = Git(Path.cwd())
+    push = pushes.inferred(git, step.words, remote=[])
+    found = gate.pushed(git, push.tips(git), push.known)
+    return reports.complaint(found) if found.exit_code else ""

@@ -1,0 +1,55 @@
+"""Hooks in the clone's configuration, which git 2.54 runs whatever `core.hooksPath` says.
+
+An older git ignores them. Each stands back if a hook file is about to do its job.
+"""
+
+from collections.abc import Iterable
+
+from cm_guard.git.project import Project
+from cm_guard.git.runner import Git
+from cm_guard.install import hooks
+
+# Git adds the hook's arguments. It is asked where the script is only if that isn't plain to see.
+_COMMAND = (
+    "cm_dir=${GIT_DIR:-.git}; "
+    '[ -f "$cm_dir/cm/run" ] || cm_dir=$(git rev-parse --git-common-dir); '
+    'cm_guard() { [ ! -f "$cm_dir/cm/by-config" ] || . "$cm_dir/cm/by-config"; }; cm_guard'
+)
+
+
+def add(git: Git, events: Iterable[str]) -> None:
+    present = _entries(git)
+    for event in sorted(events, key=hooks.EVENTS.index):
+        for key, value in (("command", f"{_COMMAND} {event}"), ("event", event)):
+            if present.get(f"hook.cm-{event}.{key}") != value:
+                git("config", "--local", f"hook.cm-{event}.{key}", value)
+
+
+def remove(git: Git) -> None:
+    for event in installed(git):
+        git.maybe("config", "--local", "--remove-section", f"hook.cm-{event}")
+
+
+def installed(git: Git) -> set[str]:
+    present = _entries(git)
+    return {event for event in hooks.EVENTS if f"hook.cm-{event}.command" in present}
+
+
+def running(project: Project) -> set[str]:
+    """Return the events at which this git calls cm through its configuration."""
+    if not are_supported(project.git):
+        return set()
+    return {
+        event
+        for event in installed(project.git)
+        if project.is_on(f"hook.{event}.enabled") and project.is_on(f"hook.cm-{event}.enabled")
+    }
+
+
+def are_supported(git: Git) -> bool:
+    return git.version() >= (2, 54)
+
+
+def _entries(git: Git) -> dict[str, str]:
+    listed = git.maybe("config", "-z", "--get-regexp", r"^hook\.") or ""
+    return dict(entry.partition("\n")[::2] for entry in listed.split("\0"))

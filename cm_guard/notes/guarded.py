@@ -1,0 +1,99 @@
+"""The guarded files of a worktree, of the next commit, and of past commits.
+
+What git holds is judged by the settings, links and imports that git holds with it.
+"""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from cm_guard.base import cache, config, files, layout, paths
+from cm_guard.base.errors import CmError
+from cm_guard.git import objects, versions
+from cm_guard.git.project import Project
+from cm_guard.git.runner import Git
+from cm_guard.git.versions import Version
+from cm_guard.notes.selection import Files, Globs, Selection, matcher
+
+
+def in_worktree(project: Project, globs: Globs) -> Selection:
+    """Select among the files that git doesn't ignore. `globs` are the worktree's `notes:`."""
+    root = project.root
+    index = versions.in_index(project.git)
+    untracked = project.git.fields("ls-files", "-z", "--others", "--exclude-standard")
+    listed = [version.path for version in index] + untracked
+    maybe_links = [version.path for version in index if version.is_link] + untracked
+    links = {
+        path: [_relative(root, path, os.readlink(root / path))]
+        for path in maybe_links
+        if os.path.islink(f"{root}/{path}")
+    }
+    if not (root / layout.SETTINGS).exists():
+        # A sparse checkout may leave the settings out.
+        globs = next(_globs(project.git, index), globs)
+
+    def read(notes: list[str]) -> Iterator[tuple[str, str]]:
+        for note in notes:
+            data = cache.content(f"{root}/{note}")
+            if b"@" in data and paths.readable(root, note):
+                yield note, files.lenient(data)
+
+    return Selection(Files(listed, links, read), globs)
+
+
+def in_index(project: Project, globs: Globs) -> Selection:
+    """Select among the files of the next commit. The worktree's `globs` only add to its own."""
+    index = versions.in_index(project.git)
+    own = next(_globs(project.git, index), globs)
+    return Selection(_files(project.git, index), own, [globs])
+
+
+def in_commits(git: Git, held: list[Version], globs: Globs, other_globs: Globs) -> Selection:
+    """Select what is guarded in any commit of a range, given every version that they hold."""
+    return Selection(_files(git, held), globs, [other_globs, *_globs(git, held)])
+
+
+def globs_in(settings: bytes | None) -> Globs:
+    """Return the `notes:` of stored settings, whatever else is wrong with them."""
+    try:
+        globs = config.notes_in(files.lenient(settings))
+        matcher(globs)
+    except (CmError, ValueError):
+        return ()
+    return globs
+
+
+def _globs(git: Git, held: list[Version]) -> Iterator[Globs]:
+    blobs = {v.blob for v in held if v.path == layout.SETTINGS and not v.is_link}
+    return map(globs_in, objects.blobs(git, blobs))
+
+
+def _files(git: Git, held: list[Version]) -> Files:
+    by_path: dict[str, list[Version]] = defaultdict(list)
+    for version in held:
+        by_path[version.path].append(version)
+    links: dict[str, list[str]] = defaultdict(list)
+    for path, target in _texts(git, (version for version in held if version.is_link)):
+        links[path].append(_relative(git.folder, path, target))
+
+    def read(notes: list[str]) -> Iterator[tuple[str, str]]:
+        return _texts(git, (v for note in notes for v in by_path[note] if not v.is_link))
+
+    return Files(list(by_path), dict(links), read)
+
+
+def _texts(git: Git, wanted: Iterable[Version]) -> Iterator[tuple[str, str]]:
+    """Yield each path with its text. What a partial clone lacks is not fetched for this."""
+    distinct = list({(version.path, version.blob): None for version in wanted})
+    with objects.Objects(git, limit=files.NOTE_LIMIT, offline=True) as reader:
+        for (path, _), blob in zip(distinct, reader.stored(b for _, b in distinct), strict=True):
+            if blob:
+                yield path, files.lenient(blob.data)
+
+
+def _relative(root: Path, link: str, target: str) -> str:
+    """Return a link's target from the link's folder, if it is a full path into the project."""
+    if target.startswith(f"{root}/"):
+        return os.path.relpath(target, (root / link).parent)
+    return target

@@ -1,0 +1,160 @@
+"""Which of a project's files are guarded: by name, by the settings, or because a note leads there.
+
+This is the one definition. `guarded.py` applies it to a worktree, an index and commits.
+"""
+
+import posixpath
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from cm_guard.base.errors import CmError
+from cm_guard.notes import names
+from cm_guard.notes.names import NOTE, OTHER
+
+Globs = tuple[str, ...]
+
+# The `docs/set\ up.md` of `see @docs/set\ up.md`. An address, such as `me@host`, imports nothing.
+_IMPORT = r"@(?<![\w@/.\\`]@)((?:\\ |[^\s\\`#，。；：、）]){1,300})"
+_AFTER_IMPORT = ".,;:!?)]*'\""
+# In a glob: a class such as `[abc]`, a wildcard, an escape or a slash.
+_NOT_LITERAL = r"\[.*\]|[*?\\/\s]"
+_MOST_LINKS = 40
+
+
+class Files(NamedTuple):
+    """A project's files. In a range of commits, one path can have several targets or texts."""
+
+    paths: Sequence[str]
+    links: Mapping[str, Sequence[str]]  # what each symbolic link holds
+    read: Callable[[list[str]], Iterable[tuple[str, str]]]  # yields each path with its text
+
+
+def matcher(globs: Globs) -> Callable[[str], bool | None]:
+    """Return a test that says True for a path that `notes:` adds and False for one it removes."""
+    if not globs:
+        return lambda path: None
+
+    from pathspec import GitIgnoreSpec
+
+    try:
+        spec = GitIgnoreSpec.from_lines(globs)
+    except ValueError as error:
+        raise CmError(f"`notes:` has a wrong glob ({error})", fix="correct the setting") from None
+    return lambda path: spec.check_file(path).include
+
+
+def may_be_binary(path: str) -> bool:
+    """A glob or an import can take a picture along, which is passed over. A note never is."""
+    return not (names.role_of(path) or names.is_prose(path))
+
+
+def is_binary(content: bytes) -> bool:
+    is_utf16 = content.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return b"\0" in content[:8000] and not is_utf16
+
+
+class Selection:
+    """`roles` has each guarded path. Only `globs` can remove one; `other_globs` can add some."""
+
+    def __init__(self, files: Files, globs: Globs, other_globs: Iterable[Globs] = ()) -> None:
+        self.roles: dict[str, str] = {}
+        self._files = files
+        self._paths = set(files.paths)
+        self._own = matcher(globs)
+        others = set(other_globs) - {globs, ()}
+        self._others = [matcher(other) for other in others]
+        self._unread: list[str] = []
+        # Beside the names, what a path must be like to be guarded. `*` stands for any text.
+        self.hints = {_hint(glob) for each in (globs, *others) for glob in each if glob[:1] != "!"}
+
+        for path in self._paths:
+            if role := self._role_by_name(path):
+                self._add(path, role)
+        self._follow_folder_links()
+        while self._unread:
+            notes, self._unread = self._unread, []
+            for note, text in files.read(notes):
+                for path in _imports(note, text):
+                    self.hints.add(path)
+                    self._add(path, NOTE if names.is_prose(path) else OTHER)
+
+    def __contains__(self, path: object) -> bool:
+        return path in self.roles
+
+    def _role_by_name(self, path: str) -> str:
+        added = self._own(path)
+        if added is False:
+            return ""
+        if added or (self._others and any(adds(path) for adds in self._others)):
+            return NOTE
+        return names.role_of(path)
+
+    def _add(self, name: str, role: str) -> None:
+        """Guard the file that an agent gets when it opens `name`."""
+        for path in self._behind(name):
+            if path != name:
+                self.hints.add(path)
+            is_new = self.roles.get(path) not in (NOTE, role)
+            if is_new and path in self._paths and self._own(path) is not False:
+                self.roles[path] = role
+                if role == NOTE:
+                    self._unread.append(path)
+
+    def _behind(self, name: str) -> list[str]:
+        """Return a path, and each that the links in it lead to."""
+        found = [name]
+        for path in found:
+            link = path
+            while link and link not in self._files.links:
+                link = link.rpartition("/")[0]
+            for target in self._files.links.get(link, ()):
+                real = posixpath.join(posixpath.dirname(link), target) + path[len(link) :]
+                if len(found) < _MOST_LINKS:
+                    found.append(posixpath.normpath(real))
+        return found
+
+    def _follow_folder_links(self) -> None:
+        """With `.claude/skills` a link to `skills`, judge `skills/a.md` by its other name too."""
+        waiting = {link: link for link in self._files.links if self._role_by_name(f"{link}/a.md")}
+        ordered = sorted(self._paths) if waiting else []
+        followed = set(waiting)
+        while waiting:
+            link, link_name = waiting.popitem()
+            for folder in self._behind(link)[1:]:
+                self.hints.add(f"{folder}/*")
+                # "0" is the character after "/".
+                start, end = (bisect_left(ordered, folder + mark) for mark in "/0")
+                for path in ordered[start:end]:
+                    name = link_name + path[len(folder) :]
+                    if role := self._role_by_name(name):
+                        self._add(path, role)
+                    if path in self._files.links and path not in followed:
+                        followed.add(path)
+                        waiting[path] = name
+
+
+def _imports(note: str, text: str) -> Iterator[str]:
+    """Yield the paths that a note's `@path`s may mean: from its folder, or from the root."""
+    if "@" not in text or not re.search(_IMPORT, text):
+        return
+    for written in set(re.findall(_IMPORT, _without_code(text))):
+        path = written.replace("\\ ", " ").rstrip(_AFTER_IMPORT)
+        for folder in {posixpath.dirname(note), ""}:
+            yield posixpath.normpath(posixpath.join(folder, path.lstrip("/")))
+
+
+def _without_code(text: str) -> str:
+    """No agent imports from a code block or a code span."""
+    from cm_guard.notes.document import Document
+
+    document = Document(text)
+    prose = (
+        line for n, line in enumerate(document.lines) if "@" in line and n not in document.fenced
+    )
+    return re.sub(r"`[^`\n]*`", " ", "".join(prose))
+
+
+def _hint(glob: str) -> str:
+    return "*".join(["", *filter(None, re.split(_NOT_LITERAL, glob)), ""])

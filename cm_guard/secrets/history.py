@@ -1,0 +1,102 @@
+"""Looking for secrets in past commits, such as those that a push would send."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from cm_guard import secrets
+from cm_guard.base import layout, paths
+from cm_guard.base.finding import Finding, Result, sum_up
+from cm_guard.git import log, objects, versions
+from cm_guard.git.runner import Git
+from cm_guard.git.versions import Version
+from cm_guard.notes import guarded
+from cm_guard.notes.selection import Globs
+from cm_guard.secrets import scan
+from cm_guard.secrets.scan import Gate
+
+_IN_STORE = "revoke it if it was pushed; `cm scan --history --fix` cleans the saves that weren't"
+_IN_PROJECT = "revoke it: anyone with this commit can read it"
+
+_Commits = dict[str, log.Commit]
+
+
+def of_project(
+    git: Git, revisions: list[str], gate: Gate, globs: Globs, other_globs: Globs = ()
+) -> Result:
+    """Check the files that `globs` leave guarded in any of these commits."""
+    commits = _commits(git, revisions)
+    written = versions.written(git, commits)
+    parents = {parent for commit in commits.values() for parent in commit.parents} - set(commits)
+    # A shallow clone lacks the parents of its oldest commits.
+    present = versions.commits_of(git, list(parents))
+    inherited = dict.fromkeys(v for parent in present for v in versions.in_commit(git, parent))
+    selected = guarded.in_commits(git, [*inherited, *written], globs, other_globs)
+    wanted = [v for v in written if v.path in selected and not v.is_link]
+    return _of_files(git, wanted, commits, gate, _IN_PROJECT)
+
+
+def of_push(git: Git, tips: list[str], known: list[str], root: Path | None, globs: Globs) -> Result:
+    """Check each tip's new commits by the tip's settings. `globs` are those of the worktree."""
+    names = (f"{tip}:{path}" for tip in tips for path in (layout.SETTINGS, scan.BASELINE))
+    held = objects.blobs(git, names)
+    alike: dict[tuple[bytes | None, bytes | None], list[str]] = defaultdict(list)
+    for tip, settings, baseline in zip(tips, held[::2], held[1::2], strict=True):
+        alike[settings, baseline].append(tip)
+    # Settings that git doesn't track are this person's own, on every branch.
+    personal = globs if globs and not git("ls-files", "--", layout.SETTINGS) else ()
+    results = []
+    for (settings, baseline), group in alike.items():
+        own = personal if settings is None else guarded.globs_in(settings)
+        results.append(of_project(git, [*group, "--not", *known], Gate(root, baseline), own, globs))
+    return sum_up(results)
+
+
+def of_store(git: Git, revisions: list[str]) -> Result:
+    """Check all that travels with these commits: files, their paths, messages and authors."""
+    commits = _commits(git, revisions)
+    written = versions.written(git, commits)
+    wanted = [v for v in written if not v.path.endswith(f"/{layout.ORIGINS}")]
+    # The store has no baseline: one that a remote sent must not open the gate.
+    checked, in_files, unchecked = _of_files(git, wanted, commits, Gate(None), _IN_STORE)
+    found = list(in_files)
+    first = {part: v.commit for v in reversed(written) for part in v.path.split("/")}
+    for part, name in first.items():
+        found += _dated(in_label("(path)", paths.decode_name(part), _IN_STORE), commits[name])
+    for author, commit in {commit.author: commit for commit in commits.values()}.items():
+        found += _dated(in_label("(author)", author, _IN_STORE), commit)
+    for commit in commits.values():
+        found += _dated(in_label("(commit message)", commit.message, _IN_STORE), commit)
+    return Result(checked, found, unchecked)
+
+
+def in_label(what: str, text: str, fix: str) -> list[Finding]:
+    """Check text that is no file's content, and that a report calls `what`."""
+    return secrets.describe(what, text, secrets.find(text), fix, verb="held")
+
+
+def _commits(git: Git, revisions: list[str]) -> _Commits:
+    return {c.id: c for c in log.commits(git, "--reverse", "--topo-order", *revisions)}
+
+
+def _of_files(git: Git, wanted: list[Version], commits: _Commits, gate: Gate, fix: str) -> Result:
+    """Report each secret once for a file, at the commit that added it."""
+    first: dict[tuple[str, str], Version] = {}
+    for version in wanted:
+        first.setdefault((version.path, version.blob), version)
+    found: list[Finding] = []
+    unchecked: list[str] = []
+    seen: set[tuple[str, str]] = set()
+    for version, text in scan.texts(git, list(first.values()), unchecked):
+        path = version.path
+        here = {leak: (path, text[leak.start : leak.end]) for leak in gate.find(path, text)}
+        new = [leak for leak, identity in here.items() if identity not in seen]
+        seen.update(here.values())
+        findings = secrets.describe(path, text, new, fix, verb="held")
+        found += _dated(findings, commits[version.commit])
+    return Result(len(first) - len(unchecked), found, unchecked)
+
+
+def _dated(findings: Iterable[Finding], by: log.Commit) -> Iterator[Finding]:
+    for finding in findings:
+        yield finding._replace(commit=by.id, author=secrets.redact(by.author), date=by.date)

@@ -1,0 +1,146 @@
+"""Which files are guarded, and that every command and hook agrees on it."""
+
+import os
+import subprocess
+
+import pytest
+
+from cm_guard.notes import names
+from cm_guard.notes.selection import Files, Selection
+from tests.world import fake_token
+
+TOKEN = fake_token()
+NOTES = """
+    claude.md pkg/AGENTS.md CLAUDE.local.md pkg/AGENTS.override.md QWEN.md memory/a.md HANDOVER.md
+    docs/pay-handoff.md .claude/skills/ship/SKILL.md .agents/skills/ship/SKILL.md skills/a/SKILL.md
+    .claude/agents/review.md .claude/commands/git/go.md web/.cursor/rules/a.mdc .cursorrules
+    .github/copilot-instructions.md .github/instructions/py.instructions.md
+    .github/prompts/a.prompt.md .github/agents/a.agent.md .clinerules .clinerules/style.txt
+    .windsurfrules .windsurf/workflows/a.md .kiro/steering/a.md .qwen/rules/a.md
+    .gemini/commands/plan.toml .opencode/agent/a.md .serena/memories/a.md .roo/rules-code/a.md
+""".split()  # noqa: SIM905
+OTHERS = """
+    .mcp.json .vscode/mcp.json .claude/settings.json .claude/settings.local.json .codex/config.toml
+    .gemini/.env .kiro/settings/mcp.json .kiro/specs/a/design.md .claude/skills/a/references/b.md
+    .github/hooks/a.json opencode.json .aider.conf.yml .cm/brief.md .claude/rules/cm-brief.md
+""".split()  # noqa: SIM905
+CODE = """
+    README.md docs/agents.md src/handoff.py memory/pool.c lib/memory/a.md package.json
+    .github/workflows/ci.yml .github/CONTRIBUTING.md
+""".split()  # noqa: SIM905
+
+
+def flagged(project, *options):
+    return {finding["path"] for finding in project.findings("scan", *options)}
+
+
+def commit_unchecked(project, files):
+    project.write(files)
+    project.git("add", "-A")
+    project.git("commit", "-qm", "Change", "--no-verify")
+
+
+def refuses(project, files):
+    project.write(files)
+    project.git("add", "-A")
+    return "GitHub token" in project.git("commit", "-qm", "Change", code=None).stderr
+
+
+def test_names_and_the_pattern_that_the_shell_gets():
+    roles = {path: names.role_of(path) for path in NOTES + OTHERS + CODE}
+    assert roles == {
+        **dict.fromkeys(NOTES, "note"),
+        **dict.fromkeys(OTHERS, "other"),
+        **dict.fromkeys(CODE, ""),
+    }
+    listed = "\n".join(path for path in roles if path != "docs/agents.md")
+    found = subprocess.run(
+        ["grep", "-iE", names.for_grep()], input=listed, capture_output=True, text=True
+    )
+    assert found.stdout.split() == NOTES + OTHERS
+
+
+def select(texts, links=None, globs=()):
+    links = {link: [target] for link, target in (links or {}).items()}
+    files = Files([*texts, *links], links, lambda notes: ((n, texts.get(n, "")) for n in notes))
+    return {path: role for path, role in Selection(files, globs).roles.items() if path in texts}
+
+
+def test_imports_are_followed_from_the_note_and_from_the_root():
+    note = "See @a.md, @../top.txt and (@web/app.json).\n`@span.md` me@mail.md\n```\n@fence.md\n```"
+    texts = {"web/CLAUDE.md": note, "web/a.md": "@my\\ notes.md#setup @a.md @~/b.md @../../b.md"}
+    imported = {"top.txt": "note", "web/my notes.md": "note", "web/app.json": "other"}
+    texts |= dict.fromkeys([*imported, "web/span.md", "web/mail.md", "web/fence.md", "b.md"], "")
+    assert select(texts) == {"web/CLAUDE.md": "note", "web/a.md": "note", **imported}
+
+
+def test_links_are_followed_through_chains_folders_and_loops():
+    texts = dict.fromkeys(["ai/main.text", "ai/commands/go.md", "tools/a/use.md", "ai.md"], "")
+    links = {"CLAUDE.md": "AGENTS.md", "AGENTS.md": "shared/main.text", "shared": "ai"}
+    links |= {".claude": "shared", "ai/skills": "../tools", "GEMINI.md": "GEMINI.md/x"}
+    expected = {"ai/main.text": "note", "ai/commands/go.md": "note", "tools/a/use.md": "other"}
+    assert select(texts, links) == expected
+
+
+def test_a_glob_adds_a_file_of_any_suffix_and_removes_any_guarded_one():
+    texts = {"CLAUDE.md": "@big.md", "big.md": "", "ai/RULES": "", ".mcp.json": ""}
+    roles = select(texts, globs=("ai/", "!big.md", "!.mcp.json"))
+    assert roles == {"CLAUDE.md": "note", "ai/RULES": "note"}
+
+
+def test_every_command_reads_the_same_files(project):
+    secret = [".cursorrules", ".mcp.json", "docs/setup.txt", "docs/linked", "ai/a.cfg"]
+    os.symlink(project.root / "docs/linked", project.root / "AGENTS.md")
+    project.write(dict.fromkeys([*secret, "code.py"], TOKEN) | {"ai/logo.png": b"\x89PNG\0\xff"})
+    project.write({"CLAUDE.md": "@docs/setup.txt", ".cm/config.yml": "notes: [ai/]"})
+    project.git("add", "-A")
+    assert flagged(project) == flagged(project, "--staged") == set(secret)
+    project.commit({})
+    assert flagged(project, "--history") == set(secret)
+    assert {finding["path"] for finding in project.findings("check")} == set(secret)
+    project.cm("scan", "--fix", code=1)
+    assert flagged(project) == {".mcp.json", "ai/a.cfg", "docs/linked"}
+
+
+@pytest.mark.parametrize("arrival", ["commit", "unchecked commit", "checkout"])
+def test_the_hot_path_knows_imports_links_and_globs(guarded, arrival):
+    guarded.commit({"a.py": ""})
+    guarded.git("switch", "-c", "notes")
+    os.symlink("docs/linked.cfg", guarded.root / "AGENTS.md")
+    notes = {"CLAUDE.md": "@docs/later.cfg", ".cm/config.yml": "notes: ['ai/**/r[ua]les.*']"}
+    guarded.commit(notes) if arrival == "commit" else commit_unchecked(guarded, notes)
+    if arrival == "checkout":
+        guarded.git("switch", "main")
+        guarded.commit({"b.py": ""})
+        guarded.git("switch", "notes")
+    for path in ("docs/later.cfg", "docs/linked.cfg", "ai/rules.cfg"):
+        assert refuses(guarded, {path: TOKEN}), path
+        guarded.git("rm", "-qf", path)
+        assert not refuses(guarded, {"code.py": f"{TOKEN} {path}"})
+
+
+def test_a_commit_is_judged_by_its_own_settings_and_by_what_the_worktree_adds(guarded):
+    guarded.commit({".cm/config.yml": "notes: [NOTES.md]", "NOTES.md": "", "src/a.py": ""})
+    guarded.write({"NOTES.md": TOKEN, "MORE.md": TOKEN, "CLAUDE.md": TOKEN})
+    guarded.git("add", "-A")
+    guarded.write({".cm/config.yml": "notes: [MORE.md, '!CLAUDE.md']"})
+    assert flagged(guarded, "--staged") == {"NOTES.md", "MORE.md", "CLAUDE.md"}
+    guarded.git("reset", "--hard")
+    guarded.git("sparse-checkout", "set", "src")
+    assert refuses(guarded, {"NOTES.md": TOKEN})
+    assert flagged(guarded) == {"NOTES.md"}
+
+
+def test_the_brief_stays_out_of_commits_whatever_gitignore_says(project):
+    project.commit({".gitignore": ".claude/*\n!.claude/rules/\n!.claude/rules/*.md\n"})
+    project.cm("init", "--agent", "claude")
+    project.cm("save", "--goal", "Private")
+    assert project.git("status", "--short").stdout == ""
+    project.commit({".gitignore": "!*\n"})
+    assert project.git("ls-files", "*brief*", ".cm").stdout == ""
+    project.commit({".gitignore": ""})
+    project.write({".cm/brief.md": TOKEN})
+    project.git("add", "-f", ".cm/brief.md")
+    project.git("commit", "-m", "On purpose", code=1)
+    project.cm("uninstall")
+    assert not (project.root / ".claude/rules").exists()
