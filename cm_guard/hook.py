@@ -34,7 +34,7 @@ def _ordinary(job: str, *, renew: bool) -> int:
     if renew:
         from cm_guard.install import renewal
 
-        renewal.renew()
+        renewal.renew_here()
     if job == "agent-gemini":
         from cm_guard.hooks.gemini import run
     elif job.startswith("agent-"):

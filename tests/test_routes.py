@@ -136,18 +136,19 @@ def test_without_any_cm_only_code_gets_through(guarded):
     guarded.store_git("push", remote.root, "main:notes")
 
 
-def test_an_upgraded_cm_renews_its_scripts(project):
+@pytest.mark.parametrize("first", ["git commit --allow-empty -mx", "cm save --goal x"])
+def test_an_upgraded_cm_renews_its_scripts(project, first):
     project.cm("init", env={"CM_HOME": str(project.machine.home / "my store")})
     git_dir = project.root / ".git"
     (git_dir / "hooks/post-merge").unlink()
     project.git("config", "--remove-section", "hook.cm-post-merge")
     files = [git_dir / name for name in ("cm/run", "cm/by-config", "hooks/cm-guard.sh", "config")]
     current = [file.read_text() for file in files]
-    files[0].write_text(current[0].replace("CM_SCRIPTS=$cm_version", ""))
+    files[0].write_text(current[0].replace("cm_version=", "cm_version=0"))
     files[1].unlink()
     files[2].write_text(current[2] + "# Older\n")
     project.git("config", "hook.cm-pre-push.command", "older")
-    project.git("commit", "--allow-empty", "-m", "x", env={"CM_HOME": str(git_dir / "other")})
+    project.run(*first.split(), env={"CM_HOME": str(git_dir / "other")})
     assert [file.read_text() for file in files] == current
     assert not (git_dir / "hooks/post-merge").exists()
 
@@ -220,6 +221,7 @@ def test_with_an_old_git_gemini_asks_cm_before_each_command(project):
 
     assert not denied("git add -A && git commit -m 'a; b' && git push origin main 2>&1")
     assert denied("./write-notes; git commit -am x; git push origin main")
+    assert denied("git commit --no-verify -am x && git push origin main")
     assert denied(f"echo {TOKEN} > CLAUDE.md\ngit add . && git commit -m x")
     project.write({"CLAUDE.md": TOKEN})
     assert denied("git add . && git commit -m x")

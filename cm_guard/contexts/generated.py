@@ -11,6 +11,7 @@ from cm_guard.contexts.state import Record, View
 from cm_guard.contexts.workspace import Workspace
 from cm_guard.git import worktree
 from cm_guard.git.project import Project
+from cm_guard.install import renewal
 from cm_guard.store import backups, edits, worktrees
 
 
@@ -37,6 +38,8 @@ def make_view(workspace: Workspace) -> View:
         " ".join(secrets.redact(name).split()) for name in (workspace.context_label, context.name)
     )
     agents.renew_settings(project)
+    for git_dir in (project.common_dir, store.home / ".git"):
+        renewal.renew(git_dir)
     copies = agents.copies(project, text)
     texts = {layout.BRIEF: text, layout.IN_USE: "\n".join(names) + "\n"}
     texts |= {copy.path: copy.text for copy in copies}

@@ -18,8 +18,8 @@ from cm_guard.hooks import claude
 _MAY_SEND = r"(?s)\bgit\b.*\b(commit|push)\b"
 # Git's own options that take the next word as their value.
 _WITH_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace")
-# After these, a push holds nothing but what was in the worktree, the index or a commit before.
 _HARMLESS = ("add", "commit", "diff", "fetch", "log", "push", "show", "status")
+_UNCHECKED = ("--no-verify", "-f", "--force")
 _PUSH_ALONE = (
     "cm-guard checks a push for secrets before the command starts, and can't tell what the first "
     "part of this one would add. Nothing was run. Run it without `git push`, then push separately."
@@ -65,13 +65,19 @@ def _objection(call: dict[str, Any], root: Path) -> str:
             continue
         if step.verb == "commit":
             reason = _to_commit(step, command if n else "")
-        elif all(earlier.verb in _HARMLESS for earlier in steps[:n]):
+        elif all(map(_is_harmless, steps[:n])):
             reason = _to_push(step)
         else:
             reason = _PUSH_ALONE
         if reason:
             return reason
     return ""
+
+
+def _is_harmless(step: Step) -> bool:
+    """Return whether a push after this step can hold only what has been checked already."""
+    unchecked = any(word in _UNCHECKED or word.startswith(">") for word in step.words)
+    return step.verb in _HARMLESS and not unchecked
 
 
 def _steps(command: str, folder: Path) -> Iterator[Step]:

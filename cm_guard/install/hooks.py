@@ -51,6 +51,11 @@ def runner_works(git_dir: Path) -> bool:
     return all(map(os.path.exists, needed))
 
 
+def calls_this_copy(git_dir: Path) -> bool:
+    library = _runner_values(git_dir).get("cm_library", "")
+    return os.path.realpath(library) == os.path.realpath(paths.PACKAGE.parent)
+
+
 def _runner_values(git_dir: Path) -> dict[str, str]:
     """Return the variables that the runner sets above its first empty line."""
     head = os.fsdecode(cache.content(git_dir / "cm" / "run")).partition("\n\n")[0]

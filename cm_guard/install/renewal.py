@@ -3,21 +3,33 @@
 from contextlib import suppress
 from pathlib import Path
 
+from cm_guard.base import cache
 from cm_guard.base.errors import CmError
 from cm_guard.git.runner import Git
-from cm_guard.install import config_hooks, hooks
 
 
-def renew() -> None:
-    """Renew the scripts of the project or store that a hook runs in. A removed hook stays so."""
+def renew_here() -> None:
+    """Renew the scripts of the project or store that a hook runs in."""
+    with suppress(CmError):
+        renew(Path(Git(Path.cwd())("rev-parse", "--path-format=absolute", "--git-common-dir")))
+
+
+def renew(git_dir: Path) -> None:
+    """Renew a repository's scripts if they are old and call this copy. A removed hook stays so."""
+    runner = cache.content(git_dir / "cm" / "run")
+    if not runner or f"cm_version={cache.installation()}\n".encode() in runner:
+        return
+    from cm_guard.install import config_hooks, hooks
+
     # Where nothing can be written, the old scripts go on working.
     with suppress(CmError, OSError):
-        here = Git(Path.cwd())
-        git_dir = Path(here("rev-parse", "--path-format=absolute", "--git-common-dir"))
+        if not hooks.calls_this_copy(git_dir):
+            return
         jobs = hooks.installed(git_dir)
         for event, job in jobs.items():
             hooks.add(git_dir, event, job)
+        git = Git(git_dir, foreign=True)
         in_files = {event for event, job in jobs.items() if job == event}
-        config_hooks.add(here, in_files | config_hooks.installed(here))
+        config_hooks.add(git, in_files | config_hooks.installed(git))
         # This comes last, since it is what says that the rest is done.
         hooks.write_runner(git_dir, keep_store=True)
