@@ -144,3 +144,11 @@ def test_the_brief_stays_out_of_commits_whatever_gitignore_says(project):
     project.git("commit", "-m", "On purpose", code=1)
     project.cm("uninstall")
     assert not (project.root / ".claude/rules").exists()
+
+
+def test_the_commit_hook_watches_a_note_that_arrived_unchecked(guarded):
+    guarded.commit({"a.py": "def pay_now(): pass\nx = 1\n"})
+    guarded.commit({"a.py": "def pay_now(): pass\n"})
+    commit_unchecked(guarded, {".claude/commands/pay.md": "Call `pay_now()`.\n"})
+    guarded.write({"a.py": ""})
+    assert "pay.md:1" in guarded.git("commit", "-am", "x").stderr

@@ -9,6 +9,7 @@ from cm_guard.base import config, paths
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Result, sum_up
 from cm_guard.cli import output
+from cm_guard.git import versions
 from cm_guard.git.project import Project, store_home_of
 from cm_guard.notes import catalog, guarded
 from cm_guard.secrets import scan
@@ -54,7 +55,10 @@ def scan_command(names: tuple[str, ...], staged: bool, history: bool, fix: bool,
         copies = (paths.readable(project.root, path) for path in restaged)
         _fix(catalog.named([str(file) for file in copies if file], project), project, restaged)
     selected = guarded.in_index(project, settings.notes)
-    return output.report(scan.staged(project.git, selected, scan.Gate(project.root)), form)
+    return output.report(
+        scan.staged(project.git, versions.staged(project.git), selected, scan.Gate(project.root)),
+        form,
+    )
 
 
 def _named(names: Sequence[str], *, fix: bool) -> Result:

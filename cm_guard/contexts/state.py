@@ -59,6 +59,8 @@ class State:
         # What else may be guarded than the names say, and when: see hooks/fast/reach.py.
         reach = cache.checked(kept.get("reach"), tuple[str, bytes, str, str])
         self.reach = reach or ("", b"", "", "")
+        # A checksum of the guarded paths, which changes when a note comes or goes.
+        self.guarded = cache.checked(kept.get("guarded"), bytes)
         # The commit being made, if pre-commit found that it breaks no note.
         self.harmless = cache.checked(kept.get("harmless"), str)
 

@@ -77,10 +77,6 @@ def staged_removals() -> bytes:
     return b"\n".join(line for line in patch.split(b"\n") if line.startswith(b"<"))
 
 
-def markdown_listing() -> bytes:
-    return _run("ls-files", "-z", "--", ":(icase)*.md", ":(icase)*.mdc")
-
-
 def _run(*args: str) -> bytes:
     if not hasattr(os, "posix_spawnp"):
         raise OSError("no posix_spawn on this system")

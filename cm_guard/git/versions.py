@@ -18,20 +18,18 @@ class Version(NamedTuple):
     commit: str = ""
 
     @property
+    def is_file(self) -> bool:
+        return self.mode.startswith("100")
+
+    @property
     def is_link(self) -> bool:
         return self.mode == "120000"
 
 
 def staged(git: Git) -> list[Version]:
-    """Return what the next commit adds or changes. A renamed file counts as added."""
+    """Return what the next commit changes, deletions included. A rename is two changes."""
     options = ("--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative")
     return list(_versions(git.fields("diff", "--cached", *options, "--ignore-submodules")))
-
-
-def staged_paths(git: Git, kinds: str = "ADMT") -> list[str]:
-    """Return the paths that the next commit adds, deletes, modifies or gives another type."""
-    options = ("--name-only", "-z", "--no-renames", "--no-relative", f"--diff-filter={kinds}")
-    return git.fields("diff", "--cached", *options)
 
 
 def in_index(git: Git) -> list[Version]:
@@ -69,7 +67,7 @@ def written(git: Git, ids: Iterable[str]) -> list[Version]:
     """Return what each commit wrote. A merge wrote what none of its parents had."""
     options = ("--stdin", "--raw", "-z", "-r", "-c", "--root", "--no-abbrev", "--no-renames")
     out = git.raw("diff-tree", *options, stdin="".join(f"{name}\n" for name in ids).encode())
-    return list(_versions(os.fsdecode(out).split("\0")[:-1]))
+    return [v for v in _versions(os.fsdecode(out).split("\0")[:-1]) if v.is_file or v.is_link]
 
 
 def _versions(fields: list[str]) -> Iterator[Version]:
@@ -80,5 +78,4 @@ def _versions(fields: list[str]) -> Iterator[Version]:
             continue
         # One colon, mode and id for each parent, then the mode and id of the result.
         words, path = field.split(), next(rest)
-        if (mode := words[field.count(":")]).startswith(_FILE_OR_LINK):
-            yield Version(path, mode, words[-2], commit)
+        yield Version(path, words[field.count(":")], words[-2], commit)

@@ -13,9 +13,11 @@ from cm_guard.contexts.state import Record, State, lock
 from cm_guard.git import versions
 from cm_guard.git.project import Project
 from cm_guard.git.runner import Git
+from cm_guard.git.versions import Version
 from cm_guard.hooks.common import complain, project_and_settings, say
 from cm_guard.hooks.fast import reach
 from cm_guard.notes import names
+from cm_guard.notes.selection import Selection
 
 _IN_PUSH = (
     "take it out of that commit (`git rebase -i`); if it is no secret, `git push --no-verify`"
@@ -27,74 +29,65 @@ def scan_staged(job: str) -> bool:
     from cm_guard.secrets import scan
 
     project, settings = project_and_settings()
-    selected = guarded.in_index(project, settings.notes)
-    result = scan.staged(project.git, selected, scan.Gate(project.root))
+    changes, selected = versions.staged(project.git), guarded.in_index(project, settings.notes)
+    result = scan.staged(project.git, changes, selected, scan.Gate(project.root))
     if job == "secrets":
         # `pre-commit run --all-files`, as in CI, stages nothing and names the files instead.
-        result = sum_up([result, _in_worktree(_arguments()), _range_of_framework()])
+        result = sum_up([result, in_worktree(_arguments()), _range_of_framework()])
     if complain(result):
         return True
-    changed = versions.staged_paths(project.git)
-    _unstage_generated(project, changed)
-    _remember_hints(project, selected.hints, changed)
+    _unstage_generated(project, changes)
+    _remember(project, selected, changes)
+    return False
+
+
+def learn(job: str) -> bool:
+    """Tell the hot path what is guarded, where no `scan_staged` does."""
+    prepare(*project_and_settings())
     return False
 
 
 def prepare(project: Project, settings: Settings) -> None:
-    """Do at `cm init` what would otherwise wait for the first commit."""
     from cm_guard.notes import guarded
 
-    hints = guarded.in_index(project, settings.notes).hints
-    _remember_hints(project, hints, versions.staged_paths(project.git))
+    _remember(project, guarded.in_index(project, settings.notes), versions.staged(project.git))
 
 
-def _unstage_generated(project: Project, staged: list[str]) -> None:
+def _unstage_generated(project: Project, changes: list[Version]) -> None:
     """Keep the private brief out of a commit that a `!` rule in `.gitignore` has let it into."""
-    ours = {layout.CONTEXT_LINK, *Record(project.git_dir).generated}.intersection(staged)
+    generated = {layout.CONTEXT_LINK, *Record(project.git_dir).generated}
+    ours = [v.path for v in changes if v.path in generated and (v.is_file or v.is_link)]
     if not ours:
         return
     from cm_guard.git import worktree
 
-    added = ours.intersection(versions.staged_paths(project.git, "A"))
-    # A file that git ignores was added with `--force`, on purpose.
-    for path in sorted(added - worktree.ignored(project.git, list(added))):
+    # One that git ignores was added with `--force`, on purpose.
+    meant = worktree.ignored(project.git, ours)
+    if project.head:
+        meant.update(project.git.fields("ls-tree", "-z", "--name-only", project.head, "--", *ours))
+    for path in sorted(set(ours) - meant):
         project.git("update-index", "--force-remove", "--", path)
         say(f"{path} is generated from your private context, so it is left out of this commit")
 
 
-def _remember_hints(project: Project, hints: set[str], staged: list[str]) -> None:
-    """Tell the hot path, and the script that stands in for a lost cm, what else is guarded."""
+def _remember(project: Project, selected: Selection, changes: list[Version]) -> None:
+    """Tell the hot path, and the script that stands in for a lost cm, what is guarded."""
     if not (project.git_dir / layout.STATE).exists():
         return
-    ordered = sorted(hints)
-    file, patterns = project.common_dir / layout.HINTS, os.fsencode(names.hints_for_grep(ordered))
+    hints = sorted(selected.hints)
+    file, patterns = project.common_dir / layout.HINTS, os.fsencode(names.hints_for_grep(hints))
     with suppress(CmError, OSError), lock(project.git_dir, patience=1):
         if cache.content(file) != patterns:
             atomic.write(file, patterns, sync=False)
         state = State(project.git_dir)
         if state.is_loaded:
-            reach.remember(state, project.root, "\n".join(ordered), project.head, staged)
+            staged = [version.path for version in changes]
+            reach.remember(state, project.root, "\n".join(hints), project.head, staged)
+            state.guarded = cache.checksum(os.fsencode("\0".join(sorted(selected.roles))))
             state.save()
 
 
-def staged() -> Result:
-    from cm_guard.notes import guarded
-    from cm_guard.secrets import scan
-
-    project, settings = project_and_settings()
-    selected = guarded.in_index(project, settings.notes)
-    return scan.staged(project.git, selected, scan.Gate(project.root))
-
-
-def unstaged() -> Result:
-    """Check what `git add --all` would add to the index."""
-    project, _ = project_and_settings()
-    return _in_worktree(
-        project.git.fields("ls-files", "-z", "--modified", "--others", "--exclude-standard")
-    )
-
-
-def _in_worktree(paths: list[str]) -> Result:
+def in_worktree(paths: list[str]) -> Result:
     """Check those of these files that are guarded, as they lie."""
     from cm_guard.notes import catalog
     from cm_guard.secrets import scan

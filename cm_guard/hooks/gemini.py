@@ -120,10 +120,12 @@ def _simple_commands(command: str) -> list[list[str]]:
 def _needs_check(step: Step) -> bool:
     """Go to a step's folder. Return whether cm guards it, and git's own hook won't run there."""
     from cm_guard.git.project import Project
+    from cm_guard.hooks.common import project_and_settings
     from cm_guard.install import config_hooks
 
     if step.folder.is_dir():
         os.chdir(step.folder)
+        project_and_settings.cache_clear()
     project = Project.find()
     if not project or not (project.common_dir / "cm" / "run").exists():
         return False
@@ -133,18 +135,23 @@ def _needs_check(step: Step) -> bool:
 def _to_commit(step: Step, earlier_commands: str) -> str:
     from cm_guard import reports, secrets
     from cm_guard.base.finding import Result, sum_up
+    from cm_guard.git import versions
     from cm_guard.hooks import gate
     from cm_guard.hooks.common import project_and_settings
+    from cm_guard.notes import guarded
+    from cm_guard.secrets import scan
 
-    project_and_settings.cache_clear()
-    staged = gate.staged()
+    project, settings = project_and_settings()
+    git, selected = project.git, guarded.in_index(project, settings.notes)
+    staged = scan.staged(git, versions.staged(git), selected, scan.Gate(project.root))
     if staged.exit_code:
         return reports.complaint(staged)
     if not earlier_commands and _takes_only_the_index(step.words):
         return ""
     # The command may write a note before it commits.
     written = Result(0, secrets.findings("(this command)", earlier_commands))
-    unstaged = sum_up([gate.unstaged(), written])
+    edited = git.fields("ls-files", "-z", "--modified", "--others", "--exclude-standard")
+    unstaged = sum_up([gate.in_worktree(edited), written])
     return reports.complaint(unstaged) + _STAGE_APART if unstaged.exit_code else ""
 
 
@@ -163,9 +170,7 @@ def _to_push(step: Step) -> str:
     from cm_guard.git import pushes
     from cm_guard.git.runner import Git
     from cm_guard.hooks import gate
-    from cm_guard.hooks.common import project_and_settings
 
-    project_and_settings.cache_clear()
     git = Git(Path.cwd())
     push = pushes.inferred(git, step.words, remote=[])
     found = gate.pushed(git, push.tips(git), push.known)

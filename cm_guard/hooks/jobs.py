@@ -163,7 +163,7 @@ _JOBS: dict[str, tuple[Callable[[str], bool], ...]] = {
     "post-rewrite": (_follow, _warn_of_incoming),
     # The two halves of pre-commit, which the pre-commit framework runs apart.
     "secrets": (gate.scan_staged,),
-    "stale": (_check_staged_change,),
+    "stale": (gate.learn, _check_staged_change),
     "store-pre-commit": (gate.scan_store_commit,),
     "store-pre-push": (gate.scan_store_push,),
 }

@@ -62,9 +62,9 @@ def notes(notes: Iterable[Note], project: Project | None) -> list[Finding]:
     ]
 
 
-def staged(git: Git, guarded: Container[str], gate: Gate) -> Result:
+def staged(git: Git, changes: list[Version], guarded: Container[str], gate: Gate) -> Result:
     """Check what the next commit would hold, whatever the worktree holds."""
-    wanted = _staged(git, guarded)
+    wanted = [v for v in changes if v.is_file and v.path in guarded]
     unchecked: list[str] = []
     found: list[Finding] = []
     for version, text in texts(git, wanted, unchecked):
@@ -89,7 +89,11 @@ def fix_staged(project: Project, guarded: Container[str]) -> list[str]:
     from cm_guard.secrets import vault
 
     gate, changed = Gate(project.root), []
-    wanted = [version for version in _staged(project.git, guarded) if _is_fixable(version.path)]
+    wanted = [
+        v
+        for v in versions.staged(project.git)
+        if v.is_file and v.path in guarded and _is_fixable(v.path)
+    ]
     for version, text in texts(project.git, wanted, []):
         clean = vault.take_out(project.store_home, text, partial(gate.find, version.path))
         if clean != text:
@@ -116,10 +120,6 @@ def texts(
                 yield version, files.decode(version.path + where, blob.data)
             except CmError as error:
                 unchecked.append(str(error))
-
-
-def _staged(git: Git, guarded: Container[str]) -> list[Version]:
-    return [v for v in versions.staged(git) if v.path in guarded and not v.is_link]
 
 
 def _is_fixable(path: str) -> bool:

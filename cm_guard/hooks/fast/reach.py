@@ -9,7 +9,6 @@ import os
 from cm_guard.base import atomic, cache, layout
 from cm_guard.contexts.state import State
 from cm_guard.git import quick
-from cm_guard.notes import names
 
 
 def remember(
@@ -41,6 +40,8 @@ def carry_over(state: State, commit: str) -> None:
 
 
 def _may_be_guarded(hints: str, paths: list[str]) -> bool:
+    from cm_guard.notes import names
+
     lines = f"\n{hints}\n"
     patterns = [hint.split("*") for hint in hints.split("\n") if "*" in hint]
     for path in paths:

@@ -31,12 +31,12 @@ def removed_words(staged: list[tuple[str, str]]) -> set[bytes]:
 
 def remember(state: State, notes: list[str], cited: set[str]) -> None:
     """Cache the words that these notes cite. `notes` are paths from the root, or in full."""
-    state.watch = (notes, _checksum(notes), "\n".join(cited).encode())
+    state.watch = (notes, _checksum(state, notes), "\n".join(cited).encode())
 
 
 def is_current(state: State) -> bool:
     notes, checksum, _ = state.watch
-    return checksum == _checksum(notes)
+    return checksum == _checksum(state, notes)
 
 
 def cites_any(state: State, removed: set[bytes]) -> bool:
@@ -44,9 +44,9 @@ def cites_any(state: State, removed: set[bytes]) -> bool:
     return not removed.isdisjoint(cited.split(b"\n"))
 
 
-def _checksum(notes: list[str]) -> bytes:
+def _checksum(state: State, notes: list[str]) -> bytes:
     texts = map(cache.content, [layout.SETTINGS, f"{layout.CONTEXT_LINK}/{layout.CONTEXT}", *notes])
-    return cache.checksum(b"\0".join([quick.markdown_listing(), *texts]))
+    return cache.checksum(b"\0".join([state.guarded, *texts]))
 
 
 def commit_being_made(parent: str | None) -> str:

@@ -46,9 +46,10 @@ def refs(git: Git, names: list[str], targets: list[str]) -> Result:
 
 
 def staged(store: Project) -> Result:
-    changed = [version.path for version in versions.staged(store.git)]
+    changes = versions.staged(store.git)
+    changed = [version.path for version in changes if version.is_file]
     worded = {path for path in changed if not path.endswith(f"/{layout.ORIGINS}")}
-    checked, found, unchecked = scan.staged(store.git, worded, scan.Gate(None))
+    checked, found, unchecked = scan.staged(store.git, changes, worded, scan.Gate(None))
     parts = {paths.decode_name(part) for path in changed for part in path.split("/")}
     in_paths = [f for part in parts for f in history.in_label("(path)", part, "rename that file")]
     return Result(checked, [*found, *in_paths], [*unchecked, *_unfit(store.git, "")])
