@@ -17,7 +17,8 @@ NOTES = """
     .github/copilot-instructions.md .github/instructions/py.instructions.md
     .github/prompts/a.prompt.md .github/agents/a.agent.md .clinerules .clinerules/style.txt
     .windsurfrules .windsurf/workflows/a.md .kiro/steering/a.md .qwen/rules/a.md
-    .gemini/commands/plan.toml .opencode/agent/a.md .serena/memories/a.md .roo/rules-code/a.md
+    ai/py.instructions.md .gemini/commands/plan.toml .opencode/agent/a.md
+    .serena/memories/a.md .roo/rules-code/a.md
 """.split()  # noqa: SIM905
 OTHERS = """
     .mcp.json .vscode/mcp.json .claude/settings.json .claude/settings.local.json .codex/config.toml

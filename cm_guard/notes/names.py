@@ -17,12 +17,14 @@ NOTE_FILES = (
     *("AGENTS.override.md", "copilot-instructions.md"),
     *(".cursorrules", ".clinerules", ".windsurfrules", ".roorules", ".goosehints"),
 )
+NOTE_ENDINGS = (".instructions.md", ".prompt.md", ".agent.md", ".chatmode.md", ".mdc")
 # Folders at any depth whose Markdown is notes, beside `memory/` at the root.
 MEMORY_FOLDERS = ("handoffs", "memory-bank", "project_memory")
 AGENT_FOLDERS = (
     *(".agent", ".agents", ".amazonq", ".augment", ".claude", ".cline", ".clinerules", ".codex"),
     *(".continue", ".copilot", ".cursor", ".gemini", ".junie", ".kilocode", ".kiro", ".opencode"),
     *(".qwen", ".roo", ".serena", ".trae", ".windsurf"),
+    *(".claude-plugin", ".codebuddy", ".factory", ".specstory", ".zed"),
 )
 # Copilot shares `.github/` with much else.
 COPILOT_FOLDERS = ("agents", "chatmodes", "copilot", "hooks", "instructions", "prompts", "skills")
@@ -52,7 +54,7 @@ def role_of(path: str) -> str:
         return NOTE
     if is_markdown(name):
         in_memory = folders[:1] == ["memory"] or any(f in MEMORY_FOLDERS for f in folders)
-        if in_memory or is_handoff(path):
+        if in_memory or is_handoff(path) or name.endswith(NOTE_ENDINGS):
             return NOTE
     if name in SETTINGS_FILES:
         return OTHER
@@ -84,7 +86,7 @@ def is_handoff(path: str) -> bool:
     if "handoffs" in folders:
         return True
     # `.claude/commands/handoff.md` says how to write one.
-    if folders and folders[-1] in ("command", "commands", "prompts", "workflows"):
+    if folders and folders[-1] in ("agents", "command", "commands", "prompts", "workflows"):
         return False
     return name.startswith(("handoff", "handover")) or name.endswith(
         ("-handoff.md", "-handoff.mdc")
@@ -101,7 +103,8 @@ def for_grep() -> str:
     folders = f"{_any_of(AGENT_FOLDERS)}|\\.github/{_any_of(COPILOT_FOLDERS)}"
     memory = f"(^memory/|(^|/){_any_of(MEMORY_FOLDERS)}/).*"
     handoff = "(^|/)hand(off|over)[^/]*|-handoff"
-    return f"^\\.cm/|(^|/)({files}$|({folders})/|cm-brief\\.)|({memory}|{handoff})\\.mdc?$"
+    named = f"(^|/)({files}$|({folders})/|cm-brief\\.)"
+    return f"^\\.cm/|{named}|({memory}|{handoff})\\.md$|{_any_of(NOTE_ENDINGS)}$"
 
 
 def hints_for_grep(hints: list[str]) -> str:
