@@ -114,7 +114,7 @@ def test_without_cm_another_copy_does_the_work(guarded):
 
 def test_without_any_cm_only_code_gets_through(guarded):
     guarded.cm("save", "--goal", "x")
-    guarded.commit({"CLAUDE.md": "@docs/a+b.txt"})
+    guarded.commit({"CLAUDE.md": "@docs/a+b.txt", "docs/a+b.txt": ""})
     remote = add_remote(guarded, "origin")
     guarded.git("push", "origin", "main")
     lose_cm(guarded)

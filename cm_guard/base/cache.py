@@ -28,15 +28,15 @@ def load(file: atomic.StrPath) -> "dict[str, Any]":
     """Return what `dump` wrote. A missing or damaged cache is an empty one."""
     data = content(file)
     # Damage can make `marshal` hang, or leave a cache that loads and says something else.
-    return marshal.loads(data[8:]) if data[:8] == _seal(data[8:]) else {}
+    return marshal.loads(data[8:]) if data[:8] == seal(data[8:]) else {}
 
 
 def dump(file: atomic.StrPath, value: "dict[str, Any]") -> None:
     data = marshal.dumps(value, 4)
-    atomic.write(file, _seal(data) + data, mode=0o600, sync=False)
+    atomic.write(file, seal(data) + data, mode=0o600, sync=False)
 
 
-def _seal(data: bytes) -> bytes:
+def seal(data: bytes) -> bytes:
     """Return the hash that Python checks its own compiled files with. It is built in, and quick."""
     return _imp.source_hash(0, data)
 

@@ -51,7 +51,13 @@ class Repository(git.Git):
     def push_commit(self, commit: str, branch: str, timeout: float) -> str | None:
         """Return why the remote turned the commit down, as when another machine came first."""
         status, out, err = self._call_remote(
-            timeout, "push", "--porcelain", "--no-signed", "origin", f"{commit}:refs/heads/{branch}"
+            timeout,
+            "push",
+            "--porcelain",
+            "--no-signed",
+            "--no-follow-tags",
+            "origin",
+            f"{commit}:refs/heads/{branch}",
         )
         if not status:
             return None

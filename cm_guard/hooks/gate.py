@@ -9,7 +9,7 @@ from cm_guard.base import atomic, cache, layout
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Result, sum_up
-from cm_guard.contexts.state import Record, State, lock
+from cm_guard.contexts.state import State, lock
 from cm_guard.git import versions
 from cm_guard.git.project import Project
 from cm_guard.git.runner import Git
@@ -36,7 +36,8 @@ def scan_staged(job: str) -> bool:
         result = sum_up([result, in_worktree(_arguments()), _range_of_framework()])
     if complain(result):
         return True
-    _unstage_generated(project, changes)
+    if job != "pre-merge-commit":
+        _unstage_generated(project, changes)
     _remember(project, selected, changes)
     return False
 
@@ -55,9 +56,17 @@ def prepare(project: Project, settings: Settings) -> None:
 
 def _unstage_generated(project: Project, changes: list[Version]) -> None:
     """Keep the private brief out of a commit that a `!` rule in `.gitignore` has let it into."""
-    generated = {layout.CONTEXT_LINK, *Record(project.git_dir).generated}
-    ours = [v.path for v in changes if v.path in generated and (v.is_file or v.is_link)]
-    if not ours:
+    shown = State(project.git_dir).shown
+    generated = shown.files if shown else {}
+
+    def is_ours(path: str) -> bool:
+        if path in (layout.CONTEXT_LINK, layout.BRIEF, layout.IN_USE) or "/cm-brief." in path:
+            return True
+        return path in generated and generated[path] == cache.content(project.root / path)
+
+    ours = [v.path for v in changes if (v.is_file or v.is_link) and is_ours(v.path)]
+    # What a merge brings is somebody else's.
+    if not ours or (project.git_dir / "MERGE_HEAD").exists():
         return
     from cm_guard.git import worktree
 
@@ -67,7 +76,7 @@ def _unstage_generated(project: Project, changes: list[Version]) -> None:
         meant.update(project.git.fields("ls-tree", "-z", "--name-only", project.head, "--", *ours))
     for path in sorted(set(ours) - meant):
         project.git("update-index", "--force-remove", "--", path)
-        say(f"{path} is generated from your private context, so it is left out of this commit")
+        say(f"{path} is cm's own file for this worktree, so it is left out of this commit")
 
 
 def _remember(project: Project, selected: Selection, changes: list[Version]) -> None:
@@ -82,7 +91,8 @@ def _remember(project: Project, selected: Selection, changes: list[Version]) -> 
         state = State(project.git_dir)
         if state.is_loaded:
             staged = [version.path for version in changes]
-            reach.remember(state, project.root, "\n".join(hints), project.head, staged)
+            lines = reach.listed(selected.hints, selected.absent)
+            reach.remember(state, project.root, lines, project.head, staged)
             state.guarded = cache.checksum(os.fsencode("\0".join(sorted(selected.roles))))
             state.save()
 

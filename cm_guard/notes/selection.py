@@ -68,6 +68,8 @@ class Selection:
         self._unread: list[str] = []
         # Beside the names, what a path must be like to be guarded. `*` stands for any text.
         self.hints = {_hint(glob) for each in (globs, *others) for glob in each if glob[:1] != "!"}
+        # Imports of what isn't there yet. One may be no path at all, but part of a password.
+        self.absent: set[str] = set()
 
         for path in self._paths:
             if role := self._role_by_name(path):
@@ -77,7 +79,8 @@ class Selection:
             notes, self._unread = self._unread, []
             for note, text in files.read(notes):
                 for path in _imports(note, text):
-                    self.hints.add(path)
+                    for real in self._behind(path):
+                        (self.hints if real in self._paths else self.absent).add(real)
                     self._add(path, NOTE if names.is_prose(path) else OTHER)
 
     def __contains__(self, path: object) -> bool:
@@ -94,7 +97,7 @@ class Selection:
     def _add(self, name: str, role: str) -> None:
         """Guard the file that an agent gets when it opens `name`."""
         for path in self._behind(name):
-            if path != name:
+            if path != name and name in self._paths:
                 self.hints.add(path)
             is_new = self.roles.get(path) not in (NOTE, role)
             if is_new and path in self._paths and self._own(path) is not False:

@@ -14,9 +14,19 @@ from cm_guard.git import quick
 def remember(
     state: State, root: atomic.StrPath, hints: str, head: str | None, staged: list[str]
 ) -> None:
-    """Keep the index's hints, one on a line. They are HEAD's too if nothing guarded is staged."""
+    """Keep the index's hints. They are HEAD's too if nothing guarded is staged."""
     known = head if head and not _may_be_guarded(hints, staged) else ""
     state.reach = (hints, _settings(root), known, _index_stamp(state))
+
+
+def listed(hints: set[str], absent: set[str]) -> str:
+    """Return a line for each pattern, and a digest for each path and each folder on its way."""
+    digests = set()
+    for path in hints | absent:
+        while path:
+            digests.add(_digest(path))
+            path = path.rpartition("/")[0]
+    return "\n".join([*(hint for hint in hints if "*" in hint), *digests])
 
 
 def misses(state: State, head: str, paths: list[str]) -> bool:
@@ -42,17 +52,20 @@ def carry_over(state: State, commit: str) -> None:
 def _may_be_guarded(hints: str, paths: list[str]) -> bool:
     from cm_guard.notes import names
 
-    lines = f"\n{hints}\n"
-    patterns = [hint.split("*") for hint in hints.split("\n") if "*" in hint]
+    lines = set(hints.split("\n"))
+    patterns = [line.split("*") for line in lines if "*" in line]
     for path in paths:
         # A path may be a link that stands for a folder.
-        if names.role_of(path) or names.role_of(f"{path}/a.md"):
-            return True
-        if f"\n{path}\n" in lines or f"\n{path}/" in lines:
+        if names.role_of(path) or names.role_of(f"{path}/a.md") or _digest(path) in lines:
             return True
         if any(all(piece in path for piece in pieces) for pieces in patterns):
             return True
     return False
+
+
+def _digest(path: str) -> str:
+    """Return too little to get the path back from."""
+    return cache.seal(os.fsencode(path))[:3].hex()
 
 
 def _settings(root: atomic.StrPath) -> bytes:
