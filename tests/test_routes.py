@@ -61,6 +61,16 @@ def test_a_push_is_judged_by_its_own_settings_links_and_imports(guarded):
         assert push_is_refused(guarded, "origin", "main", "leak"), path
 
 
+def test_a_file_that_no_note_imports_any_more_is_code(guarded):
+    add_remote(guarded, "origin")
+    guarded.commit({"CLAUDE.md": "@README.md"})
+    guarded.commit({"CLAUDE.md": "Nothing"})
+    guarded.commit({"README.md": TOKEN})
+    guarded.git("push", "--dry-run", "origin", "main")
+    guarded.commit({"CLAUDE.md": "@README.md"})
+    assert push_is_refused(guarded, "origin", "main")
+
+
 def test_a_bare_clone_pushes_what_is_clean_and_nothing_else(project):
     project.git("switch", "-c", "leak")
     project.commit({"CLAUDE.md": TOKEN})

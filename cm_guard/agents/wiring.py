@@ -36,7 +36,10 @@ def wire(project: Project, names: Sequence[str]) -> list[str]:
     wired = agents.load(n for n in agents.NAMES if n in names or n in agents.wired(project))
     if not wired:
         options = " ".join(f"--agent {name}" for name in _in_use(project.root))
-        return [f"to give your agents the brief, run `cm init {options}`"] if options else []
+        gain = "the brief"
+        if "gemini" in options or "aider" in options:
+            gain += ", and keep Gemini CLI or aider from skipping the commit hook"
+        return [f"to give your agents {gain}, run `cm init {options}`"] if options else []
     project.remember(agents.WIRED, " ".join(wired))
     project.remember(agents.SERVER, sys.executable if agents.can_serve() else None)
     hooks.write_runner(project.common_dir)

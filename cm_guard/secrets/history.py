@@ -1,7 +1,8 @@
 """Looking for secrets in past commits, such as those that a push would send."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 from cm_guard import secrets
@@ -10,8 +11,8 @@ from cm_guard.base.finding import Finding, Result, sum_up
 from cm_guard.git import log, objects, versions
 from cm_guard.git.runner import Git
 from cm_guard.git.versions import Version
-from cm_guard.notes import guarded
-from cm_guard.notes.selection import Globs
+from cm_guard.notes import guarded, names
+from cm_guard.notes.selection import Globs, Selection
 from cm_guard.secrets import scan
 from cm_guard.secrets.scan import Gate
 
@@ -27,19 +28,31 @@ def of_project(
     """Check the files that `globs` leave guarded in any of these commits."""
     commits = _commits(git, revisions)
     written = versions.written(git, commits)
-    parents = {parent for commit in commits.values() for parent in commit.parents} - set(commits)
+    parents = {parent for commit in commits.values() for parent in commit.parents}
+    tips = [commit for commit in commits if commit not in parents]
     # A shallow clone lacks the parents of its oldest commits.
-    present = versions.commits_of(git, list(parents))
+    present = versions.commits_of(git, list(parents.difference(commits)))
     inherited = dict.fromkeys(v for parent in present for v in versions.in_commit(git, parent))
     selected = guarded.in_commits(git, [*inherited, *written], globs, other_globs)
     wanted = [v for v in written if v.path in selected and not v.is_link]
-    return _of_files(git, wanted, commits, gate, _IN_PROJECT)
+
+    @cache
+    def guarded_at(commit: str) -> Selection:
+        return guarded.in_commits(git, versions.in_commit(git, commit), globs, other_globs)
+
+    def counts(version: Version) -> bool:
+        """A file that a note led to only long before, or long after, is no note."""
+        if names.role_of(version.path):
+            return True
+        return any(version.path in guarded_at(commit) for commit in (version.commit, *tips))
+
+    return _of_files(git, wanted, commits, gate, _IN_PROJECT, counts)
 
 
 def of_push(git: Git, tips: list[str], known: list[str], root: Path | None, globs: Globs) -> Result:
     """Check each tip's new commits by the tip's settings. `globs` are those of the worktree."""
-    names = (f"{tip}:{path}" for tip in tips for path in (layout.SETTINGS, scan.BASELINE))
-    held = objects.blobs(git, names)
+    asked = (f"{tip}:{path}" for tip in tips for path in (layout.SETTINGS, scan.BASELINE))
+    held = objects.blobs(git, asked)
     alike: dict[tuple[bytes | None, bytes | None], list[str]] = defaultdict(list)
     for tip, settings, baseline in zip(tips, held[::2], held[1::2], strict=True):
         alike[settings, baseline].append(tip)
@@ -79,8 +92,15 @@ def _commits(git: Git, revisions: list[str]) -> _Commits:
     return {c.id: c for c in log.commits(git, "--reverse", "--topo-order", *revisions)}
 
 
-def _of_files(git: Git, wanted: list[Version], commits: _Commits, gate: Gate, fix: str) -> Result:
-    """Report each secret once for a file, at the commit that added it."""
+def _of_files(
+    git: Git,
+    wanted: list[Version],
+    commits: _Commits,
+    gate: Gate,
+    fix: str,
+    counts: Callable[[Version], bool] = lambda _: True,
+) -> Result:
+    """Report each secret once for a file, at the first commit that `counts`, which may be slow."""
     first: dict[tuple[str, str], Version] = {}
     for version in wanted:
         first.setdefault((version.path, version.blob), version)
@@ -91,6 +111,8 @@ def _of_files(git: Git, wanted: list[Version], commits: _Commits, gate: Gate, fi
         path = version.path
         here = {leak: (path, text[leak.start : leak.end]) for leak in gate.find(path, text)}
         new = [leak for leak, identity in here.items() if identity not in seen]
+        if not new or not counts(version):
+            continue
         seen.update(here.values())
         findings = secrets.describe(path, text, new, fix, verb="held")
         found += _dated(findings, commits[version.commit])
