@@ -70,15 +70,15 @@ def test_time_is_linear_in_one_long_line(unit):
     assert seconds(long) < 30 * seconds(short) + 0.3
 
 
-def test_detect_secrets_is_loaded_only_for_a_token_and_opens_no_socket():
+def test_detect_secrets_is_loaded_only_for_a_token_of_its_own_and_opens_no_socket():
     program = """if True:
         import sys
         sys.addaudithook(lambda event, _: event in sys.argv[2:] and sys.exit(event))
         from cm_guard import secrets
         secrets.redact("Token fixed in 3f2a9c1e" + "5b7d" * 8 + ", see ghp_" + "x" * 36)
         secrets.redact(sys.argv[1] + " <!-- pragma: allowlist secret -->")
-        assert "detect_secrets" not in sys.modules
-        assert secrets.find(sys.argv[1]) and "detect_secrets" in sys.modules
+        assert secrets.find(sys.argv[1]) and "detect_secrets" not in sys.modules
+        assert secrets.find(sys.argv[1].replace("ghp_", "AKC")) and "detect_secrets" in sys.modules
     """
     events = ("socket.connect", "socket.getaddrinfo", "socket.sendto")
     subprocess.run([sys.executable, "-c", program, fake_token(), *events], check=True)

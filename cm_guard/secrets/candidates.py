@@ -4,30 +4,47 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from cm_guard.secrets import lexicon
+from cm_guard.secrets import extent, lexicon
+from cm_guard.secrets.randomness import is_generated
 from cm_guard.secrets.spelling import MARKS, Spelling, classify
 from cm_guard.secrets.surroundings import Around, Surroundings
 
 # What odd words mostly are: a product's name, a version, a ticket's number, a line of a file.
 _COMMON = r"[*#~]*(?:[A-Za-z]{6,7}|v?[\d.-]+|[\w/-]+\.[a-z]{2,4}:[\d-]+)(?:\*\*)?[.:]?"
 
+_TANGLED = re.compile(r"[]!@#$%^&*?~()[{}<>:;,|\\](?:(?<=[!@#$%^&*?~])|(?<=[!-~].)[!#-&(-_a-~])")
+_ASCII_STEMS = [stem for stem in lexicon.STEMS if stem.isascii()]
+
 
 def find(text: str, words: list[tuple[int, int]]) -> Iterator[tuple[int, str, Spelling, Around]]:
     """Yield where each value starts, the value, how it is spelled and what stands around it."""
     surroundings, is_common = Surroundings(text), re.compile(_COMMON).fullmatch
+    covered = 0
     for at, until in words:
         word = text[at:until]
+        if until <= covered or is_common(word):
+            continue
         if "=" not in word and "." in word[:-1] and word.count("/") > 1:
             continue  # A path or a URL, and those are many.
-        if is_common(word):
-            continue
         around = surroundings.of(at, until)
         if MARKS.isdisjoint(word) and not _has_cue(word, around):
             continue
+        if _may_be_generated(text, at, until):
+            start = extent.start_of(text, until - 1)
+            end = extent.end_of(text, start, start + 1)
+            if is_generated(text[start:end]):
+                yield start, text[start:end], Spelling.GENERATED, surroundings.of(start, end)
+                if start <= at and end >= until:
+                    covered = end
         for offset, value, spelling in _values(word):
             start = at + offset
             own = around if value == word else surroundings.of(start, start + len(value))
             yield start, value, spelling, own
+
+
+def _may_be_generated(text: str, start: int, end: int) -> bool:
+    """Say whether a word has a rare mark in it, or any mark between it and more of the same."""
+    return end - start <= 200 and bool(_TANGLED.search(text, max(0, start - 2), end + 2))
 
 
 @lru_cache(maxsize=8192)
@@ -59,7 +76,13 @@ def _unwrapped(part: str) -> str:
 
 
 def _has_cue(word: str, around: Around) -> bool:
-    window = " ".join((word[:100], *around)).lower()
-    if any(map(window.__contains__, lexicon.STEMS)):
+    if any(map(_has_stem, " ".join(around).split())):
         return True
-    return not window.isascii() and any(map(window.__contains__, lexicon.CHINESE_STEMS))
+    is_bare = word.isalnum() and len(word) > 20
+    return not is_bare and _has_stem(word[:100])
+
+
+@lru_cache(maxsize=16384)
+def _has_stem(word: str) -> bool:
+    spaced = f" {word.lower()} "
+    return any(map(spaced.__contains__, _ASCII_STEMS if word.isascii() else lexicon.STEMS))

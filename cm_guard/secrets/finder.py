@@ -16,6 +16,7 @@ Mapper = Callable[[Callable[[Piece], list[Leak]], Iterable[Piece]], Iterator[lis
 _PIECE = 2**17
 _MARGIN = 4096
 _MOST_FOLLOWED = 200
+_MOST_ENCODINGS = 3
 
 
 def find(text: str) -> list[Leak]:
@@ -56,13 +57,40 @@ def _pieces(text: str) -> Iterator[Piece]:
 def _search(piece: Piece) -> list[Leak]:
     text, offset, owned = piece
     passage = Passage(text)
-    found = [leak for rule in RULES for leak in rule.find(passage)]
-    placed = ((passage.span(leak.start, leak.end), leak) for leak in _merged(found))
     return [
-        leak._replace(start=offset + start, end=offset + end)
-        for (start, end), leak in placed
-        if offset + start in owned and start not in passage.exempt
+        leak._replace(start=offset + leak.start, end=offset + leak.end)
+        for leak in _leaks(passage)
+        if offset + leak.start in owned and leak.start not in passage.exempt
     ]
+
+
+def _leaks(passage: Passage) -> list[Leak]:
+    """Return what the rules find, at the places of the passage's original."""
+    for rule in RULES:
+        passage.found += list(rule.find(passage))
+    found = passage.found + list(_in_encodings(passage))
+    if not found:
+        return found
+    from cm_guard.secrets import harmless, wrapping
+
+    placed = []
+    for leak in _merged([wrapping.continued(passage.text, leak) for leak in found]):
+        if not harmless.is_harmless(passage.text, leak.start, leak.end):
+            start, end = passage.span(leak.start, leak.end)
+            placed.append(leak._replace(start=start, end=end))
+    return placed
+
+
+def _in_encodings(passage: Passage) -> Iterator[Leak]:
+    """Yield what the rules find in base 64 and percent-encoding, at its encoded place."""
+    if not passage.long_words or passage.depth == _MOST_ENCODINGS:
+        return
+    from cm_guard.secrets import encodings
+
+    for decoded in encodings.find(passage.text, passage.long_words):
+        for leak in _leaks(Passage(decoded.text, passage.depth + 1)):
+            start, end = decoded.span(leak.start, leak.end)
+            yield leak._replace(start=start, end=end)
 
 
 def _gathered(text: str, outcomes: Iterable[list[Leak]]) -> list[Leak]:

@@ -6,20 +6,72 @@ from cm_guard.base.identifiers import parts
 from cm_guard.secrets import spelling
 from cm_guard.secrets.lexicon import TAGS
 from cm_guard.secrets.placeholders import is_placeholder
+from cm_guard.secrets.randomness import is_generated
 
 # How words end that describe a password, as in `password: required`.
 _DESCRIBING = r"(?:ed|ing|al|ly|ion|ble|ory|ive|ent|ence|ic|ten|ean|ere?|ql|s)!*$"
 
+_INFLECTED = r"(?:[^e]ed|\w{3}ing|ly|tion|[^su]s)$"
+_CALL = r"""\$?[\w.]+[(\[](?:.*[)\]][,;]?$|["'])"""
+# Hardly a sentence does without these, and the lists for passphrases and wallets have none.
+_GRAMMAR = frozenset(
+    [
+        "the",
+        "and",
+        "for",
+        "with",
+        "from",
+        "not",
+        "are",
+        "was",
+        "has",
+        "have",
+        "its",
+        "your",
+        "our",
+        "their",
+        "any",
+        "each",
+        "per",
+        "via",
+        "must",
+        "should",
+        "but",
+        "than",
+        "been",
+        "which",
+        "password",
+        "passphrase",
+        "mnemonic",
+        "words",
+        "characters",
+        "required",
+        "optional",
+    ]
+)
+
 
 def is_real(value: str, words_count: bool) -> bool:
     """`words_count` in a URL or a header, where no code or description can stand."""
-    if len(value) < 4 or not value.isascii() or re.fullmatch(r"[\w.]+[(\[].*[)\]]", value):
+    if is_generated(value) and " " not in value:
+        return not is_placeholder(value)
+    if len(value) < 4 or not value.isascii() or re.match(_CALL, value):
         return False
+    if len(re.findall(r"(?<!\S)[a-z]{2,}(?!\S)", value)) > 1 and not is_word_list(value.split()):
+        return False  # A message or a description.
     plain = value.isalpha() and not _names_one(value)
     numbered = re.fullmatch(r"[A-Za-z]+\d\d+[\w.-]*", value)
     literal = words_count and len(value) > 5 and (plain or numbered)
     likely = literal or spelling.classify(value) or _is_unclassified(value)
     return bool(likely) and not is_placeholder(value)
+
+
+def is_word_list(words: list[str]) -> bool:
+    """Say whether words were drawn from a list, as for a passphrase, and make no sentence."""
+    if not _GRAMMAR.isdisjoint(words) or len(set(words)) < 0.75 * len(words):
+        return False
+    telling = [word for word in words if word in TAGS or re.search(_INFLECTED, word)]
+    return len(telling) <= (len(words) - 1) // 3 and all(len(word) > 2 for word in words)
 
 
 def _names_one(value: str) -> bool:

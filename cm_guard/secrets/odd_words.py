@@ -23,6 +23,9 @@ _ODD = (
 )
 _LONG = b"a" * 20
 _SHORTEST = 6
+# A generated password can be all short pieces, with brackets and the like between them.
+_BRACKETS = b"()[]{}<>;,|\\"
+_TANGLED = rb"[!-~][]()[{}<>;,|\\][!-~]"
 
 
 def as_ascii(text: str) -> bytes:
@@ -41,5 +44,14 @@ def find(text: bytes) -> list[tuple[int, int]]:
     return [
         (start, end)
         for end in sorted(ends)
-        if end - (start := last_space(b" ", 0, end) + 1) >= _SHORTEST
+        if end - (start := last_space(b" ", 0, end) + 1) >= _SHORTEST or _is_piece(text, start, end)
     ]
+
+
+def _is_piece(text: bytes, start: int, end: int) -> bool:
+    if end - start < 3 or text[start:end].islower():
+        return False
+    if text[start - 1 : start] not in _BRACKETS and text[end : end + 1] not in _BRACKETS:
+        return False
+    near = text[max(0, start - 4) : end + 4]
+    return len(near.split()) <= 2 and bool(re.search(_TANGLED, near))

@@ -4,19 +4,23 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from cm_guard.secrets.rule import Leak, Passage, Rule
+from cm_guard.secrets.rule import ANCHORS, Leak, Passage, Rule
 
-QUOTED = r"""(?:"([^"\n]{1,200})"|'([^'\n]{1,200})')"""
+
+def _between(quote: str) -> str:
+    """A quote that was escaped, and so has more of the value after it, closes nothing."""
+    return rf"{quote}((?:[^{quote}\n]|(?<=\S\S){quote}(?=[\w!#$%(@^~])){{1,200}}+){quote}"
+
+
+QUOTED = "(?:" + _between('"') + "|" + _between("'") + ")"
 # Any ASCII mark, letter or digit but " ' ; ` and |.
 BARE = r"[!#-&(-:<-_a-{}~]"
-# Without quotes a value must end its line or clause, or "password: minimum length" would count.
-_ENDING = r"([!#-&(-+\--:<-_a-~]++)(?=\r?$|;|[^\0-~]| +#)"
-# Right after its label, one with a digit may hold the marks that elsewhere end a value.
-_MIXED = r"(?=[!-~]*\d)(?=[!-~]*[?:;,]\w)([!#-&*-;?-Z^_a-z~]+?)[.,;)]*(?![!-~])"
-VALUE = rf"(?:{QUOTED}|`([^`\n]{{1,200}})`|{_MIXED}|{_ENDING})"
+# Of a value without quotes this is the start alone, and `extent` finds the end.
+VALUE = rf"(?:{QUOTED}|`([^`\n]{{1,200}})`|(?P<start>[!#-&(-_a-~]))"
 # What follows a label: `=X`, `": "X"`, `**: X` or ` is "X"`.
-ASSIGNED = rf"""(?:["'`\]*]{{0,3}} *(?::=|=>|[=:])(?:\*\*)? *| is (?=["'`]|\w+[?:;,]\w)){VALUE}"""
-CHINESE_FOR_PASSWORD = ("密码", "密碼", "口令")
+ASSIGNS = r"""(?:["'`\]*]{0,3}[ \xa0]*(?::=|=>|=|:(?![-?]))(?:\*\*)?+ *| is )"""
+ASSIGNED = ASSIGNS + VALUE
+_CLAUSE_END = r"\r?(?:\n|\Z)|;|[^\0-~]| +#"
 
 
 class Pattern(NamedTuple):
@@ -41,18 +45,49 @@ def rule(
     rule_id: str, *patterns: Pattern, kind: str, remedy: str, when: Callable[[str], bool] = is_real
 ) -> Rule:
     """Return a rule that reports a pattern's value `when` that is a secret."""
-    by_anchor: dict[str, list[tuple[str, str]]] = {}
-    for anchor, regex, hints in patterns:
-        by_anchor.setdefault(anchor, []).extend((hint, regex) for hint in hints.split(","))
+    matches = matcher(*patterns)
 
     def find(passage: Passage) -> Iterator[Leak]:
-        for anchor, hinted in by_anchor.items():
-            if not (lines := passage.lines_with(anchor)):
-                continue
-            tries = {(regex, at) for at, line in lines for hint, regex in hinted if hint in line}
-            for regex, (start, end) in tries:
-                for match in re.compile(regex).finditer(passage.text, start, end):
-                    if when(match[match.lastindex or 0]):
-                        yield Leak(*match.span(match.lastindex or 0), rule_id, kind)
+        for match in matches(passage):
+            start, end = match.span(match.lastindex or 0)
+            if match.lastgroup == "start":
+                end = _bare_end(passage.text, start)
+            if end > start and when(passage.text[start:end]):
+                yield Leak(start, end, rule_id, kind)
 
     return Rule((rule_id,), find, remedy)
+
+
+def matcher(*patterns: Pattern) -> Callable[[Passage], list[re.Match[str]]]:
+    """Return a function that lists the matches of the patterns in a passage."""
+    by_anchor: dict[str, dict[str, list[str]]] = {}
+    for anchor, regex, hints in patterns:
+        ANCHORS.add(anchor)
+        for hint in hints.split(","):
+            by_anchor.setdefault(anchor, {}).setdefault(hint, []).append(regex)
+
+    def matches(passage: Passage) -> list[re.Match[str]]:
+        found: list[re.Match[str]] = []
+        for anchor in by_anchor.keys() & passage.lines:
+            by_hint, lines = by_anchor[anchor], passage.lines[anchor]
+            for hint in filter(lines.joined.__contains__, by_hint):
+                for regex in map(re.compile, by_hint[hint]):
+                    for start, end in lines.holding(hint):
+                        found += regex.finditer(passage.text, start, end)
+        return found
+
+    return matches
+
+
+def _bare_end(text: str, start: int) -> int:
+    """Return the end of a value without quotes, or `start` if it is only a word of a sentence."""
+    from cm_guard.secrets import extent
+
+    end = extent.end_of(text, start, start + 1)
+    is_said = text.endswith(" is ", 0, start)
+    if re.compile(_CLAUSE_END).match(text, end) and not is_said:
+        return end
+    # Other values in mid-sentence are for `cued_value` to weigh.
+    is_mixed = re.match(r"(?=.*\d)[\w!@#$%^&*]*[^\w!@#$%^&*.=/+-]+\w", text[start:end])
+    is_call = re.match(r"[a-z_][a-z\d_.]{2,}[(\[]", text[start:end])
+    return end if is_mixed and not is_call else start

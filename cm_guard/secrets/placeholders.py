@@ -3,10 +3,11 @@
 import re
 from binascii import a2b_base64
 
-from cm_guard.secrets.randomness import is_random
+from cm_guard.secrets.randomness import is_generated, is_random
 
 _BLANKED = r"xxxxx|XXXXX|\*\*\*|\.\.\.|[Ee]xample|EXAMPLE|[Yy]our[-_]|YOUR[-_]"
 _REFERENCE = r"^[<{\[(]|\$[{(]|^\$[A-Za-z_]+$|^\$[A-Z_\d]+$|^%[\w(]+[%)]|#\{|\{\{"
+_REFERENCE += "|^%(?:25)*(?:24|3C|7B)"  # the same in a URL
 _MADE_UP = (
     r"your|example|sample|placeholder|change.?(?:me|it|this)|replace|redacted|dummy|fake|xxx"
     r"|1234567|abcdef|abc123|123abc|xyz|a1b2c3|foobar|[-_ ]here"
@@ -20,6 +21,7 @@ _STAND_INS = (
     r"pass(?:word|wd|phrase|code)?|pwd|secret|token|key|api|app|access|auth|client|user(?:name)?"
     r"|my|the|some|new|old|top|super|very|secure|strong|test(?:ing)?|demo|foo|bar|baz|value|string|db"
     r"|database|none|null|nil|true|false|empty|default|hidden|unknown|todo|tbd|withheld"
+    r"|(?:in)?valid|wrong|(?:in)?correct|plain|hashed|current|weak|temp|another|different|mock"
     r"|for|postgres|mysql|redis|guest|[-_. ]"
 )
 
@@ -30,8 +32,10 @@ def is_blanked(token: str) -> bool:
 
 
 def is_placeholder(value: str) -> bool:
-    if re.search(_REFERENCE, value) or is_blanked(value) or len(set(value)) < 3:
+    if is_blanked(value) or len(set(value)) < 3:
         return True
+    if re.search(_REFERENCE, value):
+        return not is_generated(value)
     lower = value.lower()
     if lower.startswith(_TEXTBOOK) or any(run in lower for run in _COUNTED):
         return True
@@ -46,6 +50,8 @@ def is_placeholder(value: str) -> bool:
         return True
     stem = re.sub(r"[-_]?(?:123\d*|456|\d)!?$", "", lower)
     rest, words = re.subn(_STAND_INS, "", stem)
+    if rest == "admin" and stem.strip("-_. ") != rest:
+        rest, words = "", words + 1  # admin123 is a real default, and adminpass123 is not.
     # Password1! is what people choose to get past a policy. SecurePass123! is an example.
     return not rest and words > lower.endswith("!")
 

@@ -16,6 +16,18 @@ _FOLLOWERS = """
     s:acdefhiklmnopqrstuwy t:acdefhilmnoprstuwy u:abcdefgilmnoprst v:aeio w:aehilnorst
     x:aceimpt y:aceilmnopstu z:aehi
 """
+# What is full of marks and still no password.
+_NOTATION = r"""(?x)
+      a-z | A-Z | 0-9 | a-f | \\[dwsS][+*{] | \(\?[:=!]     # a regex
+    | %[YymdHMS]\W?%[YymdHMS]                             # a date's format
+    | \$\{\w{3,}[}:] | \{\{.*\}\} | \[REDACTED\]            # a variable, or our own mark
+    | ^[a-z_]+\.\w+\( | ![A-Z]*\d*:[A-Z]*\d*$ | `\]\(       # a call, a range of cells, a link
+    | \*\*\* | [\da-f-]{16} | [A-Za-z\d]{24}               # a mask, an id, a token
+    | :// | %[\dA-F]{2}.*%[\dA-F]{2} | (?:%[\da-f]{2}){2}  # a URL
+    | ^\$\w{1,10}\$.*\$                                   # a password's hash
+"""
+# One of these may be chance. Two are code, however short its names.
+_SYNTAX = r"&&|\|\||[=!<>]=|\)[{;,.]|\[\w?\]|\(\w?\)|\w\.[a-z]|\+\+|[,;][a-z]="
 
 
 @cache
@@ -34,3 +46,45 @@ def is_random(value: str) -> bool:
     common = sum(map(_common().__contains__, pairwise(letters)))
     rare = pairs - common
     return 3 * changes + 2 * rare - common >= 7 or (pairs >= 19 and rare > pairs / 4)
+
+
+def is_wordy(value: str) -> bool:
+    """Say whether a string is surely made of words, whatever marks stand between them."""
+    return _odds(value) < (-1.9 if value.isalpha() and value.islower() else -1.5)
+
+
+def is_generated(value: str) -> bool:
+    """Say whether a string with marks in it reads as a password manager's, and not as code."""
+    if not 10 <= len(value) <= 128 or re.fullmatch(r"[\w+/.=-]+", value):
+        return False
+    letters = re.findall("[A-Za-z]", value)
+    has_both_cases = not value.islower() and not value.isupper()
+    if len(letters) < len(value) / 4 or not (has_both_cases or len(value) >= 32):
+        return False
+    if re.search(_NOTATION, value) or is_code(value):
+        return False
+    return _odds(value) > (-0.7 if 16 <= len(value) <= 32 else -0.5)
+
+
+def is_code(value: str) -> bool:
+    return len(re.findall(_SYNTAX, value)) > 1
+
+
+def _odds(value: str) -> float:
+    """Return the bits for each character by which a draw is likelier than code or words."""
+    sample = value[:128]
+    return sum(map(_bits, pairwise(sample))) / max(1, len(sample) - 1)
+
+
+@cache
+def _bits(pair: tuple[str, str]) -> float:
+    first, second = pair
+    if not second.isalnum():
+        return -1 if second in "._()=,:/-\"'" else 1.5
+    if not first.isalnum():
+        return -1 if first in "._(=,:/-\"'${[<" else 0.5
+    if first.isdigit() or second.isdigit():
+        return -2 if first.isdigit() and second.isdigit() else 2
+    if first.islower() and second.isupper():
+        return 1.5
+    return -2.7 if (first.lower(), second.lower()) in _common() else 2

@@ -13,7 +13,11 @@ PASSWORD = "password"
 KEY = "key or token"
 # The anchor that stands for any option of a command, since one search is quicker than many.
 OPTION = " -"
+# The anchor that stands for any odd word. It costs no search at all.
+ODD = ""
 _REACH = 300
+# The options that `command_password` knows: -p, -a, --user, --password-stdin and so on.
+_OPTIONS = re.compile("-(?<= -)(?:[pawnus]|-(?:us|[a-z-]{0,20}stdin))")
 
 
 class Leak(NamedTuple):
@@ -26,25 +30,62 @@ class Leak(NamedTuple):
 
 
 class Passage(Unescaped):
-    """A piece of text, with the passes over it that the rules share. Places are those of `text`."""
+    """A piece of text, with the passes over it that the rules share. Places are those of `text`.
 
-    def __init__(self, original: str) -> None:
+    `lines` has, for each of the `ANCHORS` that the text holds, the lines that hold it.
+    `found` is what the earlier rules have found. `depth` counts the encodings around the text.
+    """
+
+    def __init__(self, original: str, depth: int = 0) -> None:
         super().__init__(original)
+        self.depth = depth
+        self.found: list[Leak] = []
         self.exempt = Exempt(original)
-        self.ascii = odd_words.as_ascii(self.text)
-        self.odd_words = odd_words.find(self.ascii)
-        self._lowered = self.ascii.lower().decode("ascii")
-        self._lines: dict[str, list[tuple[tuple[int, int], str]]] = {}
+        as_ascii = odd_words.as_ascii(self.text)
+        self.odd_words = odd_words.find(as_ascii)
+        self.long_words = [(at, end) for at, end in self.odd_words if end - at >= 16]
+        lowered = as_ascii.lower().decode("ascii")
+        self.lines = {
+            anchor: _lines(lowered, places) for anchor, places in self._places(lowered) if places
+        }
 
-    def lines_with(self, anchor: str) -> list[tuple[tuple[int, int], str]]:
-        """Return the span and the lower-case ASCII of each line that holds an anchor."""
-        searched = self._lowered if anchor.isascii() else self.text
-        if anchor[-1] not in searched:  # One character is found ten times as fast as two.
-            return []
-        if anchor not in self._lines:
-            spans = _lines(searched, anchor)
-            self._lines[anchor] = [(span, self._lowered[slice(*span)]) for span in spans]
-        return self._lines[anchor]
+    def _places(self, lowered: str) -> Iterator[tuple[str, list[int]]]:
+        yield ODD, [at for at, _ in self.odd_words]
+        yield OPTION, [option.start() for option in _OPTIONS.finditer(lowered)]
+        for anchor in filter(lowered.__contains__, ANCHORS.any_case):
+            yield anchor, _every(anchor, lowered)
+        # One character is found ten times as fast as two.
+        for last in filter(self.text.__contains__, ANCHORS.exact):
+            for anchor in ANCHORS.exact[last]:
+                yield anchor, _every(anchor, self.text)
+
+
+class Anchors:
+    """What the rules search for: in any case, unless it has a capital or is not ASCII."""
+
+    def __init__(self) -> None:
+        self.any_case: set[str] = set()
+        self.exact: dict[str, set[str]] = {}
+
+    def add(self, anchor: str) -> None:
+        if not anchor.isascii() or anchor.isupper():
+            self.exact.setdefault(anchor[-1], set()).add(anchor)
+        elif anchor not in (ODD, OPTION):
+            self.any_case.add(anchor)
+
+
+ANCHORS = Anchors()
+
+
+class Lines(NamedTuple):
+    """Where some lines are, each one's ASCII in lower case, and all of those joined."""
+
+    spans: list[tuple[int, int]]
+    texts: list[str]
+    joined: str
+
+    def holding(self, hint: str) -> list[tuple[int, int]]:
+        return [span for span, text in zip(self.spans, self.texts, strict=True) if hint in text]
 
 
 class Rule(NamedTuple):
@@ -55,22 +96,27 @@ class Rule(NamedTuple):
     remedy: str
 
 
-def _lines(text: str, anchor: str) -> Iterator[tuple[int, int]]:
-    """A line takes in those that it continues. A very long one comes in overlapping pieces."""
-    at = _next(text, anchor, 0)
+def _every(anchor: str, text: str) -> list[int]:
+    places, at = [], text.find(anchor)
     while at >= 0:
+        places.append(at)
+        at = text.find(anchor, at + len(anchor))
+    return places
+
+
+def _lines(text: str, places: list[int]) -> Lines:
+    """A line takes in those that it continues. A very long one comes in overlapping pieces."""
+    spans, done = [], 0
+    for at in places:
+        if at < done:
+            continue
         floor = at - _REACH if at > _REACH else 0
         start = text.rfind("\n", floor, at) + 1 or floor
         while start > floor and text.endswith(("\\\n", "\\\r\n"), floor, start):
             start = text.rfind("\n", floor, start - 1) + 1 or floor
-        end = text.find("\n", at, at + 2 * _REACH)
-        yield start, end if end >= 0 else at + 2 * _REACH
-        at = _next(text, anchor, end if end >= 0 else at + _REACH)
-
-
-def _next(text: str, anchor: str, start: int) -> int:
-    if anchor != OPTION:
-        return text.find(anchor, start)
-    # The options that `command_password` knows: -p, -a, --user, --password-stdin and so on.
-    option = re.compile("-(?<= -)(?:[pawnus]|-(?:us|[a-z-]{0,20}stdin))").search(text, start)
-    return option.start() if option else -1
+        done = end = text.find("\n", at, at + 2 * _REACH)
+        if end < 0:
+            done, end = at + _REACH, at + 2 * _REACH
+        spans.append((start, end))
+    texts = [text[start:end] for start, end in spans]
+    return Lines(spans, texts, "\n".join(texts))

@@ -9,6 +9,7 @@ from cm_guard.secrets.randomness import is_random
 
 class Spelling(Enum):
     MARKED = auto()  # Harbor@2031: little else is spelled so
+    GENERATED = auto()  # k(9Zq]w!2:xT, as a password manager draws them
     RANDOM = auto()  # 16 characters or more, as a machine draws them
     SCRAMBLED = auto()  # fewer of them, or marks that code uses too
     NUMBERED = auto()  # harbor2031, H4rb0r_gate7, blue-harbor-gate-7
@@ -24,8 +25,14 @@ _CODE = (
     r"|^[a-z_]+\.[A-Za-z_]|__|^\$[A-Z_\d]+$"  # an attribute or a variable
     r"|@[v^~]?\d+\.[\dx]|\d\.\d+\.[\dx]|@(?:[\da-f]{7,}|v\d+)$"  # a version
     r"|^HEAD|^[\da-f]{7,40}[~^][\d~^!@]*$"  # a revision
-    r"|^[@#][a-z][a-z\d/-]+$|^[a-z][\w-]*@[a-z][a-z-]{3,}\d?$"  # a handle, a channel, user@host
+    r"|^[@#](?:[a-z]|\d+[a-z]+-)[a-z\d/-]+$|^[a-z][\w-]*@[a-z][a-z-]{3,}\d?$"  # a handle, a channel, user@host
     r"|^#[\da-fA-F]+$|^0x[\da-fA-F]+$|^\$\w+\$|\*\*"  # a colour, a number, a hash, a mask
+    r"|^[A-Z]+(?:-[A-Z]+)+-\d+$"  # the id of a test or a requirement
+    r"|^\w+![A-Z]+\d*$|^@_"  # a spreadsheet's cell, a mention
+    r"|(?:%[2c][\da-f]){2}"  # a path in percent-encoding
+    r"|a-z|A-Z|0-9|%[YymdHMS]\W?%[YymdHMS]"  # a regex, the format of a date
+    r"|^[$€£]?\d[\d.]*[kKMB]?(?:[-+][$€£]?[\d.]*[kKMB]?)$|^([A-Z]+)\d+-\1\d+$"  # a range
+    r"|^[a-z]+@(?:\d|10+|[1-9]0|k)$|^\$[a-z][\w-]*$"  # a score such as pass@10, a variable
 )
 _FIGURES = (
     r"20\d\d-?[01]\d-?[0-3]\d\w*|2FA|i18n|l10n|k8s|e2e|a11y|b64"
@@ -103,6 +110,8 @@ def _numbered(value: str) -> Spelling | None:
     stem = value.rstrip("0123456789")
     digits = len(value) - len(stem)
     if _is_counted(stem.rstrip("-_")) or re.match(r"[A-Z]+[-_]\d+$", value):
+        return None
+    if digits == 1 and TAGS.get(stem.lower()) == Tag.USER:
         return None
     # People put a password's number last. Names in code have it anywhere: n8n_manage_tables.
     in_words = re.search(r"[-_][a-z]+[-_][a-z]+$|[a-z]{3}[A-Z][a-z]+$|^[A-Z\d]+_[A-Z]+_", value)

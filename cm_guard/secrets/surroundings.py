@@ -1,11 +1,17 @@
-"""The text that can speak about a value: its line, the line above, and its table's header."""
+"""The text that can speak about a value: its line, the line above, its header and its parent."""
 
 import re
 from typing import NamedTuple
 
+from cm_guard.secrets.columns import Columns, line_start
+
 _BEFORE = 200
 _AFTER = 80
-_ROW = 4000
+_BLOCK = 800
+# An entry up to its value: `  prod: `, `- db: ` or `  "value": "`.
+_ENTRY = r"""[ \t-]+(?:["'*]*\w[\w. -]{0,30}["'*]* *[:=]\** *)?["'`]?"""
+# As `git log --oneline` prints it, with or without a graph.
+_LOG_LINE = re.compile(r"[ *|/\\-]*[\da-f]{7,40} +\S")
 # After these the label is on the line above, as in Kubernetes and Terraform files.
 _UNLABELLED = ("", "value:", "value =", 'value":', "default =", "default:")
 
@@ -17,6 +23,7 @@ class Around(NamedTuple):
     after: str
     row: str = ""
     column: str = ""
+    parent: str = ""
 
 
 class Surroundings:
@@ -24,31 +31,34 @@ class Surroundings:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._headers: dict[int, list[str]] = {}
+        self._columns = Columns(text)
 
     def of(self, start: int, end: int) -> Around:
-        text = self.text
-        line = self._line_start(start)
-        before = text[line:start]
-        after = text[end : end + _AFTER].partition("\n")[0]
+        line = line_start(self.text, start)
+        before = self.text[line:start]
+        after = self.text[end : end + _AFTER].partition("\n")[0]
         if "|" in before or "|" in after:
-            header = self._header(line)
+            header = self._columns.in_table(line)
             if header or before.lstrip(" >").startswith("|"):
                 row, _, own = before.rpartition("|")
                 column = "".join(header[before.count("|") :][:1])[:_AFTER]
                 return Around(own[-_BEFORE:], after.partition("|")[0], row[-_BEFORE:], column)
-        if len(before) < _BEFORE and line:
-            before = self._lead_in(line, before) + before
-        return Around(before[-_BEFORE:], after)
-
-    def _line_start(self, at: int) -> int:
-        floor = max(0, at - _ROW)
-        return self.text.rfind("\n", floor, at) + 1 or floor
+        if len(before) >= _BEFORE or not line:
+            return Around(before[-_BEFORE:], after)
+        is_field = before.rstrip("\"'")[-1:] in ",;\t"
+        if is_field and (name := self._columns.in_csv(line, before, after)):
+            return Around("", "", column=name)
+        column = self._columns.in_aligned(line, before) if before.endswith("  ") else ""
+        is_entry = before.startswith((" ", "\t", "-")) and not after.strip("\"'`,;\r ")
+        parent = self._parent(line, before) if is_entry else ""
+        return Around((self._lead_in(line, before) + before)[-_BEFORE:], after, "", column, parent)
 
     def _lead_in(self, line: int, before: str) -> str:
         """Return the line above, if this one carries it on."""
         floor = max(0, line - _BEFORE)
         if before.strip(" \t>-*+`\"'|") in _UNLABELLED:
+            if _LOG_LINE.match(self.text, line):
+                return ""
             rows = map(str.strip, reversed(self.text[floor:line].rsplit("\n", 5)[-5:]))
             above = next((row for row in rows if row and row[:3] not in ("```", "~~~")), "")
             # An entry of a list carries on a heading or a colon, and not the entry before it.
@@ -64,19 +74,17 @@ class Surroundings:
             return ""
         return "" if re.match(r"\s*[\w.-]+ ?[:=]", before) else above + " "
 
-    def _header(self, line: int) -> list[str]:
-        """Return the header cells of the table that a line is in."""
-        passed, header = [], []
-        while line and line not in self._headers:
-            passed.append(line)
-            above = self._line_start(line - 1)
-            row = self.text[above : line - 1]
-            if "-" in row and not row.strip(" \t\r>|:+-") and above:
-                header = self.text[self._line_start(above - 1) : above].split("|")
-                break
-            if "|" not in row or self.text[above - 1 : above] not in ("", "\n"):
-                break
-            line = above
-        header = self._headers.get(line, header if len(header) > 1 else [])
-        self._headers |= dict.fromkeys(passed, header)
-        return header
+    def _parent(self, line: int, before: str) -> str:
+        """Return the line that opens the block, list or section that an entry is in."""
+        if not re.fullmatch(_ENTRY, before):
+            return ""
+        depth = _depth(before)
+        for row in reversed(self.text[max(0, line - _BLOCK) : line].splitlines()):
+            if row.strip() and (_depth(row) < depth or row.startswith("##")):
+                opens = row.startswith("#") or row.rstrip("* ").endswith((":", "{", "[", "="))
+                return row[-_AFTER:] if opens else ""
+        return ""
+
+
+def _depth(row: str) -> int:
+    return len(row) - len(row.lstrip(" \t-"))

@@ -8,21 +8,28 @@ import re
 from functools import cache, lru_cache
 
 from cm_guard.base import identifiers
-from cm_guard.secrets.lexicon import HARMLESS, OWNERS, QUALIFIERS, SECRET_KEYS, TAGS, Tag
+from cm_guard.secrets.lexicon import ENDINGS, HARMLESS, OWNERS, QUALIFIERS, SECRET_KEYS, TAGS, Tag
 
-_ENDINGS = ("password", "passwd", "pwd", "secret", "token", "apikey")
 _TELLING = (Tag.PASSWORD, Tag.KEY, Tag.MAYBE_KEY, Tag.OTHER, Tag.USER, Tag.LOGIN)
-# A name such as db.user, a run of Chinese, an arrow, a mark, a dash between spaces, or ${NAME}.
+# Latin and Cyrillic, which set words apart.
+_LETTERS = "A-Za-z0-9À-ÖØ-öø-žЁ-ё"
+_UNSPACED = "\u0500"  # Where the other scripts start.
+# A name such as db.user, a run of Chinese, an arrow, a mark, a dash between spaces, or a blank.
 _WORD = (
-    r"[A-Za-z0-9]+(?:[-_.@+][A-Za-z0-9]+)*|[^\0-\x7f]+|[-=]>|[:=,;()/]|[.!?](?![^\s*])"
-    r"|(?<=\s)-(?=\s)|\$\{\w+\}"
+    rf"[{_LETTERS}]+(?:[-_.@+][{_LETTERS}]+)*|[^\0-{_UNSPACED}]+|[-=]>|[:=,;()/]|[.!?](?![^\s*])"
+    r"|(?<=\s)-(?=\s)|\$\{\w+\}|<\w+>(?= )"
 )
 _SIGN_IN = r"\b(?:[Ll]og|[Ss]ign|[Gg]et)(?:s|g?ed|g?ing)?[ -](?:you )?(?:in|on)(?:to)?\b"
+_LONGEST_UNSPACED = 8
 
 
+@lru_cache(maxsize=4096)
 def tags(text: str) -> str:
     words = re.findall(_WORD, re.sub(_SIGN_IN, "login", text))
-    return "".join(map(_tag, words, ["", *map(_qualifier, words)]))
+    phrase = "".join(map(_tag, words, ["", *map(_qualifier, words)]))
+    if Tag.ACCESS in phrase:
+        phrase = _compiled(("MAYBE_KEY [OF FILLER]* ACCESS",)).sub(Tag.KEY, phrase)
+    return phrase.replace(Tag.ACCESS, Tag.NOUN)
 
 
 def has(phrase: str, *patterns: str) -> bool:
@@ -44,32 +51,41 @@ def _compiled(patterns: tuple[str, ...]) -> re.Pattern[str]:
 @lru_cache(maxsize=16384)
 def _qualifier(word: str) -> str:
     """Return what in a word can change the tag of the next. In most, that is nothing."""
-    if word.isascii():
+    if word < _UNSPACED:
         return word.lower() if word.lower() in QUALIFIERS else ""
-    stem = word.removesuffix("的")
-    return next((stem[-size:] for size in (2, 1) if stem[-size:] in QUALIFIERS), "")
+    stem = word.rstrip("的の")
+    return next((stem[-size:] for size in (5, 3, 2, 1) if stem[-size:] in QUALIFIERS), "")
 
 
-def _chinese(run: str) -> str:
-    """Chinese has no spaces, so take the longest known word at each place."""
-    phrase, last, at, harmless = "", "", 0, HARMLESS[Tag.KEY]
+def _unspaced(run: str, last: str) -> str:
+    """Chinese and Japanese have no spaces, and Korean none before a particle.
+
+    So take the longest known word at each place.
+    """
+    phrase, at = "", 0
     while at < len(run):
-        choices = (run[at : at + size] for size in (3, 2))
-        word = next((word for word in choices if word in TAGS or word in harmless), run[at])
-        tag = TAGS.get(word, Tag.WORD if word.isalpha() else "")
-        phrase += Tag.OTHER if tag == Tag.KEY and last in harmless else tag
+        choices = (run[at : at + size] for size in range(_LONGEST_UNSPACED, 1, -1))
+        word = next((word for word in choices if word in TAGS or word in QUALIFIERS), run[at])
+        if word in TAGS:
+            phrase += _qualified(word, last)
+        elif word.isalpha():
+            phrase += Tag.WORD
         last, at = word, at + len(word)
     return re.sub(f"{Tag.WORD}+", Tag.WORD, phrase)
 
 
 @lru_cache(maxsize=16384)
 def _tag(word: str, last: str) -> str:
+    if word > _UNSPACED:
+        return _unspaced(word, last)
     if not word.isascii():
-        return _chinese(word)
-    if word.isalpha() and word[1:].islower():
+        qualifier, _, noun = word.lower().rpartition("-")  # API-Schlüssel
+        return _qualified(noun, qualifier or last)
+    is_plain = word.isalpha() and word[1:].islower()
+    if is_plain or not word[0].isalnum() or word in TAGS:
         return _qualified(word.lower(), last)
-    if not word[0].isalnum() or word in TAGS:
-        return TAGS.get(word, Tag.NOUN)
+    if word.lower() == "1password":
+        return Tag.OTHER
     if "@" in word:
         return Tag.USER
     parts = [part for part in identifiers.parts(word) if part.isalpha()]
@@ -97,7 +113,7 @@ def _qualified(noun: str, qualifier: str) -> str:
     for ending in ("pass", "key", "pw"):
         if noun.endswith(ending) and noun.removesuffix(ending) in OWNERS | SECRET_KEYS:
             noun, qualifier = ending, noun.removesuffix(ending)
-    tag = TAGS.get(noun) or next((TAGS[end] for end in _ENDINGS if noun.endswith(end)), Tag.NOUN)
+    tag = TAGS.get(noun) or next((TAGS[end] for end in ENDINGS if noun.endswith(end)), Tag.NOUN)
     lower = qualifier.lower()
     if lower in HARMLESS.get(tag, ()):
         return Tag.NOUN if tag == Tag.MAYBE_PASSWORD else Tag.OTHER

@@ -5,14 +5,25 @@ from bisect import bisect_right
 
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _ENTITIES = {"&quot;": '"', "&amp;": "&", "&lt;": "<", "&gt;": ">", "&#39;": "'", "&#x27;": "'"}
+_ENTITIES["&#x26;"] = "&"
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 # Each disguise with the character that it starts with, which is quick to look for.
 _DISGUISES = {
     "\\": r"\\(?:u[0-9a-fA-F]{4}|\\{0,7}[nrt!-/:-@\[-`{-~])",
     "\x1b": r"\x1b\[[0-9;]{0,40}[mK]",
-    "&": "&(?:quot|amp|lt|gt|#39|#x27);",
+    "&": "&(?:quot|amp|lt|gt|#39|#x2[67]);",
     **{character: character for character in _INVISIBLE},
 }
+
+
+# Outside a string, a backslash in a password is only a backslash.
+_BARE_PASSWORD = r"""(?i)[^"'\\]*pass\w*(?: is | ?[:=] ?)[!-~]*"""
+
+
+def _is_in_password(escape: re.Match[str]) -> bool:
+    _, found, line = escape.string[max(0, escape.start() - 80) : escape.start()].rpartition("\n")
+    is_whole = bool(found) or escape.start() <= 80
+    return is_whole and "ass" in line.lower() and bool(re.fullmatch(_BARE_PASSWORD, line))
 
 
 class Unescaped:
@@ -37,6 +48,8 @@ class Unescaped:
         if found.startswith("\\u"):
             seen = chr(int(found[2:], 16)).strip(_INVISIBLE)
         elif found[0] == "\\":
+            if found[-1] in _CONTROLS and _is_in_password(match):
+                return found
             seen = _CONTROLS.get(found[-1], found[-1])
         else:
             seen = _ENTITIES.get(found, "")

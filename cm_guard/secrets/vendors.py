@@ -2,11 +2,15 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
 _RUNS = bytes(32 if byte in b"./:" else ord("x") for byte in range(256))
+# Where a token can start: not after a letter or a digit, unless those end a percent escape.
+_START = r"(?:(?<![A-Za-z0-9])|(?<=%[\dA-F]{2}))"
+_HEADS = r"[^A-Za-z0-9](?=(?:(?<=%)[\dA-F]{2})?([A-Za-z0-9].))"
+_MIXED = r"[A-Za-z0-9]{12}|[a-z]\d+[A-Za-z]|\d[A-Za-z]+\d|[a-z][A-Z]{2}|[A-Z][a-z][A-Z]"
 
 
 class Format(NamedTuple):
@@ -15,7 +19,7 @@ class Format(NamedTuple):
     pattern: str
     hit: str
     miss: str
-    detector: str = ""
+    partner: str = ""
 
 
 @cache
@@ -25,39 +29,42 @@ def formats() -> list[Format]:
 
 
 @cache
-def _by_anchor() -> dict[str, list[int]]:
-    """Return each anchor with the numbers of its formats."""
-    numbers: dict[str, list[int]] = {}
+def _by_head() -> dict[str, list[tuple[str, int]]]:
+    """Return each anchor and the number of its format, under its first two characters or `*`."""
+    index: dict[str, list[tuple[str, int]]] = {}
     for number, row in enumerate(formats()):
         for anchor in row.anchors.split():
-            numbers.setdefault(anchor, []).append(number)
-    return numbers
+            head = "*" if anchor[0] == "*" else anchor[:2]
+            index.setdefault(head, []).append((anchor.removeprefix("*"), number))
+    return index
 
 
-def matches(text: str, words: list[tuple[int, int]]) -> Iterator[tuple[Format, int, re.Match[str]]]:
-    """Yield each format that matches in one of the words, that word's start, and the match."""
-    long = {at: word for at, end in words if end - at >= 16 and _is_dense(word := text[at:end])}
-    if not long:
+def matches(words: dict[int, str]) -> Iterator[tuple[Format, int, re.Match[str]]]:
+    """Yield each format that matches in one of the words, that word's key, and the match."""
+    dense = {at: word for at, word in words.items() if _is_dense(word)}
+    if not dense:
         return
+    joined, index = "\n" + "\n".join(dense.values()), _by_head()
     tries = {
         (number, at)
-        for anchor in filter("\n".join(long.values()).__contains__, _by_anchor())
-        for at, word in long.items()
+        for head in index.keys() & {"*", *re.findall(_HEADS, joined)}
+        for anchor, number in index[head]
+        if anchor in joined
+        for at, word in dense.items()
         # A mark alone is in any URL, and the tokens that have no better anchor are long.
-        if anchor in word and (len(anchor) > 1 or _has_run(word, 27))
-        for number in _by_anchor()[anchor]
+        if anchor in word and (len(anchor) > 1 or _has_run(word, 24))
     }
     for number, at in sorted(tries):
         row = formats()[number]
-        yield from ((row, at, match) for match in _compiled(row.pattern).finditer(long[at]))
+        yield from ((row, at, match) for match in compiled(row.pattern).finditer(dense[at]))
 
 
 def _is_dense(word: str) -> bool:
     """Rule out the bulk: an id alone, and a path or a name made of short words."""
     if not _has_run(word, 16):
         return False
-    mixed = r"[A-Za-z0-9]{12}|[a-z]\d+[A-Za-z]|\d[A-Za-z]+\d|[a-z][A-Z]{2}|[A-Z][a-z][A-Z]"
-    return bool(word.rstrip(".").strip("0123456789abcdef") and re.search(mixed, word))
+    is_id = len(word) in (32, 40, 64) and not word.strip("0123456789abcdef")
+    return not is_id and bool(re.search(_MIXED, word))
 
 
 def _has_run(word: str, length: int) -> bool:
@@ -66,17 +73,7 @@ def _has_run(word: str, length: int) -> bool:
 
 
 @cache
-def _compiled(pattern: str) -> re.Pattern[str]:
+def compiled(pattern: str) -> re.Pattern[str]:
     # Outside brackets and unless escaped, ~ is short for a letter or a digit.
     spelled = re.sub(r"(\\.|\[[^]]*\])|~", lambda match: match[1] or "[A-Za-z0-9]", pattern)
-    return re.compile(rf"(?:(?<![A-Za-z0-9])|(?<=%[\dA-F]{{2}})){spelled}(?![A-Za-z0-9])", re.ASCII)
-
-
-@cache
-def detector(name: str) -> Callable[[str], Iterator[str]]:
-    """Return a detector's string search, which unlike its line search never calls the vendor."""
-    from importlib import import_module
-
-    module, _, plugin_class = name.partition(".")
-    plugin = getattr(import_module(f"detect_secrets.plugins.{module}"), plugin_class)()
-    return plugin.analyze_string  # type: ignore[no-any-return]
+    return re.compile(rf"{_START}{spelled}(?![A-Za-z0-9])", re.ASCII)

@@ -25,6 +25,7 @@ class _Needed(NamedTuple):
 
 _NEEDED = {
     Spelling.MARKED: _Needed(Link.MENTIONED, Link.MENTIONED, Link.LOOSE, Link.SAID),
+    Spelling.GENERATED: _Needed(Link.LOOSE, Link.SAID, Link.SAID, Link.LABEL),
     Spelling.RANDOM: _Needed(Link.LOOSE, Link.LOOSE, Link.SAID, Link.SAID),
     Spelling.SCRAMBLED: _Needed(Link.LOOSE, Link.LOOSE, Link.SAID),
     Spelling.NUMBERED: _Needed(Link.LOOSE, Link.LOOSE, Link.LABEL),
@@ -39,7 +40,14 @@ _COMMIT_TALK = r"(?i)commit|\bsha\b|revert|merge|cherry|\bfix|signing ?key|提�
 
 def kind_of(value: str, spelling: Spelling, around: Around) -> str | None:
     """Return what the words around a value make of it: a password, a key, or nothing."""
-    before, after = _lead(around), tags(around.after)
+    after = tags(around.after)
+    kind = _weighed(value, spelling, around, _lead(around), after)
+    if not kind and (inherited := _inherited(spelling, around)):
+        return _weighed(value, spelling, around, inherited, after)
+    return kind
+
+
+def _weighed(value: str, spelling: Spelling, around: Around, before: str, after: str) -> str | None:
     needed = _needed(value, spelling, before)
     cues = (Tag.KEY, Tag.MAYBE_KEY, Tag.PASSWORD)
     key, bare_key, password = (phrases.link(cue, before, after) for cue in cues)
@@ -49,6 +57,8 @@ def kind_of(value: str, spelling: Spelling, around: Around) -> str | None:
         kind = PASSWORD
     else:
         return None
+    if spelling is Spelling.GENERATED:
+        return None if placeholders.is_placeholder(value) else kind
     excused = _is_name(value, spelling, around, after) or _is_id(value, spelling, around, before)
     cut_short = kind == KEY and around.after.startswith(("...", "…"))
     return None if excused or cut_short or placeholders.is_placeholder(value) else kind
@@ -86,14 +96,12 @@ def _login(around: Around, before: str, after: str) -> Link:
 
 def _is_name(value: str, spelling: Spelling, around: Around, after: str) -> bool:
     """Say whether the value is called, is assigned to, or describes the next word."""
-    if spelling is Spelling.NAME and after.startswith((Tag.NOUN, Tag.OTHER)):
+    if spelling is Spelling.NAME and after.startswith((Tag.NOUN, Tag.OTHER, Tag.WITH)):
         return True
-    if (
-        spelling is Spelling.NAME
-        and re.search(r"\w/$", around.before)
-        and re.fullmatch(r"\D+\d", value)
-    ):
-        return True  # A path, such as admin/page2.
+    if spelling is Spelling.NAME and around.before.rstrip(" `").endswith("/"):
+        # A path or a list, unless it is about getting in.
+        is_pair = re.search(r"(?<![\w-])(?:admin|root)`? ?/ ?`?$|@", around.before)
+        return not is_pair and not has(tags(around.before) + after, "[LOGIN PASSWORD] | USER IS")
     if spelling not in (Spelling.MARKED, Spelling.NUMBERED) and around.after.startswith("("):
         return True
     return bool(re.match(r"""\((?:[)"'`]|\w+,)|[`*"' ]*=[^>]""", around.after))
@@ -127,3 +135,15 @@ def _lead(around: Around) -> str:
         cells = map(tags, reversed(around.row.split("|")))
         label = next((c for c in cells if has(c, "[PASSWORD KEY MAYBE_KEY LOGIN USER]")), "")
     return label + Tag.IS + own
+
+
+def _inherited(spelling: Spelling, around: Around) -> str:
+    """Return a parent's tags, where it ends in a cue and the entry's own name says nothing."""
+    if not around.parent or spelling in (Spelling.NAME, Spelling.HEX):
+        return ""
+    if has(tags(around.before)[-3:], "[OTHER USER] FILLER? IS$"):
+        return ""
+    parent = tags(around.parent.replace("okens", "oken"))  # Elsewhere, "tokens" are a model's.
+    if not has(parent, "[PASSWORD KEY] [FILLER WORD]* IS?$"):
+        return ""
+    return parent.rstrip(Tag.IS + Tag.FILLER + Tag.WORD)[-1] + Tag.IS

@@ -14,6 +14,11 @@ _FILES = (
     "assigned_password",
     "weak_password",
     "assigned_key",
+    "passphrase",
+    "second_factor",
     "cued_value",
+    "call_argument",
+    "stored_secret",
+    "detected_token",
 )
 RULES: list[Rule] = [import_module(f"{__name__}.{file}").RULE for file in _FILES]

@@ -1,18 +1,32 @@
 """A password that is assigned: `password: X`, `${DB_PASS:-X}` or `IDENTIFIED BY 'X'`."""
 
-from cm_guard.secrets.patterns import ASSIGNED, CHINESE_FOR_PASSWORD, QUOTED, VALUE, Pattern, rule
+from cm_guard.secrets import languages
+from cm_guard.secrets.patterns import ASSIGNED, ASSIGNS, QUOTED, VALUE, Pattern, rule
 from cm_guard.secrets.rule import PASSWORD
 
 _LABEL = "(?ai:pass(?:word|wd|phrase|code)|_pass)"
-_CHINESE_ASSIGNED = rf"(?:{ASSIGNED}| ?[是为為] ?{VALUE})"
+_HINTS = "passw,passphrase,passcode,_pass"
+# <password>X</password>
+_ELEMENT = rf"<[\w.:-]*{_LABEL}>(?:<!\[CDATA\[)?(\S{{1,200}}?)(?:\]\]>)?</"
+
+
+def _translated(label: str) -> Pattern:
+    regex = f"(?i:{label})(?:{ASSIGNS}| ?[是为為は는은] ?){VALUE}"
+    if label.startswith("pass"):
+        return Pattern("pass", regex, hints=label)
+    # Without its first letter, a word that isn't ASCII is found with a capital too.
+    return Pattern(label if label.isascii() or label.upper() == label else label[1:], regex)
+
 
 RULE = rule(
     "password",
-    Pattern("pass", rf"(?m){_LABEL}{ASSIGNED}", hints="password,passwd,passphrase,passcode,_pass"),
+    Pattern("pass", f"{_LABEL}{ASSIGNED}", hints=_HINTS),
+    Pattern("pass", _ELEMENT, hints="</"),
     Pattern("pass", r"\$\{\w*PASS\w*:-([^}\s]+)", hints=":-"),
-    Pattern("pwd", rf"(?m)(?:[Pp]wd|PWD){ASSIGNED}"),
+    Pattern("pwd", f"(?:[Pp]wd|PWD){ASSIGNED}"),
     Pattern("identified ", rf"(?ai)identified (?:with \w+ )?by {QUOTED}", hints=" by "),
-    *(Pattern(cue, f"(?m){cue}{_CHINESE_ASSIGNED}") for cue in CHINESE_FOR_PASSWORD),
+    Pattern("pass", rf"(?ai)\b(?:user|role) .*\bpassword {QUOTED}", hints="create ,alter "),
+    *map(_translated, languages.words("LABELS")),
     kind=PASSWORD,
     remedy="Assign a variable, and change the password",
 )

@@ -1,7 +1,7 @@
-"""An HTTP Basic value, or Docker's `auth`, that decodes to a user and a password."""
+"""An HTTP Basic value, or Docker's or npm's `auth`, that decodes to a user and a password."""
 
 from cm_guard.secrets.patterns import Pattern, is_real, rule
-from cm_guard.secrets.rule import PASSWORD
+from cm_guard.secrets.rule import ODD, PASSWORD
 
 
 def _holds_password(encoded: str) -> bool:
@@ -16,8 +16,8 @@ def _holds_password(encoded: str) -> bool:
 
 RULE = rule(
     "basic-auth",
-    Pattern("basic ", r"\b(?:[Bb]asic|BASIC) +([A-Za-z0-9+/]{8,}={0,2})", hints="auth"),
-    Pattern('"auth"', r'"auth": ?"([A-Za-z0-9+/]{8,}={0,2})"'),
+    Pattern(ODD, r"\b(?:[Bb]asic|BASIC) +([A-Za-z0-9+/]{8,}={0,2})", hints="basic "),
+    Pattern(ODD, r'(?:"auth": ?"|_auth ?= ?"?)([A-Za-z0-9+/]{8,}={0,2})', hints='"auth",_auth'),
     kind=PASSWORD,
     remedy="Change the password: base 64 hides nothing",
     when=_holds_password,

@@ -1,7 +1,7 @@
 """A password that is given to `mysql`, `curl`, `sshpass`, `redis-cli` and the like."""
 
 from cm_guard.secrets.patterns import BARE, QUOTED, Pattern, rule
-from cm_guard.secrets.rule import OPTION, PASSWORD
+from cm_guard.secrets.rule import ODD, OPTION, PASSWORD
 
 _ARGUMENT = rf"(?:{QUOTED}|(?!-)({BARE}+(?<![.,)])))"
 _GAP = r" +(?:\\\r?\n *)?"
@@ -45,8 +45,8 @@ RULE = rule(
     Pattern("pass", rf"(?<![\w-]){_LONG_OPTION}{_ARGUMENT}", hints="-pass,storepass,keypass"),
     Pattern("pass", rf"htpasswd -\w*b\w* (?:\S+ )?\S+ {_ARGUMENT}(?![^\n`]*\w)", hints="htpasswd"),
     Pattern("pass", rf"""echo ['"]?\w+:({BARE}+)['"]? *\|""", hints="chpasswd"),
-    Pattern("/user:", rf"/user:\S+ (?!/){_ARGUMENT}", hints="net use"),
-    Pattern(" add_user ", rf"add_user \w+ {_ARGUMENT}"),
+    Pattern(ODD, rf"/user:\S+ (?!/){_ARGUMENT}", hints="net use"),
+    Pattern(ODD, rf"add_user \w+ {_ARGUMENT}", hints=" add_user "),
     kind=PASSWORD,
     remedy="Let the command read a variable or ask, and change the password",
 )

@@ -1,6 +1,5 @@
 """A value that is spelled like a secret, near a cue: a word that calls it a password or a key."""
 
-import re
 from collections.abc import Iterator
 
 from cm_guard.secrets.rule import KEY, PASSWORD, Leak, Passage, Rule
@@ -18,16 +17,21 @@ def find(passage: Passage) -> Iterator[Leak]:
         from cm_guard.secrets import weighing
 
         if kind := weighing.kind_of(value, spelling, around):
-            yield Leak(start, _end(passage.text, start, start + len(value)), _IDS[kind], kind)
+            yield Leak(*_span(passage.text, start, start + len(value), kind), _IDS[kind], kind)
 
 
-def _end(text: str, start: int, end: int) -> int:
-    """A value that opens a quotation fills it, whatever marks it holds."""
-    quote = text[start - 1 : start]
-    if quote not in ("`", '"', "'"):
-        return end
-    rest = text[end : end + 64].partition(quote)[0]
-    return end if len(rest) == 64 or re.search(r"\s", rest) else end + len(rest)
+def _span(text: str, start: int, end: int, kind: str) -> tuple[int, int]:
+    """A password takes in whatever touches it. A key takes in only more of its own sort."""
+    from cm_guard.secrets import extent, randomness
+
+    first, last = extent.whole(text, start, end)
+    if kind == PASSWORD:
+        return first, last
+    left, right = text[first:start], text[end:last]
+    return (
+        start if randomness.is_wordy(left) else first,
+        end if randomness.is_wordy(right) else last,
+    )
 
 
 RULE = Rule(tuple(_IDS.values()), find, remedy="Say where the value is kept, and replace it")

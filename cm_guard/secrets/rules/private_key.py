@@ -14,14 +14,16 @@ _BODY = rf"((?:{_GAP}[A-Za-z0-9+/=]{{24,}}+)++)"
 _LAST_LINES = rf"(?:{_GAP}(?:[A-Za-z0-9+/=]++|\.\.\.)){{0,3}}{_GAP}"
 _TITLE = r"[A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)? ?-*+"
 _BLOCKS = {
-    b"PRIVATE KEY": rf"(?:-{{4,5}} ?)?BEGIN {_TITLE}{_BODY}(?:{_LAST_LINES}-+ ?END {_TITLE})?",
-    b"Private-Lines:": rf"Private-Lines: \d+{_BODY}",
+    "PRIVATE KEY": rf"(?:-{{4,5}} ?)?BEGIN {_TITLE}{_BODY}(?:{_LAST_LINES}-+ ?END {_TITLE})?",
+    "Private-Lines:": rf"Private-Lines: \d+{_BODY}",
 }
 
 
 def find(passage: Passage) -> Iterator[Leak]:
+    if not passage.long_words:
+        return
     for anchor, pattern in _BLOCKS.items():
-        if anchor not in passage.ascii:
+        if anchor not in passage.text:
             continue
         for match in re.finditer(pattern, passage.text):
             body = re.sub("[^A-Za-z0-9+/]", "", match[1])

@@ -1,14 +1,37 @@
-"""A key that a request carries: as a URL's user or `key=`, in a cookie, or to Cloudant."""
+"""A key that a request carries: in its URL, as that URL's signature, or in a cookie."""
 
 from cm_guard.secrets.patterns import Pattern, rule
-from cm_guard.secrets.rule import KEY
+from cm_guard.secrets.rule import KEY, ODD
+
+_VALUE = r"([\w%+/=~-]{16,}+(?:[.:|][\w%+/=~-]{4,}+)*+)"
+# Sentry's key in the same place is meant for browsers.
+_AS_USER = r"https://([\w-]{32,})(?::|:x-oauth-basic)?@(?![\w.-]*sentry)"
+_SIGNATURE = rf"[?&](?i:(?:x-\w+-|oauth_)?signature|sig|sign|hmac|x-amz-security-token)={_VALUE}"
+# An Azure function's key, or what a sign-in hands back.
+_CODE = rf"(?:azurewebsites|callback|redirect)\S{{0,200}}[?&]code={_VALUE}"
+_ONE_TIME_LINK = r"://\S{1,200}/(?:reset|magic|invit|verify|confirm)[\w-]*/([\w-]{24,}+)(?![./]\w)"
+_SESSION = r"(?i:sess|auth|sid\b|token|jwt|remember|logged_in|identity|\.AspNetCore\.Cookies)"
+_IN_COOKIE = rf"""{_SESSION}[\w.-]{{0,50}}="?{_VALUE}"""
+_NAMED_COOKIE = rf"(?:connect\.sid|\b_\w+_session|laravel_session|user_session)[=\t]{_VALUE}"
+
+
+def _is_drawn(value: str) -> bool:
+    from cm_guard.secrets.placeholders import is_placeholder
+    from cm_guard.secrets.randomness import is_random
+
+    return is_random(value) and not is_placeholder(value)
+
 
 RULE = rule(
     "labelled-key",
-    Pattern("@", r"https://([\w-]{32,})(?::|:x-oauth-basic)?@", hints="https://"),
-    Pattern("key=", r"[?&]key=([\da-f]{32,})(?![\w/.-])", hints="://"),
-    Pattern("cloudant", r"(?ai)cloudant_?(?:api)?key\W{1,5}([a-z]{24})\b"),
-    Pattern("cookie:", r"(?i)(?:sess|auth|sid|token)\w{0,12}=([\w%.+/=-]{16,})"),
+    Pattern("@", _AS_USER, hints="https://"),
+    Pattern(ODD, r"[?&]key=([\da-f]{32,})(?![\w/.-])", hints="key="),
+    Pattern(ODD, _SIGNATURE, hints="signature=,sig=,sign=,hmac=,-token="),
+    Pattern(ODD, _CODE, hints="code="),
+    Pattern(ODD, _ONE_TIME_LINK, hints="/reset,/magic,/invit,/verify,/confirm"),
+    Pattern(ODD, _IN_COOKIE, hints="cookie, -b "),
+    Pattern(ODD, _NAMED_COOKIE, hints=".sid,_session"),
     kind=KEY,
     remedy="Revoke the key, or end the session",
+    when=_is_drawn,
 )

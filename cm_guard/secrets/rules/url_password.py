@@ -7,6 +7,8 @@ from cm_guard.secrets.rule import PASSWORD
 _LOCAL = r"(?:127\.0\.0\.1|[\w-]++(?!\.\w))"
 # postgres://app:X@db
 _URL = rf"""://([^\s:/"'`]*+):(?!\d+[?#]|\1@{_LOCAL})([^\s/"'`]+)@(?=[\w\[$<{{])"""
+# In a database's URL no path comes before the @, so there a password may hold a slash.
+_WITH_SLASH = r"""(?:sql|postgres|redis|mongodb|srv|amqp)s?://[\w.-]*+:(?!\d+/)([^\s"'`/]*/[^\s"'`]*)@[\w.-]+[:/]"""
 # app:X@tcp(db) and app:X@db:3306
 _NO_SCHEME = (
     rf"(?<![!#-&(-:<-_a-~])(?!mailto)[a-z][\w.-]*+:(?!//)({BARE}+)@[\w.-]+(?:\(|:\d|/|(?<=\d))"
@@ -15,6 +17,7 @@ _NO_SCHEME = (
 RULE = rule(
     "url-password",
     Pattern("@", _URL, hints="://"),
+    Pattern("@", _WITH_SLASH, hints="sql://,postgres://,redis,mongodb,amqp"),
     Pattern("@", _NO_SCHEME, hints="@tcp(,@unix(,:3306,:5432,:1521,:6379,:27017,:22,root:,admin:"),
     Pattern(":5432:", rf":5432:[\w*-]+:[\w*-]+:({BARE}+)"),  # db:5432:shop:app:X
     kind=PASSWORD,

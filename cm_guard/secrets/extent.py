@@ -1,0 +1,104 @@
+"""Where a value starts and ends, when it may hold any punctuation.
+
+A value goes on to the next space, unless what opened it closes first or another field begins.
+"""
+
+import re
+
+from cm_guard.secrets.randomness import is_code, is_generated
+
+_REACH = 200
+_QUOTES = "\"'`"
+_OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
+# In text without spaces, all that comes before a value.
+_LEAD = r"""(?x)
+    (?: .* (?: (?i:pass|pwd|secret|token|key) [A-Za-z_]* ["'`*\]]* (?: :-|:=|=>|[=:>] )  # a label
+             | (?<![^=:(,\[{>*]) [bru]? ["'`] (?![,:;)]) ) )?                         # a quote
+    (?: \*\* | __ | ~~ | <[a-z]+> | // | \| | --?(?=[a-z]{3})
+      | [a-z_][a-z\d_.@+-]{2,} [:/=(,]                                # maria: or login(
+      | (?: [A-Z][a-z]{3,}[A-Za-z]* | [A-Z_]{2,} ) [=:] )*              # Name=
+"""
+_NEXT_FIELD = r"""(?x)
+      </[A-Za-z] | <br\b | <!-- | \]\( (?=https?:|\#) | \\$ | &&(?=[a-z]{2}|$)
+    | [,;&|]+ (?: [a-z_]{3,}\w* | [A-Z][a-z]{2,}\w* | [A-Z_]{3,} ) =      # &user=
+    | [,;&|]+ [A-Za-z][a-z]{3,} (?: [.,:]|$ )                              # ;psql
+    | [,;] ["'] \w+ ["']
+"""
+
+
+def whole(text: str, start: int, end: int) -> tuple[int, int]:
+    """Return the span of the value that `text[start:end]` is a part of."""
+    first = start_of(text, start)
+    last = end_of(text, first, end)
+    return (start, end) if is_code(text[first:last]) and last - first > 32 else (first, last)
+
+
+def start_of(text: str, inside: int) -> int:
+    """Return where the value starts that holds a place."""
+    backwards = text[max(0, inside - _REACH) : inside][::-1]
+    first = inside - _length("[!-~]*", backwards)
+    start = first + _length(_LEAD, text[first:inside])
+    # The bracket of "(X)" or "(X works)" is no part of X.
+    rest = text[inside : inside + _REACH].partition("\n")[0]
+    for closer, opener in _OPENERS.items():
+        if start < inside and text[start] == opener and _closes(closer, rest):
+            return start + 1
+    return start
+
+
+def end_of(text: str, start: int, known: int) -> int:
+    """Return where a value ends that starts at `start` and reaches at least to `known`."""
+    ahead = text[known : known + _REACH]
+    rest = ahead[: _length("[!-~]*", ahead)]
+    if not rest:
+        return known
+    before = text[max(0, start - _REACH) : start].rpartition("\n")[2]
+    if before.endswith(tuple(_QUOTES)):
+        closing = re.search(rf"{before[-1]}(?![\w!#$%(=@^~])", rest)
+        if closing:
+            return known + closing.start()
+    stops = (re.search(pattern, rest) for pattern in _stops(before))
+    end = known + min((stop.start() for stop in stops if stop), default=len(rest))
+    while end > known and _is_punctuation(text[start:end], before):
+        end -= 1
+    return end
+
+
+def _length(pattern: str, text: str) -> int:
+    match = re.match(pattern, text)
+    return match.end() if match else 0
+
+
+def _closes(closer: str, rest: str) -> bool:
+    return bool(re.search(rf"\{closer}[.,;:]?(?![!-~])", rest))
+
+
+def _stops(before: str) -> list[str]:
+    """Return the patterns that end a value, given its line so far."""
+    stops = [_NEXT_FIELD]
+    stops += [rf"{quote}(?!\w)" for quote in _QUOTES if before.count(quote) % 2]
+    if before.endswith((",", ";")):
+        stops.append(before[-1])
+    if "|" in before:
+        stops.append(r"\|")
+    if re.search(r"[?&][\w.-]+=$", before[-40:]):
+        stops.append(r"[&>)]")
+    return stops
+
+
+def _is_punctuation(value: str, before: str) -> bool:
+    """Say whether the last character belongs to the sentence or the code around a value."""
+    last = value[-1]
+    fills_line = bool(re.fullmatch(r"\s*(?:export )?\w+=", before))
+    if last in ".,;":
+        return last == ";" or not fills_line
+    if last in "*_~":
+        return before.count(last * 2) % 2 == 1 or before.endswith(last)
+    if last in _OPENERS:
+        opener = _OPENERS[last]
+        if before.count(opener) > before.count(last):
+            return True
+        return value.count(opener) < value.count(last) and not is_generated(value)
+    if last in ":?\"'`|":
+        return not before.rstrip().endswith(("=", ":")) and not is_generated(value)
+    return False

@@ -1,0 +1,63 @@
+"""Values that stand where a secret would, look like one, and may be shown to anyone."""
+
+import re
+
+# How ciphertext and password hashes start, or what stands just before them.
+_SEALED = r"""(?x)
+      Ag[A-D][A-Za-z0-9+/]{300} | Ag[A-D][A-Za-z0-9+/]*\.\.\.    # a SealedSecret's
+    | AQICAH | U2FsdGVkX1 | YWdlLWVuY3J5cHRpb24                  # AWS KMS, OpenSSL, age
+    | \$(?:2[abxy]?|[156y]|argon2\w*|apr1|scrypt|pbkdf2[\w-]*)\$ | pbkdf2[_:]sha
+"""
+_SEALING = r"""(?x)
+    (?: ENC[\[(] | \{(?:cipher|S?SHA\d*|MD5|CRYPT|bcrypt|AES)\} | vault:v\d+: | \bencrypted:(?=\S|$)
+      | SCRAM-SHA-\d+\$ | \bsecure:\ ["']? | \$ANSIBLE_VAULT
+      | \b(?:h1|(?i:sha-?(?:1|256|384|512))): )
+"""
+# What vendors print for everyone to test with, each by its first characters.
+_PUBLISHED = (
+    "Eby8vdM02xNO",  # Azurite
+    "C2y6yDjf5/R+",  # the Cosmos DB emulator
+    "JBSWY3DPEHPK",  # Google Authenticator's manual
+    "Q3AM3UQ867SP",  # MinIO's playground
+    "zuf+tfteSlsw",
+    "6LeIxAcTAAAA",  # reCAPTCHA
+    *(f"{digit}x00000000000" for digit in "123"),  # Turnstile
+    "eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9.eyJzdWIiOiIxMjM0NTY3ODkw",  # jwt.io
+    "eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9.eyJpc3MiOiJzdXBhYmFzZS1kZW1v",  # Supabase, run locally
+    "123456:ABC-D",  # Telegram's manual
+    "sk_test_4eC39Hq",  # Stripe's manual
+    "sk_test_BQokikJ",
+    "ac0974bec39a",  # the first accounts of Hardhat and Anvil
+    "59c6995e998f",
+    "5de4111afa1a",
+    "dGhlIHNhbXBs",  # RFC 6455
+    "2YotnFZFEjr1",  # RFC 6749
+    "tGzv3JOkF0XG",
+    "SplxlOBeZQQY",
+    "czZCaGRSa3F0",
+    "QWxhZGRpbjpv",  # RFC 7617
+    "dBjftJeZ4CVP",  # RFC 7636
+)
+_PUBLIC_PLACE = r"""(?x)
+    (?: PublicKeyToken=
+      # Firebase's lasting link to a picture, and GitBook's to any file of a published page
+      | (?: \.(?:png|jpe?g|gif|svg|webp|avif|mp4) | gitbook\S* ) \?alt=media&token=
+    ) $
+"""
+
+
+def is_harmless(text: str, start: int, end: int) -> bool:
+    if text[start:end].removeprefix("0x").startswith(_PUBLISHED):
+        return True
+    if re.fullmatch(r".{0,2}\$\{\w+\}.?", text[max(0, start - 2) : end + 1], re.DOTALL):
+        return True
+    if re.compile(_SEALED).match(text, start):
+        return True
+    is_guessable = re.search(r"123|(?i:p[a@]ssw[o0]rd)", text[start:end]) and end - start < 20
+    if is_guessable and re.search(r"example\.(?:com|org)", text[max(0, start - 80) : end + 80]):
+        return True
+    before = text[max(0, start - 400) : start].rpartition("\n")[2]
+    word_so_far = re.sub(r".*[^!-~](?<!secure: )", "", before[-200:])
+    if re.search(_SEALING, word_so_far + text[start : start + 14]):
+        return True
+    return before.endswith("oken=") and bool(re.search(_PUBLIC_PLACE, before))

@@ -1,0 +1,65 @@
+"""A string that code passes as a password or a key: `smtp.login(user, "X")`."""
+
+import re
+from collections.abc import Iterator
+
+from cm_guard.secrets.patterns import QUOTED, Pattern, is_real, matcher
+from cm_guard.secrets.rule import ODD, PASSWORD, Leak, Passage, Rule
+
+# How the names of calls end, in lower case, by the place of their secret among the arguments.
+_CALLS = {
+    1: """
+        fernet stripe setapikey secretkeyspec wallet from_key privatekeytoaccount totp webclient
+        telebot telegraf sendgridapiclient resend keycredential
+    """,
+    2: """
+        auth= auth: basicauth digestauth basic_auth ntlmauth .auth login authenticate credential
+        credentials authentication andpassword simple_bind_s authprovider jwt.sign jwt.verify
+        jwt.encode jwt.decode createhmac createcipheriv algoliasearch searchclient
+        searchclient.create twilio oauthhandler
+    """,
+    3: """
+        getconnection mysqli_connect mysql_connect mysqli pdo sequelize plainauth pymysql.connect
+        mysqldb.connect ftp hash_hmac secretcredential
+    """,
+}
+_PLACES = {name: place for place, names in _CALLS.items() for name in names.split()}
+_ENDINGS = tuple(sorted(_PLACES, key=len, reverse=True))
+_CALL = r"(?<![\w.])([\w.]++(?: ?[=:])?) ?[(\[] *"
+_SKIPPED = r"""(?:"[^"\n]*+"|'[^'\n]*+'|\{[^{}\n]*+\}|\([^()\n]*+\)|[^,(){}"'\n])++, *"""
+_calls = matcher(Pattern(ODD, _CALL, hints="\"),'),\"],'],(\",('"))
+
+# The default of a variable, and a setting whose name is the first argument.
+_NAME = r"""["'][\w.-]*(?i:password|passwd|_pass|secret|token|api_?key|_key)["']"""
+_named = matcher(
+    Pattern(ODD, rf"\( ?{_NAME}, ?(?:default=)?{QUOTED}", hints="(\",(',( '"),
+    Pattern(ODD, rf"env\.\w*(?:PASSWORD|SECRET|TOKEN|KEY) (?:\|\||\?\?) {QUOTED}", hints="env."),
+)
+
+
+def find(passage: Passage) -> Iterator[Leak]:
+    for match in (*_named(passage), *_arguments(passage)):
+        if _is_secret(match[match.lastindex or 0]):
+            yield Leak(*match.span(match.lastindex or 0), "call-password", PASSWORD)
+
+
+def _arguments(passage: Passage) -> Iterator[re.Match[str]]:
+    for call in _calls(passage):
+        name = call[1].lower().replace(" ", "")
+        if name.endswith(_ENDINGS):
+            place = _PLACES[next(filter(name.endswith, _ENDINGS))]
+            argument = re.compile(rf"(?:{_SKIPPED}){{{place - 1}}}b?{QUOTED} *[,)\]]")
+            if match := argument.match(passage.text, call.end(), call.endpos):
+                yield match
+
+
+def _is_secret(value: str) -> bool:
+    """A name such as `cache-v2` is as likely an argument as a password is."""
+    from cm_guard.secrets.randomness import is_generated
+    from cm_guard.secrets.spelling import Spelling, classify
+
+    is_spelled_so = is_generated(value) or classify(value) not in (None, Spelling.NAME)
+    return is_spelled_so and " " not in value and is_real(value)
+
+
+RULE = Rule(("call-password",), find, remedy="Pass a variable, and replace the value")

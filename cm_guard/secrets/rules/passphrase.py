@@ -1,0 +1,53 @@
+"""A few words that are a passphrase, or the twelve and more that are a wallet's seed phrase."""
+
+import re
+from collections.abc import Iterator
+
+from cm_guard.secrets.patterns import Pattern, matcher
+from cm_guard.secrets.rule import Leak, Passage, Rule
+
+_PASSPHRASE = r"""(?x)
+    (?i:pass\ ?(?:phrase|word)) (?:\ (?:for|of|to|on)\ [\w .-]{1,40}?)?
+    (?:\**:\**|\ ?=|\ is(?:\ now)?:?) \ *["'`]?
+    ( [a-z]{3,9} (?P<gap>[-\ .]) (?:[a-z]{3,9}(?P=gap)){2,9} [a-z]{3,9} )
+    (?= ["'`] | [.,;]?(?:\r?\n|\Z) | [.,;]\  | \ \( | (?!(?P=gap))\  )
+"""
+_passphrases = matcher(Pattern("pass", _PASSPHRASE, hints="phrase,password"))
+
+_SEED_CUE = r"(?i)mnemonic|seed|(?:recovery|backup|secret)[ _]?phrase|助[记記][词詞]"
+_seed_cues = matcher(
+    *(Pattern(anchor, _SEED_CUE) for anchor in ("mnemonic", "seed", "助记", "助記")),
+    *(Pattern(anchor, _SEED_CUE, hints="phrase") for anchor in ("recovery", "backup", "secret")),
+)
+# The words may be numbered, listed or wrapped.
+_GAP = r"(?:[ ,\t]++|\r?\n[ \t>*-]*+|\d\d?[.)]){1,4}+"
+_SEED = rf"(?:[:=\"'`\n]| is|是|为)[\s\"'`*>-]*+(?:1[.)] +)?([a-z]{{3,8}}(?:{_GAP}[a-z]{{3,8}}\b){{11,23}})"
+_SEED_REACH = 80
+
+
+def find(passage: Passage) -> Iterator[Leak]:
+    for match in _passphrases(passage):
+        if _is_word_list(re.findall("[a-z]+", match[1])):
+            yield Leak(*match.span(1), "passphrase", "passphrase")
+    for cue in _seed_cues(passage):
+        seed = re.compile(_SEED).search(passage.text, cue.end(), cue.end() + 600)
+        if seed and seed.start() < cue.end() + _SEED_REACH:
+            yield from _seed(seed)
+
+
+def _seed(match: re.Match[str]) -> Iterator[Leak]:
+    """A seed has a multiple of three words. Any more belong to what follows."""
+    words = list(re.compile("[a-z]+").finditer(match.string, *match.span(1)))
+    for count in range(len(words) // 3 * 3, 11, -3):
+        if _is_word_list([word[0] for word in words[:count]]):
+            yield Leak(match.start(1), words[count - 1].end(), "passphrase", "seed phrase")
+            return
+
+
+def _is_word_list(words: list[str]) -> bool:
+    from cm_guard.secrets import literals
+
+    return literals.is_word_list(words)
+
+
+RULE = Rule(("passphrase",), find, remedy="Change it, or move the funds to a new wallet")

@@ -1,0 +1,68 @@
+"""The seed of an authenticator app, and the recovery codes that stand in for one."""
+
+import re
+from collections.abc import Iterator
+
+from cm_guard.secrets.patterns import Pattern, matcher
+from cm_guard.secrets.rule import ODD, Leak, Passage, Rule
+
+# Base 32, in one piece or in the groups of four that sites show.
+_BASE_32 = (
+    r"[A-Z2-7]{16,64}=*|[A-Z2-7]{4}(?:[ -][A-Z2-7]{4}){3,15}|[a-z2-7]{4}(?: [a-z2-7]{4}){3,15}"
+)
+_SEED = rf"(?i:otp|2fa|mfa|authenticator|two-factor).{{0,120}}?(?<![\w/-])({_BASE_32})(?![\w/-])"
+_FACTORS = "otp,2fa,mfa,authenticator,two-factor"
+_seeds = matcher(
+    Pattern("OTP", _SEED), *(Pattern(anchor, _SEED, _FACTORS) for anchor in (ODD, "seed", "secret"))
+)
+
+_CUE = (
+    r"(?i:(?:recovery|backup)[ _-]?codes?|recovery (?:key|password))"
+    r"|恢复[码代]|备用码|復原碼|備用碼|リカバリー?コード|バックアップコード|복구 ?코드|백업 ?코드"
+)
+_cues = matcher(
+    Pattern("recovery", _CUE, hints="code,key,password"),
+    Pattern("backup", _CUE, hints="code"),
+    *(Pattern(anchor, _CUE) for anchor in ("恢复", "备用", "復原", "備用", "コード", "코드")),
+)
+# a1b2c-3d4e5, 1234 5678 or 8f3k2m9x
+_CODE = (
+    r"(?:[A-Za-z\d]{4,6}(?:-[A-Za-z\d]{4,6}){1,7}|\d{4}(?: \d{4}){1,2}|[A-Za-z\d]{8,16})(?![\w-])"
+)
+_DECORATION = r"(?:[\s,;|*`\"'\[\]>•-]|\d\d?[.)] |(?<=```)[a-z]+|and ){0,40}+"
+_FIRST = rf"[^\n:=]{{0,60}}?(?:[:=\n]| are| is){_DECORATION}({_CODE})"
+_NEXT = rf"{_DECORATION}({_CODE})"
+_MOST_CODES = 20
+
+
+def find(passage: Passage) -> Iterator[Leak]:
+    for match in _seeds(passage):
+        if _is_drawn(match[1]) and (match[1].isupper() or len(re.findall(r"\d", match[1])) > 1):
+            yield Leak(*match.span(1), "second-factor", "TOTP seed")
+    for cue in _cues(passage):
+        code = re.compile(_FIRST).match(passage.text, cue.end())
+        for _ in range(_MOST_CODES):
+            if not code or not _is_code(code[1]):
+                break
+            yield Leak(*code.span(1), "second-factor", "recovery code")
+            code = re.compile(_NEXT).match(passage.text, code.end())
+
+
+def _is_drawn(value: str) -> bool:
+    from cm_guard.secrets.placeholders import is_placeholder
+    from cm_guard.secrets.randomness import is_wordy
+
+    bare = re.sub("[ -]", "", value)
+    return not is_placeholder(bare) and (bare.isdigit() or not is_wordy(bare))
+
+
+def _is_code(value: str) -> bool:
+    from cm_guard.secrets.placeholders import is_placeholder
+
+    bare = re.sub("[ -]", "", value)
+    if re.fullmatch(r"[\da-f]+", bare):
+        return not is_placeholder(bare)
+    return not re.search("[A-Z][a-z]{3}|^[a-z]+$", bare) and _is_drawn(bare)
+
+
+RULE = Rule(("second-factor",), find, remedy="Set the second factor up again")

@@ -1,0 +1,63 @@
+"""A value of a Kubernetes Secret, whatever its key is called, or one that a command printed."""
+
+import re
+from collections.abc import Iterator
+
+from cm_guard.secrets.patterns import Pattern, matcher
+from cm_guard.secrets.rule import KEY, Leak, Passage, Rule
+
+_kinds = matcher(Pattern("secret", r"""kind"?: ["']?Secret\b""", hints="kind"))
+_DATA = r"""(?m)^([ \t]*)"?(data|stringData)"?: ?\{?\r?\n((?:\1[ \t].*\n?)+)"""
+_ENTRY = r"""(?m)^[ \t]+"?([\w.-]+)"?: +["']?([!-~]+?)["']?,?(?: +#.*)?\r?$"""
+_NOT_SECRET = (
+    r"(?i)(?:user|name|host|port|url|[._-]id|[._]crt|cert|\.pub|namespace|region|database)$"
+)
+_DOCUMENT_END = r"\n(?:---|```|~~~)"
+_REACH = 3000
+
+# A command that prints one secret and nothing else, and then that line.
+_PRINTS = r"get secrets? .*base64|secretsmanager get-|-field="
+_commands = matcher(Pattern("secret", _PRINTS, hints="base64,get-secret,-field="))
+_OUTPUT = r".{0,300}\n[ \t]*([!-~]{8,}?)%?\r?(?:\n|\Z)"
+
+
+def find(passage: Passage) -> Iterator[Leak]:
+    text, done = passage.text, 0
+    for kind in sorted(_kinds(passage), key=re.Match.start):
+        if kind.start() >= done:
+            start, done = _document(text, kind.start(), done)
+            yield from _values(text, start, done)
+    for command in _commands(passage):
+        output = re.compile(_OUTPUT).match(text, command.end())
+        if output and _is_secret(output[1]):
+            yield Leak(*output.span(1), "stored-secret", KEY)
+
+
+def _document(text: str, at: int, floor: int) -> tuple[int, int]:
+    ends = re.compile(_DOCUMENT_END)
+    floor = max(floor, at - _REACH)
+    start = max((end.end() for end in ends.finditer(text, floor, at)), default=floor)
+    end = ends.search(text, at, at + _REACH)
+    return start, end.start() if end else at + _REACH
+
+
+def _values(text: str, start: int, end: int) -> Iterator[Leak]:
+    from cm_guard.secrets.encodings import from_base_64
+
+    for block in re.compile(_DATA).finditer(text, start, end):
+        for entry in re.compile(_ENTRY).finditer(text, *block.span(3)):
+            value = from_base_64(entry[2]).strip() if block[2] == "data" else ""
+            if not re.search(_NOT_SECRET, entry[1]) and _is_secret(value or entry[2]):
+                yield Leak(*entry.span(2), "stored-secret", KEY)
+
+
+def _is_secret(value: str) -> bool:
+    from cm_guard.secrets import literals, randomness, spelling
+
+    if not value.isprintable() or " " in value:
+        return False
+    is_spelled_so = spelling.classify(value) not in (None, spelling.Spelling.NAME)
+    return (is_spelled_so or randomness.is_generated(value)) and literals.is_real(value, False)
+
+
+RULE = Rule(("stored-secret",), find, remedy="Show the Secret's name alone, and replace the value")

@@ -1,0 +1,101 @@
+"""All of a vendor's token: its pieces on later lines, and the secret that goes with a key's id."""
+
+import re
+from collections.abc import Iterator
+
+from cm_guard.secrets import vendors
+from cm_guard.secrets.randomness import is_wordy
+from cm_guard.secrets.rule import Leak
+from cm_guard.secrets.wrapping import is_drawn, next_piece
+
+_RULE = "vendor-token"
+_MOST_LINES = 40
+_PARTNER_REACH = 200
+# Where a token can be broken.
+_BREAKS = ("\n", "\r\n", "\\\n", "\\\r\n", " \n")
+
+
+def find(text: str, odd_words: list[tuple[int, int]]) -> Iterator[Leak]:
+    words = {at: text[at:end] for at, end in odd_words if end - at >= 16}
+    starts = set()
+    for vendor, at, match in vendors.matches(words):
+        start, end = (at + place for place in match.span(match.lastindex or 0))
+        if _is_real(text[start:end]):
+            starts.add(at)
+            yield Leak(start, end, _RULE, vendor.kind)
+            yield from _partners(text, start, end, vendor)
+    done = 0
+    for at, end in odd_words:
+        if at >= done and text.startswith(_BREAKS, end):
+            pieces = _pieces(text, at, end, starts)
+            done = pieces[-1][1]
+            yield from _wrapped(text, pieces)
+
+
+def _is_real(token: str) -> bool:
+    """`hf_loadTokenizerFromPretrainedModel` has the right length, and is a name."""
+    from cm_guard.secrets.placeholders import is_blanked
+
+    tail = token[-32:]
+    is_hex = re.search("[0-9A-Fa-f]{12}", tail)
+    is_counted = re.search("(?i)123456789|abcdefgh", tail)
+    return not is_blanked(token) and not is_counted and (bool(is_hex) or not is_wordy(tail))
+
+
+def _partners(text: str, start: int, end: int, vendor: vendors.Format) -> Iterator[Leak]:
+    """Yield the first value after a key's id that has its secret's format, or the last before."""
+    if not vendor.partner:
+        return
+    pattern = vendors.compiled(rf"(?<![+/-]){vendor.partner}(?![+/_-])")
+    later = pattern.finditer(text, end, end + _PARTNER_REACH)
+    earlier = list(pattern.finditer(text, max(0, start - _PARTNER_REACH // 2), start))
+    for match in (*later, *reversed(earlier)):
+        is_cut = text[match.end() : match.end() + 1].isalnum() and text[match.end()].isascii()
+        if _is_real(match[0]) and not is_cut:
+            yield Leak(*match.span(), _RULE, re.sub("(?: key)? id$", " secret", vendor.kind))
+            return
+
+
+def _pieces(text: str, at: int, end: int, taken: set[int]) -> list[tuple[int, int]]:
+    """Return a word that ends its line, and the first words of the lines that may carry it on."""
+    pieces = [(at, end)]
+    while len(pieces) < _MOST_LINES and (more := next_piece(text, pieces[-1][1])):
+        is_word = len(more[2]) > 2 and more[2].isalpha() and more[2][1:].islower()
+        if more.start(2) in taken or is_word:
+            break
+        pieces.append(more.span(2))
+    return pieces
+
+
+def _wrapped(text: str, pieces: list[tuple[int, int]]) -> Iterator[Leak]:
+    """Yield the token that the first few pieces make, if that is more than the first makes."""
+    if len(pieces) == 1:
+        return
+    joined = text[slice(*pieces[0])]
+    first_length, found = len(joined), None
+    for start, end in pieces[1:]:
+        piece = text[start:end]
+        crossing = (
+            (vendor, match)
+            for vendor, _, match in vendors.matches({0: joined + piece})
+            if match.start() < first_length and match.end() > len(joined)
+        )
+        vendor, match = next(crossing, (None, None))
+        if vendor and match:
+            usual = _usual_length(vendor)
+            if len(joined) - match.start() == usual:
+                break
+            if len(match[0]) == usual or is_drawn(piece):
+                stop = start + match.end() - len(joined)
+                if _is_real(match[0]):
+                    found = Leak(pieces[0][0] + match.start(), stop, _RULE, vendor.kind)
+        if not is_drawn(piece):
+            break
+        joined += piece
+    if found:
+        yield found
+
+
+def _usual_length(vendor: vendors.Format) -> int:
+    hit = vendor.hit.replace("{uuid}", "{h36}")
+    return len(re.sub(r"\{\w(\d+)\}", lambda part: "x" * int(part[1]), hit))
