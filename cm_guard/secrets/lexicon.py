@@ -60,7 +60,9 @@ _ENGLISH = {
         location source tenant session address example flag template workspace contract mint
         accessor ciphertext
     """,
-    Tag.IS: ": = - -> => is are was were be becomes became remains being stays reads equals s → — –",
+    Tag.IS: """
+        : = - -> => is are was were be becomes became remains being stays reads equals s → — –
+    """,
     Tag.TO: "to use uses type enter try paste put input picked chose",
     Tag.WITH: "with using via",
     Tag.AS: "as",

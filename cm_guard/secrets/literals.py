@@ -14,40 +14,9 @@ _DESCRIBING = r"(?:ed|ing|al|ly|ion|ble|ory|ive|ent|ence|ic|ten|ean|ere?|ql|s)!*
 _INFLECTED = r"(?:[^e]ed|\w{3}ing|ly|tion|[^su]s)$"
 _CALL = r"""\$?[\w.]+[(\[](?:.*[)\]][,;]?$|["'])"""
 # Hardly a sentence does without these, and the lists for passphrases and wallets have none.
-_GRAMMAR = frozenset(
-    [
-        "the",
-        "and",
-        "for",
-        "with",
-        "from",
-        "not",
-        "are",
-        "was",
-        "has",
-        "have",
-        "its",
-        "your",
-        "our",
-        "their",
-        "any",
-        "each",
-        "per",
-        "via",
-        "must",
-        "should",
-        "but",
-        "than",
-        "been",
-        "which",
-        "password",
-        "passphrase",
-        "mnemonic",
-        "words",
-        "characters",
-        "required",
-        "optional",
-    ]
+_GRAMMAR = (
+    "the|and|for|with|from|not|are|was|has|have|its|your|our|their|any|each|per|via|must|should"
+    "|but|than|been|which|password|passphrase|mnemonic|words|characters|required|optional"
 )
 
 
@@ -68,7 +37,7 @@ def is_real(value: str, words_count: bool) -> bool:
 
 def is_word_list(words: list[str]) -> bool:
     """Say whether words were drawn from a list, as for a passphrase, and make no sentence."""
-    if not _GRAMMAR.isdisjoint(words) or len(set(words)) < 0.75 * len(words):
+    if any(re.fullmatch(_GRAMMAR, word) for word in words) or len(set(words)) < 0.75 * len(words):
         return False
     telling = [word for word in words if word in TAGS or re.search(_INFLECTED, word)]
     return len(telling) <= (len(words) - 1) // 3 and all(len(word) > 2 for word in words)

@@ -25,7 +25,8 @@ _CODE = (
     r"|^[a-z_]+\.[A-Za-z_]|__|^\$[A-Z_\d]+$"  # an attribute or a variable
     r"|@[v^~]?\d+\.[\dx]|\d\.\d+\.[\dx]|@(?:[\da-f]{7,}|v\d+)$"  # a version
     r"|^HEAD|^[\da-f]{7,40}[~^][\d~^!@]*$"  # a revision
-    r"|^[@#](?:[a-z]|\d+[a-z]+-)[a-z\d/-]+$|^[a-z][\w-]*@[a-z][a-z-]{3,}\d?$"  # a handle, a channel, user@host
+    r"|^[@#](?:[a-z]|\d+[a-z]+-)[a-z\d/-]+$"  # a handle, a channel, an anchor
+    r"|^[a-z][\w-]*@[a-z][a-z-]{3,}\d?$"  # user@host
     r"|^#[\da-fA-F]+$|^0x[\da-fA-F]+$|^\$\w+\$|\*\*"  # a colour, a number, a hash, a mask
     r"|^[A-Z]+(?:-[A-Z]+)+-\d+$"  # the id of a test or a requirement
     r"|^\w+![A-Z]+\d*$|^@_"  # a spreadsheet's cell, a mention

@@ -101,6 +101,8 @@ def _is_name(value: str, spelling: Spelling, around: Around, after: str) -> bool
     if spelling is Spelling.NAME and around.before.rstrip(" `").endswith("/"):
         # A path or a list, unless it is about getting in.
         is_pair = re.search(r"(?<![\w-])(?:admin|root)`? ?/ ?`?$|@", around.before)
+        if re.fullmatch(r"[a-z]+\d", value) and around.before.endswith("/"):
+            return True
         return not is_pair and not has(tags(around.before) + after, "[LOGIN PASSWORD] | USER IS")
     if spelling not in (Spelling.MARKED, Spelling.NUMBERED) and around.after.startswith("("):
         return True

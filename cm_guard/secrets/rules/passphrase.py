@@ -21,7 +21,8 @@ _seed_cues = matcher(
 )
 # The words may be numbered, listed or wrapped.
 _GAP = r"(?:[ ,\t]++|\r?\n[ \t>*-]*+|\d\d?[.)]){1,4}+"
-_SEED = rf"(?:[:=\"'`\n]| is|是|为)[\s\"'`*>-]*+(?:1[.)] +)?([a-z]{{3,8}}(?:{_GAP}[a-z]{{3,8}}\b){{11,23}})"
+_INTRODUCTION = r"""(?:[:="'`\n]| is|是|为)[\s"'`*>-]*+(?:1[.)] +)?"""
+_SEED = rf"{_INTRODUCTION}([a-z]{{3,8}}(?:{_GAP}[a-z]{{3,8}}\b){{11,23}})"
 _SEED_REACH = 80
 
 
