@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -30,8 +31,14 @@ def commit(
     _import(git, stream)
 
 
-def rewrite(git: Git, revisions: list[str], ref: str, change: Callable[[bytes], bytes]) -> None:
-    """Copy commits to `ref`, with `change` applied to each message and each file's content."""
+def rewrite(
+    git: Git,
+    revisions: list[str],
+    ref: str,
+    change: Callable[[bytes], bytes],
+    rename: Callable[[bytes], bytes],
+) -> None:
+    """Copy commits to `ref`. `change` gets each text and person, `rename` each part of a path."""
     export = io.BytesIO(
         git.raw("fast-export", "--reference-excluded-parents", "--reencode=yes", *revisions)
     )
@@ -41,6 +48,14 @@ def rewrite(git: Git, revisions: list[str], ref: str, change: Callable[[bytes], 
         if verb == b"data":
             content = change(export.read(int(rest)))
             stream.append(b"data %d\n%s" % (len(content), content))
+        elif verb in (b"author", b"committer"):
+            name, mark, address = rest.partition(b" <")
+            stream.append(b"%s %s%s%s" % (verb, change(name), mark, address))
+        elif verb in (b"M", b"D"):
+            # `M MODE ID PATH` or `D PATH`, where the path may stand in quotes.
+            *before, path = line.split(b" ", 3 if verb == b"M" else 1)
+            renamed = re.sub(rb'[^/"\n]+', lambda part: rename(part[0]), path)
+            stream.append(b" ".join([*before, renamed]))
         else:
             stream.append(
                 b"%s %s\n" % (verb, ref.encode()) if verb in (b"commit", b"reset") else line

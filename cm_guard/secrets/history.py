@@ -30,9 +30,9 @@ def of_project(
     written = versions.written(git, commits)
     parents = {parent for commit in commits.values() for parent in commit.parents}
     tips = [commit for commit in commits if commit not in parents]
-    # A shallow clone lacks the parents of its oldest commits.
-    present = versions.commits_of(git, list(parents.difference(commits)))
-    inherited = dict.fromkeys(v for parent in present for v in versions.in_commit(git, parent))
+    inherited = dict.fromkeys(
+        v for old in _start(git, commits) for v in versions.in_commit(git, old)
+    )
     selected = guarded.in_commits(git, [*inherited, *written], globs, other_globs)
     wanted = [v for v in written if v.path in selected and not v.is_link]
 
@@ -75,7 +75,9 @@ def of_store(git: Git, revisions: list[str]) -> Result:
     found = list(in_files)
     first = {part: v.commit for v in reversed(written) for part in v.path.split("/")}
     for part, name in first.items():
-        found += _dated(in_label("(path)", paths.decode_name(part), _IN_STORE), commits[name])
+        in_path = in_label("(path)", paths.decode_name(part), _IN_STORE)
+        if in_path and part not in names_in(git, _start(git, commits)):
+            found += _dated(in_path, commits[name])
     for author, commit in {commit.author: commit for commit in commits.values()}.items():
         found += _dated(in_label("(author)", author, _IN_STORE), commit)
     for commit in commits.values():
@@ -86,6 +88,18 @@ def of_store(git: Git, revisions: list[str]) -> Result:
 def in_label(what: str, text: str, fix: str) -> list[Finding]:
     """Check text that is no file's content, and that a report calls `what`."""
     return secrets.describe(what, text, secrets.find(text), fix, verb="held")
+
+
+def names_in(git: Git, commits: list[str]) -> set[str]:
+    """Return the names of these commits' files and folders."""
+    held = (version for commit in commits for version in versions.in_commit(git, commit))
+    return {part for version in held for part in version.path.split("/")}
+
+
+def _start(git: Git, commits: _Commits) -> list[str]:
+    """Return the commits that a range grew from, unless a shallow clone lacks them."""
+    parents = {parent for commit in commits.values() for parent in commit.parents}
+    return versions.commits_of(git, list(parents.difference(commits)))
 
 
 def _commits(git: Git, revisions: list[str]) -> _Commits:

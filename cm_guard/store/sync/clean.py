@@ -1,8 +1,12 @@
 """Taking secrets out of the saves that have not left this machine."""
 
-from cm_guard.base import atomic
+import os
+from functools import cache
+
+from cm_guard import secrets
+from cm_guard.base import atomic, paths
 from cm_guard.git import commits
-from cm_guard.secrets import vault
+from cm_guard.secrets import history, vault
 from cm_guard.store import Store, moving
 from cm_guard.store.sync import ASIDE
 
@@ -18,9 +22,16 @@ def clean_history(store: Store) -> int:
         taken += without != text
         return without.encode(errors="surrogateescape")
 
+    @cache
+    def renamed(part: bytes) -> bytes:
+        name = os.fsencode(paths.decode_name(os.fsdecode(part)))
+        if not secrets.find(os.fsdecode(name)) or os.fsdecode(part) in _pushed_names(store):
+            return part
+        return os.fsencode(paths.encode_name(os.fsdecode(cleaned(name))))
+
     with atomic.Lock(store.private / "sync-lock"), store.locked():
         store.git("update-ref", "-d", ASIDE)
-        commits.rewrite(store.git, [store.ref, "--not", "--remotes"], ASIDE, cleaned)
+        commits.rewrite(store.git, [store.ref, "--not", "--remotes"], ASIDE, cleaned, renamed)
         if not taken:
             return 0
         rewritten = int(store.git("rev-list", "--count", "HEAD", "--not", ASIDE))
@@ -29,3 +40,8 @@ def clean_history(store: Store) -> int:
         store.git("reflog", "expire", "--expire-unreachable=now", "--all")
         store.git("gc", "--quiet", "--prune=now")
         return rewritten
+
+
+def _pushed_names(store: Store) -> set[str]:
+    """To rename one of these in later commits alone would split its folder."""
+    return history.names_in(store.git, store.git("rev-parse", "--remotes").split())
