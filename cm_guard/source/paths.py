@@ -11,6 +11,9 @@ _NOT_CODE = re.compile(
     r"|patch|diff|po|png|jpe?g|gif|webp|ico|icns|pdf|zip|t?gz|jar|woff2?|[ot]tf|mp[34]|wav|webm|mov"
     r"|bin|exe|dll|so|pyc|class|wasm|db|sqlite|xlsx|docx|pptx|pt|npy|parquet|bak|orig"
 )
+_BOILERPLATE = r"^(?:\.|__|(?:index|mod|doc|README|CLAUDE|AGENTS|conftest)\.)|\.d\.ts$"
+_TEST = r"(?:^|/)(?:[Tt]ests?/|__tests__/|spec/|e2e/|test[_-])|[._](?:test|spec)\.|[a-z.]Tests?[./]"
+_SAMPLE = r"(?i)(?:^|/)(?<!com/)(?<!org/)_?(?:examples?|samples?|demos?|playground|sandbox|templates?)/"
 _GENERATED = (".min.js", ".min.css", "-lock.json", "-lock.yaml", "LICENSE", "CHANGELOG")
 
 
@@ -28,7 +31,16 @@ def is_code(path: str) -> bool:
 
 
 def is_test(path: str) -> bool:
-    return bool(re.search(r"(?:^|/)(?:tests?/|__tests__/|test_)|[._](?:test|spec)\.", path))
+    return bool(re.search(_TEST, path))
+
+
+def is_sample(path: str) -> bool:
+    return bool(re.search(_SAMPLE, path))
+
+
+def is_boilerplate(name: str) -> bool:
+    """Tell whether a folder's member is one that nobody lists or counts, such as `__init__.py`."""
+    return bool(re.search(_BOILERPLATE, name)) or is_test(name)
 
 
 def path_words(path: str) -> list[str]:

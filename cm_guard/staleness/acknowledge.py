@@ -42,9 +42,8 @@ def _open(project: Project, note: Note, window: Window) -> Iterator[tuple[int, A
             branch = Branch(project, history, notes)
             new_commits = 1 if pending else commits_in(history, ref, window)
             problems = broken.problems(branch, new_commits, window.base, new_only=bool(pending))
-            for problem in findings.unanswered(
-                branch, problems + reviews.problems(branch, new_commits)
-            ):
+            problems += reviews.problems(branch, new_commits, new_only=bool(pending))
+            for problem in findings.unanswered(branch, problems):
                 yield problem.line, findings.answer_to(branch, problem)
 
 

@@ -9,6 +9,7 @@ from itertools import islice
 
 from cm_guard.git import worktree
 from cm_guard.git.objects import Change
+from cm_guard.staleness import examples
 from cm_guard.staleness.findings import Problem
 from cm_guard.staleness.history import past, search
 from cm_guard.staleness.history.branch import Branch
@@ -16,12 +17,16 @@ from cm_guard.staleness.history.breaks import Break, breaks
 from cm_guard.staleness.history.line_origin import Snapshot, Written, when_written
 from cm_guard.staleness.history.losses import losses
 from cm_guard.staleness.history.past import Snapshots
-from cm_guard.staleness.model import POSSIBLY_CHANGED, Claim, Match, Reference
+from cm_guard.staleness.model import POSSIBLY_CHANGED, Claim, Match, Reference, Verdict
+from cm_guard.staleness.history.rewording import Rewordings
+from cm_guard.staleness.reading.tokens import Place
 from cm_guard.staleness.parsed_note import line_ids
 from cm_guard.staleness.prefilter import Index
 
 # Work in progress is often written down before it is committed. It has this many commits to arrive.
 GRACE = 50
+# A line can have been written on a branch that started this many commits before it landed.
+_LOOK_BACK = 20
 # Past this many changes since the oldest line, sifting them costs more than it saves.
 _MOST_SIFTED = 400
 
@@ -45,13 +50,29 @@ def problems(
         return []
     step()
     # 3. Did they match when their lines were written, and which commit ended that?
-    snapshots = dates.snapshots([claim for claim in branch.claims if claim.reference in lacking])
+    claims = [claim for claim in branch.claims if claim.reference in lacking]
+    snapshots = dates.snapshots(claims)
     step()
     broken = breaks(branch, snapshots, lacking, new_commits)
     step()
     # 4. What does each rule make of that?
-    found = _distinct(_judged(branch, broken))
-    return [problem for problem in found if problem.position < new_commits or not new_only]
+    found = list(_judged(branch, broken))
+    if not new_only:
+        unexplained = set(claims) - {each.claim for each in broken}
+        found += _gone_already(branch, dates, [c for c in claims if c in unexplained], lacking)
+    return [p for p in _distinct(found) if p.position < new_commits or not new_only]
+
+
+def _gone_already(
+    branch: Branch, dates: "_Dates", claims: list[Claim], lacking: dict[Reference, Match]
+) -> Iterator[Problem]:
+    """Yield what went shortly before its line came. Only a squash hides which was first."""
+    for problem in _judged(branch, breaks(branch, dates.just_before(claims), lacking, 0)):
+        is_older = problem.position > dates.written[problem.note, problem.line].position
+        if is_older and problem.verdict.level == "error":
+            message = f"{problem.verdict.message}, before this line landed"
+            verdict = Verdict(problem.verdict.breakage, message, "review")
+            yield problem._replace(verdict=verdict)
 
 
 class _Dates:
@@ -60,6 +81,7 @@ class _Dates:
     def __init__(self, branch: Branch, new_commits: int, base: str | None) -> None:
         self.branch = branch
         self.written: dict[tuple[str, int], Written] = {}
+        self.rewordings = Rewordings(branch.history)
         self.base = None
         if base and (commit := branch.history.commit(base)):
             self.base = Snapshot(max(new_commits, branch.history.fork(commit)), base)
@@ -67,15 +89,34 @@ class _Dates:
     def snapshots(self, claims: list[Claim]) -> Snapshots:
         history = self.branch.history
         if history.pending:
-            # A line that goes in with the change was written in the knowledge of it.
+            # A claim that goes in with the change was made in the knowledge of it.
             fresh = self._present(claims, None) - self._present(claims, history.tip)
+            fresh = {claim for claim in fresh if not any(self.rewordings.before(claim, 0))}
             return {claim: (Snapshot(1, history.tip),) for claim in claims if claim not in fresh}
         undated = {(claim.note, claim.line) for claim in claims} - self.written.keys()
         self.written |= when_written(self.branch, undated)
         at_base = self._present(claims, self.base.commit) if self.base else set()
         of_line = cache(self._of_line)
-        found = {c: of_line(c.note, self.written[c.note, c.line], c in at_base) for c in claims}
-        return {claim: own for claim, own in found.items() if own}
+        found: Snapshots = {}
+        for claim in claims:
+            written = self.written[claim.note, claim.line]
+            own = of_line(claim.note, written, claim in at_base)
+            if earlier := tuple(self.rewordings.before(claim, written.position)):
+                own = tuple(sorted({*own, *earlier}))
+            if own:
+                found[claim] = own
+        return found
+
+    def just_before(self, claims: list[Claim]) -> Snapshots:
+        """Return the commits below each line, from any of which a squashed branch may have come."""
+
+        @cache
+        def below(position: int) -> tuple[Snapshot, ...]:
+            older = range(position + 2, position + _LOOK_BACK)
+            return tuple(Snapshot(n, c.id) for n in older if (c := self.branch.history.at(n)))
+
+        dated = ((c, self.written.get((c.note, c.line))) for c in claims if c.place is Place.SPAN)
+        return {c: own for c, written in dated if written and (own := below(written.position))}
 
     def _of_line(self, note: str, written: Written, is_at_base: bool) -> tuple[Snapshot, ...]:
         found = set(written.snapshots)
@@ -109,7 +150,8 @@ def _changes_in(branch: Branch, new_commits: int) -> list[Change]:
 
 def _changes_since(branch: Branch, dates: _Dates) -> list[Change] | None:
     """Return what changed since the lines were written, or None if that is too much to sift."""
-    along = past.changes_along(branch.history, past.row_of(dates.snapshots(branch.claims)))
+    row = past.row_of(dates.snapshots(branch.claims)) + past.row_of(dates.just_before(branch.claims))
+    along = past.changes_along(branch.history, sorted(set(row)))
     found = [change for _, change in islice(along, _MOST_SIFTED + 1)]
     return found if len(found) <= _MOST_SIFTED else None
 
@@ -159,6 +201,8 @@ def _judged(branch: Branch, broken: list[Break]) -> Iterator[Problem]:
     ignored = worktree.ignored(branch.project.git, sorted(deleted - on_disk))
     for (claim, _, cause), loss in zip(broken, losses(branch, broken), strict=True):
         if loss.path in on_disk or not (verdict := claim.reference.verdict(claim, loss)):
+            continue
+        if not (verdict := examples.weighed(branch.notes[claim.note], claim, loss, verdict)):
             continue
         if loss.path in ignored:
             message = f"{loss.path} is no longer tracked"

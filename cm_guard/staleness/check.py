@@ -23,7 +23,7 @@ def errors_and_reviews(
     new_only: bool = False,
     progress: Progress | None = None,
 ) -> list[Finding]:
-    """Return the errors, and for each note at most one finding to review."""
+    """Return the errors, and each note's strongest reviews."""
     require_history(project)
     done = 0
 
@@ -45,9 +45,8 @@ def errors_and_reviews(
         branch = Branch(project, history, group)
         problems = broken.problems(branch, new_commits, window.base, new_only=new_only, step=step)
         step()
-        found += findings.findings(
-            branch, problems + reviews.problems(branch, new_commits), new_commits
-        )
+        problems += reviews.problems(branch, new_commits, new_only=new_only)
+        found += findings.findings(branch, problems, new_commits)
     return found
 
 

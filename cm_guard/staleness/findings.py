@@ -1,7 +1,8 @@
 """Turning problems into findings: without those answered, with reviews grouped, and redacted."""
 
 import time
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +17,9 @@ from cm_guard.staleness.acks import Ack
 from cm_guard.staleness.history.branch import Branch
 from cm_guard.staleness.model import POSSIBLY_CHANGED, Verdict
 
-_MOST_LISTED = 4
+# How many reviews of each rule one note shows.
+_MOST_SHOWN = {POSSIBLY_CHANGED.id: 4}
+_MOST_OF_OTHERS = 8
 _redact = cache(secrets.redact)
 
 
@@ -35,6 +38,7 @@ class Problem(NamedTuple):
     position: int
     path: str = ""
     state: str = ""
+    strength: float = 0  # Of a note's reviews of one rule, only the strongest are shown.
 
 
 def review(message: str) -> Verdict:
@@ -60,27 +64,35 @@ def unanswered(branch: Branch, problems: list[Problem]) -> list[Problem]:
 
 def findings(branch: Branch, problems: list[Problem], new_commits: int | None) -> list[Finding]:
     """Without a count of `new_commits`, no finding is called new or old."""
-    found = []
-    with_errors = {(p.note, p.line) for p in problems if p.verdict.level == "error"}
-    reviews: dict[str, list[Problem]] = defaultdict(list)
-    for problem in unanswered(branch, problems):
-        if problem.verdict.level == "error":
-            error = _finding(branch, problem, _message(problem), new_commits)
-            found.append(error.with_fix(_remedy(problem)))
-        elif (problem.note, problem.line) not in with_errors and problem.position < (
-            new_commits or 0
-        ):
-            reviews[problem.note].append(problem)
-    for group in reviews.values():
-        doubt = _finding(branch, group[0], _summary(group), new_commits)
-        doubt = doubt._replace(rule=POSSIBLY_CHANGED.id, lead="possibly changed: ")
-        found.append(doubt.with_fix("read the note again, then edit it or run `cm ack {note}`"))
-    return found
+    open_problems = unanswered(branch, problems)
+    errors = [problem for problem in open_problems if problem.verdict.level == "error"]
+    return [
+        _finding(branch, problem, new_commits).with_fix(_remedy(problem))
+        for problem in (*errors, *_strongest_reviews(open_problems))
+    ]
 
 
-def _finding(branch: Branch, problem: Problem, message: str, new_commits: int | None) -> Finding:
+def _strongest_reviews(problems: list[Problem]) -> Iterator[Problem]:
+    """Yield one review for a line that has no error, and only a few for a note."""
+
+    def rank(problem: Problem) -> tuple[bool, float, int]:
+        is_vague = problem.verdict.breakage == POSSIBLY_CHANGED and problem.strength > 0
+        return is_vague, -problem.strength, problem.position
+
+    taken = {(p.note, p.line) for p in problems if p.verdict.level == "error"}
+    shown: Counter[tuple[str, str]] = Counter()
+    for problem in sorted(problems, key=rank):
+        rule = problem.verdict.breakage.id
+        has_room = shown[problem.note, rule] < _MOST_SHOWN.get(rule, _MOST_OF_OTHERS)
+        if has_room and (problem.note, problem.line) not in taken:
+            taken.add((problem.note, problem.line))
+            shown[problem.note, rule] += 1
+            yield problem
+
+
+def _finding(branch: Branch, problem: Problem, new_commits: int | None) -> Finding:
     landed, made = branch.history.at(problem.position) or problem.commit, problem.commit
-    message = _redact(message)
+    message = _redact(_message(problem))
     if landed.id != made.id:
         message += f" (merged commit {made.id[:7]} by {_redact(made.author)})"
     finding = Finding(
@@ -89,12 +101,14 @@ def _finding(branch: Branch, problem: Problem, message: str, new_commits: int | 
         level=problem.verdict.level,
         path=problem.note,
         line=problem.line,
-        reference=_redact(problem.text),
+        reference=_redact(problem.text) or None,
         message=message,
         fix="",
         new=None if new_commits is None else problem.position < new_commits,
         quote=branch.notes[problem.note].quote(problem.line),
     )
+    if problem.verdict.breakage == POSSIBLY_CHANGED:
+        finding = finding._replace(lead="possibly changed: ")
     if landed.id == PENDING:
         return finding
     date = time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime(landed.time))
@@ -115,22 +129,3 @@ def _remedy(problem: Problem) -> str:
     if problem.verdict.rewrite and problem.commit.id != PENDING:
         return "run `cm stale --fix`, or `cm ack {place}` if the line is still true"
     return "rewrite the line, or run `cm ack {place}` if it is still true"
-
-
-def _summary(reviews: list[Problem]) -> str:
-    """Join one note's reviews. Any line but the first is named after its message."""
-    lines: dict[str, set[int]] = defaultdict(set)
-    for problem in reviews:
-        lines[problem.verdict.message].add(problem.line)
-    parts = [
-        message if numbers == {reviews[0].line} else f"{message} ({_note_lines(sorted(numbers))})"
-        for message, numbers in lines.items()
-    ]
-    if len(parts) > _MOST_LISTED:
-        parts[_MOST_LISTED:] = [f"and {len(parts) - _MOST_LISTED} more"]
-    return "; ".join(parts)
-
-
-def _note_lines(numbers: list[int]) -> str:
-    listed = ", ".join(map(str, numbers[:3])) + (", …" if numbers[3:] else "")
-    return f"this note's lines {listed}" if numbers[1:] else f"this note's line {listed}"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from cm_guard import secrets
 from cm_guard.base import atomic, files
 from cm_guard.git.project import Project
 from cm_guard.notes.document import Document
@@ -16,15 +17,19 @@ from cm_guard.staleness.history.window import Window, commits_in, require_histor
 from cm_guard.staleness.reviews import line_numbers
 from cm_guard.store.notes import rewrite
 
+# A path or a citation, and a name or a number, which may follow a dot or the `v` of a version.
+_WHOLE = r"(?<![\w./\\-]){}(?![\w/\\-]|\.\w)"
+_PART = r"(?:(?<![\w/-])(?<!\d[.,])|(?<=\bv)){}(?![\w/-]|[.,]\d|\.\w+/)"
+
 
 def fix(project: Project, notes: Sequence[Note], window: Window) -> list[Problem]:
-    """Rewrite renamed paths and moved line numbers, and return what was rewritten."""
+    """Rewrite what has one sure answer, and return what was rewritten."""
     require_history(project)
     done: list[Problem] = []
     for ref, history, group in by_branch(project, [n for n in notes if is_markdown(n.file.name)]):
         branch = Branch(project, history, group)
         problems = broken.problems(branch, commits_in(history, ref, window), window.base)
-        problems += line_numbers.moved(branch, None, [p for p in problems if p.verdict.rewrite])
+        problems += line_numbers.moved(branch, None, [p for p in problems if p.verdict.new_path and p.verdict.rewrite])
         for note, own in groupby(unanswered(branch, problems), key=lambda problem: problem.note):
             done += _fix_note(project, branch.notes[note].note, list(own))
     return done
@@ -33,12 +38,8 @@ def fix(project: Project, notes: Sequence[Note], window: Window) -> list[Problem
 def _fix_note(project: Project, note: Note, problems: list[Problem]) -> list[Problem]:
     lines, done = Document(note.text).lines, []
     for number, group in groupby(problems, key=lambda problem: problem.line):
-        on_line = list(group)
-        sure = [problem for problem in on_line if problem.verdict.rewrite]
-        # A rewritten line counts as new, which would clear an error that is left in it.
-        if not sure or any(p.verdict.level == "error" and p not in sure for p in on_line):
-            continue
-        if text := _replaced(lines[number - 1], {p.text: p.verdict.rewrite for p in sure}):
+        sure = [problem for problem in group if problem.verdict.rewrite]
+        if sure and (text := _replaced(lines[number - 1], sure)):
             lines[number - 1] = text
             done += sure
     with atomic.Lock(project.common_dir / acks.LOCK):
@@ -48,11 +49,25 @@ def _fix_note(project: Project, note: Note, problems: list[Problem]) -> list[Pro
     return done
 
 
-def _replaced(line: str, rewrites: dict[str, str]) -> str:
-    """Return the line with each whole path or citation replaced, or "" if one isn't there."""
-    either = "|".join(map(re.escape, sorted(rewrites, key=len, reverse=True)))
-    pattern = re.compile(rf"(?<![\w./\\-])(?:{either})(?![\w/\\-]|\.\w)", re.ASCII)
+def old_text(problem: Problem) -> str:
+    return problem.verdict.replaces or problem.text
+
+
+def _replaced(line: str, problems: list[Problem]) -> str:
+    """Return the line with each whole name or number replaced, or "" if one isn't surely there."""
+    rewrites = {old_text(problem): problem.verdict.rewrite for problem in problems}
+    parts = {problem.verdict.replaces for problem in problems}
+    shapes = (
+        (_PART if old in parts else _WHOLE).format(re.escape(old))
+        for old in sorted(rewrites, key=len, reverse=True)
+    )
+    pattern = re.compile("|".join(shapes), re.ASCII)
     found = pattern.findall(line)
     if not all(any(text.startswith(old) for text in found) for old in rewrites):
         return ""
-    return pattern.sub(lambda match: rewrites[match[0]], line)
+    # A value that stands twice may be two things, and a new one must not bring in a secret.
+    values = (p.verdict.replaces for p in problems if " " in p.text)
+    rewritten = pattern.sub(lambda match: rewrites[match[0]], line)
+    if any(found.count(value) > 1 for value in values) or secrets.redact(rewritten) != rewritten:
+        return ""
+    return rewritten

@@ -64,13 +64,14 @@ class Breakage(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """`rewrite` is what `--fix` may put for the claim's text, and `new_path` where a file went."""
+    """`--fix` may put `rewrite` for the claim's text, or for the part of it that it `replaces`."""
 
     breakage: Breakage
     message: str
     level: Literal["error", "review"] = "error"
     rewrite: str = ""
-    new_path: str = ""
+    new_path: str = ""  # where a file went
+    replaces: str = ""
 
 
 POSSIBLY_CHANGED = Breakage("possibly-changed", "changes", "Edit the line, or `cm ack` it.")
@@ -133,6 +134,10 @@ class Reference(ABC):
     def path_word(self) -> str:
         """Return the one of its `path_words` that any matching path has, or "" if none matches."""
         return ""
+
+    def documents(self) -> tuple[str, ...]:
+        """Return the paths of files that `match_code` is asked of, although they are no code."""
+        return ()
 
     def only_in_manifests(self, wanted: Match) -> bool:
         """Tell whether no other file need be read. In manifests, `words` match in any case."""

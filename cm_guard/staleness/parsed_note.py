@@ -1,6 +1,8 @@
 """A note made ready for judging: redacted, with its claims."""
 
 import posixpath
+import re
+from bisect import bisect_left
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -15,6 +17,8 @@ from cm_guard.staleness.reading import past_work
 from cm_guard.staleness.reading.claims import claims
 from cm_guard.staleness.reading.passages import Passage, passages
 
+_WORK_FILE = r"(?i)(?:progress|context|tasks?|todos?|status|plan|roadmap|state|交接)[^/]*$"
+_PROCEDURE_FILE = r"(?:^|/)(?:skills|commands?|agents?|prompts|workflows|chatmodes)/|SKILL\.md$"
 # The versions of a note share most of their lines.
 _line_id = cache(origins.line_id)
 
@@ -25,6 +29,27 @@ class ParsedNote:
         key = ("claims", note.path, note.kind, note.text)
         redacted, self.passages, self.claims = cache.get(key, lambda: _read(note))
         self.document = Document(redacted)
+
+    @property
+    def live_lines(self) -> list[int]:
+        return [passage.line for passage in self.passages]
+
+    @property
+    def tracks_work(self) -> bool:
+        """Tell whether the note says where some work stands, and not how things are done."""
+        return self.note.kind != "note" or bool(re.search(_WORK_FILE, self.note.path))
+
+    @property
+    def is_procedure(self) -> bool:
+        """Tell whether the note is a skill or a command, whose steps are taken again and again."""
+        return bool(re.search(_PROCEDURE_FILE, self.note.path)) and self.note.kind == "note"
+
+    def passage(self, line: int) -> Passage:
+        return self.passages[bisect_left(self.passages, (line,))]
+
+    def fence(self, line: int) -> str:
+        """Return the fenced block that a line stands in, or ""."""
+        return next((self.document.span(f) for f in self.document.fences if line - 1 in f), "")
 
     def quote(self, line: int) -> str:
         return self.document.lines[line - 1].strip()

@@ -25,7 +25,10 @@ class Index:
         self._in_paths: dict[str, list[Reference]] = defaultdict(list)
         self._in_code: dict[bytes, list[Reference]] = defaultdict(list)
         self._in_manifests: dict[bytes, list[Reference]] = defaultdict(list)
+        self._in_documents: dict[str, list[Reference]] = defaultdict(list)
         for reference, match in wanted.items():
+            for path in reference.documents():
+                self._in_documents[path].append(reference)
             if path_word := reference.path_word():
                 self._in_paths[path_word].append(reference)
             for word in _words(reference):
@@ -49,9 +52,13 @@ class Index:
 
     def reads(self, path: str) -> bool:
         """Tell whether a file's content can match any of the references."""
+        if path in self._in_documents:
+            return True
         return bool(self._in_code or (self._in_manifests and is_manifest(path))) and is_code(path)
 
     def in_text(self, path: str, data: bytes) -> set[Reference]:
+        if path in self._in_documents:
+            return self.wanted.keys() & self._in_documents[path]
         table = self._in_code
         if is_manifest(path):
             # Package names have no case, and some other declared names do.

@@ -14,6 +14,7 @@ class Braces(Language):
         ("type", ANYWHERE, rf"{MODIFIERS}(?:class|module|interface|trait|enum|message|model) NAME"),
         ("type", "top", r"(?i:create table (?:if not exists )?)[\"`]?NAME"),
         ("function", ANYWHERE, rf"{MODIFIERS}(?:function|defp?|fn|sub) (?:self\.)?NAME"),
+        ("type", ANYWHERE, r"NAME = (?:Class|Struct|Module|Data)\.(?:new|define)"),
         ("function", "top", r"NAME\(\) *\{"),
     )
 

@@ -14,7 +14,7 @@ class Gradle(Manifest):
 
 class GradleCatalog(Structured):
     files = r"libs\.versions\.toml"
-    package_tables = "libraries"
+    package_tables = "libraries|plugins|versions"
 
 
 class Maven(Manifest):

@@ -108,7 +108,7 @@ class _Causes:
     def _compare(self, reference: Reference, held: Match, change: Change) -> bool:
         if reference.path_word() and reference.match_path(change.path) >= held:
             return not change.new
-        return is_code(change.path) and any(
+        return (is_code(change.path) or change.path in reference.documents()) and any(
             reference.match_code(new, held) < held <= reference.match_code(old, held)
             for old, new in self.branch.edits([change])
         )

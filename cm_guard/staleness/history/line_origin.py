@@ -55,6 +55,33 @@ def when_written(
     return found | _blame(branch.history, undated, within)
 
 
+def unseen(history: History, written: Written) -> list[int]:
+    """Return the positions of the commits that a line's author had not seen, newest first.
+
+    Some lie below the line: those that its branch was merged with, or rebased onto.
+    """
+    if not written.snapshots:
+        return list(range(written.position))
+    oldest = max(written.snapshots)
+    known = {snapshot.commit for snapshot in written.snapshots}
+    # A rebase keeps the date and the message of each commit that it copies.
+    copied = set()
+    commit = history.commit(oldest.commit) if oldest.position > written.position else None
+    while commit and commit.parents and history.position(commit) is None:
+        copied.add((commit.written, commit.message))
+        commit = history.commit(commit.parents[0])
+    below = ((n, history.at(n)) for n in range(written.position, oldest.position))
+    return [
+        *range(written.position),
+        *(
+            n
+            for n, c in below
+            if c and c.id not in known and c.written > oldest.after
+            if (c.written, c.message) not in copied
+        ),
+    ]
+
+
 def _blame(
     history: History, undated: dict[str, _Undated], within: int | None
 ) -> dict[NoteLine, Written]:

@@ -3,7 +3,7 @@
 import re
 
 # Between a word such as "removed" and a name, these start another thought.
-_TURN = r" (?:with|by|to|in|from|into|but|(?:us|call|set|run|see|need)e?s?) |[.;:,] |→|->"
+_TURN = r" (?:with|by|to|in|from|into|but|(?:us|call|set|run|see|need)(?:e?s|ing)?|before|after|when) |[.;:,] |→|->"
 # "Removed the old `pay.py`", "(was `pay.py`)", "不再使用 `pay.py`".
 _SAID_BEFORE = (
     r"(?i)(?:\b(?:remov(?:ed?|ing)|delet(?:ed?|ing)|drop(?:ped)?|renam(?:ed?|ing)"
@@ -36,7 +36,10 @@ def speaks_of_removal(line: str) -> bool:
 
 def says_so_of(text: str, line: str) -> bool:
     # A version or a value is not quoted as the line has it, but its name is.
-    before, found, after = line.partition(text if text in line else text.partition(" ")[0])
+    name = text if text in line else text.partition(" ")[0]
+    alone = re.search(rf"(?a)(?<!\w){re.escape(name)}(?!\w)", line)
+    at = alone.start() if alone else line.find(name)
+    before, found, after = line[:at], at >= 0, line[at + len(name) :]
     if re.match(r"\W*(?i:changed|migrated)", line) and re.match(r".{0,20}(?:→|->)", after):
         return True
     return bool(found and (re.search(_SAID_BEFORE, before[-70:]) or re.match(_SAID_AFTER, after)))

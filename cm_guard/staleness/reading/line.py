@@ -10,7 +10,7 @@ from cm_guard.staleness.reading.tokens import Place, Token
 
 _LONGEST = 5000
 _IGNORED = r"\b[a-z]{2,9}://[^\s)`>]*|~~[^~]+~~|\[REDACTED\]"
-_LINK_TARGET = r"\]\(<?([^()#>]+)[^()]*\)"
+_LINK_TARGET = r"\]\(<?(?:mdc:)?([^()#>]+)[^()]*\)"
 
 
 class Fragment(NamedTuple):
@@ -29,7 +29,8 @@ class Line:
         self.heading = passage.heading
         self.fenced = passage.fenced
         self.tree_path = passage.tree_path
-        self.text = re.sub(_IGNORED, " ", passage.text[:_LONGEST])
+        self.globs = passage.globs
+        self.text = "" if self.globs else re.sub(_IGNORED, " ", passage.text[:_LONGEST])
         # A fenced line has none of these three.
         self.spans: list[str] = []
         self.prose = ""
@@ -43,11 +44,14 @@ class Line:
             # By itself the entry's name would stand for a namesake at the root.
             text = text.replace(self.tree_name, "", 1)
         if self.fenced:
+            # A setting that is commented out is still one that can be set.
+            text = re.sub(r"^# ?(?=[A-Z_]+=)", "", text)
             self._add(text, Place.FENCE, is_command=passage.shell)
             return
         self.spans = CODE_SPAN.findall(text)
         self.prose = CODE_SPAN.sub(" ` ", text)
-        self.links = re.findall(_LINK_TARGET, self.prose)
+        targets = re.findall(_LINK_TARGET, self.prose)
+        self.links = [target.partition(' "')[0].strip() for target in targets]
         for span in self.spans:
             self._add(span.strip(), Place.SPAN, is_command=" " in span or span.startswith("--"))
         self._add(re.sub(_LINK_TARGET, " ", self.prose), Place.PROSE)

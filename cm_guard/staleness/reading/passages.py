@@ -4,31 +4,60 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from cm_guard.notes import markdown
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Kind
 from cm_guard.staleness.reading import past_work
 
 # An entry of a drawn tree, such as `│   ├── pay.py`: its indentation and its name.
 _TREE_ENTRY = r"([\s│|]*)(?:[├└]─*|[|+\\]-{2,}|`-{2,} )\s*([^\s#|:+-][^\s#]*)"
+_GLOB = r"(?:[^\s,\"'\[\]{]|\{[^}]*\}|(?<=/)\[[^]]*\])+"
 _SHELLS = ("", "sh", "bash", "shell", "zsh", "fish", "console", "powershell", "cmd", "text")
 
 
 class Passage(NamedTuple):
     line: int
     text: str
-    heading: str  # in lower case
-    fenced: bool
-    shell: bool  # in a fence that may hold commands
-    tree_path: str  # in a drawn tree, the entry after the folders above it
+    headings: tuple[str, ...] = ()  # those above it, from the title down, in lower case
+    lead: str = ""  # the prose that introduces its list or fence
+    fenced: bool = False
+    shell: bool = False  # in a fence that may hold commands
+    tree_path: str = ""  # in a drawn tree, the entry after the folders above it
+    globs: tuple[str, ...] = ()  # in front matter, the files that a rule is loaded for
+
+    @property
+    def heading(self) -> str:
+        return self.headings[-1] if self.headings else ""
 
 
 def passages(document: Document, kind: Kind) -> Iterator[Passage]:
+    yield from _globs(document)
     fenced = _fenced_lines(document)
     tree: list[tuple[int, str]] = []
-    for n, heading in past_work.live_lines(document, kind, fenced):
+    lead = ""
+    for n, headings in past_work.live_lines(document, kind, fenced):
         text = document.lines[n].rstrip()
-        path = _tree_path(text, tree)
-        yield Passage(n + 1, text, heading, n in fenced, shell=fenced.get(n, False), tree_path=path)
+        is_prose = n not in fenced and not markdown.bullet_of(text) and text[0] not in " |"
+        yield Passage(
+            line=n + 1,
+            text=text,
+            headings=headings,
+            lead="" if is_prose else lead,
+            fenced=n in fenced,
+            shell=fenced.get(n, False),
+            tree_path=_tree_path(text, tree),
+        )
+        if is_prose:
+            lead = "" if markdown.heading(text) else text
+
+
+def _globs(document: Document) -> Iterator[Passage]:
+    for key, lines in document.fields.items():
+        for n in lines if key in ("paths", "globs", "applyto") else ():
+            text = document.lines[n].rstrip()
+            value = re.sub(rf"(?i)^{key}\s*:|^\s*- |(?:^| )#.*", "", text)
+            if globs := tuple(re.findall(_GLOB, value)):
+                yield Passage(n + 1, text, globs=globs)
 
 
 def _fenced_lines(document: Document) -> dict[int, bool]:

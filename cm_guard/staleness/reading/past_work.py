@@ -9,19 +9,24 @@ from cm_guard.notes.kinds import Kind, Note
 
 _DAY = r"20\d\d-\d\d-\d\d"
 _DATED_FILE = r"(?i)20\d\d[-_]?[01]\d[-_]?[0-3]\d[^/]*$|(?:^|/)(?:change_?log|history|journal)\.md$"
-_ARCHIVED_FILE = r"(?i)(?:^|/)(?:archive[ds]?|journals?)/(?!(?:AGENTS|CLAUDE|GEMINI)\.md)[^/]*$"
+_ARCHIVED_FILE = r"(?i)(?:^|/)(?:archive[ds]?|journals?|legacy|old|deprecated|obsolete)/(?!(?:AGENTS|CLAUDE|GEMINI)\.md)[^/]*$"
 _LOG_TITLE = (
     r"change ?log|release notes|\b(?:session|work|progress) log"
     r"|^\W*(?:(?:version|change|revision|release|update|session|commit|project|work|task|issue"
     r"|phase|development|implementation|migration|recent|fix) )?history\W*$"
-    r"|^\W*(?:removed|deleted|deprecated)\b|(?:files?|code) (?:removed|deleted)"
+    r"|evolution of|\btimeline\b|経緯|履歴|演进|演变"
+    r"|^\W*(?:removed|deleted|deprecated)(?:\W*$| (?:in|from|since|\w+s)\b)|(?:files?|code) (?:removed|deleted)"
     r"|(?:更新|变更|修改|开发|工作)(?:日志|记录|历史)|历史记录|已删除|已移除|已废弃"
 )
 # What is done is part of a handoff's message, but in a standing note it is history.
-_DONE_TITLE = (
-    r"^\W*(?:recent(?:ly)?|completed|done|resolved|fixed|previous)\b|\bcompleted?\W*$"
-    r"|已完成|最近"
-)
+_DONE_TITLE = r"""(?x)
+    ^[\W\d]* (?:recent(?:ly)?|completed|done|resolved|fixed|previous|latest(?=\ (?:change|update)))
+    (?: \W*$ | \ ?[(:] | \ [-–—] | \ (?:in|on|this|so)\b
+      | \ (?:\w+\ )? (?:change|update|work|fix|improvement|task|issue|bug|feature|session|item|phase
+          |milestone|develop|add|accomplish|achieve|activit|progress|complet|commit|refactor|enhance
+          |implement|decision|release|sprint|step|context|focus) )
+    | \bcompleted?\W*$ | 已完成 | 最近 | 完了
+"""
 _STATE_TITLE = r"^\W*(?:current )?(?:stat(?:e|us)|done|completed)\b|progress|已完成|状态"
 # In "Updated orders keep their status" the word describes, and reports nothing.
 _DID = (
@@ -49,8 +54,10 @@ def is_whole_note(note: Note, document: Document) -> bool:
     return note.kind != "context" and bool(dated or re.search(_ARCHIVED_FILE, note.path))
 
 
-def live_lines(document: Document, kind: Kind, fenced: Container[int]) -> Iterator[tuple[int, str]]:
-    """Yield the index of each line that is no part of a log, with the heading above it."""
+def live_lines(
+    document: Document, kind: Kind, fenced: Container[int]
+) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """Yield the index of each line that is no part of a log, with the headings above it."""
     skipped = set(document.front)
     if kind == "context":
         summaries = (section for section in document.sections if section.key == "summary")
@@ -58,17 +65,28 @@ def live_lines(document: Document, kind: Kind, fenced: Container[int]) -> Iterat
     elif kind == "handoff":
         skipped.update(_earlier_days(document), _reports(document))
     title, heading, log_level = "", "", _NONE
+    above: dict[int, str] = {}
     for n, line in enumerate(document.lines):
         if n in skipped or not line.strip():
             continue
-        if n not in fenced and (found := markdown.heading(line.rstrip())):
+        if n not in fenced and (found := _heading_at(document, n)):
             heading = found.title.lower()
+            above = {level: text for level, text in above.items() if level < found.level}
+            above[found.level] = heading
             if found.level == 1 and not title:
                 title = heading
             if found.level <= log_level:
                 log_level = found.level if _opens_log(heading, title, kind) else _NONE
         if log_level == _NONE and not (kind == "note" and _is_done(line.rstrip(), title + heading)):
-            yield n, heading
+            yield n, tuple(above.values())
+
+
+def _heading_at(document: Document, n: int) -> markdown.Heading | None:
+    line, below = document.lines[n].rstrip(), "".join(document.lines[n + 1 : n + 2]).rstrip()
+    is_alone = n == 0 or not document.lines[n - 1].strip()
+    if is_alone and line[0].isalnum() and re.fullmatch(r"={3,}|-{3,}", below):
+        return markdown.Heading(1 if below[0] == "=" else 2, line)
+    return markdown.heading(line)
 
 
 def _headings(document: Document) -> dict[int, markdown.Heading]:

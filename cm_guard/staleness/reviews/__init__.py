@@ -1,20 +1,42 @@
-"""What recent commits changed under lines whose references still hold."""
+"""Lines that are in doubt although no reference of theirs broke. Each file yields one kind."""
 
 from cm_guard.staleness.findings import Problem
 from cm_guard.staleness.history.branch import Branch
-from cm_guard.staleness.history.line_origin import when_written
-from cm_guard.staleness.reviews import changed_code, dropped_words, line_numbers
+from cm_guard.staleness.model import POSSIBLY_CHANGED
+from cm_guard.staleness.reviews import (
+    changed_code,
+    counts,
+    dead_links,
+    done_work,
+    line_numbers,
+    lists,
+    ranking,
+)
+from cm_guard.staleness.reviews.scope import Scope
+
+BREAKAGES = (done_work.DONE, counts.CHANGED, lists.CHANGED, dead_links.DEAD, POSSIBLY_CHANGED)
+
+# The most commits whose diffs are read for changed behaviour.
+_MOST_READ = 100
 
 
-def problems(branch: Branch, new_commits: int) -> list[Problem]:
-    """Return the newest doubt about each thing on each line that the new commits raise."""
-    if not new_commits:
-        return []
-    doubts = [*changed_code.doubts(branch, new_commits), *dropped_words.doubts(branch, new_commits)]
-    written = when_written(branch, ((doubt.note, doubt.line) for doubt in doubts), new_commits)
+def problems(branch: Branch, new_commits: int, *, new_only: bool = False) -> list[Problem]:
+    scope = Scope(branch, new_commits, new_only=new_only)
+    found = [p for kind in (done_work, counts, lists, dead_links) for p in kind.doubts(scope)]
+    if new_commits:
+        found += line_numbers.moved(branch, new_commits)
+    return found + _possibly_changed(scope)
+
+
+def _possibly_changed(scope: Scope) -> list[Problem]:
+    """Return the newest doubt of each kind about each line. Work in progress has no window."""
+    reach = {}
+    for path, note in scope.branch.notes.items():
+        unseen = max((scope.seen(path, line) for line in note.live_lines), default=0)
+        is_standing = note.note.kind == "note"
+        reach[path] = min(unseen, scope.new_commits if is_standing else unseen, _MOST_READ)
     found: dict[tuple[str, int, str], Problem] = {}
-    for doubt in sorted(doubts, key=lambda doubt: doubt.position):
-        line = written.get((doubt.note, doubt.line))
-        if not line or doubt.position < line.position:
+    for doubt in (*changed_code.doubts(scope, reach), *ranking.doubts(scope, reach)):
+        if doubt.position in scope.later(doubt.note, doubt.line):
             found.setdefault((doubt.note, doubt.line, doubt.text), doubt)
-    return [*line_numbers.moved(branch, new_commits), *found.values()]
+    return list(found.values())

@@ -13,21 +13,33 @@ from cm_guard.staleness.model import Claim, Match, Reference
 from cm_guard.staleness.prefilter import Index
 from cm_guard.staleness.reading import past_work
 from cm_guard.staleness.reading.tokens import Place, distinctive
+from cm_guard.staleness.reviews.scope import Scope
 from cm_guard.staleness.rules.path import END_BELOW_NOTE, Path
 from cm_guard.staleness.rules.symbol import Symbol
 
 
-def doubts(branch: Branch, new_commits: int) -> Iterator[Problem]:
-    cited = _Cited(branch)
-    for position, (commit, changes) in enumerate(branch.history.newest(new_commits)):
+# Beside the scores of `ranking.py`: a changed definition says more than a changed file.
+_REDEFINED, _EDITED = 2.0, 1.0
+
+
+def doubts(scope: Scope, reach: dict[str, int]) -> Iterator[Problem]:
+    """`reach` says for each note how many of the newest commits count."""
+    if not (depth := max(reach.values(), default=0)):
+        return
+    cited = _Cited(scope.branch)
+    for position, (_, changes) in enumerate(scope.history.newest(depth)):
         relevant = (
             change
             for change in changes.values()
             if (change.old and is_code(change.path)) or cited.lines_about(change.path)
         )
-        for old, new in branch.edits(relevant):
+        for old, new in scope.branch.edits(relevant):
             for line, text, message, state in cited.touched_by(old, new):
-                yield Problem(*line, text, review(message), commit, position, state=state)
+                is_file = text == new.path
+                # Sooner or later every file changes, so that counts only while it is news.
+                if position < (scope.new_commits if is_file else reach[line[0]]):
+                    doubt = scope.problem(line, text, review(message), position, new.path, state)
+                    yield doubt._replace(strength=_EDITED if is_file else _REDEFINED)
 
 
 class _Cited:

@@ -6,6 +6,8 @@ from cm_guard.staleness.model import Reference
 
 # They read a line in this order, and each is given what those above it found there.
 _FILES = (
+    "link",
+    "heading",
     "path",
     "symbol",
     "location",

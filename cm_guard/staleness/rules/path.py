@@ -4,9 +4,9 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 
-from cm_guard.source.paths import is_code, is_test, is_vendored
+from cm_guard.source.file import Source, mentions
+from cm_guard.source.paths import is_code, is_sample, is_test, is_vendored
 from cm_guard.staleness.model import Breakage, Claim, Loss, Match, Mention, Reference, Verdict
 from cm_guard.staleness.reading import nouns, tokens
 from cm_guard.staleness.reading.line import Fragment, Line
@@ -23,6 +23,7 @@ _FOLDER_NOUNS = "directory directories folder subdirectory subfolder 目录 文�
 _PACKAGE_NOUNS = "package module crate 模块 包"
 _SCRATCH = r"(?i)\b(?:temporary|te?mp|scratch|trash|throw-?away|one-off)\b|临时"
 _DESTINATION = r"(?i)^\W*(?:store|put|place|save|write)\b"
+_DATA = r"\.(?:jsonl?|ya?ml|toml|txt|csv|db|log|ini|xml|md)$|^\.\w"
 _NAMING_EXAMPLE = (
     r"(?i)(?:(?:pascal|camel|snake|kebab).?case|naming|file ?names?)\b.*(?:e\.g|like|[(:])"
 )
@@ -36,14 +37,15 @@ class Path(Reference):
 
     @classmethod
     def read(cls, line: Line, earlier: list[Mention]) -> Iterator[Mention]:
-        if path := _parse(line.tree_path, line.folder, Place.SPAN):
+        if path := parse(line.tree_path, line.folder, Place.SPAN):
             yield Mention(line.tree_name, Place.FENCE, path)
-        links = [link.strip().replace("%20", " ") for link in line.links]
-        written = [(link, Place.SPAN, Place.SPAN) for link in links]
-        written += [(*found, part.place) for part in line.fragments for found in _paths_in(part)]
-        for text, read_as, place in written:
-            if path := _parse(text, line.folder, read_as):
-                yield Mention(text, place, path)
+        linked = {mention.text for mention in earlier}
+        for fragment in line.fragments:
+            for text, read_as in _paths_in(fragment):
+                if text.removeprefix("@") in linked:
+                    continue
+                if path := parse(text, line.folder, read_as):
+                    yield Mention(text, fragment.place, path)
         for name, place in _folder_names(line):
             yield Mention(name, place, Path(f"{name}/", line.folder, needs=END_ELSEWHERE))
 
@@ -68,13 +70,15 @@ class Path(Reference):
         """Tell whether the name is this file, a folder above it, or the module that it holds."""
         name = self.name
         if "*" in name:
-            pattern = name.replace("**/", "*").replace("[", "[[]").rstrip("/")
-            return fnmatchcase(path, pattern) or fnmatchcase(path, f"{pattern}/*")
+            return bool(re.match(_glob_pattern(name), path))
         is_module = path.rpartition(".")[0] == name and "." not in name.rpartition("/")[2]
         return is_module or f"{path}/".startswith(name.removesuffix("/") + "/")
 
     def namesake(self, claim: Claim) -> Reference | None:
-        return Symbol(self.name.rstrip("/")) if claim.place is Place.GUESS else None
+        name = self.name.rstrip("/")
+        if claim.place is Place.GUESS:
+            return Symbol(name)
+        return _InString(name) if re.search(_DATA, name) else None
 
     def verdict(self, claim: Claim, loss: Loss) -> Verdict | None:
         name = self.name.rstrip("/")
@@ -87,7 +91,11 @@ class Path(Reference):
         if claim.place is Place.GUESS and (loss.now or loss.namesake.match or not held_code):
             return None
 
-        is_example = re.search(_NAMING_EXAMPLE, loss.line.partition(claim.text)[0])
+        # The program reads or writes a file of this name, and the one that went was a copy.
+        is_made = claim.place is not Place.GUESS and loss.namesake.match
+        if is_made and (loss.held < WHOLE or is_sample(loss.path)):
+            return None
+        is_example = is_made or re.search(_NAMING_EXAMPLE, loss.line.partition(claim.text)[0])
         new, sure = self._new_path(loss)
         if new:
             message = f"`{claim.text}` was renamed to `{new}`"
@@ -136,6 +144,27 @@ class Path(Reference):
         return new.replace("/", "\\") if "\\" in claim.text else new
 
 
+class _InString(Symbol):
+    """A path as the program itself spells it."""
+
+    def match_code(self, source: Source, wanted: Match) -> Match:
+        is_program = source.language.name not in ("settings", "markup") and "json" not in source.path
+        has_it = is_program and self.name in source.text and not is_test(source.path)
+        return Match.DEFINED if has_it and mentions(source.code, self.name) else Match.ABSENT
+
+    def path_word(self) -> str:
+        return ""
+
+
+def _glob_pattern(glob: str) -> str:
+    """Return a pattern for the start of a path. One star stays within a name, and two don't."""
+    stars = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*"}
+    pieces = re.split(r"(\*\*/|\*\*|\*)", re.sub(r"\*{3,}", "**", glob.rstrip("/")))
+    # People write `src/*.py` for the files at any depth, too.
+    pattern = "".join(stars.get(piece) or re.escape(piece) for piece in pieces)
+    return pattern.replace("/[^/]*\\.", "/.*\\.") + "(?:/|$)"
+
+
 def _paths_in(fragment: Fragment) -> Iterator[tuple[str, Place]]:
     """Yield each text that could be a path, with how to read it."""
     text, in_span = fragment.text, fragment.place is Place.SPAN
@@ -167,8 +196,9 @@ def _folder_names(line: Line) -> Iterator[tuple[str, Place]]:
         yield from ((word, Place.GUESS) for word in words)
 
 
-def _parse(text: str, folder: str, read_as: Place) -> Path | None:
+def parse(text: str, folder: str, read_as: Place) -> Path | None:
     name = text.replace("\\", "/").removeprefix("@").removesuffix("...")
+    name = re.sub(r"(?<=\*)\.\{[\w,]+\}$", "", name)  # `src/*.{ts,tsx}`
     if text.startswith("@/"):
         name = name[1:]
     is_file = tokens.is_file(name)
@@ -182,7 +212,7 @@ def _parse(text: str, folder: str, read_as: Place) -> Path | None:
         name, folder = posixpath.normpath(posixpath.join(folder, name)), ""
     name = re.sub(r"(?<=/)[*/]+$", "", name.removeprefix("./").lstrip("/"))
     has_name = any(part.strip(".") and "*" not in part for part in name.split("/"))
-    return Path(name, folder, needs=needs) if has_name else None
+    return Path(name, folder, needs=needs) if has_name and name.count("*") < 9 else None
 
 
 RULE = Path

@@ -14,7 +14,7 @@ from cm_guard.staleness.reading.line import Fragment, Line
 from cm_guard.staleness.reading.tokens import Place, Token, distinctive
 
 REMOVED = Breakage("symbol-removed", "removes", "What replaced it.")
-RENAMED = Breakage("symbol-renamed", "renames", "The name in the message.")
+RENAMED = Breakage("symbol-renamed", "renames", "`cm stale --fix` writes it.")
 VARIABLE_REMOVED = Breakage("variable-removed", "removes", "The new setting.")
 
 _NOUNS = "class method function enum constant interface struct trait 类 方法 函数 枚举 常量 接口"
@@ -26,6 +26,7 @@ _UPPER_SNAKE = r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+"
 _NAMING_STYLE = r"(?i)(?:upper|lower|screaming)?[_-]?(?:pascal|camel|snake|kebab)[_-]?case"
 # `$PORT`, `PORT=80` and `PORT is 80`.
 _READ_OR_SET = r"(?a)\$\{?([A-Z]{3,})\b|\b([A-Z]{3,})(?==| = | is [\"'\d])"
+_PLACEHOLDER = r"<[\w-]+>$"
 _FORBIDS = r"(?i)\b(?:never|avoid|don'?t|not|no|bad|wrong)\b|❌|禁止|不要|避免"
 _FORBIDS_NEXT = r"(?i)(?:\b(?:never|avoid|no|don'?t|not)|禁止|不要) ?(?:use|set|使用|设置)?\W*$"
 # In these languages a file is often named after its one class or function.
@@ -77,6 +78,8 @@ class Symbol(Reference):
             return Match.DEFINED
         if wanted > Match.USED or not mentions(source.text, name):
             return Match.ABSENT
+        if is_test(source.path) and re.fullmatch(_UPPER_SNAKE, name) and "TEST" not in name:
+            return Match.ABSENT  # A test can go on setting a variable that nothing reads.
         uses = [f"{owner}.{name}", f"{owner}::{name}"] if owner else [name]
         if any(use in source.text and mentions(source.code_without_strings, use) for use in uses):
             return Match.USED
@@ -106,7 +109,8 @@ class Symbol(Reference):
             return None
         if new_name:
             message = f"`{claim.text}` was renamed to `{new_name}` in {loss.path}"
-            return Verdict(RENAMED, message, level)
+            is_sure = level == "error" and not loss.now
+            return Verdict(RENAMED, message, level, new_name if is_sure else "", replaces=self.name)
         breakage = VARIABLE_REMOVED if claim.text.isupper() and not was_defined else REMOVED
         return Verdict(breakage, f"`{claim.text}` was removed from {loss.path}", level)
 
@@ -137,6 +141,8 @@ class Symbol(Reference):
             return None
         if loss.now == Match.ABSENT:
             return "error"
+        if claim.text.isupper() and loss.now == Match.USED and self._is_read_from_outside(loss):
+            return None
         if self.owner:
             if loss.now == Match.USED:
                 return None
@@ -163,6 +169,10 @@ class Symbol(Reference):
         # A word inside a longer string, such as a URL or a message, shows little.
         was_meant = loss.held == Match.USED or kind == "string"
         return "error" if was_meant and not re.search(_FORBIDS, loss.line) else "review"
+
+    def _is_read_from_outside(self, loss: Loss) -> bool:
+        """Tell whether the constant only held the environment variable of its name."""
+        return any(line.count(self.name) > 1 for line in lines_with(loss.before.code, self.name))
 
     def _kept_in_use(self, loss: Loss) -> bool:
         """Tell whether the commit left a use of the name in its file, or wrote one elsewhere."""
@@ -195,6 +205,9 @@ def _quoted(name: str) -> list[str]:
 
 def _symbols_in(fragment: Fragment, *, fenced: bool) -> list[tuple[str, Symbol]]:
     text, in_span = fragment.text, fragment.place is Place.SPAN
+    if option := in_span and re.fullmatch(r"(\w+): [\w\"'.-]+", text):
+        if distinctive(option[1]):
+            return [(option[1], Symbol(option[1], needs=Match.USED))]
     if in_span and re.fullmatch(_HYPHENATED, text):
         is_style = re.fullmatch(_NAMING_STYLE, text)
         return [] if is_style else [(text, Symbol(text, needs=Match.MENTIONED))]
@@ -220,7 +233,7 @@ def _symbols_of(token: Token) -> Iterator[tuple[str, Symbol]]:
                 yield from _parts_of(name, Place.PROSE)
         if token.member and not token.file.endswith(".md"):
             yield from _parts_of(token.member, Place.SPAN)
-    elif not token.quoted and "*" not in token.text:
+    elif not token.quoted and "*" not in token.text and not re.match(_PLACEHOLDER, token.text):
         for name in re.findall(_QUALIFIED_NAME, token.text):
             # Only the name that opens a span is what the span is about.
             opens = token.text.lstrip("@$.{").startswith(name) and "-" not in token.text

@@ -54,7 +54,7 @@ class Value(Reference):
 
     def match_code(self, source: Source, wanted: Match) -> Match:
         values = self._values(source)
-        if any(is_same(value, self.value) for value in values):
+        if any(_is_equal(value, self.value) for value in values):
             return SAME_VALUE
         return OTHER_VALUE if values else Match.ABSENT
 
@@ -63,7 +63,8 @@ class Value(Reference):
         # A name with several values in one file is several things.
         if len(values) != 1 or not (new := values.pop()):
             return None
-        return Verdict(CHANGED, became(claim, self.value, new, loss.path))
+        message = became(claim, self.value, new, loss.path)
+        return Verdict(CHANGED, message, rewrite=new, replaces=self.value)
 
     def _values(self, source: Source) -> list[str]:
         found: list[str] = []
@@ -76,6 +77,13 @@ class Value(Reference):
 
 def is_same(one: str, other: str) -> bool:
     return one.lower().removesuffix(".0") == other.lower().removesuffix(".0")
+
+
+def _is_equal(one: str, other: str) -> bool:
+    """As values, and unlike versions, 1.5 and 1.50 are the same."""
+    if all(re.fullmatch(r"\d+\.\d+", value) for value in (one, other)):
+        return float(one) == float(other)
+    return is_same(one, other)
 
 
 def became(claim: Claim, old: str, new: str, path: str) -> str:

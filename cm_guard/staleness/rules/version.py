@@ -59,7 +59,12 @@ class Version(Reference):
     def verdict(self, claim: Claim, loss: Loss) -> Verdict | None:
         if not (versions := manifests.versions(loss.current, self.name)):
             return None
-        return Verdict(CHANGED, became(claim, self.number, versions[0], loss.path))
+        message = became(claim, self.number, versions[0], loss.path)
+        # The line keeps its precision: "React 18" becomes "React 19".
+        depth = self.number.count(".") + 1
+        short = {".".join(version.split(".")[:depth]) for version in versions}
+        sure = len(short) == 1 and len(loss.held_in) == 1
+        return Verdict(CHANGED, message, rewrite=short.pop() if sure else "", replaces=self.number)
 
 
 RULE = Version

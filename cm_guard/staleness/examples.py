@@ -1,0 +1,71 @@
+"""Telling a line about this project from an example that only shares a name with its code."""
+
+import re
+
+from cm_guard.source.paths import is_sample, is_test
+from cm_guard.staleness.model import Claim, Loss, Verdict
+from cm_guard.staleness.parsed_note import ParsedNote
+from cm_guard.staleness.reading.passages import Passage
+from cm_guard.staleness.reading.tokens import Place
+from cm_guard.staleness.rules.argument import Argument
+from cm_guard.staleness.rules.path import WHOLE, Path
+from cm_guard.staleness.rules.target import Target
+
+_ABOUT_TESTS = r"(?i)test|\bspecs?\b|fixture|mock|e2e|测试|テスト"
+_ABOUT_SAMPLES = r"(?i)example|sample|demo|playground|template|示例"
+_FOR_EXAMPLE = r"(?i)(?:\be\.g\b|for (?:example|instance)|\bexamples?\**:|such as|\blike\b|例如|比如)[^)）;。]{0,80}$"
+_BAD_EXAMPLE = r"(?i)\b(?:bad|wrong|never|avoid|don'?t|incorrect|anti-?pattern)\b|❌|错误示例|不要"
+_MAKES = r"\b(?:const|let|var|val|def|fn|func|fun|function|class|struct|interface|type|enum|as) +"
+
+
+def weighed(note: ParsedNote, claim: Claim, loss: Loss, verdict: Verdict) -> Verdict | None:
+    """Return a rule's verdict, or a review in its place, or None where the line is an example."""
+    passage = note.passage(claim.line)
+    if _only_shares_a_name(note, passage, claim, loss):
+        return None
+    if _may_be_an_example(note, passage, claim, loss):
+        return verdict._replace(level="review", rewrite="")
+    return verdict
+
+
+def _only_shares_a_name(note: ParsedNote, passage: Passage, claim: Claim, loss: Loss) -> bool:
+    if isinstance(claim.reference, Path) and (loss.held == WHOLE or "/" in claim.text):
+        return False
+    around = " ".join([note.note.path, *passage.headings, passage.lead, passage.text])
+    if all(map(is_sample, loss.held_in)) and not re.search(_ABOUT_SAMPLES, around):
+        return True
+    in_tests = all(is_test(path) or is_sample(path) for path in loss.held_in)
+    if in_tests and not re.search(f"{_ABOUT_TESTS}|{_ABOUT_SAMPLES[4:]}", around):
+        return True
+    if not _is_sample_code(passage, claim):
+        return False
+    fence, name = note.fence(claim.line), re.escape(claim.reference.name)
+    is_its_own = re.search(rf"{_MAKES}{name}\b|\b{name} *:?= ", fence) and not _is_quoted(fence, loss)
+    is_bad = re.search(_BAD_EXAMPLE, passage.lead + fence[: fence.find(passage.text)][-300:])
+    return bool(is_its_own or is_bad or note.is_procedure or in_tests)
+
+
+def _may_be_an_example(note: ParsedNote, passage: Passage, claim: Claim, loss: Loss) -> bool:
+    is_whole_path = isinstance(claim.reference, Path) and "/" in claim.reference.name.strip("/")
+    if re.search(_FOR_EXAMPLE, passage.text.partition(claim.text)[0]):
+        return True
+    if _is_sample_code(passage, claim):
+        is_import = re.match(r"\s*(?:import|from|use)\b", passage.text)
+        return not (is_whole_path or is_import or _is_quoted(note.fence(claim.line), loss))
+    # A skill is often written for any project, so a mere name in it may be anyone's.
+    is_sure = is_whole_path or isinstance(claim.reference, Target) or claim.place is Place.SPAN
+    return note.is_procedure and not is_sure
+
+
+def _is_sample_code(passage: Passage, claim: Claim) -> bool:
+    """A drawn tree and a command to run are fenced too, and are meant as they stand."""
+    is_run = passage.shell and isinstance(claim.reference, Target | Argument | Path)
+    is_setting = claim.reference.name.isupper()
+    return passage.fenced and not (passage.tree_path or is_run or is_setting)
+
+
+def _is_quoted(fence: str, loss: Loss) -> bool:
+    """Tell whether a fence names the file that lost the name, or repeats several of its lines."""
+    lines = {line.strip() for line in fence.split("\n") if len(line.strip()) > 15}
+    shared = lines & {line.strip() for line in loss.before.text.split("\n")}
+    return len(shared) > 1 or loss.path.rpartition("/")[2] in fence

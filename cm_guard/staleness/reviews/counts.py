@@ -1,0 +1,146 @@
+"""A number of files, tests or registered things that matched the code, and no longer does."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from cm_guard.git.objects import Change
+from cm_guard.source.paths import is_boilerplate, is_code, is_test, is_vendored
+from cm_guard.staleness.findings import Problem
+from cm_guard.staleness.history.line_origin import NoteLine
+from cm_guard.staleness.model import Breakage, Verdict
+from cm_guard.staleness.reading.counts import Count, counts, singular
+from cm_guard.staleness.reading.passages import Passage
+from cm_guard.staleness.reviews.lists import difference
+from cm_guard.staleness.reviews.scope import Scope
+
+CHANGED = Breakage("count-changed", "changes", "The number as it is now, or no number.")
+
+_TEST = re.compile(
+    rb"(?m)^[ \t]*(?:(?:async )?def test|func [Tt]est|(?:it|test)(?:\.each)?[( ]['\"`\[]"
+    rb"|#\[(?:\w+::)?test|@Test|\[(?:Fact|Test|Theory)|TEST(?:_F|_CASE)?\()"
+)
+# `@mcp.tool(` or `server.registerTool(`, for the noun "tool".
+_REGISTRATION = rb"(?mi)^[ \t]*(@(?:\w+\.)?%b\b|(?:\w+\.)?(?:register|add)_?%b\(|\w+\.%b\()"
+_REGISTERED = ("tool", "command", "route", "resource", "prompt", "task", "handler", "hook")
+# More changed files than this are not read for the sake of a number.
+_MOST_READ = 300
+# From this number on, a count that was a little off is still no coincidence.
+_LARGE = 7
+
+
+def doubts(scope: Scope) -> Iterator[Problem]:
+    in_code = _InCode(scope)
+    for path, note in scope.branch.notes.items():
+        for passage in note.passages:
+            for count in counts(passage.text):
+                line = path, passage.line
+                if not (seen := scope.seen(*line)):
+                    continue
+                found = _in_folders(scope, line, passage, count, seen)
+                if found := found or in_code.compare(line, passage, count, seen):
+                    yield found
+
+
+def _in_folders(
+    scope: Scope, line: NoteLine, passage: Passage, count: Count, seen: int
+) -> Problem | None:
+    if count.nouns[-1] in ("line", "test", "case", "function"):
+        return None
+    near: list[tuple[int, str, set[str], set[str]]] = []
+    for folder, is_named in _folders_meant(scope, passage, count):
+        ways = _ways_to_count(scope, folder, seen, count), _ways_to_count(scope, folder, 0, count)
+        for way, then in ways[0].items():
+            off = abs(len(then) - count.number)
+            is_near = is_named and count.number >= _LARGE and off <= count.number * 0.3
+            if is_near or (not off and (is_named or count.number > 3)):
+                near.append((off, folder, then, ways[1].get(way, set())))
+    if not near:
+        return None
+    off, folder, then, now = min(near, key=lambda way: way[0])
+    still_fits = any(len(way[3]) == count.number for way in near)
+    if still_fits or len(then) == len(now) or not now:
+        return None
+    position, name = min((scope.folders.came_or_went(folder + name), name) for name in then ^ now)
+    change = difference(now - then, then - now)
+    message = f"`{count.text}`: `{folder}` went from {len(then)} to {len(now)}; it {change}"
+    verdict = Verdict(CHANGED, message, "review")
+    return scope.problem(line, count.text, verdict, position, path=folder + name, state=str(len(now)))
+
+
+def _folders_meant(scope: Scope, passage: Passage, count: Count) -> Iterator[tuple[str, bool]]:
+    """Yield each folder that the line names (True), or that is called as the things are."""
+    written = re.findall(r"[\w./-]+/(?![\w.])|(?<=`)[\w.-]+/[\w./-]+(?=`)", passage.text)
+    ends = [f"/{name.strip('/')}/" for name in filter(None, [passage.tree_path, *written])]
+    for folder in scope.folders.ever:
+        if f"/{folder}".endswith(tuple(ends)):
+            yield folder, True
+        elif singular(posixpath.basename(folder[:-1])) in count.nouns and not is_vendored(folder):
+            yield folder, count.nouns[-1] == "file" and folder.count("/") == 1
+
+
+def _ways_to_count(scope: Scope, folder: str, position: int, count: Count) -> dict[str, set[str]]:
+    members = scope.folders.members(folder, position)
+    files = set(scope.folders.files(folder, position))
+    ways = {
+        "modules": {name for name in members & files if not is_boilerplate(name)},
+        "folders": {name for name in members - files if not is_boilerplate(name)},
+        "files": members & files,
+        "all files": files,
+        "named": {name for name in files if count.nouns[0] in posixpath.basename(name).lower()},
+    }
+    for name in sorted(files):
+        ways.setdefault(posixpath.splitext(name)[1], set()).add(name)
+    return ways
+
+
+class _InCode:
+    """Counts of what code declares line by line: tests, and what a decorator or a call registers."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self._growth = cache(self._read_growth)
+
+    def compare(self, line: NoteLine, passage: Passage, count: Count, seen: int) -> Problem | None:
+        noun = "test" if "test" in count.nouns and "file" not in count.nouns else count.nouns[-1]
+        if noun != "test" and noun not in _REGISTERED:
+            return None
+        pattern = _TEST if noun == "test" else re.compile(_REGISTRATION % ((noun.encode(),) * 3))
+        growth = self._growth(seen, pattern)
+        if named := [p for p in growth if posixpath.basename(p) in passage.text]:
+            growth = Counter({path: growth[path] for path in named})
+        if not (more := growth.total()):
+            return None
+        suffixes = tuple({posixpath.splitext(path)[1] for path in growth})
+        files = named or [p for p in self.scope.history.files if p.endswith(suffixes)]
+        then = self._total(files, pattern) - more
+        # A runner counts each case of a parametrised test.
+        if then != count.number and not (noun == "test" and 0.5 <= then / count.number <= 1.2):
+            return None
+        changes = enumerate(self.scope.history.newest(seen))
+        position, path = next((n, p) for n, (_, own) in changes for p in own if p in growth)
+        message = f"`{count.text}`: the code declared {then} then, and {then + more} now"
+        verdict = Verdict(CHANGED, message, "review")
+        return self.scope.problem(line, count.text, verdict, position, path=path, state=str(more))
+
+    def _read_growth(self, seen: int, pattern: re.Pattern[bytes]) -> Counter[str]:
+        """Return by how much each file's count changed since a position."""
+        history, counts_in = self.scope.history, _counts_in(pattern)
+        old = {c.path: c.old for _, own in history.newest(seen) for c in own.values()}
+        changes = [Change(p, old[p], history.files.get(p, "")) for p in old if counts_in(p)]
+        edits = self.scope.branch.edits(changes if len(changes) <= _MOST_READ else [])
+        found = {a.path: len(pattern.findall(b.data)) - len(pattern.findall(a.data)) for a, b in edits}
+        return Counter({path: more for path, more in found.items() if more})
+
+    def _total(self, paths: list[str], pattern: re.Pattern[bytes]) -> int:
+        history = self.scope.history
+        blobs = (history.files.get(path, "") for path in filter(_counts_in(pattern), paths))
+        return sum(len(pattern.findall(data or b"")) for data in history.objects.contents(blobs))
+
+
+def _counts_in(pattern: re.Pattern[bytes]) -> Callable[[str], bool]:
+    if pattern is _TEST:
+        return lambda path: is_code(path) and (is_test(path) or path.endswith(".rs"))
+    return lambda path: is_code(path) and not is_test(path)

@@ -1,0 +1,88 @@
+"""A list that named the members of a folder when it was written, and no longer does."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from cm_guard.source.comparison import fingerprint
+from cm_guard.source.paths import is_boilerplate, is_vendored
+from cm_guard.staleness.findings import Problem
+from cm_guard.staleness.model import Breakage, Verdict
+from cm_guard.staleness.reading.listings import Listing, key, listings
+from cm_guard.staleness.reviews.scope import Scope, listed
+
+CHANGED = Breakage("list-changed", "changes", "Add or drop the members in the message.")
+
+# A list that had less than this share of a folder was a selection.
+_FULL = 0.75
+
+
+def doubts(scope: Scope) -> Iterator[Problem]:
+    changes = (c for _, own in scope.history.newest(scope.depth) for c in own.values())
+    if all(change.old and change.new for change in changes):
+        return
+    homes: dict[str, set[str]] = defaultdict(set)
+    for folder, members in scope.folders.ever.items():
+        for member in () if is_vendored(folder) else members:
+            homes[key(member)].add(folder)
+    for path, note in scope.branch.notes.items():
+        for listing in listings(note.passages):
+            votes = Counter(folder for name in listing.keys for folder in homes.get(name, ()))
+            candidates = sorted(folder for folder, hits in votes.items() if hits > 1)
+            if candidates and (problem := _compare(scope, path, listing, candidates)):
+                yield problem
+
+
+def _compare(scope: Scope, note: str, listing: Listing, candidates: list[str]) -> Problem | None:
+    if not (seen := scope.seen(note, listing.line)):
+        return None
+    named = {key(word) for word in re.findall(r"[\w.-]+", listing.around)}
+
+    def fit(folder: str) -> tuple[int, bool]:
+        hits = listing.keys & set(map(key, scope.folders.members(folder, seen)))
+        return len(hits), key(posixpath.basename(folder.rstrip("/"))) in named
+
+    folder = max(candidates, key=fit)
+    hits, is_named = fit(folder)
+    if hits < (2 if is_named else 3) or hits < listing.entries * 0.6:
+        return None
+    then, now = scope.folders.members(folder, seen), scope.folders.members(folder)
+    # A list of modules says nothing of the folders and pictures beside them.
+    sorts = {_sort(name) for name in then if key(name) in listing.keys}
+    if not folder:
+        sorts &= {"/"}
+    then, now = (
+        {name for name in side if _sort(name) in sorts and not is_boilerplate(name)}
+        for side in (then, now)
+    )
+    had = set(map(key, then))
+    if not now or not had or len(had & listing.keys) < len(had) * _FULL:
+        return None
+    nearby = scope.branch.notes[note].document.lines[max(0, listing.line - 40) : listing.line + 20]
+    known = had | set(map(key, re.findall(r"[\w.-]+", "".join(nearby))))
+    added = {name for name in now if key(name) not in known}
+    # An entry with a line of its own is a path, and has its own finding.
+    lost = (had & listing.keys) - set(map(key, now)) if listing.on_one_line else set()
+    gone = {name for name in then if key(name) in lost}
+    if not added and not gone:
+        return None
+    position, name = min((scope.folders.came_or_went(folder + name), name) for name in added | gone)
+    message = f"this list matched `{folder or './'}`, which {difference(added, gone)}"
+    return scope.problem(
+        (note, listing.line),
+        folder or "./",
+        Verdict(CHANGED, message, "review"),
+        position,
+        path=folder + name,
+        state=fingerprint(",".join(sorted(added | gone))),
+    )
+
+
+def difference(added: set[str], gone: set[str]) -> str:
+    parts = (added and f"gained {listed(added)}", gone and f"lost {listed(gone)}")
+    return " and ".join(part for part in parts if part)
+
+
+def _sort(name: str) -> str:
+    return "/" if name.endswith("/") else posixpath.splitext(name)[1].removesuffix("x")

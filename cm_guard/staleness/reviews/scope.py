@@ -1,0 +1,75 @@
+"""What every review asks first: which commits a line's author had not seen."""
+
+from collections.abc import Iterable
+from functools import cache, cached_property
+
+from cm_guard.git.log import Commit
+from cm_guard.staleness.findings import Problem
+from cm_guard.staleness.history.branch import Branch
+from cm_guard.staleness.history.folders import Folders
+from cm_guard.staleness.history.line_origin import NoteLine, Written, unseen, when_written
+from cm_guard.staleness.model import Verdict
+
+
+class Scope:
+    """With `new_only`, a line that is older than the new commits counts as written just before."""
+
+    def __init__(self, branch: Branch, new_commits: int, *, new_only: bool) -> None:
+        self.branch = branch
+        self.history = branch.history
+        self.new_commits = new_commits
+        self.new_only = new_only
+        self._unseen = cache(lambda written: unseen(self.history, written))
+        self.message = cache(self._message)
+
+    @cached_property
+    def _written(self) -> dict[NoteLine, Written]:
+        notes = self.branch.notes
+        lines = ((path, n) for path, note in notes.items() for n in note.live_lines)
+        return when_written(self.branch, lines, self.new_commits if self.new_only else None)
+
+    def later(self, note: str, line: int) -> list[int]:
+        """Return the positions of the commits that a line's author had not seen, newest first."""
+        if not (written := self._written.get((note, line))):
+            return list(range(self.new_commits))
+        found: list[int] = self._unseen(written)
+        return [n for n in found if n < self.new_commits] if self.new_only else found
+
+    def seen(self, note: str, line: int) -> int:
+        """Return the position of the code that a line was written about."""
+        later = self.later(note, line)
+        return later[-1] + 1 if later else 0
+
+    @cached_property
+    def depth(self) -> int:
+        """How many commits any line has not seen."""
+        if self.new_only:
+            return self.new_commits
+        return max((s.position for w in self._written.values() for s in w.snapshots), default=0)
+
+    @cached_property
+    def folders(self) -> Folders:
+        return Folders(self.history, self.depth)
+
+    def commit(self, position: int) -> Commit:
+        commit = self.history.at(position)
+        assert commit
+        return commit
+
+    def _message(self, position: int) -> str:
+        """Return what a commit says. A merge also says what a squash of its commits would."""
+        commit = self.commit(position)
+        return "\n".join([commit.message, *(f"* {c.subject}" for c in self.history.merged_by(commit))])
+
+    def problem(
+        self, line: NoteLine, text: str, verdict: Verdict, position: int, path: str = "", state: str = ""
+    ) -> Problem:
+        commit = self.commit(position)
+        return Problem(*line, text, verdict, commit, position, path, state)
+
+
+def listed(names: Iterable[str], most: int = 4) -> str:
+    """Return a few names in code spans, and how many more there are."""
+    ordered = sorted(names)
+    more = f" and {len(ordered) - most} more" if len(ordered) > most else ""
+    return ", ".join(f"`{name}`" for name in ordered[:most]) + more
