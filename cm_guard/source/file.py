@@ -12,11 +12,17 @@ from cm_guard.source import Definition, languages, shapes, syntax
 from cm_guard.source.languages.language import SLASH_COMMENT
 from cm_guard.source.outline import outline, parents, skeleton
 
-_COMMENT_OPENERS = {b"/*", b"<!--", b'"""', b"'''"}
+_QUOTES = (b'"""', b"'''")
 
 
 def _is_minified(path: str, data: bytes) -> bool:
     return path.endswith((".js", ".css")) and len(data) > 20_000 + 500 * data.count(b"\n")
+
+
+def _opens_comment(line: bytes) -> bool:
+    """Tell whether a line opens a block comment that is no documentation, and leaves it open."""
+    opens = line.startswith((b"/*", b"<!--")) and not line.startswith(b"/**")
+    return line in _QUOTES or (opens and not line.endswith((b"*/", b"-->")))
 
 
 def lines_with(text: str, name: str) -> Iterator[str]:
@@ -71,7 +77,7 @@ class Source:
         own, others = self._lines_not_shared(other), other._lines_not_shared(self)
         lines = {line for line, count in own.items() - others.items() if count > others[line]}
         # A new block comment takes lines out of the code without changing them.
-        openers = (line for line in others.keys() - own.keys() if line.strip() in _COMMENT_OPENERS)
+        openers = (line for line in others.keys() - own.keys() if _opens_comment(line.strip()))
         if any(b"\n%b\n" % line not in self.data for line in openers):
             lines |= set(self.code.encode().split(b"\n")) - set(other.code.encode().split(b"\n"))
         if SLASH_COMMENT in self.language.comments_and_strings:

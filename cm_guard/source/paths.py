@@ -11,7 +11,7 @@ _NOT_CODE = re.compile(
     r"|patch|diff|po|png|jpe?g|gif|webp|ico|icns|pdf|zip|t?gz|jar|woff2?|[ot]tf|mp[34]|wav|webm|mov"
     r"|bin|exe|dll|so|pyc|class|wasm|db|sqlite|xlsx|docx|pptx|pt|npy|parquet|bak|orig"
 )
-_BOILERPLATE = r"^(?:\.|__|(?:index|mod|doc|README|CLAUDE|AGENTS|conftest)\.)|\.d\.ts$"
+_BOILERPLATE = r"^(?:\.|_|(?:index|mod|doc|README|CLAUDE|AGENTS|conftest)\.)|\.d\.ts$"
 _TEST = r"(?:^|/)(?:[Tt]ests?/|__tests__/|spec/|e2e/|test[_-])|[._](?:test|spec)\.|[a-z.]Tests?[./]"
 _SAMPLE = r"(?i)(?:^|/)(?<!com/)(?<!org/)_?(?:examples?|samples?|demos?|playground|sandbox|templates?)/"
 _GENERATED = (".min.js", ".min.css", "-lock.json", "-lock.yaml", "LICENSE", "CHANGELOG")

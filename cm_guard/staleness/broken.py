@@ -60,7 +60,13 @@ def problems(
     if not new_only:
         unexplained = set(claims) - {each.claim for each in broken}
         found += _gone_already(branch, dates, [c for c in claims if c in unexplained], lacking)
-    return [p for p in _distinct(found) if p.position < new_commits or not new_only]
+
+    def counts(problem: Problem) -> bool:
+        is_standing = branch.notes[problem.note].note.kind == "note"
+        passes = is_standing and problem.verdict.breakage == POSSIBLY_CHANGED
+        return problem.position < new_commits or not (new_only or passes)
+
+    return list(filter(counts, _distinct(found)))
 
 
 def _gone_already(
@@ -202,6 +208,8 @@ def _judged(branch: Branch, broken: list[Break]) -> Iterator[Problem]:
     for (claim, _, cause), loss in zip(broken, losses(branch, broken), strict=True):
         if loss.path in on_disk or not (verdict := claim.reference.verdict(claim, loss)):
             continue
+        if verdict.level == "review":
+            verdict = verdict._replace(breakage=POSSIBLY_CHANGED)
         if not (verdict := examples.weighed(branch.notes[claim.note], claim, loss, verdict)):
             continue
         if loss.path in ignored:

@@ -6,8 +6,10 @@ from cm_guard.source.paths import is_sample, is_test
 from cm_guard.staleness.model import Claim, Loss, Verdict
 from cm_guard.staleness.parsed_note import ParsedNote
 from cm_guard.staleness.reading.passages import Passage
-from cm_guard.staleness.reading.tokens import Place
+from cm_guard.staleness.reading.tokens import Place, distinctive
 from cm_guard.staleness.rules.argument import Argument
+from cm_guard.staleness.rules.dependency import Dependency
+from cm_guard.staleness.rules.link import Link
 from cm_guard.staleness.rules.path import WHOLE, Path
 from cm_guard.staleness.rules.target import Target
 
@@ -46,14 +48,17 @@ def _only_shares_a_name(note: ParsedNote, passage: Passage, claim: Claim, loss: 
 
 
 def _may_be_an_example(note: ParsedNote, passage: Passage, claim: Claim, loss: Loss) -> bool:
-    is_whole_path = isinstance(claim.reference, Path) and "/" in claim.reference.name.strip("/")
+    is_path = isinstance(claim.reference, Path)
+    is_whole_path = is_path and "/" in claim.reference.name.strip("/")
     if re.search(_FOR_EXAMPLE, passage.text.partition(claim.text)[0]):
         return True
     if _is_sample_code(passage, claim):
         is_import = re.match(r"\s*(?:import|from|use)\b", passage.text)
-        return not (is_whole_path or is_import or _is_quoted(note.fence(claim.line), loss))
+        return note.is_procedure or not (is_whole_path or is_import or _is_quoted(note.fence(claim.line), loss))
     # A skill is often written for any project, so a mere name in it may be anyone's.
-    is_sure = is_whole_path or isinstance(claim.reference, Target) or claim.place is Place.SPAN
+    is_named = distinctive(claim.text) or isinstance(claim.reference, Dependency | Argument)
+    is_own_name = claim.place is Place.SPAN and not is_path and is_named
+    is_sure = is_whole_path or is_own_name or isinstance(claim.reference, Target | Link)
     return note.is_procedure and not is_sure
 
 

@@ -13,7 +13,7 @@ from cm_guard.notes import origins
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note
 from cm_guard.staleness.model import Claim
-from cm_guard.staleness.reading import past_work
+from cm_guard.staleness.reading import past_work, terms
 from cm_guard.staleness.reading.claims import claims
 from cm_guard.staleness.reading.passages import Passage, passages
 
@@ -43,6 +43,11 @@ class ParsedNote:
     def is_procedure(self) -> bool:
         """Tell whether the note is a skill or a command, whose steps are taken again and again."""
         return bool(re.search(_PROCEDURE_FILE, self.note.path)) and self.note.kind == "note"
+
+    @cached_property
+    def terms(self) -> dict[int, set[str]]:
+        """The terms of each live line."""
+        return {passage.line: terms.of(passage.text[:2000]) for passage in self.passages}
 
     def passage(self, line: int) -> Passage:
         return self.passages[bisect_left(self.passages, (line,))]

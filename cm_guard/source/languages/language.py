@@ -6,7 +6,8 @@ DOUBLE_QUOTED = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
 SINGLE_QUOTED = r"'[^'\\\n]*+(?:\\.[^'\\\n]*+)*+'"
 QUOTED = f"{DOUBLE_QUOTED}|{SINGLE_QUOTED}"
 TRIPLE_QUOTED = r'""".*?(?:"""|\Z)'
-SLASH_COMMENT = r"//[^\n]*(?:\n[ \t]*//[^\n]*)*+|/\*.*?(?:\*/|\Z)"
+# Directly after a word, as in the text `image/*`, only a comment that ends on its line counts.
+SLASH_COMMENT = r"//[^\n]*(?:\n[ \t]*//[^\n]*)*+|/\*(?:(?<!\w/\*)|(?=[^\n]*\*/)).*?(?:\*/|\Z)"
 MARKUP_COMMENT = r"<!--.*?(?:-->|\Z)"
 
 ANYWHERE = "top type body"

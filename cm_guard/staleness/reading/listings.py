@@ -14,10 +14,9 @@ _ENTRY = rf"(?a)([\s│|├└─+\\]*(?:{markdown.BULLET})?)[*`\[\s]*([\w./-]+)
 
 
 class Listing(NamedTuple):
-    """`line` is the list's last. `around` is the text that may name its folder."""
+    """`lines` has the line of each name, by its `key`. `around` may name the list's folder."""
 
-    line: int
-    keys: frozenset[str]
+    lines: dict[str, int]
     entries: int
     around: str
     on_one_line: bool
@@ -32,15 +31,16 @@ def listings(passages: Sequence[Passage]) -> Iterator[Listing]:
     for passage in passages:
         entries = len(re.findall(r", |、|，", passage.text)) + 1
         if entries > 1 and not re.search(_PARTIAL, passage.text):
-            keys = frozenset(map(key, re.findall(_NAME, passage.text)))
+            lines = dict.fromkeys(map(key, re.findall(_NAME, passage.text)), passage.line)
             around = f"{passage.lead} {passage.tree_path} {passage.text}"
-            yield Listing(passage.line, keys, entries, around, on_one_line=True)
+            yield Listing(lines, entries, around, on_one_line=True)
     for block in _blocks(passages):
         names = [name.rstrip("/").rpartition("/")[2] for _, name in block]
-        first, last = block[0][0], block[-1][0]
+        first = block[0][0]
         if block[1:] and not any(re.search(_PARTIAL, text) for text in (first.lead, *names)):
             around = f"{first.heading} {first.lead} {first.tree_path} {block[0][1]}"
-            yield Listing(last.line, frozenset(map(key, names)), len(names), around, False)
+            lines = {key(name): entry.line for name, (entry, _) in zip(names, block, strict=True)}
+            yield Listing(lines, len(names), around, on_one_line=False)
 
 
 def _blocks(passages: Sequence[Passage]) -> Iterator[list[tuple[Passage, str]]]:

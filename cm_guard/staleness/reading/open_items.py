@@ -10,8 +10,8 @@ _OPEN_TITLE = r"""(?ix)
     \bto.?dos?\b | \bnext\b(?!\.?js) | remaining | pending | \bplanned | roadmap | backlog | upcoming
     | \bfuture\b | in.progress | in.flight | what.s\ left | left\ to | outstanding | follow.?ups?\b
     | open\ (?:items|issues|work|tasks|prs|pull) | not\ (?:yet|done|started|implemented)
-    | unfinished | known\ (?:issues|gaps|bugs) | blockers | priorities | (?:current|active)\ (?:work|focus|tasks?)
-    | 待办 | 待辦 | 待完成 | 待实现 | 待开发 | 下一步 | 后续 | 未完成 | 未实现 | 进行中 | 剩余 | 遗留 | 路线图 | 已知问题
+    | unfinished | known\ (?:issues|gaps|bugs) | blockers
+    | 残り | 待办 | 待辦 | 待完成 | 待实现 | 待开发 | 下一步 | 后续 | 未完成 | 未实现 | 进行中 | 剩余 | 遗留 | 路线图 | 已知问题
     | 次の | 残[っりタ作課] | 今後 | 未実装 | 計画中 | ロードマップ | pendientes | próxim[oa]s | 다음 | 남은
 """
 _CLOSED_TITLE = r"(?i)\b(?:completed?|done|resolved|shipped|finished|non.goals|out of scope)\b|✅|完[成了]"

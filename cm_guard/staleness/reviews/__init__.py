@@ -14,7 +14,7 @@ from cm_guard.staleness.reviews import (
 )
 from cm_guard.staleness.reviews.scope import Scope
 
-BREAKAGES = (done_work.DONE, counts.CHANGED, lists.CHANGED, dead_links.DEAD, POSSIBLY_CHANGED)
+BREAKAGES = (done_work.DONE, counts.CHANGED, lists.CHANGED, ranking.RETIRED, dead_links.DEAD, POSSIBLY_CHANGED)
 
 # The most commits whose diffs are read for changed behaviour.
 _MOST_READ = 100
@@ -23,6 +23,7 @@ _MOST_READ = 100
 def problems(branch: Branch, new_commits: int, *, new_only: bool = False) -> list[Problem]:
     scope = Scope(branch, new_commits, new_only=new_only)
     found = [p for kind in (done_work, counts, lists, dead_links) for p in kind.doubts(scope)]
+    found += ranking.retired(scope)
     if new_commits:
         found += line_numbers.moved(branch, new_commits)
     return found + _possibly_changed(scope)

@@ -22,9 +22,12 @@ _TEST = re.compile(
     rb"(?m)^[ \t]*(?:(?:async )?def test|func [Tt]est|(?:it|test)(?:\.each)?[( ]['\"`\[]"
     rb"|#\[(?:\w+::)?test|@Test|\[(?:Fact|Test|Theory)|TEST(?:_F|_CASE)?\()"
 )
-# `@mcp.tool(` or `server.registerTool(`, for the noun "tool".
-_REGISTRATION = rb"(?mi)^[ \t]*(@(?:\w+\.)?%b\b|(?:\w+\.)?(?:register|add)_?%b\(|\w+\.%b\()"
-_REGISTERED = ("tool", "command", "route", "resource", "prompt", "task", "handler", "hook")
+# `@mcp.tool(` or `server.registerTool(` or `class ReadTool`, for the noun "tool".
+_REGISTRATION = r"(?mi)^[ \t]*(?:@(?:\w+\.)?{0}\b|(?:\w+\.)?(?:register|add)_?{0}\(|\w+\.{0}\(|(?:\w+ )*class \w+{0}\b)"
+_REGISTERED = """
+    tool command route resource prompt task handler hook mixin provider adapter service model
+    controller plugin agent parser rule
+""".split()
 # More changed files than this are not read for the sake of a number.
 _MOST_READ = 300
 # From this number on, a count that was a little off is still no coincidence.
@@ -37,10 +40,11 @@ def doubts(scope: Scope) -> Iterator[Problem]:
         for passage in note.passages:
             for count in counts(passage.text):
                 line = path, passage.line
-                if not (seen := scope.seen(*line)):
-                    continue
-                found = _in_folders(scope, line, passage, count, seen)
-                if found := found or in_code.compare(line, passage, count, seen):
+                seen = scope.seen(*line)
+                views = scope.views(*line)
+                in_folders = (_in_folders(scope, line, passage, count, view) for view in views)
+                found = seen and in_code.compare(line, passage, count, seen)
+                if found := found or next(filter(None, in_folders), None):
                     yield found
 
 
@@ -54,7 +58,7 @@ def _in_folders(
         ways = _ways_to_count(scope, folder, seen, count), _ways_to_count(scope, folder, 0, count)
         for way, then in ways[0].items():
             off = abs(len(then) - count.number)
-            is_near = is_named and count.number >= _LARGE and off <= count.number * 0.3
+            is_near = is_named and count.number >= _LARGE and off <= count.number * 0.2
             if is_near or (not off and (is_named or count.number > 3)):
                 near.append((off, folder, then, ways[1].get(way, set())))
     if not near:
@@ -102,25 +106,32 @@ class _InCode:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self._growth = cache(self._read_growth)
+        self._declared = cache(self._count)
 
     def compare(self, line: NoteLine, passage: Passage, count: Count, seen: int) -> Problem | None:
         noun = "test" if "test" in count.nouns and "file" not in count.nouns else count.nouns[-1]
         if noun != "test" and noun not in _REGISTERED:
             return None
-        pattern = _TEST if noun == "test" else re.compile(_REGISTRATION % ((noun.encode(),) * 3))
+        pattern = _TEST if noun == "test" else re.compile(_REGISTRATION.format(noun).encode())
         growth = self._growth(seen, pattern)
-        if named := [p for p in growth if posixpath.basename(p) in passage.text]:
-            growth = Counter({path: growth[path] for path in named})
-        if not (more := growth.total()):
+        if not growth:
             return None
-        suffixes = tuple({posixpath.splitext(path)[1] for path in growth})
-        files = named or [p for p in self.scope.history.files if p.endswith(suffixes)]
-        then = self._total(files, pattern) - more
-        # A runner counts each case of a parametrised test.
-        if then != count.number and not (noun == "test" and 0.5 <= then / count.number <= 1.2):
+        now = self._declared(pattern)
+        # The number is of one file or folder that changed, or of the whole project.
+        places = {"", *growth, *(posixpath.dirname(path) + "/" for path in growth)}
+        named = {p for p in places if p and posixpath.basename(p.rstrip("/")) in passage.text}
+        for place in sorted(named or {""} if noun == "test" else places, key=lambda p: (-len(p), p)):
+            more = sum(n for path, n in growth.items() if path.startswith(place))
+            then = sum(n for path, n in now.items() if path.startswith(place)) - more
+            # A runner counts each case of a parametrised test.
+            is_near = noun == "test" and 0.5 <= then / count.number <= 1.2
+            is_rough = f"~{count.text}" in passage.text and abs(more) < then * 0.2
+            if more and not is_rough and (is_near or then == count.number):
+                break
+        else:
             return None
         changes = enumerate(self.scope.history.newest(seen))
-        position, path = next((n, p) for n, (_, own) in changes for p in own if p in growth)
+        position, path = next((n, p) for n, (_, own) in changes for p in own if p in growth and p.startswith(place))
         message = f"`{count.text}`: the code declared {then} then, and {then + more} now"
         verdict = Verdict(CHANGED, message, "review")
         return self.scope.problem(line, count.text, verdict, position, path=path, state=str(more))
@@ -134,10 +145,11 @@ class _InCode:
         found = {a.path: len(pattern.findall(b.data)) - len(pattern.findall(a.data)) for a, b in edits}
         return Counter({path: more for path, more in found.items() if more})
 
-    def _total(self, paths: list[str], pattern: re.Pattern[bytes]) -> int:
+    def _count(self, pattern: re.Pattern[bytes]) -> dict[str, int]:
         history = self.scope.history
-        blobs = (history.files.get(path, "") for path in filter(_counts_in(pattern), paths))
-        return sum(len(pattern.findall(data or b"")) for data in history.objects.contents(blobs))
+        paths = list(filter(_counts_in(pattern), history.files))
+        contents = history.objects.contents(history.files[path] for path in paths)
+        return {p: len(pattern.findall(data or b"")) for p, data in zip(paths, contents, strict=True)}
 
 
 def _counts_in(pattern: re.Pattern[bytes]) -> Callable[[str], bool]:

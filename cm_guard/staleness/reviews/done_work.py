@@ -25,13 +25,17 @@ DONE = Breakage("looks-done", "does", "Tick or drop the item, or say what is lef
 
 # The share of an item's words, weighted by rarity, that one commit must have.
 _ENOUGH = 0.5
+# How often so many words may be shared by chance.
+_RARELY = 0.12
 # Work is done soon after it is planned, or else it is found among the newest commits.
 _REACH = 150
 # A commit that changes more files has everyone's words.
 _MOST_PATHS = 80
+# Only an item that has such a word is done by a fix or a refactoring.
+_UPKEEP = r"(?i)fix|bug|issue|error|fail|refactor|test|remov|clean|split|extract|migrat|修|重构|问题|测试"
 _VERSION = r"(?<![\d.])(\d+\.\d+\.\d+)(?![\d-]|\.\d)"
-_RELEASE = rf"(?i)(?:\b(?:release|version|prepare)\w*\b|发布|版本|^)\W*(?:to )?v?{_VERSION}"
-_CURRENT = rf"(?i)(?:(?:current|latest) (?:release|version)|^\W*(?:status|version)|当前版本|最新版本).{{0,30}}?{_VERSION}"
+_RELEASE = rf"(?i)(?:\b(?:release|version|prepare)\w*\b|发布|版本|^(?:\w+: )?)\W*(?:to )?v?{_VERSION}"
+_CURRENT = rf"(?i)(?:(?:current|latest) (?:release|version)|\bis (?:now )?at\b|^\W*(?:status|version)|当前版本|最新版本).{{0,30}}?{_VERSION}"
 
 
 class _Evidence(NamedTuple):
@@ -48,6 +52,7 @@ class _Work(NamedTuple):
     paths: set[str]
     added: dict[str, set[str]]
     has_code: bool
+    is_upkeep: bool
 
 
 def doubts(scope: Scope) -> Iterator[Problem]:
@@ -138,31 +143,45 @@ class _Judge:
         title = re.split(r":\s|：| [-–—] |[(（]|\. ", text)[0]
         wordings = [words for words in map(_words, {text, title}) if words]
         about_documents = re.search(r"(?i)\bdoc|readme|文档", text)
-        for position in {*later[:_REACH], *later[-_REACH:]}:
+        about_upkeep = about_documents or re.search(_UPKEEP, f"{item.heading} {text}")
+        ordered = later[::-1]
+        for tried, position in (*enumerate(ordered[:_REACH], 1), *((_REACH, p) for p in ordered[_REACH:][-_REACH:])):
             work = self._work(position)
             if not work.has_code and not about_documents:
                 continue
             if numbers and (closed := numbers & _closed(self.scope.message(position))):
                 yield _Evidence(1.8, position, f"#{min(closed)} was merged or closed since")
+            if work.is_upkeep and not about_upkeep:
+                continue
             for words in wordings:
-                yield from self._matches(words, work, position)
+                yield from self._matches(words, work, position, tried)
 
-    def _matches(self, words: set[str], work: _Work, position: int) -> Iterator[_Evidence]:
+    def _matches(self, words: set[str], work: _Work, position: int, tried: int) -> Iterator[_Evidence]:
         for path, name in work.added.items():
-            if name <= words and (share := self._share(name, words)) >= _ENOUGH:
+            share = self._share(name, words) if name <= words else 0
+            if share >= _ENOUGH and (share == 1 or self._is_no_chance(name, tried)):
                 yield _Evidence(share, position, f"{path} was added since", path)
-        for summary in work.summaries:
+        for number, summary in enumerate(work.summaries):
             if not (said := words & summary):
                 continue
-            shared = said | (words & work.paths)
-            is_specific = len(shared) > 1 or words == shared & set().union(*work.added.values())
-            if is_specific and (share := self._share(shared, words)) >= _ENOUGH:
+            shared = said | (words & work.paths) if number == 0 else said
+            share = self._share(shared, words)
+            if share >= _ENOUGH and self._is_no_chance(shared, tried if number == 0 else tried * 5):
                 yield _Evidence(share, position, "a later commit is about this")
 
     def _share(self, shared: set[str], words: set[str]) -> float:
-        usual = self._usual()
-        weights = {word: 1 / math.log2(3 + usual[word]) for word in words}
-        return sum(weights[word] for word in sorted(shared)) / sum(sorted(weights.values()))
+        weights = {word: -math.log(self._chance(word)) for word in words}
+        return math.fsum(weights[word] for word in shared) / math.fsum(weights.values())
+
+    def _is_no_chance(self, shared: set[str], tried: int) -> bool:
+        """Among hundreds of commits, one has any two words."""
+        # The pairs of characters in Chinese overlap, so each says less than a word.
+        chances = (self._chance(word) ** (1 if word.isascii() else 0.6) for word in sorted(shared))
+        return tried * math.prod(chances) < _RARELY
+
+    def _chance(self, word: str) -> float:
+        """Return how likely any commit is to have a word."""
+        return min(0.5, (self._usual()[word] + 3) / _REACH)
 
     def _count_terms(self) -> Counter[str]:
         commits = (self.history.at(position) for position in range(_REACH))
@@ -181,6 +200,7 @@ class _Judge:
             paths=_words(" ".join(paths)) if len(paths) <= _MOST_PATHS else set(),
             added={path: name for path, name in names.items() if name},
             has_code=bool(code),
+            is_upkeep=bool(re.match(r"(?i)(?:fix|refactor|docs|test|style|revert)", subject)),
         )
 
 
@@ -190,7 +210,7 @@ def _words(text: str) -> set[str]:
 
 
 def _closed(message: str) -> set[str]:
-    closing = r"(?i)(?:\b(?:clos|fix|resolv)\w*:? |pull request |\()#(\d+)\b"
+    closing = r"(?i)(?:\b(?:clos|fix|resolv|ref|implement)\w*:? |pull request |\()#(\d+)\b"
     return set(re.findall(closing, message))
 
 

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 from cm_guard.source.comparison import fingerprint
 from cm_guard.source.paths import is_boilerplate, is_vendored
@@ -15,7 +16,7 @@ from cm_guard.staleness.reviews.scope import Scope, listed
 CHANGED = Breakage("list-changed", "changes", "Add or drop the members in the message.")
 
 # A list that had less than this share of a folder was a selection.
-_FULL = 0.75
+_FULL = 0.7
 
 
 def doubts(scope: Scope) -> Iterator[Problem]:
@@ -28,55 +29,59 @@ def doubts(scope: Scope) -> Iterator[Problem]:
             homes[key(member)].add(folder)
     for path, note in scope.branch.notes.items():
         for listing in listings(note.passages):
-            votes = Counter(folder for name in listing.keys for folder in homes.get(name, ()))
+            votes = Counter(folder for name in listing.lines for folder in homes.get(name, ()))
             candidates = sorted(folder for folder, hits in votes.items() if hits > 1)
-            if candidates and (problem := _compare(scope, path, listing, candidates)):
-                yield problem
+            views = scope.views(path, max(listing.lines.values())) if candidates else ()
+            found = (_compare(scope, path, listing, candidates, seen) for seen in views)
+            yield from islice(filter(None, found), 1)
 
 
-def _compare(scope: Scope, note: str, listing: Listing, candidates: list[str]) -> Problem | None:
-    if not (seen := scope.seen(note, listing.line)):
+def _compare(
+    scope: Scope, note: str, listing: Listing, candidates: list[str], seen: int
+) -> Problem | None:
+    if not (folder_members := _matching(scope, listing, candidates, seen)):
         return None
-    named = {key(word) for word in re.findall(r"[\w.-]+", listing.around)}
+    folder, then, now = folder_members
+    had = set(map(key, then))
+    # The finding stands at the last entry, where a new one would go.
+    line = max(listing.lines[name] for name in had & listing.lines.keys())
+    nearby = scope.branch.notes[note].document.lines[max(0, line - 40) : line + 20]
+    known = had | set(map(key, re.findall(r"[\w.-]+", "".join(nearby), re.ASCII)))
+    added = {name for name in now if key(name) not in known}
+    # An entry with a line of its own is a path, and has its own finding.
+    lost = (had & listing.lines.keys()) - set(map(key, now)) if listing.on_one_line else set()
+    gone = {name for name in then if key(name) in lost}
+    if not added and not gone:
+        return None
+    position, name = min((scope.folders.came_or_went(folder + name), name) for name in added | gone)
+    message = f"this list matched `{folder or './'}`, which {difference(added, gone)}"
+    verdict, state = Verdict(CHANGED, message, "review"), fingerprint(",".join(sorted(added | gone)))
+    return scope.problem((note, line), folder or "./", verdict, position, folder + name, state)
+
+
+def _matching(
+    scope: Scope, listing: Listing, candidates: list[str], seen: int
+) -> tuple[str, set[str], set[str]] | None:
+    """Return the folder that a list named in full, with its members then and now."""
+    named = set(map(key, re.findall(r"[\w.-]+", listing.around, re.ASCII)))
 
     def fit(folder: str) -> tuple[int, bool]:
-        hits = listing.keys & set(map(key, scope.folders.members(folder, seen)))
+        hits = listing.lines.keys() & map(key, scope.folders.members(folder, seen))
         return len(hits), key(posixpath.basename(folder.rstrip("/"))) in named
 
     folder = max(candidates, key=fit)
     hits, is_named = fit(folder)
     if hits < (2 if is_named else 3) or hits < listing.entries * 0.6:
         return None
-    then, now = scope.folders.members(folder, seen), scope.folders.members(folder)
+    sides = scope.folders.members(folder, seen), scope.folders.members(folder)
     # A list of modules says nothing of the folders and pictures beside them.
-    sorts = {_sort(name) for name in then if key(name) in listing.keys}
+    sorts = {_sort(name) for name in sides[0] if key(name) in listing.lines}
     if not folder:
         sorts &= {"/"}
-    then, now = (
-        {name for name in side if _sort(name) in sorts and not is_boilerplate(name)}
-        for side in (then, now)
-    )
+    then, now = ({n for n in side if _sort(n) in sorts and not is_boilerplate(n)} for side in sides)
     had = set(map(key, then))
-    if not now or not had or len(had & listing.keys) < len(had) * _FULL:
-        return None
-    nearby = scope.branch.notes[note].document.lines[max(0, listing.line - 40) : listing.line + 20]
-    known = had | set(map(key, re.findall(r"[\w.-]+", "".join(nearby))))
-    added = {name for name in now if key(name) not in known}
-    # An entry with a line of its own is a path, and has its own finding.
-    lost = (had & listing.keys) - set(map(key, now)) if listing.on_one_line else set()
-    gone = {name for name in then if key(name) in lost}
-    if not added and not gone:
-        return None
-    position, name = min((scope.folders.came_or_went(folder + name), name) for name in added | gone)
-    message = f"this list matched `{folder or './'}`, which {difference(added, gone)}"
-    return scope.problem(
-        (note, listing.line),
-        folder or "./",
-        Verdict(CHANGED, message, "review"),
-        position,
-        path=folder + name,
-        state=fingerprint(",".join(sorted(added | gone))),
-    )
+    is_full = had and len(had & listing.lines.keys()) >= len(had) * _FULL
+    return (folder, then, now) if is_full and now else None
 
 
 def difference(added: set[str], gone: set[str]) -> str:

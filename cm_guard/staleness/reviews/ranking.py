@@ -2,136 +2,138 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from typing import NamedTuple
 
-from cm_guard.base.words import words
-from cm_guard.source.comparison import fingerprint
-from cm_guard.source.file import Source
-from cm_guard.source.paths import is_code, is_test
-from cm_guard.staleness.findings import Problem, review
+from cm_guard.staleness.findings import Problem
+from cm_guard.staleness.model import POSSIBLY_CHANGED, Breakage, Verdict
 from cm_guard.staleness.parsed_note import ParsedNote
 from cm_guard.staleness.reading import terms
+from cm_guard.staleness.reviews.commit_terms import CommitTerms
 from cm_guard.staleness.reviews.scope import Scope, listed
 
-# How strongly a commit has a term, by where it has it.
-W = dict(subject=1.0, body=0.4, path=0.5, newpath=0.8, lost=1.0, gained=0.4, removed=0.4, added=0.2, name=1.3, enough=2.0, top=4)
-# A line is scored by this many of its terms.
-_BEST_TERMS = 4
-# The commits whose messages show which words are usual in the project.
-_BACKGROUND = 60
-_MOST_FILES = 60
+RETIRED = Breakage("looks-removed", "removes", "What the code does now.")
+
+# The score from which a line is a review on the day of a commit, and from which that lasts.
+_ENOUGH, _LASTING = 2.1, 3.0
+_BEST_TERMS = 7
+_BEST_LINES = 4
+# A line about something that was removed has this share of the words for it.
+_SHARE = 0.4
+# The most commits that are read for saying that they remove something.
+_MOST_RETIRING = 15
+# The group is what goes.
+_RETIRES = r"""(?ix)
+    (?: \b(?:remov(?:e[sd]?|ing)|drop(?:s|ped)?|delet(?:e[sd]?|ing)|retires?|replac(?:e[sd]?|ing)
+          |(?:migrate|switch)\ from|renames?|no\ longer)\b | 移除|去除|删除|去掉|废弃|废除 )
+    ((?:(?!\ (?:with|to|from|in|and|for|when|after|on)\ )[^,;，；(\n])+)
+"""
+
+
+class _Ranked(NamedTuple):
+    score: float
+    line: int
+    shared: list[str]  # the strongest term first
 
 
 def doubts(scope: Scope, reach: dict[str, int]) -> Iterator[Problem]:
     """`reach` says for each note how many of the newest commits count."""
-    notes = {path: _Lines(scope.branch.notes[path]) for path, count in reach.items() if count}
-    said = cache(lambda n: terms.of(commit.subject) if (commit := scope.history.at(n)) else set())
+    notes = [_Lines(scope.branch.notes[path]) for path, count in reach.items() if count]
+    wanted = {term for lines in notes for term in lines.with_term}
     for position in range(max(reach.values(), default=0)):
-        if not (change := _Change(scope, position)).in_code:
-            continue
-        usual = Counter(t for n in range(position + 1, position + _BACKGROUND) for t in said(n))
-        for path, lines in notes.items():
-            if position >= reach[path]:
-                continue
-            for score, line, shared in lines.ranked(change, usual):
-                spelled = terms.spelled(scope.branch.notes[path].quote(line))
-                names = {spelled.get(term, term) for term in shared}
-                file = change.file_with(shared)
-                problem = scope.problem(
-                    (path, line),
-                    "",
-                    review(f"{file} changed, in a commit about {listed(names)}"),
-                    position,
-                    path=file,
-                    state=change.state,
-                )
-                yield problem._replace(strength=score)
+        commit = CommitTerms(scope, position, wanted)
+        for lines in (lines for lines in notes if position < reach[lines.path]):
+            for ranked in lines.ranked(commit)[:_BEST_LINES]:
+                # Work in progress has no window, so what lasts there must be surer.
+                if ranked.score >= _LASTING or position < scope.new_commits:
+                    yield lines.problem(scope, position, commit, ranked, POSSIBLY_CHANGED)
 
 
-class _Change:
-    """The terms of one commit, each with how strongly the commit is about it."""
+def retired(scope: Scope) -> Iterator[Problem]:
+    """Yield the lines about something that a commit both says it removes, and takes out of a file."""
+    said = {n: gone for n in range(scope.depth) if scope.history.at(n) and (gone := _gone(scope, n))}
+    if not said:
+        return
+    notes = [_Lines(note) for note in scope.branch.notes.values() if not note.is_procedure]
+    wanted = {term for lines in notes for term in lines.with_term}
 
-    def __init__(self, scope: Scope, position: int) -> None:
-        _, changes = next(scope.history.changes([scope.commit(position)]))
-        code = [c for c in changes.values() if is_code(c.path) and not is_test(c.path)]
-        self.in_code: dict[str, float] = {}
-        self._by_file: dict[str, dict[str, float]] = {}
-        self._lines: list[str] = []
-        for old, new in scope.branch.edits(sorted(code, key=lambda c: not c.old)[:_MOST_FILES]):
-            self._by_file[new.path] = found = self._read(old, new)
-            for term, strength in found.items():
-                self.in_code[term] = max(strength, self.in_code.get(term, 0))
-        self.state = fingerprint("".join(sorted(self._lines)))
-        subject, _, body = scope.message(position).partition("\n")
-        self.in_message = dict.fromkeys(terms.of(body), W["body"])
-        self.in_message |= dict.fromkeys(terms.of(subject), W["subject"])
+    def likelihood(position: int) -> float:
+        return max((lines.overlap(scope, position, said[position]) for lines in notes), default=0)
 
-    def _read(self, old: Source, new: Source) -> dict[str, float]:
-        removed, added = old.lines_missing_from(new), new.lines_missing_from(old)
-        before, after = _names(removed), _names(added)
-        if before == after and fingerprint(removed.code) == fingerprint(added.code):
-            return {}
-        self._lines += (removed.text + "\n" + added.text).split()
-        # Later entries are the stronger ones, and overwrite.
-        found = dict.fromkeys(_terms(after - before), W["added"])
-        found |= dict.fromkeys(_terms(before), W["removed"])
-        found |= dict.fromkeys(terms.of(new.path.rpartition("/")[2]), W["path"] if old.data and new.data else W["newpath"])
-        lost = _terms(before) - _terms(after)
-        if lost:
-            lost -= _terms(_names(new))
-        found |= dict.fromkeys(lost, W["lost"])
-        return found
-
-    def strength(self, term: str) -> float:
-        return self.in_code.get(term, 0) + self.in_message.get(term, 0)
-
-    def file_with(self, shared: list[str]) -> str:
-        files = self._by_file
-        return max(files, key=lambda path: sum(files[path].get(term, 0) for term in shared))
+    likeliest = sorted(((likelihood(n), -n) for n in said), reverse=True)[:_MOST_RETIRING]
+    for position in sorted(-n for overlap, n in likeliest if overlap):
+        commit = CommitTerms(scope, position, wanted)
+        gone = said[position] & commit.places["lost"]
+        for lines in notes if gone else ():
+            about = lines.having_most_of(said[position])
+            for ranked in lines.ranked(commit):
+                is_later = position in scope.later(lines.path, ranked.line)
+                if is_later and ranked.line in about and not gone.isdisjoint(ranked.shared):
+                    yield lines.problem(scope, position, commit, ranked, RETIRED)
 
 
-def _names(source: Source) -> set[str]:
-    found = {word.decode() for word in set(words(source.data))}
-    if not source.data.isascii():
-        found.update(re.findall(r"[^\x00-\x7f]+", source.text))
-    return found
-
-
-def _terms(names: set[str]) -> set[str]:
-    found: set[str] = set()
-    for name in names:
-        found |= terms.of_name(name) if name.isascii() else terms.of(name)
-    return found
+def _gone(scope: Scope, position: int) -> set[str]:
+    phrases = re.findall(_RETIRES, scope.commit(position).subject)
+    return terms.of(" ".join(phrases)) - terms.of("unused dead deprecated legacy obsolete redundant")
 
 
 class _Lines:
     """A note's lines by their terms."""
 
     def __init__(self, note: ParsedNote) -> None:
-        self._with: dict[str, list[int]] = defaultdict(list)
-        self._sizes: dict[int, int] = {}
-        for passage in note.passages:
-            own = terms.of(passage.text[:2000])
-            self._sizes[passage.line] = len(own)
+        self._note = note
+        self.path = note.note.path
+        self.with_term: dict[str, list[int]] = defaultdict(list)
+        for line, own in note.terms.items():
             for term in own:
-                self._with[term].append(passage.line)
+                self.with_term[term].append(line)
 
-    def ranked(self, change: _Change, usual: Counter[str]) -> list[tuple[float, int, list[str]]]:
-        """Return the best lines, each with its score and the terms that gave it."""
+    def having_most_of(self, wanted: set[str]) -> dict[int, float]:
+        """Return the lines that have a good share of these terms, with that share."""
+        lines = {line for term in wanted for line in self.with_term.get(term, ())}
+        shares = {line: len(self._note.terms[line] & wanted) / len(wanted) for line in lines}
+        return {line: share for line, share in shares.items() if share >= _SHARE}
+
+    def overlap(self, scope: Scope, position: int, wanted: set[str]) -> float:
+        shares = self.having_most_of(wanted).items()
+        return max((s for n, s in shares if position < scope.seen(self.path, n)), default=0)
+
+    def ranked(self, commit: CommitTerms) -> list[_Ranked]:
+        """Return the lines that score enough, the best first."""
         shared: dict[int, list[tuple[float, str]]] = defaultdict(list)
-        for term in self._with.keys() & (change.in_code.keys() | change.in_message.keys()):
-            lines = self._with[term]
-            weight = change.strength(term) / (len(lines) ** W.get("a", .3) * (1 + usual[term]) ** W.get("b", .3))
-            if terms.is_name(term):
-                weight *= W["name"]
+        for term in self.with_term.keys() & commit.strengths.keys() if commit.by_file else ():
+            lines = self.with_term[term]
+            weight = commit.strengths[term] / len(lines) ** 0.3
+            if terms.is_name(term) or not term.isascii():
+                weight *= 1.3
             for line in lines:
                 shared[line].append((weight, term))
         found = []
         for line, weights in shared.items():
             best = sorted(weights, reverse=True)[:_BEST_TERMS]
-            score = sum(weight for weight, _ in best) / (max(self._sizes[line], 6) / 6) ** W.get("c", .15) / (1 + len(change.in_code) / 200) ** W.get("d", .1)
-            if score >= W["enough"] and any(term in change.in_code for _, term in best):
-                found.append((score, line, [term for _, term in best]))
-        return sorted(found, reverse=True)[: int(W["top"])]
+            score = math.fsum(weight for weight, _ in best)
+            if score >= _ENOUGH and (score := score * self._discount(line, commit)) >= _ENOUGH:
+                found.append(_Ranked(score, line, [term for _, term in best]))
+        return sorted(found, reverse=True)
+
+    def _discount(self, line: int, commit: CommitTerms) -> float:
+        """A long line and a large commit share more by chance. Samples and headings claim little."""
+        passage = self._note.passage(line)
+        is_minor = (passage.fenced and not passage.tree_path) or passage.text.startswith("#")
+        by_chance: float = max(len(self._note.terms[line]) / 6, 1) ** 0.1 * (1 + commit.size / 200) ** 0.2
+        return (0.6 if is_minor else 1) / by_chance
+
+    def problem(
+        self, scope: Scope, position: int, commit: CommitTerms, ranked: _Ranked, breakage: Breakage
+    ) -> Problem:
+        spelled = terms.spelled(self._note.quote(ranked.line))
+        names = list(dict.fromkeys(spelled.get(term, term) for term in ranked.shared))[:3]
+        files = commit.by_file
+        file = max(sorted(files), key=lambda path: len(files[path].intersection(ranked.shared)))
+        message = f"{file} changed, in a commit about {listed(names)}"
+        if breakage == RETIRED:
+            message = f"a commit about {listed(names)} removed something from {file}"
+        verdict = Verdict(breakage, message, "review")
+        found = scope.problem((self.path, ranked.line), "", verdict, position, file, commit.state)
+        return found._replace(strength=ranked.score)

@@ -10,6 +10,8 @@ from cm_guard.staleness.history.folders import Folders
 from cm_guard.staleness.history.line_origin import NoteLine, Written, unseen, when_written
 from cm_guard.staleness.model import Verdict
 
+_EARLIER = (2, 10, 40)
+
 
 class Scope:
     """With `new_only`, a line that is older than the new commits counts as written just before."""
@@ -40,12 +42,22 @@ class Scope:
         later = self.later(note, line)
         return later[-1] + 1 if later else 0
 
+    def views(self, note: str, line: int) -> list[int]:
+        """Return where a list or a count may have been taken: at its line's date, or earlier.
+
+        An edit to a line, or a squash, doesn't mean that anyone counted again.
+        """
+        seen = self.seen(note, line)
+        earlier = (n for back in _EARLIER if (n := seen + back) <= self.depth)
+        return [n for n in (seen, *(() if self.new_only else earlier)) if n and self.history.at(n)]
+
     @cached_property
     def depth(self) -> int:
-        """How many commits any line has not seen."""
+        """How many commits bear on any line."""
         if self.new_only:
             return self.new_commits
-        return max((s.position for w in self._written.values() for s in w.snapshots), default=0)
+        positions = (s.position for w in self._written.values() for s in w.snapshots)
+        return max(positions, default=0) + _EARLIER[-1]
 
     @cached_property
     def folders(self) -> Folders:

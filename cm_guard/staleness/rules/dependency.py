@@ -69,7 +69,13 @@ class Dependency(Reference):
         imported = any(_imports(source, name) for name in manifests.package_names(self.name))
         return Match.USED if imported else Match.ABSENT
 
-    def verdict(self, claim: Claim, loss: Loss) -> Verdict:
+    def verdict(self, claim: Claim, loss: Loss) -> Verdict | None:
+        # `parser` is not `@typescript-eslint/parser`, and a word in passing needs more than a part.
+        text, name = loss.before.text.lower(), re.escape(self.name)
+        is_whole = re.search(rf"(?<![\w/.-]){name}(?![\w/.-])", text) or not re.search(name, text)
+        is_scoped = re.search(rf"@[\w-]+/{name}\b", text) and not distinctive(self.name)
+        if not is_whole and (is_scoped or claim.place is Place.GUESS):
+            return None
         message = f"`{claim.text}` was removed from {loss.path}"
         unsure = loss.now or self.name in _LANGUAGES
         return Verdict(REMOVED, message, "review" if unsure else "error")

@@ -1,0 +1,94 @@
+"""The terms of one commit, each with how strongly the commit is about it."""
+
+import posixpath
+import re
+from collections import Counter
+
+from cm_guard.base.words import words
+from cm_guard.source.comparison import fingerprint
+from cm_guard.source.file import Source
+from cm_guard.source.paths import is_code, is_sample, is_test
+from cm_guard.staleness.reading import terms
+from cm_guard.staleness.reviews.scope import Scope
+
+# A term's strength is the sum for the places that have it. The figures were fitted to commits
+# that changed a line of a note together with the code.
+_WEIGHTS = {
+    "subject": 1.0,
+    "body": 0.3,
+    "new or deleted file's name": 0.8,
+    "folder": 0.2,
+    "removed line": 0.3,
+    "added line": 0.15,
+    "lost": 0.6,  # The file no longer has it at all.
+    "gained": 0.4,
+}
+_MOST_FILES = 60
+_LARGEST_FILE = 200_000
+
+
+class CommitTerms:
+    """Only the `wanted` terms are weighed. `state` identifies the change, even after a rebase."""
+
+    def __init__(self, scope: Scope, position: int, wanted: set[str]) -> None:
+        self._wanted = wanted
+        self.places: dict[str, set[str]] = {place: set() for place in _WEIGHTS}
+        self.by_file: dict[str, set[str]] = {}
+        self._all: set[str] = set()
+        self._changed_names: set[bytes] = set()
+
+        _, changes = next(scope.history.changes([scope.commit(position)]))
+        code = [c for c in changes.values() if is_code(c.path)]
+        code = [c for c in code if not is_test(c.path) and not is_sample(c.path)]
+        for old, new in scope.branch.edits(sorted(code, key=lambda c: not c.old)[:_MOST_FILES]):
+            if max(len(old.data), len(new.data)) < _LARGEST_FILE:
+                self._read(old, new)
+        subject, _, body = scope.message(position).partition("\n")
+        self.places["subject"], self.places["body"] = terms.of(subject), terms.of(body)
+
+        self.size = len(self._all)
+        self.state = fingerprint(b" ".join(sorted(self._changed_names)).decode(errors="replace"))
+        self.strengths: Counter[str] = Counter()
+        for place, found in self.places.items():
+            self.strengths.update(dict.fromkeys(found & wanted, _WEIGHTS[place]))
+
+    def _read(self, old: Source, new: Source) -> None:
+        before, after = _names(old.lines_missing_from(new)), _names(new.lines_missing_from(old))
+        if before == after:
+            return
+        self._changed_names |= before ^ after
+        removed, added = _terms(before), _terms(after)
+        self._all |= removed | added
+        removed, added = removed & self._wanted, added & self._wanted
+        folder, name = posixpath.split(new.path)
+        found = {
+            "removed line": removed,
+            "added line": added,
+            "lost": _not_in(new, removed - added),
+            "folder": terms.of(posixpath.basename(folder)),
+        }
+        if not old.data or not new.data:
+            found["new or deleted file's name"] = terms.of(name.partition(".")[0])
+        if old.data:
+            found["gained"] = _not_in(old, added - removed)
+        for place, own in found.items():
+            self.places[place] |= own
+        self.by_file[new.path] = set().union(*found.values())
+
+
+def _names(source: Source) -> set[bytes]:
+    found = set(words(source.data))
+    if not source.data.isascii():
+        found.update(re.findall(rb"[\x80-\xff]+", source.data))
+    return found
+
+
+def _terms(names: set[bytes]) -> set[str]:
+    texts = (name.decode(errors="replace") for name in names)
+    return set().union(*(terms.of_name(t) if t.isascii() else terms.of(t) for t in texts))
+
+
+def _not_in(source: Source, wanted: set[str]) -> set[str]:
+    """Searching the text is far quicker than splitting a whole file into terms."""
+    text = source.data.lower().replace(b"_", b"") if wanted else b""
+    return {term for term in wanted if term.lstrip("=").encode() not in text}
