@@ -39,6 +39,7 @@ def build(*, allow_run: bool) -> MCPServer:
         server.add_tool(action, structured_output=False)
     server.prompt()(handoff)
     server.prompt()(teach)
+    server.prompt()(refresh)
     return server
 
 
@@ -106,6 +107,11 @@ def handoff(name: str = "") -> str:
 def teach(lesson: str = "") -> str:
     """Add a rule to the project's memory."""
     return prompts.TEACH + (f"\nThe user said: {redact(lesson)}\n" if lesson else "")
+
+
+def refresh(notes: str = "") -> str:
+    """Correct the notes that commits made untrue."""
+    return prompts.REFRESH + (f"\nThe user names: {redact(notes)}\n" if notes else "")
 
 
 class _Server(MCPServer):

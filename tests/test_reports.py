@@ -106,7 +106,7 @@ def test_a_complaint_is_silent_when_all_is_well():
 
 def test_json_has_the_documented_fields():
     report = json.loads(reports.render(Result(3, [stale()], ["a.md is not UTF-8"]), "json"))
-    left_out = ("quote", "subject", "lead", "fix_template")
+    left_out = ("quote", "subject", "changed", "evidence", "lead", "fix_template")
     finding = {k: v for k, v in stale()._asdict().items() if k not in left_out}
     assert report == {
         "version": 1,
@@ -181,7 +181,7 @@ def test_a_long_report_is_cut_at_an_entry(limit):
     text = markdown.render(many(500), PAGE._replace(limit=limit, rest="the artifact"))
     left = re.search(r"(\d+) more did not fit.* the artifact", text)
     assert len(text.encode()) <= limit
-    assert text.count("\n- ") == text.count("**Fix:**") == 500 - (int(left[1]) if left else 0)
+    assert text.count("was removed") == 500 - (int(left[1]) if left else 0)
     assert text.count("<details>") == text.count("</details>")
     assert bool(left) == (limit < 2**20)
 

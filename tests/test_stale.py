@@ -33,7 +33,7 @@ BROKEN = {
     "only in a caller": ("`charge_card()`", {"p.py": PAY, "q.py": "charge_card(1)\n"}, {"p.py": ""}, "symbol-removed"),
     "member": ("`OrderStatus.PAID`", {"s.py": STATUS}, {"s.py": STATUS.replace("    PAID = 1\n", "")}, "symbol-removed"),
     "go method": ("`Cart.Pay`", {"c.go": "func (c *Cart) Pay() {\n}\n"}, {"c.go": "package c\n"}, "symbol-removed"),
-    "in a fence": ("```py\ncharge_card(o)\n```", {"p.py": PAY}, {"p.py": ""}, "symbol-removed"),
+    "in a fence": ("```py\nfrom p import charge_card\n```", {"p.py": PAY}, {"p.py": ""}, "symbol-removed"),
     "fence around all": ("```markdown\nUse `Cart`.\n```", {"C.kt": "class Cart\n"}, {"C.kt": ""}, "symbol-removed"),
     "other language": ("`pay_now`", {"p.erl": "pay_now() -> ok.\n"}, {"p.erl": "x.\n"}, "symbol-removed"),
     "renamed symbol": ("`charge_card`", {"p.py": PAY}, {"p.py": PAY.replace("card", "all")}, "symbol-renamed"),

@@ -11,14 +11,13 @@ def rules(project, *args):
     return [(finding["rule"], finding["line"]) for finding in project.findings("stale", *args)]
 
 
-def test_changed_definitions_are_one_review_that_fails_nothing(project):
+def test_changed_definitions_are_reviews_that_fail_nothing(project):
     project.commit({"pay.py": PAY, "CLAUDE.md": "`charge_card` doubles\n\n`pay_back` waits\n"})
     project.commit({"pay.py": PAY.replace("total * 2", "total*2  # twice")})
     assert rules(project) == []
     project.commit({"pay.py": PAY.replace("* 2", "* 3").replace("...", "return 1")})
-    assert rules(project) == [("possibly-changed", 1)]
-    said = "`charge_card` changed in pay.py; `pay_back` changed in pay.py (this note's line 3)\n"
-    assert said in project.cm("stale").stdout
+    assert rules(project) == [("possibly-changed", 1), ("possibly-changed", 3)]
+    assert "`pay_back` changed in pay.py\n  these 2: " in project.cm("stale").stdout
 
 
 @pytest.mark.parametrize("text", ["See `src/pay.py`\n", "---\nwatch: [src/**]\n---\nPaying\n"])
@@ -94,4 +93,5 @@ def test_fix_leaves_what_it_is_not_sure_of(project):
     project.commit({"pay.py": None, "x.py": PAY, "y.py": PAY, "b.py": None, "c.py": "b = 1\n"})
     project.commit({"o.py": ""})
     project.cm("stale", "--fix", code=1)
-    assert project.read("CLAUDE.md") == text
+    assert project.read("CLAUDE.md") == text.replace("b.py", "c.py")
+    assert [finding["reference"] for finding in project.findings("stale")] == ["pay.py", "old_name"]

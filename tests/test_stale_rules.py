@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from cm_guard.staleness import rules
+from cm_guard.staleness import reviews, rules
 from cm_guard.staleness.model import Match
 from cm_guard.staleness.prefilter import Index
 from cm_guard.staleness.rules.symbol import Symbol
@@ -23,6 +23,7 @@ def test_the_manual_has_each_id_with_its_remedy():
     page = (REPOSITORY / "docs/staleness.md").read_text(encoding="utf-8")
     rows = re.findall(r"(?m)^\| `([a-z-]+)` \| .* \| (.*) \|$", page)
     stated = {(b.id, b.remedy) for rule in rules.RULES for b in rule.BREAKAGES}
+    stated |= {(b.id, b.remedy) for b in reviews.BREAKAGES}
     assert set(rows) == stated, "give each id a row in the table of docs/staleness.md"
 
 

@@ -1,4 +1,4 @@
-"""Claude Code: the brief as a rule, two commands, and the hooks that `hooks/claude.py` answers."""
+"""Claude Code: the brief as a rule, three commands, and hooks that `hooks/claude.py` answers."""
 
 from cm_guard.agents.model import Agent, GeneratedFile, Setting, brief_file, mcp_server
 from cm_guard.base import cache
@@ -42,6 +42,7 @@ AGENT = Agent(
     files=[
         brief_file(".claude/rules/cm-brief.md"),
         _command("handoff", "Write a handoff for the next session", prompts.HANDOFF),
+        _command("refresh", "Correct the notes that commits made untrue", prompts.REFRESH),
         _command("teach", "Add a rule to the project's memory", prompts.TEACH),
     ],
     settings=_settings,

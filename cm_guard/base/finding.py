@@ -22,6 +22,8 @@ class Finding(NamedTuple):
     # The JSON report has no fields for those below.
     quote: str | None = None
     subject: str | None = None
+    changed: str = ""  # the file in which the commit did it
+    evidence: str = ""  # hunks of that file's diff, which only the work order asks for
     # Such as "possibly changed: ". It goes before the message wherever no heading says as much.
     lead: str = ""
     # Set by `with_fix`.

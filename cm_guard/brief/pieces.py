@@ -40,7 +40,7 @@ class Piece(NamedTuple):
             return text
         # Plain text, since Claude Code drops comments. A pragma or a fence must end its line.
         below = "pragma:" in text or text.endswith(markdown.FENCES)
-        return text + ("\n  " if below else " ") + f"[STALE: {self.stale}]"
+        return text + ("\n  " if below else " ") + f"[{self.stale}]"
 
 
 def read(text: str, layer: str, path: str) -> list[Piece]:

@@ -3,8 +3,7 @@
 import click
 
 from cm_guard.base import config
-from cm_guard.cli import output
-from cm_guard.cli.stale import progress_bar, window_options
+from cm_guard.cli.stale import format_option, progress_bar, report, window_options
 from cm_guard.git.project import Project
 from cm_guard.notes import catalog
 
@@ -12,7 +11,7 @@ from cm_guard.notes import catalog
 @click.command("check")
 @click.argument("names", metavar="[NOTE]...", nargs=-1)
 @window_options
-@output.format_option
+@format_option
 def check_command(
     names: tuple[str, ...], since: str, base: str | None, new_only: bool, form: str
 ) -> int:
@@ -32,7 +31,7 @@ def check_command(
     with progress_bar() as progress:
         result = check.run(project, places, settings, window, new_only=new_only, progress=progress)
     if form != "markdown":
-        return output.report(result, form)
+        return report(project, result, form)
 
     from cm_guard.git import addresses
     from cm_guard.reports import markdown

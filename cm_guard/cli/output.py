@@ -50,9 +50,9 @@ def table(rows: list[list[str]]) -> None:
     click.echo(secrets.redact("\n".join(line.rstrip() for line in lines)))
 
 
-def format_option(command: _Command) -> _Command:
+def format_option(command: _Command, *more: str) -> _Command:
     """Add `--format`, which arrives as `form`."""
-    forms = click.Choice(["text", "json", "markdown", "github", "sarif"])
+    forms = click.Choice(["text", "json", "markdown", "github", "sarif", *more])
     return click.option("--format", "form", type=forms, default="text", help="Report format.")(
         command
     )

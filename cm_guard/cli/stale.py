@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
-from cm_guard.base import config, files, layout
+from cm_guard.base import config, layout
 from cm_guard.base.finding import Result
 from cm_guard.cli import output
 from cm_guard.git.project import Project
@@ -32,6 +32,24 @@ def window_options(command: _Command) -> _Command:
     for option in options:
         command = option(command)
     return command
+
+
+def format_option(command: _Command) -> _Command:
+    return output.format_option(command, "prompt")
+
+
+def report(project: Project, result: Result, form: str) -> int:
+    """Print the result of a check for stale lines, and return the exit code."""
+    if form == "prompt":
+        from cm_guard.staleness import evidence
+
+        result = evidence.attached(project, result)
+    code = output.report(result, form)
+    if not result.checked and not result.unchecked and form != "markdown":
+        from cm_guard.reports.words import WHERE_NOTES_ARE
+
+        output.say(f"no notes in {project.root}; {WHERE_NOTES_ARE}")
+    return code
 
 
 @contextmanager
@@ -67,8 +85,8 @@ def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
 @click.argument("names", metavar="[NOTE]...", nargs=-1)
 @window_options
 @click.option("--staged", is_flag=True, help="Report what the staged change would break.")
-@click.option("--fix", is_flag=True, help="Rewrite renamed paths and moved line numbers.")
-@output.format_option
+@click.option("--fix", is_flag=True, help="Rewrite what has one sure answer.")
+@format_option
 def stale_command(
     names: tuple[str, ...],
     since: str,
@@ -101,7 +119,7 @@ def stale_command(
             found = check.errors_and_reviews(
                 project, notes, window, new_only=new_only, progress=progress
             )
-    return output.report(Result(len(notes), found, unchecked), form)
+    return report(project, Result(len(notes), found, unchecked), form)
 
 
 def _fix(project: Project, notes: list[Note], window: Window) -> None:
@@ -110,44 +128,52 @@ def _fix(project: Project, notes: list[Note], window: Window) -> None:
 
     done = fix.fix(project, notes, window)
     for problem in done:
-        change = f"`{problem.text}` as `{problem.verdict.rewrite}`"
+        change = f"`{fix.old_text(problem)}` as `{problem.verdict.rewrite}`"
         output.say(f"{problem.note}:{problem.line}: rewrote {change}")
     if done:
         refresh.refresh(project)
 
 
 @click.command()
-@click.argument("target", metavar="NOTE[:LINE]")
+@click.argument("targets", metavar="NOTE[:LINE]...", nargs=-1, required=True)
 @click.option("--since", default="30d", metavar="WHEN", help="How far back to answer reviews.")
 @click.option("--base", metavar="REV", help="Answer what `cm stale --base REV` reports.")
-def ack_command(target: str, since: str, base: str | None) -> int:
-    """Record that a line, or a whole note, is still true.
+def ack_command(targets: tuple[str, ...], since: str, base: str | None) -> int:
+    """Record that lines, or whole notes, are still true.
 
     It answers what is reported now, and what your uncommitted changes would cause.
 
     \b
     Example:
-      cm ack memory/handoffs/orders.md:12
+      cm ack memory/handoffs/orders.md:12 CLAUDE.md:7,31
     """
     from cm_guard.contexts import refresh
     from cm_guard.staleness import acknowledge
 
     project = Project.require()
-    name, _, line = target.rpartition(":")
-    if os.path.exists(target) or not line.isdecimal():
-        name, line = target, ""
+    window = window_of(project, since=since, base=base)
+    asked = {target: _lines_of(project, target) for target in targets}
+    answered = acknowledge.ack(project, list(asked.values()), window)
+    for (target, (note, _)), recorded in zip(asked.items(), answered, strict=True):
+        share = "" if note.kind == "context" else f"; commit {layout.PROJECT_ACKS} to share that"
+        if recorded:
+            output.say(f"{target} is recorded as still true{share}")
+        else:
+            output.say(f"nothing is reported for {target}, so nothing was recorded")
+    if any(answered):
+        refresh.refresh(project)
+    return 0
+
+
+def _lines_of(project: Project, target: str) -> tuple[Note, set[int]]:
+    """Read `NOTE`, `NOTE:12` or `NOTE:12,31`. No lines means the whole note."""
+    name, _, lines = target.rpartition(":")
+    if os.path.exists(target) or not all(line.isdecimal() for line in lines.split(",")):
+        name, lines = target, ""
     # Reports name a note from the root, and people paste that from any folder.
     if not os.path.exists(name) and (project.root / name).exists():
         name = str(project.root / name)
     if os.path.isdir(name):
-        raise click.UsageError(f"{name} is a folder; name one note.")
+        raise click.UsageError(f"{name} is a folder; name its notes.")
     (place,) = catalog.named([name], project)
-    note = Note(*place, files.read(place.file, place.path))
-    window = window_of(project, since=since, base=base)
-    if acknowledge.ack(project, note, int(line[:12]) if line else None, window):
-        refresh.refresh(project)
-        share = "" if note.kind == "context" else f"; commit {layout.PROJECT_ACKS} to share that"
-        output.say(f"{target} is recorded as still true{share}")
-    else:
-        output.say(f"nothing is reported for {target}, so nothing was recorded")
-    return 0
+    return place.read(), {int(line[:12]) for line in lines.split(",") if line}

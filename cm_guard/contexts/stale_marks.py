@@ -38,14 +38,16 @@ def stale_lines(project: Project, state: State, notes: Sequence[Note]) -> Marks:
     # A line that was written at this very commit can't be stale.
     if doubtful := [note for note in outdated if _has_older(project, note, ids[note.path])]:
         from cm_guard.staleness import check
+        from cm_guard.staleness.history.window import window_of
 
         try:
-            findings = check.errors(project, doubtful)
+            findings = check.errors_and_reviews(project, doubtful, window_of(project))
         except CmError:
             findings = []  # `cm stale` says why; a brief without marks beats none.
         for finding in findings:
             if finding.line:
-                mark = f"{finding.message} in {(finding.commit or '')[:8]}"
+                label = "STALE" if finding.level == "error" else "REVIEW"
+                mark = f"{label}: {finding.message} in {(finding.commit or '')[:8]}"
                 known[finding.path].marks.setdefault(ids[finding.path][finding.line - 1], mark)
     cache.keep(state.marks, project.head, {path: tuple(entry) for path, entry in known.items()})
     return {

@@ -68,13 +68,23 @@ def paths_between(old: str, new: str) -> list[str]:
 
 
 def staged_removals() -> bytes:
-    """Return the lines that the staged change takes out of files that stay, notes aside."""
+    """Return the lines that the staged change takes out of files that stay, notes aside.
+
+    Each starts with `<`. An added line that opens a block comment is among them, with its `+`.
+    """
     patch = _run(
         *("diff", "--cached", "--unified=0", "--no-renames", "--no-color", "--no-ext-diff"),
         *("--no-textconv", "--diff-filter=MD", "--output-indicator-old=<", "--"),
         *(":(exclude,icase)*.md", ":(exclude,icase)*.mdc"),
     )
-    return b"\n".join(line for line in patch.split(b"\n") if line.startswith(b"<"))
+    return b"\n".join(line for line in patch.split(b"\n") if line[:1] == b"<" or _opens(line))
+
+
+def _opens(line: bytes) -> bool:
+    """Tell whether a line of a patch adds the start of a block comment, and not its end."""
+    code = line[1:].strip() if line[:1] == b"+" else b""
+    is_comment = code.startswith((b"/*", b"<!--")) and not code.startswith(b"/**")
+    return is_comment and not code.endswith((b"*/", b"-->"))
 
 
 def _run(*args: str) -> bytes:

@@ -16,6 +16,7 @@ from cm_guard.github.elsewhere import Elsewhere
 from cm_guard.github.job import Job
 from cm_guard.notes import catalog
 from cm_guard.reports import annotations, markdown, safe
+from cm_guard.staleness import evidence
 from cm_guard.staleness.history.window import window_of
 
 _A_SECRET = Finding(
@@ -69,6 +70,7 @@ def _check(job: Job) -> tuple[Result, markdown.Page]:
     window = window_of(project, since=new.since, base=new.base)
     places = catalog.guarded_in_project(project, settings)
     result = check.run(project, places, settings, window, new_only=job.proposal)
+    result = evidence.attached(project, result)
     rest = f"the artifact of [this run]({job.address})"
     page = markdown.Page(new.words, new_only=job.proposal, rest=rest)
     page = page.linked(f"{job.server}/{job.repository}", project.head or "HEAD")
@@ -106,6 +108,7 @@ def _keep(job: Job, result: Result, *, sarif: bool) -> None:
         file = folder / f"cm-guard.{form}"
         file.write_text(reports.render(result, form), encoding="utf-8")
         job.output(**{form: file})
+    (folder / "work-order.md").write_text(reports.render(result, "prompt"), encoding="utf-8")
     others = [finding for finding in result.findings if finding.check != "secret"]
     errors = [finding for finding in others if finding.level == "error"]
     job.output(

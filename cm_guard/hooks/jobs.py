@@ -53,7 +53,6 @@ def _follow(job: str) -> bool:
         project, settings, say=say, patience=_PATIENCE, check_key=check_key
     ) as here:
         if job == "post-commit" and project.head:
-            watch.carry_marks_over(here.state, project.head)
             reach.carry_over(here.state, project.head)
         try:
             saved = here.save_edits(before_head_moved=True)

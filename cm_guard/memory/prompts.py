@@ -1,4 +1,4 @@
-"""What an agent is told to do for `/handoff` and `/teach`. It supplies the words."""
+"""What an agent is told to do for `/handoff`, `/teach` and `/refresh`. It supplies the words."""
 
 HANDOFF = """\
 Write a handoff, so that someone who has not seen this conversation can carry on the work.
@@ -27,6 +27,18 @@ END_OF_HANDOFF
 
 Describe the present state, not the conversation. Name files and symbols in backticks, and paste
 no code and no secret. Put right what cm warns of, then tell the user where the file is.
+"""
+
+REFRESH = """\
+Bring this project's notes up to date with its code. Run this, with the names of notes after it if
+the user gave any:
+
+```sh
+cm stale --format prompt --since 7d
+```
+
+It prints a work order, and exits 1 if a line is surely untrue. Follow the work order to its end:
+correct each line that is untrue, and answer each that is still true.
 """
 
 TEACH = """\

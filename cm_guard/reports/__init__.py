@@ -5,13 +5,13 @@ from importlib import import_module
 from cm_guard.base.finding import Result
 from cm_guard.reports import safe, text
 
-_MODULES = {"json": "as_json", "markdown": "markdown", "github": "annotations", "sarif": "sarif"}
+_MODULES = {"json": "as_json", "github": "annotations"}
 
 
 def render(result: Result, form: str, *, colour: bool = False) -> str:
     if form == "text":
         return text.listing(result.findings, colour=colour) + text.summary(result)
-    report: str = import_module(f"{__name__}.{_MODULES[form]}").render(result)
+    report: str = import_module(f"{__name__}.{_MODULES.get(form, form)}").render(result)
     return report
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -12,6 +12,8 @@ from cm_guard.reports import inline, safe, words
 
 # A section longer than this shows half as many, and folds the rest.
 _LONG = 10
+# An item must stay small enough to fit, so a commit with more findings gets several.
+_MOST_IN_ITEM = 50
 
 
 class Page(NamedTuple):
@@ -32,6 +34,11 @@ class Page(NamedTuple):
         """Return the page with links into the repository at this web address."""
         files = (("", f"{repository}/blob/{commit}/"),)
         return self._replace(files=files, commits=f"{repository}/commit/")
+
+
+class _Item(NamedTuple):
+    text: str
+    findings: int = 1
 
 
 _PLAIN = Page()
@@ -58,11 +65,34 @@ def render(result: Result, page: Page = _PLAIN) -> str:
         "Worth a look": [f for f in reviews if f.check != "stale"],
     }
     sections = {
-        "Could not check": [f"- {inline.prose(safe.redact(p))}\n" for p in result.unchecked]
+        "Could not check": [_Item(f"- {inline.prose(safe.redact(p))}\n") for p in result.unchecked]
     }
-    sections |= {title: [entry(f, page) for f in group] for title, group in groups.items()}
+    sections |= {title: list(_items(group, page)) for title, group in groups.items()}
     sections = {title: entries for title, entries in sections.items() if entries}
     return _fitted(_head(result, sections, page) + _worst(errors, page), sections, page)
+
+
+def _items(findings: list[Finding], page: Page) -> Iterator[_Item]:
+    for group in words.by_commit(findings):
+        if not (commit := group[0].commit) or len(group) == 1:
+            yield from (_Item(entry(finding, page)) for finding in group)
+            continue
+        for start in range(0, len(group), _MOST_IN_ITEM):
+            part = group[start : start + _MOST_IN_ITEM]
+            yield _Item(_of_one_commit(part, commit, page), len(part))
+
+
+def _of_one_commit(group: list[Finding], commit: str, page: Page) -> str:
+    rows = [
+        f"  - {_place(f.path, f.line, page)}: {inline.prose(f.message, f.reference)}" for f in group
+    ]
+    if len(rows) > _LONG:
+        shown, folded = rows[: _LONG // 2], rows[_LONG // 2 :]
+        summary = f"  <details><summary>{len(folded)} more</summary>"
+        rows = [*shown, "", summary, "", *folded, "", "  </details>"]
+    remedies = dict.fromkeys(inline.prose(finding.shared_fix) for finding in group)
+    fix = f"  **Fix:** {'; '.join(remedies)}"
+    return "\n".join([f"- {_cause(group[0], commit, page)}", *rows, "", fix]) + "\n"
 
 
 def entry(finding: Finding, page: Page) -> str:
@@ -106,16 +136,16 @@ def _unmarked(text: str | None) -> str:
     return "" if not text or secrets.MARK in text else text.strip()
 
 
-def _head(result: Result, sections: dict[str, list[str]], page: Page) -> str:
+def _head(result: Result, sections: dict[str, list[_Item]], page: Page) -> str:
     notes = words.count(result.checked, "note")
     if not result.findings and not result.unchecked:
         if not result.checked:
-            return "## cm-guard: no notes found\n\nName them with `notes:` in `.cm/config.yml`.\n"
+            return f"## cm-guard: no notes found\n\n{words.WHERE_NOTES_ARE}\n"
         verdict = f"nothing new {page.window}".strip() if page.new_only else "all is well"
         return f"## cm-guard: {verdict}\n\n{notes} checked.\n"
     troubled = len({finding.path for finding in result.findings})
     verdict = f"{words.count(troubled, 'note')} to look at" if troubled else "could not check"
-    counts = [f"{title}: **{len(entries)}**" for title, entries in sections.items()]
+    counts = [f"{title}: **{_total(entries)}**" for title, entries in sections.items()]
     if result.checked:
         fine = max(0, result.checked - troubled)
         counts.append(f"{'Unaffected' if page.new_only else 'Fine'}: **{fine}** of {notes}")
@@ -137,19 +167,24 @@ def _worst(errors: list[Finding], page: Page) -> str:
     return f"\nMost errors: {', '.join(named)}\n"
 
 
-def _fitted(head: str, sections: dict[str, list[str]], page: Page) -> str:
+def _total(items: list[_Item]) -> int:
+    return sum(item.findings for item in items)
+
+
+def _fitted(head: str, sections: dict[str, list[_Item]], page: Page) -> str:
     """Return as many whole entries as the limit allows, the most urgent first."""
     # What headings, folds and the last line can take.
     room = page.limit - len((head + page.rest).encode()) - 200 * (len(sections) + 1)
     parts, left = [head], 0
     for title, entries in sections.items():
-        kept = [text for text in entries if (room := room - len(text.encode())) >= 0]
-        left += len(entries) - len(kept)
+        kept = [item for item in entries if (room := room - len(item.text.encode())) >= 0]
+        left += _total(entries) - _total(kept)
         unfolded = _LONG // 2 if len(kept) > _LONG else _LONG
         if kept:
-            parts += [f"### {title}\n", *kept[:unfolded]]
+            parts += [f"### {title}\n", *(item.text for item in kept[:unfolded])]
         if folded := kept[unfolded:]:
-            parts += [f"<details><summary>{len(folded)} more</summary>\n", *folded, "</details>\n"]
+            parts += [f"<details><summary>{_total(folded)} more</summary>\n"]
+            parts += [*(item.text for item in folded), "</details>\n"]
         room -= len(kept)
     if left:
         parts.append(f"**{left} more did not fit here.** The whole list is in {page.rest}.\n")

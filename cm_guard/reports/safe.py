@@ -8,7 +8,7 @@ from cm_guard.base.finding import Finding
 # Terminal controls, line separators, and the marks that reorder text on the screen.
 _CONTROLS = (*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
 _VISIBLE = {code: ascii(chr(code))[1:-1] for code in _CONTROLS} | {ord("\t"): " ", 0xFEFF: ""}
-_WORDS = ("path", "reference", "message", "fix", "author", "quote", "subject")
+_WORDS = ("path", "reference", "message", "fix", "author", "quote", "subject", "changed")
 
 
 def redact(text: str) -> str:

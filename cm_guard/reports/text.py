@@ -1,6 +1,7 @@
 """The report for a terminal, which is also what a hook prints inside `git commit`."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from cm_guard.base.finding import Finding, Result
 from cm_guard.reports import safe, words
@@ -9,28 +10,36 @@ _BOLD, _DIM, _RED, _YELLOW, _CYAN = "1", "2", "1;31", "33", "36"
 
 
 def listing(findings: Sequence[Finding], *, colour: bool) -> str:
-    """Return the findings, with each remedy once, below all that it answers."""
+    """Return the findings by commit. A commit or a remedy stands once, below all that share it."""
 
     def paint(style: str, text: str) -> str:
         return f"\x1b[{style}m{safe.line(text)}\x1b[0m" if colour else safe.line(text)
 
-    def lines(remedy: str, group: list[Finding]) -> Iterator[str]:
-        for finding in group:
-            label = "secret" if finding.check == "secret" else finding.level
-            style = _RED if finding.level == "error" else _YELLOW
-            new = " (new)" if finding.new and finding.level == "error" else ""
-            yield (
-                f"{paint(_BOLD, words.where(finding) or 'cm')}: {paint(style, label)}"
-                f"{new}: {safe.line(finding.full_message)}\n"
-            )
-            if cause := words.cause(finding):
-                yield f"  {paint(_DIM, words.clip(cause, 120))}\n"
-        yield f"  {paint(_CYAN, 'fix:')} {safe.line(remedy if group[1:] else group[0].fix)}\n"
+    def lines(groups: list[list[Finding]]) -> Iterator[str]:
+        for group in groups:
+            for finding in group:
+                label = "secret" if finding.check == "secret" else finding.level
+                style = _RED if finding.level == "error" else _YELLOW
+                new = " (new)" if finding.new and finding.level == "error" else ""
+                yield (
+                    f"{paint(_BOLD, words.where(finding) or 'cm')}: {paint(style, label)}"
+                    f"{new}: {safe.line(finding.full_message)}\n"
+                )
+            if cause := words.cause(group[0]):
+                share = f"these {len(group)}: " if group[1:] else ""
+                yield f"  {paint(_DIM, share + words.clip(cause, 120))}\n"
+        answered: dict[str, list[Finding]] = {}
+        for finding in chain(*groups):
+            answered.setdefault(finding.shared_fix, []).append(finding)
+        for remedy, same in answered.items():
+            yield f"  {paint(_CYAN, 'fix:')} {safe.line(remedy if same[1:] else same[0].fix)}\n"
 
-    groups: dict[tuple[str, str], list[Finding]] = {}
-    for finding in safe.findings(findings):
-        groups.setdefault((finding.level, finding.shared_fix), []).append(finding)
-    return "\n".join("".join(lines(remedy, group)) for (_, remedy), group in groups.items())
+    blocks: dict[tuple[str, str], list[list[Finding]]] = {}
+    for group in words.by_commit(safe.findings(findings)):
+        first = group[0]
+        kind = first.check if first.check == "stale" else first.shared_fix
+        blocks.setdefault((first.level, kind), []).append(group)
+    return "\n".join("".join(lines(groups)) for groups in blocks.values())
 
 
 def summary(result: Result) -> str:

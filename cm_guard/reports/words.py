@@ -1,6 +1,14 @@
 """Wording that the formats share."""
 
+from collections.abc import Iterable
+
 from cm_guard.base.finding import Finding
+
+WHERE_NOTES_ARE = (
+    "cm looked for `CLAUDE.md`, `AGENTS.md` and `GEMINI.md`, handoffs, `memory/`, `memory-bank/`, "
+    "and the agents' rules, skills and commands, among the files that git doesn't ignore. "
+    "Name other notes with `notes:` in `.cm/config.yml`."
+)
 
 
 def count(number: int, noun: str) -> str:
@@ -17,6 +25,14 @@ def cause(finding: Finding) -> str:
         return ""
     who = ", ".join(filter(None, (finding.author, (finding.date or "")[:10])))
     return ": ".join(filter(None, (f"{finding.commit[:7]} {who}".strip(), finding.subject)))
+
+
+def by_commit(findings: Iterable[Finding]) -> list[list[Finding]]:
+    """Group findings of one level by their commit, and those that have none by their remedy."""
+    groups: dict[tuple[str, str], list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault((finding.level, finding.commit or finding.shared_fix), []).append(finding)
+    return list(groups.values())
 
 
 def clip(text: str, width: int, around: str | None = None) -> str:

@@ -13,7 +13,9 @@ _NOT_CODE = re.compile(
 )
 _BOILERPLATE = r"^(?:\.|_|(?:index|mod|doc|README|CLAUDE|AGENTS|conftest)\.)|\.d\.ts$"
 _TEST = r"(?:^|/)(?:[Tt]ests?/|__tests__/|spec/|e2e/|test[_-])|[._](?:test|spec)\.|[a-z.]Tests?[./]"
-_SAMPLE = r"(?i)(?:^|/)(?<!com/)(?<!org/)_?(?:examples?|samples?|demos?|playground|sandbox|templates?)/"
+_SAMPLE = (
+    r"(?i)(?:^|/)(?<!com/)(?<!org/)_?(?:examples?|samples?|demos?|playground|sandbox|templates?)/"
+)
 _GENERATED = (".min.js", ".min.css", "-lock.json", "-lock.yaml", "LICENSE", "CHANGELOG")
 
 

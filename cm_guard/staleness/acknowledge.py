@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from functools import cache
 
 from cm_guard.base import atomic, layout, paths
 from cm_guard.base.errors import CmError
@@ -18,18 +19,28 @@ from cm_guard.staleness.history.window import Window, commits_in, require_histor
 from cm_guard.store.notes import write_answers
 
 
-def ack(project: Project, note: Note, line: int | None, window: Window) -> bool:
-    """Answer what is said of a note or one of its lines. Return whether there was anything."""
+def ack(project: Project, asked: list[tuple[Note, set[int]]], window: Window) -> list[bool]:
+    """Answer what is said of some lines of each note, or with no lines, of all.
+
+    Return for each whether there was anything. One wrong line's number records nothing at all.
+    """
     require_history(project)
-    count = len(Document(note.text).lines)
-    if line is not None and not 0 < line <= count:
-        raise CmError(f"{note.path} has no line {line}", fix=f"name a line from 1 to {count}")
-    given = {answer for at, answer in _open(project, note, window) if line in (None, at)}
-    if line is None and note.kind == "handoff":
-        given.add(Ack(acks.ack_name(note)))
-    if given:
-        _record(project, note, given)
-    return bool(given)
+    for note, lines in asked:
+        count = len(Document(note.text).lines)
+        if wrong := sorted(line for line in lines if not 0 < line <= count):
+            raise CmError(
+                f"{note.path} has no line {wrong[0]}", fix=f"name a line from 1 to {count}"
+            )
+    reported = cache(lambda note: list(_open(project, note, window)))
+    answers = []
+    for note, lines in asked:
+        given = {answer for at, answer in reported(note) if not lines or at in lines}
+        if not lines and note.kind == "handoff":
+            given.add(Ack(acks.ack_name(note)))
+        if given:
+            _record(project, note, given)
+        answers.append(bool(given))
+    return answers
 
 
 def _open(project: Project, note: Note, window: Window) -> Iterator[tuple[int, Ack]]:

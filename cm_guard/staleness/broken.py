@@ -17,11 +17,11 @@ from cm_guard.staleness.history.breaks import Break, breaks
 from cm_guard.staleness.history.line_origin import Snapshot, Written, when_written
 from cm_guard.staleness.history.losses import losses
 from cm_guard.staleness.history.past import Snapshots
-from cm_guard.staleness.model import POSSIBLY_CHANGED, Claim, Match, Reference, Verdict
 from cm_guard.staleness.history.rewording import Rewordings
-from cm_guard.staleness.reading.tokens import Place
+from cm_guard.staleness.model import POSSIBLY_CHANGED, Claim, Match, Reference, Verdict
 from cm_guard.staleness.parsed_note import line_ids
 from cm_guard.staleness.prefilter import Index
+from cm_guard.staleness.reading.tokens import Place
 
 # Work in progress is often written down before it is committed. It has this many commits to arrive.
 GRACE = 50
@@ -87,7 +87,7 @@ class _Dates:
     def __init__(self, branch: Branch, new_commits: int, base: str | None) -> None:
         self.branch = branch
         self.written: dict[tuple[str, int], Written] = {}
-        self.rewordings = Rewordings(branch.history)
+        self.rewordings = Rewordings(branch)
         self.base = None
         if base and (commit := branch.history.commit(base)):
             self.base = Snapshot(max(new_commits, branch.history.fork(commit)), base)
@@ -107,7 +107,9 @@ class _Dates:
         for claim in claims:
             written = self.written[claim.note, claim.line]
             own = of_line(claim.note, written, claim in at_base)
-            if earlier := tuple(self.rewordings.before(claim, written.position)):
+            if earlier := [
+                s for s in self.rewordings.before(claim, written.position) if s.position
+            ]:
                 own = tuple(sorted({*own, *earlier}))
             if own:
                 found[claim] = own
@@ -121,7 +123,11 @@ class _Dates:
             older = range(position + 2, position + _LOOK_BACK)
             return tuple(Snapshot(n, c.id) for n in older if (c := self.branch.history.at(n)))
 
-        dated = ((c, self.written.get((c.note, c.line))) for c in claims if c.place is Place.SPAN)
+        notes = self.branch.notes
+        claims = [
+            c for c in claims if c.place is Place.SPAN and notes[c.note].note.kind != "context"
+        ]
+        dated = ((claim, self.written.get((claim.note, claim.line))) for claim in claims)
         return {c: own for c, written in dated if written and (own := below(written.position))}
 
     def _of_line(self, note: str, written: Written, is_at_base: bool) -> tuple[Snapshot, ...]:
@@ -156,7 +162,9 @@ def _changes_in(branch: Branch, new_commits: int) -> list[Change]:
 
 def _changes_since(branch: Branch, dates: _Dates) -> list[Change] | None:
     """Return what changed since the lines were written, or None if that is too much to sift."""
-    row = past.row_of(dates.snapshots(branch.claims)) + past.row_of(dates.just_before(branch.claims))
+    row = past.row_of(dates.snapshots(branch.claims)) + past.row_of(
+        dates.just_before(branch.claims)
+    )
     along = past.changes_along(branch.history, sorted(set(row)))
     found = [change for _, change in islice(along, _MOST_SIFTED + 1)]
     return found if len(found) <= _MOST_SIFTED else None

@@ -12,10 +12,14 @@ from cm_guard.staleness.rules.dependency import Dependency
 from cm_guard.staleness.rules.link import Link
 from cm_guard.staleness.rules.path import WHOLE, Path
 from cm_guard.staleness.rules.target import Target
+from cm_guard.staleness.rules.version import Version
 
 _ABOUT_TESTS = r"(?i)test|\bspecs?\b|fixture|mock|e2e|测试|テスト"
 _ABOUT_SAMPLES = r"(?i)example|sample|demo|playground|template|示例"
-_FOR_EXAMPLE = r"(?i)(?:\be\.g\b|for (?:example|instance)|\bexamples?\**:|such as|\blike\b|例如|比如)[^)）;。]{0,80}$"
+_FOR_EXAMPLE = (
+    r"(?i)(?:\be\.g\b|for (?:example|instance)|\bexamples?\**:|such as|\blike\b|例如|比如)"
+    r"[^)）;。]{0,80}$"
+)
 _BAD_EXAMPLE = r"(?i)\b(?:bad|wrong|never|avoid|don'?t|incorrect|anti-?pattern)\b|❌|错误示例|不要"
 _MAKES = r"\b(?:const|let|var|val|def|fn|func|fun|function|class|struct|interface|type|enum|as) +"
 
@@ -42,7 +46,9 @@ def _only_shares_a_name(note: ParsedNote, passage: Passage, claim: Claim, loss: 
     if not _is_sample_code(passage, claim):
         return False
     fence, name = note.fence(claim.line), re.escape(claim.reference.name)
-    is_its_own = re.search(rf"{_MAKES}{name}\b|\b{name} *:?= ", fence) and not _is_quoted(fence, loss)
+    is_its_own = re.search(rf"{_MAKES}{name}\b|\b{name} *:?= ", fence) and not _is_quoted(
+        fence, loss
+    )
     is_bad = re.search(_BAD_EXAMPLE, passage.lead + fence[: fence.find(passage.text)][-300:])
     return bool(is_its_own or is_bad or note.is_procedure or in_tests)
 
@@ -54,7 +60,9 @@ def _may_be_an_example(note: ParsedNote, passage: Passage, claim: Claim, loss: L
         return True
     if _is_sample_code(passage, claim):
         is_import = re.match(r"\s*(?:import|from|use)\b", passage.text)
-        return note.is_procedure or not (is_whole_path or is_import or _is_quoted(note.fence(claim.line), loss))
+        return note.is_procedure or not (
+            is_whole_path or is_import or _is_quoted(note.fence(claim.line), passage, loss)
+        )
     # A skill is often written for any project, so a mere name in it may be anyone's.
     is_named = distinctive(claim.text) or isinstance(claim.reference, Dependency | Argument)
     is_own_name = claim.place is Place.SPAN and not is_path and is_named
@@ -65,12 +73,14 @@ def _may_be_an_example(note: ParsedNote, passage: Passage, claim: Claim, loss: L
 def _is_sample_code(passage: Passage, claim: Claim) -> bool:
     """A drawn tree and a command to run are fenced too, and are meant as they stand."""
     is_run = passage.shell and isinstance(claim.reference, Target | Argument | Path)
-    is_setting = claim.reference.name.isupper()
+    is_setting = claim.reference.name.isupper() or isinstance(claim.reference, Version)
     return passage.fenced and not (passage.tree_path or is_run or is_setting)
 
 
-def _is_quoted(fence: str, loss: Loss) -> bool:
-    """Tell whether a fence names the file that lost the name, or repeats several of its lines."""
+def _is_quoted(fence: str, passage: Passage, loss: Loss) -> bool:
+    """Tell whether a fence names the file that lost the name, or repeats its lines."""
     lines = {line.strip() for line in fence.split("\n") if len(line.strip()) > 15}
     shared = lines & {line.strip() for line in loss.before.text.split("\n")}
-    return len(shared) > 1 or loss.path.rpartition("/")[2] in fence
+    return (
+        len(shared) > 1 or passage.text.strip() in shared or loss.path.rpartition("/")[2] in fence
+    )

@@ -18,8 +18,8 @@ from cm_guard.staleness.history.branch import Branch
 from cm_guard.staleness.model import POSSIBLY_CHANGED, Verdict
 
 # How many reviews of each rule one note shows.
-_MOST_SHOWN = {POSSIBLY_CHANGED.id: 4}
-_MOST_OF_OTHERS = 8
+_MOST_SHOWN = {POSSIBLY_CHANGED.id: 4, "looks-removed": 3}
+_MOST_OF_OTHERS = 10
 _redact = cache(secrets.redact)
 
 
@@ -39,6 +39,7 @@ class Problem(NamedTuple):
     path: str = ""
     state: str = ""
     strength: float = 0  # Of a note's reviews of one rule, only the strongest are shown.
+    by_words: bool = False  # It rests only on words that the line shares with the commit.
 
 
 def review(message: str) -> Verdict:
@@ -58,6 +59,9 @@ def unanswered(branch: Branch, problems: list[Problem]) -> list[Problem]:
         return read(acks.ack_file(branch.project, branch.notes[note].note))
 
     read = cache(lambda file: {ack._replace(date="") for ack in acks.read_acks(file)})
+    # Shared words add nothing to a named change by the same commit, answered or not.
+    named = {(p.note, p.line, p.position) for p in problems if p.text}
+    problems = [p for p in problems if not p.by_words or (p.note, p.line, p.position) not in named]
     in_order = sorted(problems, key=lambda problem: (problem.note, problem.line, problem.text))
     return [p for p in in_order if answer_to(branch, p) not in answers(p.note)]
 
@@ -105,6 +109,7 @@ def _finding(branch: Branch, problem: Problem, new_commits: int | None) -> Findi
         message=message,
         fix="",
         new=None if new_commits is None else problem.position < new_commits,
+        changed=problem.path,
         quote=branch.notes[problem.note].quote(problem.line),
     )
     if problem.verdict.breakage == POSSIBLY_CHANGED:
@@ -128,4 +133,6 @@ def _message(problem: Problem) -> str:
 def _remedy(problem: Problem) -> str:
     if problem.verdict.rewrite and problem.commit.id != PENDING:
         return "run `cm stale --fix`, or `cm ack {place}` if the line is still true"
+    if problem.verdict.level == "review":
+        return "read the line again, then edit it or run `cm ack {place}`"
     return "rewrite the line, or run `cm ack {place}` if it is still true"

@@ -29,7 +29,9 @@ def fix(project: Project, notes: Sequence[Note], window: Window) -> list[Problem
     for ref, history, group in by_branch(project, [n for n in notes if is_markdown(n.file.name)]):
         branch = Branch(project, history, group)
         problems = broken.problems(branch, commits_in(history, ref, window), window.base)
-        problems += line_numbers.moved(branch, None, [p for p in problems if p.verdict.new_path and p.verdict.rewrite])
+        problems += line_numbers.moved(
+            branch, None, [p for p in problems if p.verdict.new_path and p.verdict.rewrite]
+        )
         for note, own in groupby(unanswered(branch, problems), key=lambda problem: problem.note):
             done += _fix_note(project, branch.notes[note].note, list(own))
     return done
@@ -38,7 +40,12 @@ def fix(project: Project, notes: Sequence[Note], window: Window) -> list[Problem
 def _fix_note(project: Project, note: Note, problems: list[Problem]) -> list[Problem]:
     lines, done = Document(note.text).lines, []
     for number, group in groupby(problems, key=lambda problem: problem.line):
-        sure = [problem for problem in group if problem.verdict.rewrite]
+        on_line = list(group)
+        sure = [problem for problem in on_line if problem.verdict.rewrite]
+        # A context dates whole lines, so rewriting one would clear an error that is left in it.
+        left = [p for p in on_line if p.verdict.level == "error" and p not in sure]
+        if left and note.kind == "context":
+            continue
         if sure and (text := _replaced(lines[number - 1], sure)):
             lines[number - 1] = text
             done += sure

@@ -32,7 +32,8 @@ class ParsedNote:
 
     @property
     def live_lines(self) -> list[int]:
-        return [passage.line for passage in self.passages]
+        watch = [n + 1 for n in self.document.fields.get("watch", ())]
+        return watch + [passage.line for passage in self.passages]
 
     @property
     def tracks_work(self) -> bool:
@@ -58,6 +59,10 @@ class ParsedNote:
 
     def quote(self, line: int) -> str:
         return self.document.lines[line - 1].strip()
+
+    def raw_line(self, line: int) -> str:
+        """Return a line before redaction, to compare it with history. It is never shown."""
+        return self._lines[line - 1].strip()
 
     def line_id(self, line: int) -> str:
         """Identify a line as history and `origins.tsv` know it, before redaction."""

@@ -10,12 +10,19 @@ from cm_guard.base.words import words
 from cm_guard.contexts.state import State
 from cm_guard.git import quick
 
+# Stands among the removed words for a block comment that the change opens.
+_OPENS_COMMENT = b"/*"
+
 
 def nothing_to_check(state: State, head: str, staged: list[tuple[str, str]]) -> bool:
     if any(layout.is_markdown(path) for _, path in staged):
         return False
     removed = removed_words(staged)
     if removed and (not is_current(state) or cites_any(state, removed)):
+        return False
+    # A new file can be what a to-do asks for, and a block comment takes code out unseen.
+    added = (path.rpartition("/")[2].partition(".")[0] for status, path in staged if status == "A")
+    if _OPENS_COMMENT in removed or cites_any(state, set(words(os.fsencode(" ".join(added))))):
         return False
     state.harmless = commit_being_made(head)
     return True
@@ -26,7 +33,9 @@ def removed_words(staged: list[tuple[str, str]]) -> set[bytes]:
     if all(status == "A" or (status == "M" and layout.is_markdown(p)) for status, p in staged):
         return set()
     deleted = [os.fsencode(path) for status, path in staged if status == "D"]
-    return set(words(b" ".join([quick.staged_removals(), *deleted])))
+    lines = quick.staged_removals()
+    found = set(words(b" ".join([lines, *deleted])))
+    return found | {_OPENS_COMMENT} if b"\n+" in b"\n" + lines else found
 
 
 def remember(state: State, notes: list[str], cited: set[str]) -> None:
@@ -57,13 +66,18 @@ def commit_being_made(parent: str | None) -> str:
 
 
 def carry_marks_over(state: State, commit: str) -> bool:
-    """If the commit just made was harmless, let what was stale at its parent stand for it too."""
+    """Tell whether the marks that are shown can stay, since the commit just made was harmless.
+
+    They are not cached for it, so the next command works out its reviews.
+    """
     parent = state.shown.commit if state.shown else None
     harmless, state.harmless = state.harmless, ""
     if not parent or not harmless or harmless != commit_being_made(parent):
         return False
-    cache.keep(state.marks, commit, state.marks.get(parent))
-    return True
+    # Any commit can put back what an error misses.
+    notes = state.marks.get(parent)
+    entries = notes.values() if isinstance(notes, dict) else ()
+    return not any(mark.startswith("STALE") for *_, marks in entries for mark in marks.values())
 
 
 def is_root(commit: str | None, project_folder: str) -> bool:

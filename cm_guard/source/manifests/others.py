@@ -15,7 +15,9 @@ class GoMod(Manifest):
     files = r"go\.mod"
 
     def read_packages(self) -> Pairs:
-        return self.packages_in(re.sub(r"(?m)^module\b.*|^.*// indirect.*|//.*", "", self.source.text))
+        return self.packages_in(
+            re.sub(r"(?m)^module\b.*|^.*// indirect.*|//.*", "", self.source.text)
+        )
 
 
 class Composer(Structured):

@@ -5,15 +5,17 @@ from functools import cache
 from itertools import count
 
 from cm_guard.base import files
-from cm_guard.git.history import History
 from cm_guard.source.file import mentions
+from cm_guard.staleness.history.branch import Branch
 from cm_guard.staleness.history.line_origin import Snapshot
 from cm_guard.staleness.model import Claim
 
 
 class Rewordings:
-    def __init__(self, history: History) -> None:
-        self._history = history
+    def __init__(self, branch: Branch) -> None:
+        self._branch = branch
+        self._history = branch.history
+        self._uncommitted = cache(self._read_uncommitted)
         self._edit = cache(self._read_edit)
 
     def before(self, claim: Claim, position: int) -> Iterator[Snapshot]:
@@ -23,7 +25,12 @@ class Rewordings:
         def stating(lines: set[str]) -> set[str]:
             return {line for line in lines if all(mentions(line, piece) for piece in pieces)}
 
-        wordings = stating(self._edit(claim.note, position)[0])
+        removed, added = self._uncommitted(claim.note)
+        if self._branch.notes[claim.note].raw_line(claim.line) in added:
+            position = -1
+        else:
+            removed, _ = self._edit(claim.note, position)
+        wordings = stating(removed)
         for older in count(position + 1):
             if not wordings or not (commit := self._history.at(older)):
                 return
@@ -32,12 +39,21 @@ class Rewordings:
                 yield Snapshot(older, commit.id)
                 wordings = (wordings - added) | stating(removed)
 
+    def _read_uncommitted(self, note: str) -> tuple[set[str], set[str]]:
+        """Return the lines that the note's file lacks and has, beside its committed version."""
+        committed = next(self._history.objects.contents([self._history.files.get(note, "")]))
+        return _difference(files.lenient(committed), self._branch.notes[note].note.text)
+
     def _read_edit(self, note: str, position: int) -> tuple[set[str], set[str]]:
         """Return the lines that a commit took out of a note, and those that it put in."""
         commit = self._history.at(position)
         change = commit and next(self._history.changes([commit]))[1].get(note)
         if not change:
             return set(), set()
-        texts = map(files.lenient, self._history.objects.contents([change.old, change.new]))
-        old, new = ({line.strip() for line in text.split("\n")} for text in texts)
-        return old - new, new - old
+        old, new = map(files.lenient, self._history.objects.contents([change.old, change.new]))
+        return _difference(old, new)
+
+
+def _difference(*texts: str) -> tuple[set[str], set[str]]:
+    old, new = ({line.strip() for line in files.without_bom(text).split("\n")} for text in texts)
+    return old - new, new - old

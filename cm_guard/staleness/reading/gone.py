@@ -3,7 +3,10 @@
 import re
 
 # Between a word such as "removed" and a name, these start another thought.
-_TURN = r" (?:with|by|to|in|from|into|but|(?:us|call|set|run|see|need)(?:e?s|ing)?|before|after|when) |[.;:,] |→|->"
+_TURN = (
+    r" (?:with|by|to|in|from|into|but|before|after|when|(?:us|call|set|run|see|need)e?s?) "
+    r"|[.;:,] |→|->"
+)
 # "Removed the old `pay.py`", "(was `pay.py`)", "不再使用 `pay.py`".
 _SAID_BEFORE = (
     r"(?i)(?:\b(?:remov(?:ed?|ing)|delet(?:ed?|ing)|drop(?:ped)?|renam(?:ed?|ing)"

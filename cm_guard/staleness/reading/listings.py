@@ -7,7 +7,9 @@ from typing import NamedTuple
 from cm_guard.notes import markdown
 from cm_guard.staleness.reading.passages import Passage
 
-_PARTIAL = r"(?i)\be\.g\b|\betc\b|such as|for example|\blike\b|\.\.\.|…|\bothers\b|\bmore\b|例如|比如|等"
+_PARTIAL = (
+    r"(?i)\be\.g\b|\betc\b|such as|for example|\blike\b|\.\.\.|…|\bothers\b|\bmore\b|例如|比如|等"
+)
 _NAME = r"(?a)\w[\w.-]*"
 # The marks before an entry of a tree, a table or a list, and then its name.
 _ENTRY = rf"(?a)([\s│|├└─+\\]*(?:{markdown.BULLET})?)[*`\[\s]*([\w./-]+)"

@@ -7,28 +7,36 @@ from cm_guard.notes import markdown
 from cm_guard.staleness.reading.passages import Passage
 
 _OPEN_TITLE = r"""(?ix)
-    \bto.?dos?\b | \bnext\b(?!\.?js) | remaining | pending | \bplanned | roadmap | backlog | upcoming
-    | \bfuture\b | in.progress | in.flight | what.s\ left | left\ to | outstanding | follow.?ups?\b
-    | open\ (?:items|issues|work|tasks|prs|pull) | not\ (?:yet|done|started|implemented)
-    | unfinished | known\ (?:issues|gaps|bugs) | blockers
-    | 残り | 待办 | 待辦 | 待完成 | 待实现 | 待开发 | 下一步 | 后续 | 未完成 | 未实现 | 进行中 | 剩余 | 遗留 | 路线图 | 已知问题
-    | 次の | 残[っりタ作課] | 今後 | 未実装 | 計画中 | ロードマップ | pendientes | próxim[oa]s | 다음 | 남은
+    \bto.?dos?\b | \bnext\b(?!\.?js) | remaining | pending | \bplanned | roadmap | backlog
+    | upcoming | \bfuture\b | in.progress | in.flight | what.s\ left | left\ to | outstanding
+    | follow.?ups?\b | open\ (?:items|issues|work|tasks|prs|pull) | unfinished | blockers
+    | not\ (?:yet|done|started|implemented) | known\ (?:issues|gaps|bugs)
+    | 待办 | 待辦 | 待完成 | 待实现 | 待开发 | 下一步 | 后续 | 未完成 | 未实现 | 进行中 | 剩余
+    | 遗留 | 路线图 | 已知问题 | 次の | 残[っりタ作課] | 今後 | 未実装 | 計画中 | ロードマップ
+    | pendientes | próxim[oa]s | 다음 | 남은
 """
-_CLOSED_TITLE = r"(?i)\b(?:completed?|done|resolved|shipped|finished|non.goals|out of scope)\b|✅|完[成了]"
+_CLOSED_TITLE = (
+    r"(?i)\b(?:completed?|done|resolved|shipped|finished|non.goals|out of scope)\b|✅|完[成了]"
+)
 # Boxes under these are ticked anew for every change.
-_ROUTINE_TITLE = r"(?i)check.?list|before|review|verif|criteria|definition of|template|检查|清单|验收|チェック"
+_ROUTINE_TITLE = (
+    r"(?i)check.?list|before|review|verif|criteria|definition of|template|检查|清单|验收|チェック"
+)
 _SAYS_OPEN = r"""(?x)
     (?i: \bnot\ yet\b | \b(?:is|are|has|have)n.t\ (?:\w+\ ){1,2}yet\b | \bno\ (?:\w+\ ){1,3}yet\b
        | \bnot\ (?:implemented|started|merged)\b | \bstill\ (?:needs?|open|missing|to\ do)\b
        | \bcoming\ soon | \((?:planned|pending|future|in\ progress)\) | \b(?:is|are)\ planned\b
-       | \bneeds?\ to\ be\ (?:implemented|added|written|built) | \ba\ future\b
+       | \bneeds?\ to\ be\ (?:implemented|added|written|built)
        | \b(?:open|draft|pending|unmerged)\ (?:PR|pull\ request)\b
-       | \b(?:PR|pull\ request)\ \[?\#\d+.{0,60}\b(?:open|pending|awaiting|in\ review|failing|blocked)\b
+       | \b(?:PR|pull\ request)\ \[?\#\d+ .{0,80}
+         \b(?:open|pending|awaiting|in\ review|failing|blocked)\b
        | ^\W*(?:next|remaining|todo)(?:\ steps?|\ up)?\**: )
-    | \bWIP\b | [⏳🚧🔜⬜] | 尚未 | 还没 | 暂未 | 待实现 | 待开发 | 待合并 | 未实现 | 计划中 | 开发中
-    | 未実装 | 計画中 | 構築中 | 残りは
+    | \bWIP\b | [⏳🚧🔜⬜] | 尚未 | 还没 | 暂未 | 待实现 | 待开发 | 待合并 | 未实现 | 计划中
+    | 开发中 | 未実装 | 計画中 | 構築中 | 残りは
 """
-_SAYS_DONE = r"✅|✓|✔|~~|\b(?:DONE|COMPLETED?|FIXED)\b|(?i:[(*](?:done|completed?|fixed)\b)|已完成|完了|済"
+_SAYS_DONE = (
+    r"✅|✓|✔|~~|\b(?:DONE|COMPLETED?|FIXED)\b|(?i:[(*](?:done|completed?|fixed)\b)|已完成|完了|済"
+)
 
 
 def open_items(passages: Sequence[Passage], *, tracks_work: bool) -> Iterator[Passage]:

@@ -17,7 +17,16 @@ _RUNTIME = r"(?i:python|go|java|jdk|node)(?=\d)"
 _NUMBERED = rf"(?a)(?<![\w.@/-])({_RUNTIME}|{PACKAGE}\b|端口){JOINED_TO}{DOTTED_NUMBER}"
 # A line of a manifest: `"react": "^18.2"`, `clap = "4.1"` or `lxml>=5.0`.
 _REQUIREMENT = r"\s*\"?[\w@/.-]+(?:\": \"| = \"|[=>]=)[~^]?\d+\.\d"
-_ALIASES = {"golang": "go", "jdk": "java", "msrv": "rust", "rust-toolchain.toml": "rust", "rust-toolchain": "rust", ".nvmrc": "node", "edition": "rust", "端口": "port"}
+_ALIASES = {
+    "golang": "go",
+    "jdk": "java",
+    "msrv": "rust",
+    "rust-toolchain.toml": "rust",
+    "rust-toolchain": "rust",
+    ".nvmrc": "node",
+    "edition": "rust",
+    "端口": "port",
+}
 # A number after one of these is a setting's value, and no version.
 SETTINGS = ("port", "timeout", "limit", "retries", "ttl", "threshold", "interval", "workers")
 
@@ -47,5 +56,11 @@ def versioned(line: Line) -> list[tuple[str, str, str]]:
         for word, name, number in numbered(line)
         # `gin-gonic/gin v1.10.1` is no path.
         if name not in (*SETTINGS, "version")
-        and may_be_package(name if name in _ALIASES.values() else word.rpartition("/")[2] if "." in number else word)
+        and may_be_package(
+            name
+            if name in _ALIASES.values()
+            else word.rpartition("/")[2]
+            if "." in number
+            else word
+        )
     ]

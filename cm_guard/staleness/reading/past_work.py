@@ -9,13 +9,17 @@ from cm_guard.notes.kinds import Kind, Note
 
 _DAY = r"20\d\d-\d\d-\d\d"
 _DATED_FILE = r"(?i)20\d\d[-_]?[01]\d[-_]?[0-3]\d[^/]*$|(?:^|/)(?:change_?log|history|journal)\.md$"
-_ARCHIVED_FILE = r"(?i)(?:^|/)(?:archive[ds]?|journals?|legacy|old|deprecated|obsolete)/(?!(?:AGENTS|CLAUDE|GEMINI)\.md)[^/]*$"
+_ARCHIVED_FILE = (
+    r"(?i)(?:^|/)(?:archive[ds]?|journals?|legacy|old|deprecated|obsolete)/"
+    r"(?!(?:AGENTS|CLAUDE|GEMINI)\.md)[^/]*$"
+)
 _LOG_TITLE = (
     r"change ?log|release notes|\b(?:session|work|progress) log"
     r"|^\W*(?:(?:version|change|revision|release|update|session|commit|project|work|task|issue"
     r"|phase|development|implementation|migration|recent|fix) )?history\W*$"
     r"|evolution of|\btimeline\b|経緯|履歴|演进|演变"
-    r"|^\W*(?:removed|deleted|deprecated)(?:\W*$| (?:in|from|since|\w+s)\b)|(?:files?|code) (?:removed|deleted)"
+    r"|^\W*(?:removed|deleted|deprecated)(?:\W*$| (?:in|from|since|\w+s)\b)"
+    r"|(?:files?|code) (?:removed|deleted)"
     r"|(?:更新|变更|修改|开发|工作)(?:日志|记录|历史)|历史记录|已删除|已移除|已废弃"
 )
 # What is done is part of a handoff's message, but in a standing note it is history.
@@ -39,6 +43,8 @@ _DONE_LINE = (
     rf"[\s>*+|\d.-]*?(?:{markdown.TICKED}|{_CHECK_MARK}|\**\[?(?P<day>{_DAY})"
     rf"|(?!Remov|Delet|Renam){_DID})"
 )
+# Beside these a date says when the state was last written down.
+_AS_OF = r"current|status|\bstate\b|as of|\bnext\b|to.?do|当前|现状|現在|待办"
 # A decision stands until it is changed, however old it is.
 _DECISION = r"(?i)decision|decided|决策|决定"
 # The level of "no such section is open", which any heading is above.
@@ -129,6 +135,7 @@ def _opens_log(heading: str, title: str, kind: Kind) -> bool:
         return False
     # A date in the title says when the note was written, and below it that the note is a diary.
     dated = heading != title and re.search(_DAY, heading) and not re.search(_DECISION, title)
+    dated = dated and not re.search(_AS_OF, heading)
     return bool(dated or re.search(_DONE_TITLE, heading))
 
 

@@ -34,8 +34,10 @@ _IGNORED = frozenset(map(_stem, _COMMON.split()))
 @lru_cache(maxsize=2**16)
 def of_name(name: str) -> frozenset[str]:
     """Return the stem of each word of a name. One of several words is a term too, after a `=`."""
-    parts = [part.lower() for part in identifiers.parts(name)] or [name]
-    found = {_stem(part) for part in parts if len(part) > 2 and not part.isdigit()} - _IGNORED
+    written = identifiers.parts(name) or [name]
+    parts = [part.lower() for part in written]
+    telling = (p for p in written if (len(p) > 2 or name.isupper()) and not p.isdigit())
+    found = {_stem(part.lower()) for part in telling} - _IGNORED
     if len(parts) > 1:
         found.add("=" + "".join(parts))
     return frozenset(found)

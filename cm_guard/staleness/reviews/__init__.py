@@ -14,7 +14,14 @@ from cm_guard.staleness.reviews import (
 )
 from cm_guard.staleness.reviews.scope import Scope
 
-BREAKAGES = (done_work.DONE, counts.CHANGED, lists.CHANGED, ranking.RETIRED, dead_links.DEAD, POSSIBLY_CHANGED)
+BREAKAGES = (
+    done_work.DONE,
+    counts.CHANGED,
+    lists.CHANGED,
+    ranking.RETIRED,
+    dead_links.DEAD,
+    POSSIBLY_CHANGED,
+)
 
 # The most commits whose diffs are read for changed behaviour.
 _MOST_READ = 100

@@ -17,7 +17,6 @@ from cm_guard.staleness.reviews.scope import Scope
 from cm_guard.staleness.rules.path import END_BELOW_NOTE, Path
 from cm_guard.staleness.rules.symbol import Symbol
 
-
 # Beside the scores of `ranking.py`: a changed definition says more than a changed file.
 _REDEFINED, _EDITED = 2.0, 1.0
 

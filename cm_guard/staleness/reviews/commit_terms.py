@@ -23,6 +23,7 @@ _WEIGHTS = {
     "lost": 0.6,  # The file no longer has it at all.
     "gained": 0.4,
 }
+_TINY = 16
 _MOST_FILES = 60
 _LARGEST_FILE = 200_000
 
@@ -46,7 +47,9 @@ class CommitTerms:
         subject, _, body = scope.message(position).partition("\n")
         self.places["subject"], self.places["body"] = terms.of(subject), terms.of(body)
 
-        self.size = len(self._all)
+        # A large commit shares words with any line, and in a tiny one each word counts.
+        size = len(self._all)
+        self.focus: float = max(_TINY / max(size, 6), 1) / (1 + size / 200) ** 0.2
         self.state = fingerprint(b" ".join(sorted(self._changed_names)).decode(errors="replace"))
         self.strengths: Counter[str] = Counter()
         for place, found in self.places.items():

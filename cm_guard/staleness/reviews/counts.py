@@ -22,12 +22,31 @@ _TEST = re.compile(
     rb"(?m)^[ \t]*(?:(?:async )?def test|func [Tt]est|(?:it|test)(?:\.each)?[( ]['\"`\[]"
     rb"|#\[(?:\w+::)?test|@Test|\[(?:Fact|Test|Theory)|TEST(?:_F|_CASE)?\()"
 )
-# `@mcp.tool(` or `server.registerTool(` or `class ReadTool`, for the noun "tool".
-_REGISTRATION = r"(?mi)^[ \t]*(?:@(?:\w+\.)?{0}\b|(?:\w+\.)?(?:register|add)_?{0}\(|\w+\.{0}\(|(?:\w+ )*class \w+{0}\b)"
-_REGISTERED = """
-    tool command route resource prompt task handler hook mixin provider adapter service model
-    controller plugin agent parser rule
-""".split()
+# For the noun "tool": `@mcp.tool(`, `server.registerTool(`, `server.tool(` or `class ReadTool`.
+_REGISTRATION = (
+    r"(?mi)^[ \t]*(?:@(?:\w+\.)?{0}\b|(?:\w+\.)?(?:register|add)_?{0}\(|\w+\.{0}\("
+    r"|(?:\w+ )*class \w+{0}\b)"
+)
+_REGISTERED = [
+    "tool",
+    "command",
+    "route",
+    "resource",
+    "prompt",
+    "task",
+    "handler",
+    "hook",
+    "mixin",
+    "provider",
+    "adapter",
+    "service",
+    "model",
+    "controller",
+    "plugin",
+    "agent",
+    "parser",
+    "rule",
+]
 # More changed files than this are not read for the sake of a number.
 _MOST_READ = 300
 # From this number on, a count that was a little off is still no coincidence.
@@ -71,7 +90,9 @@ def _in_folders(
     change = difference(now - then, then - now)
     message = f"`{count.text}`: `{folder}` went from {len(then)} to {len(now)}; it {change}"
     verdict = Verdict(CHANGED, message, "review")
-    return scope.problem(line, count.text, verdict, position, path=folder + name, state=str(len(now)))
+    return scope.problem(
+        line, count.text, verdict, position, path=folder + name, state=str(len(now))
+    )
 
 
 def _folders_meant(scope: Scope, passage: Passage, count: Count) -> Iterator[tuple[str, bool]]:
@@ -101,7 +122,7 @@ def _ways_to_count(scope: Scope, folder: str, position: int, count: Count) -> di
 
 
 class _InCode:
-    """Counts of what code declares line by line: tests, and what a decorator or a call registers."""
+    """Counts of what code declares line by line: tests, and things that it registers."""
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
@@ -120,7 +141,9 @@ class _InCode:
         # The number is of one file or folder that changed, or of the whole project.
         places = {"", *growth, *(posixpath.dirname(path) + "/" for path in growth)}
         named = {p for p in places if p and posixpath.basename(p.rstrip("/")) in passage.text}
-        for place in sorted(named or {""} if noun == "test" else places, key=lambda p: (-len(p), p)):
+        for place in sorted(
+            named or {""} if noun == "test" else places, key=lambda p: (-len(p), p)
+        ):
             more = sum(n for path, n in growth.items() if path.startswith(place))
             then = sum(n for path, n in now.items() if path.startswith(place)) - more
             # A runner counts each case of a parametrised test.
@@ -131,7 +154,9 @@ class _InCode:
         else:
             return None
         changes = enumerate(self.scope.history.newest(seen))
-        position, path = next((n, p) for n, (_, own) in changes for p in own if p in growth and p.startswith(place))
+        position, path = next(
+            (n, p) for n, (_, own) in changes for p in own if p in growth and p.startswith(place)
+        )
         message = f"`{count.text}`: the code declared {then} then, and {then + more} now"
         verdict = Verdict(CHANGED, message, "review")
         return self.scope.problem(line, count.text, verdict, position, path=path, state=str(more))
@@ -142,14 +167,18 @@ class _InCode:
         old = {c.path: c.old for _, own in history.newest(seen) for c in own.values()}
         changes = [Change(p, old[p], history.files.get(p, "")) for p in old if counts_in(p)]
         edits = self.scope.branch.edits(changes if len(changes) <= _MOST_READ else [])
-        found = {a.path: len(pattern.findall(b.data)) - len(pattern.findall(a.data)) for a, b in edits}
+        found = {
+            a.path: len(pattern.findall(b.data)) - len(pattern.findall(a.data)) for a, b in edits
+        }
         return Counter({path: more for path, more in found.items() if more})
 
     def _count(self, pattern: re.Pattern[bytes]) -> dict[str, int]:
         history = self.scope.history
         paths = list(filter(_counts_in(pattern), history.files))
         contents = history.objects.contents(history.files[path] for path in paths)
-        return {p: len(pattern.findall(data or b"")) for p, data in zip(paths, contents, strict=True)}
+        return {
+            p: len(pattern.findall(data or b"")) for p, data in zip(paths, contents, strict=True)
+        }
 
 
 def _counts_in(pattern: re.Pattern[bytes]) -> Callable[[str], bool]:

@@ -16,6 +16,8 @@ DEAD = Breakage("dead-link", "breaks", "The right target, or no link.")
 def doubts(scope: Scope) -> Iterator[Problem]:
     branch = scope.branch
     claims = [claim for claim in branch.claims if isinstance(claim.reference, Link)]
+    # A context often links to what its work will make.
+    claims = [claim for claim in claims if branch.notes[claim.note].note.kind != "context"]
     if scope.new_only:
         claims = [c for c in claims if scope.seen(c.note, c.line) < scope.new_commits]
     found = search.best(branch, {claim.reference: claim.reference.needs for claim in claims})

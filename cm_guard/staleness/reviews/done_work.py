@@ -12,7 +12,7 @@ from cm_guard.notes import markdown
 from cm_guard.source.paths import is_code, is_test
 from cm_guard.staleness.findings import Problem
 from cm_guard.staleness.history import search
-from cm_guard.staleness.model import Breakage, Claim, Found, Match, Verdict
+from cm_guard.staleness.model import Breakage, Claim, Found, Match, Reference, Verdict
 from cm_guard.staleness.reading import terms
 from cm_guard.staleness.reading.open_items import open_items
 from cm_guard.staleness.reading.passages import Passage
@@ -32,10 +32,17 @@ _REACH = 150
 # A commit that changes more files has everyone's words.
 _MOST_PATHS = 80
 # Only an item that has such a word is done by a fix or a refactoring.
-_UPKEEP = r"(?i)fix|bug|issue|error|fail|refactor|test|remov|clean|split|extract|migrat|修|重构|问题|测试"
+_UPKEEP = (
+    r"(?i)fix|bug|issue|error|fail|refactor|test|remov|clean|split|extract|migrat|修|重构|问题|测试"
+)
 _VERSION = r"(?<![\d.])(\d+\.\d+\.\d+)(?![\d-]|\.\d)"
-_RELEASE = rf"(?i)(?:\b(?:release|version|prepare)\w*\b|发布|版本|^(?:\w+: )?)\W*(?:to )?v?{_VERSION}"
-_CURRENT = rf"(?i)(?:(?:current|latest) (?:release|version)|\bis (?:now )?at\b|^\W*(?:status|version)|当前版本|最新版本).{{0,30}}?{_VERSION}"
+_RELEASE = (
+    rf"(?i)(?:\b(?:release|version|prepare)\w*\b|发布|版本|^(?:\w+: )?)\W*(?:to )?v?{_VERSION}"
+)
+_CURRENT = (
+    r"(?i)(?:(?:current|latest) (?:release|version)|\bis (?:now )?at\b|^\W*(?:status|version)"
+    rf"|当前版本|最新版本).{{0,30}}?{_VERSION}"
+)
 
 
 class _Evidence(NamedTuple):
@@ -115,15 +122,17 @@ class _Judge:
                     message = f"`{claim.text}` was defined since, in {path}"
                     yield _Evidence(1.5, position, message, path)
 
-    def _find_definitions(self, path: str) -> dict[object, Found]:
+    def _find_definitions(self, path: str) -> dict[Reference, Found]:
         note = self.scope.branch.notes[path]
         lines = {item.line for item in open_items(note.passages, tracks_work=note.tracks_work)}
         wanted = (c.reference for c in note.claims if c.line in lines and c.place is Place.SPAN)
-        symbols = {r: Match.DEFINED for r in wanted if isinstance(r, Symbol)}
-        return dict(search.best(self.scope.branch, symbols).items())
+        symbols: dict[Reference, Match] = {
+            r: Match.DEFINED for r in wanted if isinstance(r, Symbol)
+        }
+        return search.best(self.scope.branch, symbols)
 
     def _defining(self, symbol: Symbol, path: str, seen: int) -> int:
-        """Return the position of the commit that brought a name that was new to its files, or -1."""
+        """Return the position of the commit that brought a name, or -1 if that only moved."""
         commits = enumerate(changes for _, changes in self.history.newest(seen))
         for position, changes in reversed([(n, own) for n, own in commits if path in own]):
             for old, new in self.scope.branch.edits([changes[path]]):
@@ -145,7 +154,10 @@ class _Judge:
         about_documents = re.search(r"(?i)\bdoc|readme|文档", text)
         about_upkeep = about_documents or re.search(_UPKEEP, f"{item.heading} {text}")
         ordered = later[::-1]
-        for tried, position in (*enumerate(ordered[:_REACH], 1), *((_REACH, p) for p in ordered[_REACH:][-_REACH:])):
+        for tried, position in (
+            *enumerate(ordered[:_REACH], 1),
+            *((_REACH, p) for p in ordered[_REACH:][-_REACH:]),
+        ):
             work = self._work(position)
             if not work.has_code and not about_documents:
                 continue
@@ -156,7 +168,9 @@ class _Judge:
             for words in wordings:
                 yield from self._matches(words, work, position, tried)
 
-    def _matches(self, words: set[str], work: _Work, position: int, tried: int) -> Iterator[_Evidence]:
+    def _matches(
+        self, words: set[str], work: _Work, position: int, tried: int
+    ) -> Iterator[_Evidence]:
         for path, name in work.added.items():
             share = self._share(name, words) if name <= words else 0
             if share >= _ENOUGH and (share == 1 or self._is_no_chance(name, tried)):

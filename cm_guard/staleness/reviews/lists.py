@@ -16,7 +16,7 @@ from cm_guard.staleness.reviews.scope import Scope, listed
 CHANGED = Breakage("list-changed", "changes", "Add or drop the members in the message.")
 
 # A list that had less than this share of a folder was a selection.
-_FULL = 0.7
+_FULL, _FULL_UNNAMED = 0.6, 0.75
 
 
 def doubts(scope: Scope) -> Iterator[Problem]:
@@ -46,8 +46,9 @@ def _compare(
     # The finding stands at the last entry, where a new one would go.
     line = max(listing.lines[name] for name in had & listing.lines.keys())
     nearby = scope.branch.notes[note].document.lines[max(0, line - 40) : line + 20]
-    known = had | set(map(key, re.findall(r"[\w.-]+", "".join(nearby), re.ASCII)))
-    added = {name for name in now if key(name) not in known}
+    words = set(re.findall(r"[\w.-]*\w", "".join(nearby), re.ASCII))
+    known = had | listing.lines.keys() | {key(word) for word in words if "." not in word}
+    added = {name for name in now - words if key(name) not in known}
     # An entry with a line of its own is a path, and has its own finding.
     lost = (had & listing.lines.keys()) - set(map(key, now)) if listing.on_one_line else set()
     gone = {name for name in then if key(name) in lost}
@@ -55,7 +56,10 @@ def _compare(
         return None
     position, name = min((scope.folders.came_or_went(folder + name), name) for name in added | gone)
     message = f"this list matched `{folder or './'}`, which {difference(added, gone)}"
-    verdict, state = Verdict(CHANGED, message, "review"), fingerprint(",".join(sorted(added | gone)))
+    verdict, state = (
+        Verdict(CHANGED, message, "review"),
+        fingerprint(",".join(sorted(added | gone))),
+    )
     return scope.problem((note, line), folder or "./", verdict, position, folder + name, state)
 
 
@@ -80,7 +84,9 @@ def _matching(
         sorts &= {"/"}
     then, now = ({n for n in side if _sort(n) in sorts and not is_boilerplate(n)} for side in sides)
     had = set(map(key, then))
-    is_full = had and len(had & listing.lines.keys()) >= len(had) * _FULL
+    is_full = had and len(had & listing.lines.keys()) >= len(had) * (
+        _FULL if is_named else _FULL_UNNAMED
+    )
     return (folder, then, now) if is_full and now else None
 
 

@@ -16,17 +16,17 @@ from cm_guard.staleness.reviews.scope import Scope, listed
 RETIRED = Breakage("looks-removed", "removes", "What the code does now.")
 
 # The score from which a line is a review on the day of a commit, and from which that lasts.
-_ENOUGH, _LASTING = 2.1, 3.0
+_ENOUGH, _LASTING = 2.3, 3.2
 _BEST_TERMS = 7
 _BEST_LINES = 4
 # A line about something that was removed has this share of the words for it.
-_SHARE = 0.4
+_SHARE = 0.5
 # The most commits that are read for saying that they remove something.
 _MOST_RETIRING = 15
 # The group is what goes.
 _RETIRES = r"""(?ix)
     (?: \b(?:remov(?:e[sd]?|ing)|drop(?:s|ped)?|delet(?:e[sd]?|ing)|retires?|replac(?:e[sd]?|ing)
-          |(?:migrate|switch)\ from|renames?|no\ longer)\b | 移除|去除|删除|去掉|废弃|废除 )
+          |(?:migrate|switch)\ from|no\ longer)\b | 移除|去除|删除|去掉|废弃|废除 )
     ((?:(?!\ (?:with|to|from|in|and|for|when|after|on)\ )[^,;，；(\n])+)
 """
 
@@ -51,8 +51,10 @@ def doubts(scope: Scope, reach: dict[str, int]) -> Iterator[Problem]:
 
 
 def retired(scope: Scope) -> Iterator[Problem]:
-    """Yield the lines about something that a commit both says it removes, and takes out of a file."""
-    said = {n: gone for n in range(scope.depth) if scope.history.at(n) and (gone := _gone(scope, n))}
+    """Yield the lines about something that a commit says it removes, and takes out of a file."""
+    said = {
+        n: gone for n in range(scope.depth) if scope.history.at(n) and (gone := _gone(scope, n))
+    }
     if not said:
         return
     notes = [_Lines(note) for note in scope.branch.notes.values() if not note.is_procedure]
@@ -64,7 +66,7 @@ def retired(scope: Scope) -> Iterator[Problem]:
     likeliest = sorted(((likelihood(n), -n) for n in said), reverse=True)[:_MOST_RETIRING]
     for position in sorted(-n for overlap, n in likeliest if overlap):
         commit = CommitTerms(scope, position, wanted)
-        gone = said[position] & commit.places["lost"]
+        gone = said[position] & commit.places["lost"] - commit.places["added line"]
         for lines in notes if gone else ():
             about = lines.having_most_of(said[position])
             for ranked in lines.ranked(commit):
@@ -75,7 +77,9 @@ def retired(scope: Scope) -> Iterator[Problem]:
 
 def _gone(scope: Scope, position: int) -> set[str]:
     phrases = re.findall(_RETIRES, scope.commit(position).subject)
-    return terms.of(" ".join(phrases)) - terms.of("unused dead deprecated legacy obsolete redundant")
+    return terms.of(" ".join(phrases)) - terms.of(
+        "unused dead deprecated legacy obsolete redundant"
+    )
 
 
 class _Lines:
@@ -112,17 +116,17 @@ class _Lines:
         found = []
         for line, weights in shared.items():
             best = sorted(weights, reverse=True)[:_BEST_TERMS]
-            score = math.fsum(weight for weight, _ in best)
-            if score >= _ENOUGH and (score := score * self._discount(line, commit)) >= _ENOUGH:
+            score = math.fsum(weight for weight, _ in best) * commit.focus
+            if score >= _ENOUGH and (score := score * self._discount(line)) >= _ENOUGH:
                 found.append(_Ranked(score, line, [term for _, term in best]))
         return sorted(found, reverse=True)
 
-    def _discount(self, line: int, commit: CommitTerms) -> float:
-        """A long line and a large commit share more by chance. Samples and headings claim little."""
+    def _discount(self, line: int) -> float:
+        """A long line shares more by chance. Samples and headings claim little."""
         passage = self._note.passage(line)
         is_minor = (passage.fenced and not passage.tree_path) or passage.text.startswith("#")
-        by_chance: float = max(len(self._note.terms[line]) / 6, 1) ** 0.1 * (1 + commit.size / 200) ** 0.2
-        return (0.6 if is_minor else 1) / by_chance
+        length: float = max(len(self._note.terms[line]) / 6, 1) ** 0.1
+        return (0.6 if is_minor else 1) / length
 
     def problem(
         self, scope: Scope, position: int, commit: CommitTerms, ranked: _Ranked, breakage: Breakage
@@ -136,4 +140,4 @@ class _Lines:
             message = f"a commit about {listed(names)} removed something from {file}"
         verdict = Verdict(breakage, message, "review")
         found = scope.problem((self.path, ranked.line), "", verdict, position, file, commit.state)
-        return found._replace(strength=ranked.score)
+        return found._replace(strength=ranked.score, by_words=True)

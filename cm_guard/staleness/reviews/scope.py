@@ -48,8 +48,9 @@ class Scope:
         An edit to a line, or a squash, doesn't mean that anyone counted again.
         """
         seen = self.seen(note, line)
+        is_exact = self.new_only or self.branch.notes[note].note.kind == "context"
         earlier = (n for back in _EARLIER if (n := seen + back) <= self.depth)
-        return [n for n in (seen, *(() if self.new_only else earlier)) if n and self.history.at(n)]
+        return [n for n in (seen, *(() if is_exact else earlier)) if n and self.history.at(n)]
 
     @cached_property
     def depth(self) -> int:
@@ -71,10 +72,18 @@ class Scope:
     def _message(self, position: int) -> str:
         """Return what a commit says. A merge also says what a squash of its commits would."""
         commit = self.commit(position)
-        return "\n".join([commit.message, *(f"* {c.subject}" for c in self.history.merged_by(commit))])
+        return "\n".join(
+            [commit.message, *(f"* {c.subject}" for c in self.history.merged_by(commit))]
+        )
 
     def problem(
-        self, line: NoteLine, text: str, verdict: Verdict, position: int, path: str = "", state: str = ""
+        self,
+        line: NoteLine,
+        text: str,
+        verdict: Verdict,
+        position: int,
+        path: str = "",
+        state: str = "",
     ) -> Problem:
         commit = self.commit(position)
         return Problem(*line, text, verdict, commit, position, path, state)

@@ -148,7 +148,9 @@ class _InString(Symbol):
     """A path as the program itself spells it."""
 
     def match_code(self, source: Source, wanted: Match) -> Match:
-        is_program = source.language.name not in ("settings", "markup") and "json" not in source.path
+        is_program = (
+            source.language.name not in ("settings", "markup") and "json" not in source.path
+        )
         has_it = is_program and self.name in source.text and not is_test(source.path)
         return Match.DEFINED if has_it and mentions(source.code, self.name) else Match.ABSENT
 

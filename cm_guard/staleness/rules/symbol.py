@@ -146,6 +146,8 @@ class Symbol(Reference):
         if self.owner:
             if loss.now == Match.USED:
                 return None
+            if self._went_to_another_type(loss):
+                return "error"
             return "review" if self.owner[0].isupper() and self._kept_in_use(loss) else "error"
         if kind in ("", "string", "field") or self._kept_in_use(loss):
             return None
@@ -169,6 +171,13 @@ class Symbol(Reference):
         # A word inside a longer string, such as a URL or a message, shows little.
         was_meant = loss.held == Match.USED or kind == "string"
         return "error" if was_meant and not re.search(_FORBIDS, loss.line) else "review"
+
+    def _went_to_another_type(self, loss: Loss) -> bool:
+        """Tell whether the owner stays, has no base, and its member is now another type's."""
+        heads = list(lines_with(loss.after.code_without_strings, self.owner))
+        is_plain = any(re.fullmatch(rf"(?:\w+ )*class {self.owner} ?[:{{]", head) for head in heads)
+        others = {found.parent for found in loss.after.definitions_of(self.name)}
+        return is_plain and bool(others - {""})
 
     def _is_read_from_outside(self, loss: Loss) -> bool:
         """Tell whether the constant only held the environment variable of its name."""
@@ -205,9 +214,9 @@ def _quoted(name: str) -> list[str]:
 
 def _symbols_in(fragment: Fragment, *, fenced: bool) -> list[tuple[str, Symbol]]:
     text, in_span = fragment.text, fragment.place is Place.SPAN
-    if option := in_span and re.fullmatch(r"(\w+): [\w\"'.-]+", text):
-        if distinctive(option[1]):
-            return [(option[1], Symbol(option[1], needs=Match.USED))]
+    option = in_span and re.fullmatch(r"(\w+): [\w\"'.-]+", text)
+    if option and distinctive(option[1]):
+        return [(option[1], Symbol(option[1], needs=Match.USED))]
     if in_span and re.fullmatch(_HYPHENATED, text):
         is_style = re.fullmatch(_NAMING_STYLE, text)
         return [] if is_style else [(text, Symbol(text, needs=Match.MENTIONED))]

@@ -11,7 +11,7 @@ from cm_guard.staleness.reading.line import Line
 from cm_guard.staleness.reading.tokens import Place, distinctive
 from cm_guard.staleness.rules.symbol import Symbol
 
-CHANGED = Breakage("value-changed", "changes", "The value in the message.")
+CHANGED = Breakage("value-changed", "changes", "`cm stale --fix` writes it.")
 
 SAME_VALUE, OTHER_VALUE = Match.DEFINED, Match.USED
 

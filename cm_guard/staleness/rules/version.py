@@ -12,7 +12,7 @@ from cm_guard.staleness.reading.line import Line
 from cm_guard.staleness.reading.tokens import Place
 from cm_guard.staleness.rules.value import OTHER_VALUE, SAME_VALUE, became, is_same
 
-CHANGED = Breakage("version-changed", "changes", "The version in the message.")
+CHANGED = Breakage("version-changed", "changes", "`cm stale --fix` writes it.")
 
 _OWN_VERSION = (
     r"(?ai)(?:(?:\b(?:current|project|package|app|the) |^\W*)version|(?:当前|项目|^\W*)版本号?)"
