@@ -12,6 +12,7 @@ from cm_guard.source import Definition, languages, shapes, syntax
 from cm_guard.source.languages.language import SLASH_COMMENT
 from cm_guard.source.outline import outline, parents, skeleton
 
+_CLASS = re.compile(rb"\n(?:[a-z]+ ){0,3}class (\w+)")
 _QUOTES = (b'"""', b"'''")
 
 
@@ -62,6 +63,12 @@ class Source:
     def _distinct(self) -> set[bytes]:
         return set(self._paragraphs)
 
+    @cached_property
+    def _classes(self) -> dict[bytes, bytes]:
+        """The text after each class's name, in a file that has several."""
+        pieces = _CLASS.split(b"\n" + self.data) if self.data.count(b"class ") > 1 else []
+        return dict(zip(pieces[1::2], pieces[2::2], strict=True))
+
     def _lines_not_shared(self, other: "Source") -> Counter[bytes]:
         """Count the lines of the paragraphs that another version lacks, or has less often."""
         # Most paragraphs are in both, and there are far fewer of them than lines.
@@ -76,6 +83,10 @@ class Source:
         # Lines are counted, because two classes can have the same first line for a method.
         own, others = self._lines_not_shared(other), other._lines_not_shared(self)
         lines = {line for line, count in own.items() - others.items() if count > others[line]}
+        # A member that went to another class has the same lines as before.
+        for name, body in self._classes.items():
+            if other._classes.get(name, body) != body:
+                lines |= set(body.split(b"\n")) - set(other._classes[name].split(b"\n"))
         # A new block comment takes lines out of the code without changing them.
         openers = (line for line in others.keys() - own.keys() if _opens_comment(line.strip()))
         if any(b"\n%b\n" % line not in self.data for line in openers):

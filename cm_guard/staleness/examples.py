@@ -47,7 +47,7 @@ def _only_shares_a_name(note: ParsedNote, passage: Passage, claim: Claim, loss: 
         return False
     fence, name = note.fence(claim.line), re.escape(claim.reference.name)
     is_its_own = re.search(rf"{_MAKES}{name}\b|\b{name} *:?= ", fence) and not _is_quoted(
-        fence, loss
+        fence, passage, loss
     )
     is_bad = re.search(_BAD_EXAMPLE, passage.lead + fence[: fence.find(passage.text)][-300:])
     return bool(is_its_own or is_bad or note.is_procedure or in_tests)

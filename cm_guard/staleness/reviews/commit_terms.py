@@ -5,8 +5,11 @@ import re
 from collections import Counter
 
 from cm_guard.base.words import words
+from cm_guard.source import languages
 from cm_guard.source.comparison import fingerprint
 from cm_guard.source.file import Source
+from cm_guard.source.languages.rough import SETTINGS
+from cm_guard.source.manifests import is_manifest
 from cm_guard.source.paths import is_code, is_sample, is_test
 from cm_guard.staleness.reading import terms
 from cm_guard.staleness.reviews.scope import Scope
@@ -23,7 +26,7 @@ _WEIGHTS = {
     "lost": 0.6,  # The file no longer has it at all.
     "gained": 0.4,
 }
-_TINY = 16
+_TINY = 22
 _MOST_FILES = 60
 _LARGEST_FILE = 200_000
 
@@ -47,13 +50,15 @@ class CommitTerms:
         subject, _, body = scope.message(position).partition("\n")
         self.places["subject"], self.places["body"] = terms.of(subject), terms.of(body)
 
-        # A large commit shares words with any line, and in a tiny one each word counts.
-        size = len(self._all)
-        self.focus: float = max(_TINY / max(size, 6), 1) / (1 + size / 200) ** 0.2
+        # A large commit shares words with any line, and in a tiny change of logic each word counts.
+        self.focus: float = (1 + len(self._all) / 200) ** -0.2
+        is_logic = not any(map(_is_data, self.by_file))
+        in_code = max(_TINY / max(len(self._all), 8), 1) if is_logic else 1
         self.state = fingerprint(b" ".join(sorted(self._changed_names)).decode(errors="replace"))
         self.strengths: Counter[str] = Counter()
         for place, found in self.places.items():
-            self.strengths.update(dict.fromkeys(found & wanted, _WEIGHTS[place]))
+            weight = _WEIGHTS[place] * (1 if place in ("subject", "body") else in_code)
+            self.strengths.update(dict.fromkeys(found & wanted, weight))
 
     def _read(self, old: Source, new: Source) -> None:
         before, after = _names(old.lines_missing_from(new)), _names(new.lines_missing_from(old))
@@ -77,6 +82,10 @@ class CommitTerms:
         for place, own in found.items():
             self.places[place] |= own
         self.by_file[new.path] = set().union(*found.values())
+
+
+def _is_data(path: str) -> bool:
+    return is_manifest(path) or path.endswith(".json") or languages.of(path) is SETTINGS
 
 
 def _names(source: Source) -> set[bytes]:
