@@ -1,6 +1,6 @@
-# What a hook in git's configuration does: EVENT [ARGUMENT]...  `cm init` wrote it.
+# What a hook in git's configuration does: JOB [ARGUMENT]...  `cm init` wrote it.
 # Git runs the hook file next, so the job is done here only if that file won't do it.
-cm_file=$(git rev-parse --git-path "hooks/$1")
+cm_file=$(git rev-parse --git-path "hooks/${1#store-}")
 
 cm_says() {
   [ -x "$1" ] || return 1

@@ -157,7 +157,7 @@ def test_an_upgraded_cm_renews_its_scripts(project, first):
     files[0].write_text(current[0].replace("cm_version=", "cm_version=0"))
     files[1].unlink()
     files[2].write_text(current[2] + "# Older\n")
-    project.git("config", "hook.cm-pre-push.command", "older")
+    project.git("config", "hook.cm-pre-push.command", "sh .git/cm/run pre-push")
     project.run(*first.split(), env={"CM_HOME": str(git_dir / "other")})
     assert [file.read_text() for file in files] == current
     assert not (git_dir / "hooks/post-merge").exists()
@@ -209,6 +209,9 @@ def test_with_a_new_git_each_job_runs_once_even_where_hook_files_are_off(new_git
     commit_unchecked(project, {})
     add_remote(project, "origin")
     assert push_is_refused(project, "origin", "x", env=GEMINI)
+    project.type_in(TOKEN)
+    project.store_git("add", "-A")
+    project.store_git("commit", "-m", "x", env=GEMINI, code=1)
 
 
 def ask_gemini_hook(project, event, command=""):
@@ -240,6 +243,8 @@ def test_with_an_old_git_gemini_asks_cm_before_each_command(project):
     assert denied('cd . && git -c a.b=c commit -m "x"')
     assert not denied("echo 'git commit' && git log --grep push")
     project.git("commit", "-m", "x", env=GEMINI)
+    assert denied('git push origin "$(git branch --show-current)"')
+    assert denied("git -C ~/.context-mode push")
     assert denied("git push") and denied("bash -c 'git push origin HEAD'")
 
     ask_gemini_hook(project, "SessionStart")

@@ -27,7 +27,10 @@ _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 
 
 def load(root: Path) -> Settings:
-    text = files.read_or_empty(paths.readable(root, layout.SETTINGS))
+    return parse(files.read_or_empty(paths.readable(root, layout.SETTINGS)))
+
+
+def parse(text: str) -> Settings:
     try:
         given = mapping.load(text)
     except ValueError as error:

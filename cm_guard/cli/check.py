@@ -2,7 +2,6 @@
 
 import click
 
-from cm_guard.base import config
 from cm_guard.cli.stale import format_option, progress_bar, report, window_options
 from cm_guard.git.project import Project
 from cm_guard.notes import catalog
@@ -26,7 +25,7 @@ def check_command(
 
     project = Project.require()
     window = window_of(project, since=since, base=base)
-    settings = config.load(project.root)
+    settings = project.settings()
     places = catalog.named(names, project) if names else catalog.all_guarded(project, settings)
     with progress_bar() as progress:
         result = check.run(project, places, settings, window, new_only=new_only, progress=progress)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import click
 
 from cm_guard import secrets
-from cm_guard.base import config, paths
+from cm_guard.base import paths
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Result, sum_up
 from cm_guard.cli import output
@@ -42,7 +42,7 @@ def scan_command(names: tuple[str, ...], staged: bool, history: bool, fix: bool,
     if names:
         return output.report(_named(names, fix=fix), form)
     project = Project.require()
-    settings = config.load(project.root)
+    settings = project.settings()
     # One remedy must serve whether a secret is staged or not, as after a refused `git commit -a`.
     restaged = scan.fix_staged(project, guarded.in_index(project, settings.notes)) if fix else []
     if not staged:
@@ -56,7 +56,7 @@ def scan_command(names: tuple[str, ...], staged: bool, history: bool, fix: bool,
         _fix(catalog.named([str(file) for file in copies if file], project), project, restaged)
     selected = guarded.in_index(project, settings.notes)
     return output.report(
-        scan.staged(project.git, versions.staged(project.git), selected, scan.Gate(project.root)),
+        scan.staged(project.git, versions.staged(project.git), selected, scan.Gate.of(project)),
         form,
     )
 
@@ -106,8 +106,8 @@ def _history(project: Project | None, *, fix: bool) -> Result:
 
     store, results = Store(store_home_of(project)), []
     if project:
-        globs = config.load(project.root).notes
-        results.append(history.of_project(project.git, ["--all"], scan.Gate(project.root), globs))
+        globs = project.settings().notes
+        results.append(history.of_project(project.git, ["--all"], scan.Gate.of(project), globs))
         if project.shallow:
             results.append(Result(0, [], [_SHALLOW]))
     if store.exists:

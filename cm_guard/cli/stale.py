@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
-from cm_guard.base import config, layout
+from cm_guard.base import layout
 from cm_guard.base.finding import Result
 from cm_guard.cli import output
 from cm_guard.git.project import Project
@@ -106,7 +106,7 @@ def stale_command(
         raise click.UsageError("--fix follows commits, so it can't go with --staged.")
     project = Project.require()
     window = window_of(project, since=since, base=base)
-    settings = config.load(project.root)
+    settings = project.settings()
     places = catalog.named(names, project) if names else catalog.everything(project, settings)
     unchecked: list[str] = []
     if fix:

@@ -4,7 +4,8 @@ import os
 from functools import cached_property
 from pathlib import Path
 
-from cm_guard.base import paths
+from cm_guard.base import files, layout, paths
+from cm_guard.base.config import Settings, load, parse
 from cm_guard.base.errors import CmError
 from cm_guard.git import quick
 from cm_guard.git.runner import Git, GitError
@@ -69,6 +70,18 @@ class Project:
             return quick.position(str(self.git_dir), str(self.common_dir))
         except LookupError:
             return self.git("branch", "--show-current") or None, self.commit("HEAD")
+
+    def left_out(self, path: str) -> bytes | None:
+        """Return a tracked file that a sparse checkout keeps out of the worktree."""
+        if not (self.git_dir / "info/sparse-checkout").exists() or (self.root / path).exists():
+            return None
+        text = self.git.maybe("cat-file", "blob", f":{path}")
+        return None if text is None else os.fsencode(text)
+
+    def settings(self) -> Settings:
+        if tracked := self.left_out(layout.SETTINGS):
+            return parse(files.decode(layout.SETTINGS, tracked))
+        return load(self.root)
 
     def commit(self, revision: str) -> str | None:
         return self.git.commit(revision)

@@ -43,22 +43,22 @@ def inferred(git: Git, words: list[str] | None, remote: list[str], first: str = 
     """
     options = {word.partition("=")[0] for word in words or () if word.startswith("-")}
     target, *specs = [word for word in words or () if not word.startswith("-")] or [""]
+    sources = [source for spec in specs if (source := spec.removeprefix("+").partition(":")[0])]
     is_plain = (
         words is not None
         and options.issubset(_PLAIN_OPTIONS)
-        and not any(spec.strip("+") == ":" or "*" in spec for spec in specs)
+        and not {":", "+:"}.intersection(specs)
         and (specs or not _pushes_several_by_default(git))
     )
-    if not is_plain:
-        sources = _refs(git, "refs/heads", "refs/tags")
-    elif "--delete" in options or "-d" in options:
+    if is_plain and options & {"--delete", "-d"}:
         sources = []
-    else:
-        sources = [spec.removeprefix("+").partition(":")[0] for spec in specs]
-        if "--tags" in options:
-            sources += _refs(git, "refs/tags")
-        elif not specs:
-            sources = [first or "HEAD"]
+    # A glob names no commit, and neither does a variable that the shell has yet to fill in.
+    elif not is_plain or not all(map(git.commit, sources)):
+        sources = _refs(git, "refs/heads", "refs/tags")
+    elif "--tags" in options:
+        sources += _refs(git, "refs/tags")
+    elif not specs:
+        sources = [first or "HEAD"]
     names = [name for name in (first, *sources) if name]
     if len(remote) != 2:
         remote = _remote(git, target)

@@ -6,7 +6,6 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from cm_guard import check, reports
-from cm_guard.base import config
 from cm_guard.base.errors import CmError, describe
 from cm_guard.base.finding import Finding, Result
 from cm_guard.git.project import Project
@@ -66,7 +65,7 @@ def _check(job: Job) -> tuple[Result, markdown.Page]:
         _warn(f"the last nightly run was not found, so 24 hours count as new. {error}")
         new = period.DAY
 
-    settings = config.load(project.root)
+    settings = project.settings()
     window = window_of(project, since=new.since, base=new.base)
     places = catalog.guarded_in_project(project, settings)
     result = check.run(project, places, settings, window, new_only=job.proposal)

@@ -3,7 +3,6 @@
 import functools
 import sys
 
-from cm_guard.base import config
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Result
@@ -29,7 +28,7 @@ def complain(result: Result) -> bool:
 def project_and_settings() -> tuple[Project, Settings]:
     project = Project.require()
     try:
-        settings = config.load(project.root)
+        settings = project.settings()
         selection.matcher(settings.notes)
     except CmError as error:
         say(f"{error}. Until then cm uses its defaults")

@@ -30,7 +30,7 @@ def scan_staged(job: str) -> bool:
 
     project, settings = project_and_settings()
     changes, selected = versions.staged(project.git), guarded.in_index(project, settings.notes)
-    result = scan.staged(project.git, changes, selected, scan.Gate(project.root))
+    result = scan.staged(project.git, changes, selected, scan.Gate.of(project))
     if job == "secrets":
         # `pre-commit run --all-files`, as in CI, stages nothing and names the files instead.
         result = sum_up([result, in_worktree(_arguments()), _range_of_framework()])

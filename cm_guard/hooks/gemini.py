@@ -10,16 +10,20 @@ import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cm_guard.base.errors import CmError, describe
 from cm_guard.hooks import claude
+
+if TYPE_CHECKING:
+    from cm_guard.git.project import Project
 
 _MAY_SEND = r"(?s)\bgit\b.*\b(commit|push)\b"
 # Git's own options that take the next word as their value.
 _WITH_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace")
 _HARMLESS = ("add", "commit", "diff", "fetch", "log", "push", "show", "status")
 _UNCHECKED = ("--no-verify", "-f", "--force")
+_IN_STORE = "This is cm-guard's store. Use `cm save` and `cm sync`, which check it for secrets."
 _PUSH_ALONE = (
     "cm-guard checks a push for secrets before the command starts, and can't tell what the first "
     "part of this one would add. Nothing was run. Run it without `git push`, then push separately."
@@ -61,9 +65,11 @@ def _objection(call: dict[str, Any], root: Path) -> str:
     for n, step in enumerate(steps):
         if step.verb not in ("commit", "push") or "--no-verify" in step.words:
             continue
-        if not _needs_check(step):
+        if not (project := _unguarded_project(step)):
             continue
-        if step.verb == "commit":
+        if project.root == project.store_home.resolve():
+            reason = _IN_STORE
+        elif step.verb == "commit":
             reason = _to_commit(step, command if n else "")
         elif all(map(_is_harmless, steps[:n])):
             reason = _to_push(step)
@@ -117,8 +123,8 @@ def _simple_commands(command: str) -> list[list[str]]:
     return [words for words in found if words]
 
 
-def _needs_check(step: Step) -> bool:
-    """Go to a step's folder. Return whether cm guards it, and git's own hook won't run there."""
+def _unguarded_project(step: Step) -> "Project | None":
+    """Go to a step's folder. Return its project if that uses cm, and git's hook won't run."""
     from cm_guard.git.project import Project
     from cm_guard.hooks.common import project_and_settings
     from cm_guard.install import config_hooks
@@ -128,8 +134,8 @@ def _needs_check(step: Step) -> bool:
         project_and_settings.cache_clear()
     project = Project.find()
     if not project or not (project.common_dir / "cm" / "run").exists():
-        return False
-    return f"pre-{step.verb}" not in config_hooks.running(project)
+        return None
+    return None if f"pre-{step.verb}" in config_hooks.running(project) else project
 
 
 def _to_commit(step: Step, earlier_commands: str) -> str:
@@ -143,7 +149,7 @@ def _to_commit(step: Step, earlier_commands: str) -> str:
 
     project, settings = project_and_settings()
     git, selected = project.git, guarded.in_index(project, settings.notes)
-    staged = scan.staged(git, versions.staged(git), selected, scan.Gate(project.root))
+    staged = scan.staged(git, versions.staged(git), selected, scan.Gate.of(project))
     if staged.exit_code:
         return reports.complaint(staged)
     if not earlier_commands and _takes_only_the_index(step.words):

@@ -3,11 +3,10 @@
 An older git ignores them. Each stands back if a hook file is about to do its job.
 """
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from cm_guard.git.project import Project
 from cm_guard.git.runner import Git
-from cm_guard.install import hooks
 
 # Git adds the hook's arguments. It is asked where the script is only if that isn't plain to see.
 _COMMAND = (
@@ -17,10 +16,11 @@ _COMMAND = (
 )
 
 
-def add(git: Git, events: Iterable[str]) -> None:
+def add(git: Git, jobs: Mapping[str, str]) -> None:
+    """Have git run a job at each of these events."""
     present = _entries(git)
-    for event in sorted(events, key=hooks.EVENTS.index):
-        for key, value in (("command", f"{_COMMAND} {event}"), ("event", event)):
+    for event, job in jobs.items():
+        for key, value in (("command", f"{_COMMAND} {job}"), ("event", event)):
             if present.get(f"hook.cm-{event}.{key}") != value:
                 git("config", "--local", f"hook.cm-{event}.{key}", value)
 
@@ -30,9 +30,13 @@ def remove(git: Git) -> None:
         git.maybe("config", "--local", "--remove-section", f"hook.cm-{event}")
 
 
-def installed(git: Git) -> set[str]:
-    present = _entries(git)
-    return {event for event in hooks.EVENTS if f"hook.cm-{event}.command" in present}
+def installed(git: Git) -> dict[str, str]:
+    """Return the job of each event."""
+    return {
+        key.removeprefix("hook.cm-").removesuffix(".command"): command.split()[-1]
+        for key, command in _entries(git).items()
+        if key.startswith("hook.cm-") and key.endswith(".command") and "/cm/run" in command
+    }
 
 
 def running(project: Project) -> set[str]:

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from cm_guard.base import atomic, cache, layout, paths
 from cm_guard.git import quick
+from cm_guard.git.runner import Git
+from cm_guard.install import config_hooks
 from cm_guard.notes import names
 
 EVENTS = (
@@ -64,8 +66,10 @@ def _runner_values(git_dir: Path) -> dict[str, str]:
 
 def guard_store(home: Path) -> None:
     write_runner(home / ".git")
-    for event in ("pre-commit", "pre-push"):
-        add(home / ".git", event, f"store-{event}")
+    jobs = {event: f"store-{event}" for event in ("pre-commit", "pre-push")}
+    for event, job in jobs.items():
+        add(home / ".git", event, job)
+    config_hooks.add(Git(home, foreign=True), jobs)
 
 
 def add(git_dir: Path, event: str, job: str) -> None:

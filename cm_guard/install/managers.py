@@ -12,7 +12,7 @@ _RUNNER = '"$(git rev-parse --git-common-dir)/cm/run"'
 def connect(project: Project) -> list[str]:
     """Have git call cm, changing no tracked or global file. Return what to tell the user."""
     hooks.write_runner(project.common_dir)
-    config_hooks.add(project.git, hooks.EVENTS)
+    config_hooks.add(project.git, {event: event for event in hooks.EVENTS})
     own_folder, lefthook = _own_folder(project), _lefthook_files(project)
     if (not own_folder or lefthook) and config_hooks.are_supported(project.git):
         return ["hooks are installed in git's configuration, beside the ones you have"]

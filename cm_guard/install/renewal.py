@@ -29,7 +29,6 @@ def renew(git_dir: Path) -> None:
         for event, job in jobs.items():
             hooks.add(git_dir, event, job)
         git = Git(git_dir, foreign=True)
-        in_files = {event for event, job in jobs.items() if job == event}
-        config_hooks.add(git, in_files | config_hooks.installed(git))
+        config_hooks.add(git, config_hooks.installed(git) | jobs)
         # This comes last, since it is what says that the rest is done.
         hooks.write_runner(git_dir, keep_store=True)

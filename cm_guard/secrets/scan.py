@@ -30,6 +30,10 @@ class Gate:
         self.root = root
         self.own = own
 
+    @classmethod
+    def of(cls, project: Project | None) -> "Gate":
+        return cls(project.root, project.left_out(BASELINE)) if project else cls(None)
+
     def find(self, path: str, text: str) -> list[secrets.Leak]:
         return self.refused(path, text, secrets.find(text))
 
@@ -51,7 +55,7 @@ class Gate:
 
 
 def notes(notes: Iterable[Note], project: Project | None) -> list[Finding]:
-    gate = Gate(project.root if project else None)
+    gate = Gate.of(project)
     texts = ((note.path, note.text) for note in notes)
     return [
         finding
@@ -76,7 +80,7 @@ def fix(notes: Iterable[Note], project: Project | None) -> Iterator[tuple[Note, 
     """Copy the secrets of prose to the vault. Yield each such note and its new text."""
     from cm_guard.secrets import vault
 
-    gate, home = Gate(project.root if project else None), store_home_of(project)
+    gate, home = Gate.of(project), store_home_of(project)
     for note in notes:
         if _is_fixable(note.path) and note.file != vault.file(home).resolve():
             text = vault.take_out(home, note.text, partial(gate.find, note.path))
@@ -88,7 +92,7 @@ def fix_staged(project: Project, guarded: Container[str]) -> list[str]:
     """Move the secrets of staged prose to the vault, and return the paths that changed."""
     from cm_guard.secrets import vault
 
-    gate, changed = Gate(project.root), []
+    gate, changed = Gate.of(project), []
     wanted = [
         v
         for v in versions.staged(project.git)
