@@ -12,9 +12,10 @@ _QUOTES = "\"'`"
 _OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 # In text without spaces, all that comes before a value.
 _LEAD = r"""(?x)
-    (?: .* (?: (?i:pass|pwd|secret|token|key) [A-Za-z_]* ["'`*\]]* (?: :-|:=|=>|[=:>] )  # a label
-             | (?<![^=:(,\[{>*]) [bru]? ["'`] (?![,:;)]) ) )?                         # a quote
-    (?: \*\* | __ | ~~ | <[a-z]+> | // | \| | --?(?=[a-z]{3})
+    (?: .* (?: (?i:pass|pwd|secret|token|key) [A-Za-z_]* ["'`*\]]* (?: :[-=:]|=>|[=:>] )  # a label
+             | \]\(                                                                 # a link
+             | (?<![^=:(,/\[{>*]) [bru]? ["'`] (?![,:;)]) ) )?                        # a quote
+    (?: ^[:=] | \*\* | __ | ~~ | <[a-z]+> | // | \| | --?(?=[a-z]{3})
       | [a-z_][a-z\d_.@+-]{2,} [:/=(,]                                # maria: or login(
       | (?: [A-Z][a-z]{3,}[A-Za-z]* | [A-Z_]{2,} ) [=:] )*              # Name=
 """

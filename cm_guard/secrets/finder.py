@@ -17,6 +17,8 @@ _PIECE = 2**17
 _MARGIN = 4096
 _MOST_FOLLOWED = 200
 _MOST_ENCODINGS = 3
+# Elsewhere in the text these are likelier a word, a package or a host than the password again.
+_COULD_BE_A_NAME = r"[A-Za-z][a-z]*|[a-z]+\d?(?:-[a-z]+\d?)+"
 
 
 def find(text: str) -> list[Leak]:
@@ -67,7 +69,7 @@ def _search(piece: Piece) -> list[Leak]:
 def _leaks(passage: Passage) -> list[Leak]:
     """Return what the rules find, at the places of the passage's original."""
     for rule in RULES:
-        passage.found += list(rule.find(passage))
+        passage.add(rule.find(passage))
     found = passage.found + list(_in_encodings(passage))
     if not found:
         return found
@@ -114,7 +116,7 @@ def _repeats(text: str, found: list[Leak]) -> Iterator[Leak]:
     exempt = Exempt(text)
     for value, leak in islice(cued.items(), _MOST_FOLLOWED):
         end = 0
-        distinct = len(value) >= 8 and not (value.isalpha() and value[1:].islower())
+        distinct = len(value) >= 8 and not re.fullmatch(_COULD_BE_A_NAME, value)
         while distinct and (start := text.find(value, end)) >= 0:
             end = start + len(value)
             sides = text[start - 1 : start] + text[end : end + 1]

@@ -53,7 +53,9 @@ def is_harmless(text: str, start: int, end: int) -> bool:
         return True
     if re.compile(_SEALED).match(text, start):
         return True
-    is_guessable = re.search(r"123|(?i:p[a@]ssw[o0]rd)", text[start:end]) and end - start < 20
+    is_guessable = (
+        re.search(r"123|456|789|(?i:p[a@]ssw[o0]rd)", text[start:end]) and end - start < 20
+    )
     if is_guessable and re.search(r"example\.(?:com|org)", text[max(0, start - 80) : end + 80]):
         return True
     before = text[max(0, start - 400) : start].rpartition("\n")[2]

@@ -38,7 +38,7 @@ _ENGLISH = {
     Tag.MAYBE_PASSWORD: "pass pin",
     Tag.KEY: """
         secret secrets token apikey apitoken appkey appsecret accesskey secretkey authtoken
-        accesstoken bearer authorization pat ak sk aksk sessionid sessid cookie pepper
+        accesstoken bearer authorization pat ak sk aksk sessionid sessid cookie pepper secret_id
     """,
     Tag.MAYBE_KEY: "key keys sig",
     Tag.ACCESS: "api",
@@ -97,7 +97,21 @@ ENDINGS = (
 # Text with none of these has no cue, and needn't be read word by word.
 STEMS = (
     *("key", "token", "pass", "auth", "secret", "user", "login", "cred", "admin", "root", "@"),
-    *("account", "pw", "psw", "psk", " pin", "sig=", "sign", "bearer", "cookie", "sessi", "pepper"),
+    *(
+        "account",
+        "pw",
+        "psw",
+        "psk",
+        " pin",
+        "sig=",
+        "sign",
+        "bearer",
+        "cookie",
+        "sessi",
+        "pepper",
+        "_salt",
+        "protected",
+    ),
     *("logon", " log ", "logg", "logs ", " get ", "gets ", "unlock", "decrypt", "unzip"),
     *("identified", "securestring", "sudo", "wifi", "pat ", "pat:", "pat=", "sk:", "sk="),
     *("ak:", "ak=", " ak "),
@@ -128,7 +142,7 @@ HARMLESS = {
     Tag.MAYBE_KEY: _words("""
         cache dedup dedupe file foreign gpg hash host idempotency index kms lock lookup map object
         partition pgp primary project pub public publishable routing row site sort translation
-        unique build artifact redis react item program recipient encrypted anon
+        unique build artifact redis react item program recipient encrypted anon socket websocket
     """).union(languages.words("HARMLESS")),
     Tag.PASSWORD: _words("hashed encrypted salted masked"),
     Tag.MAYBE_PASSWORD: _words("""

@@ -12,11 +12,15 @@ from cm_guard.secrets.randomness import is_generated
 _DESCRIBING = r"(?:ed|ing|al|ly|ion|ble|ory|ive|ent|ence|ic|ten|ean|ere?|ql|s)!*$"
 
 _INFLECTED = r"(?:[^e]ed|\w{3}ing|ly|tion|[^su]s)$"
-_CALL = r"""\$?[\w.]+[(\[](?:.*[)\]][,;]?$|["'])"""
+# A call, a shell's redirection, a setting, a form's rule, or a regex.
+_CODE = r"""\$?[\w.]+(?:(?:->|::)\w+)*[(\[](?:.*[)\]][,;]?$|["'])|\d?>+[/&]"""
+_CODE += r"|[A-Za-z][a-z]{2,}(?:[A-Z][a-z]+)*=\w{1,5}$|(?:required|nullable|sometimes)\||\^[A-Z]+\^"
+_CODE += r"|.*(?:a-z|A-Z|0-9)"
 # Hardly a sentence does without these, and the lists for passphrases and wallets have none.
 _GRAMMAR = (
     "the|and|for|with|from|not|are|was|has|have|its|your|our|their|any|each|per|via|must|should"
     "|but|than|been|which|password|passphrase|mnemonic|words|characters|required|optional"
+    "|stored|saved|kept|see"
 )
 
 
@@ -24,7 +28,9 @@ def is_real(value: str, words_count: bool) -> bool:
     """`words_count` in a URL or a header, where no code or description can stand."""
     if is_generated(value) and " " not in value:
         return not is_placeholder(value)
-    if len(value) < 4 or not value.isascii() or re.match(_CALL, value):
+    if len(value) < 4 or not value.isascii() or re.match(_CODE, value):
+        return False
+    if " " in value and re.search(r"[,=] |[()=]|\d [a-z]+$", value):
         return False
     if len(re.findall(r"(?<!\S)[a-z]{2,}(?!\S)", value)) > 1 and not is_word_list(value.split()):
         return False  # A message or a description.

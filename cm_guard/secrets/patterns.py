@@ -18,7 +18,7 @@ BARE = r"[!#-&(-:<-_a-{}~]"
 # Of a value without quotes this is the start alone, and `extent` finds the end.
 VALUE = rf"(?:{QUOTED}|`([^`\n]{{1,200}})`|(?P<start>[!#-&(-_a-~]))"
 # What follows a label: `=X`, `": "X"`, `**: X` or ` is "X"`.
-ASSIGNS = r"""(?:["'`\]*]{0,3}[ \xa0]*(?::=|=>|=|:(?![-?]))(?:\*\*)?+ *| is )"""
+ASSIGNS = r"""(?:["'`\]*]{0,3}[ \xa0]*(?::=|=>|=|:(?![-?:]))(?:\*\*)?+ *| is )"""
 ASSIGNED = ASSIGNS + VALUE
 _CLAUSE_END = r"\r?(?:\n|\Z)|;|[^\0-~]| +#"
 
@@ -27,7 +27,7 @@ class Pattern(NamedTuple):
     """`regex` is tried on a line that holds `anchor` and one of `hints`, in any case.
 
     Each distinct anchor costs a pass over the text, so patterns share them where they can.
-    Commas part the hints. The value is the last group that took part in the match.
+    Bars part the hints. The value is the last group that took part in the match.
     """
 
     anchor: str
@@ -63,7 +63,7 @@ def matcher(*patterns: Pattern) -> Callable[[Passage], list[re.Match[str]]]:
     by_anchor: dict[str, dict[str, list[str]]] = {}
     for anchor, regex, hints in patterns:
         ANCHORS.add(anchor)
-        for hint in hints.split(","):
+        for hint in hints.split("|"):
             by_anchor.setdefault(anchor, {}).setdefault(hint, []).append(regex)
 
     def matches(passage: Passage) -> list[re.Match[str]]:

@@ -51,6 +51,8 @@ def _from_before(cue: str, before: str, after: str) -> Link:
         return Link.NONE
     if reads(between, *_LABELS):
         return Link.LABEL
+    if reads(between, "FILLER* OF") and after.startswith(Tag.TO):  # password from X to Y
+        return Link.LOOSE
     if between == "," and after[:1] in ",.)":  # the password, X, works
         return Link.SAID
     if has(between, "^WORD? OTHER") or has(before[-8:], _ANOTHER) or len(between) > 16:

@@ -11,11 +11,12 @@ _REFERENCE += "|^%(?:25)*(?:24|3C|7B)"  # the same in a URL
 _MADE_UP = (
     r"your|example|sample|placeholder|change.?(?:me|it|this)|replace|redacted|dummy|fake|xxx"
     r"|1234567|abcdef|abc123|123abc|xyz|a1b2c3|foobar|[-_ ]here"
+    r"|generate|hardcoded|^test[-_][a-z]+[-_]|[-_](?:with|the|from)[-_]"
 )
 # Counting, plain and in base 32, and the UUIDs that the standard and its articles print.
 _COUNTED = ("1234567", "abcdefg", "abc123", "123abc", "a1b2c3", "0102030405", "gezdgnbvgy")
 _TEXTBOOK = ("123e4567-e89b-", "550e8400-e29b-", "f81d4fae-7dec-", "f47ac10b-58cc-")
-_LEET = str.maketrans("0134@$", "oieaas", "!")
+_LEET = str.maketrans("0134@$", "oieaas", "!#")
 # A value made of nothing but these, and perhaps 123, is one that documentation made up.
 _STAND_INS = (
     r"pass(?:word|wd|phrase|code)?|pwd|secret|token|key|api|app|access|auth|client|user(?:name)?"
@@ -28,7 +29,7 @@ _STAND_INS = (
 
 def is_blanked(token: str) -> bool:
     """Say whether the secret part of a well-formed token has been struck out."""
-    return bool(re.search(rf"{_BLANKED}|0{{16}}$", token))
+    return bool(re.search(rf"{_BLANKED}|(.)\1{{15}}$", token))
 
 
 def is_placeholder(value: str) -> bool:
@@ -39,19 +40,19 @@ def is_placeholder(value: str) -> bool:
     lower = value.lower()
     if lower.startswith(_TEXTBOOK) or any(run in lower for run in _COUNTED):
         return True
-    # People do choose P@ssw0rd, but only documentation spells out t0pS3cret.
-    if (spelled := lower.translate(_LEET)).endswith("secret") and not re.sub(
-        _STAND_INS, "", spelled
-    ):
+    # People do choose P@ssw0rd, but only documentation spells out t0pS3cret or Str0ngP@ss.
+    spelled = re.sub(r"[\d\W]+$", "", lower).translate(_LEET)
+    rest, words = re.subn(_STAND_INS, "", spelled)
+    if not rest and (words > 1 or spelled == "secret"):
         return True
+    if re.fullmatch(r"eyJ(?:hbGci|0eXAi)[\w-]*\.?", value):
+        return True  # The header of a JSON web token.
     if len(value) > 11 and is_random(value):
         return is_placeholder(text) if (text := _decoded(value)) else False
-    if re.search(_MADE_UP, lower):
+    if re.search(_MADE_UP, lower) or re.search(r"[a-z]pass(?:word)?123\W*$", lower):
         return True
     stem = re.sub(r"[-_]?(?:123\d*|456|\d)!?$", "", lower)
     rest, words = re.subn(_STAND_INS, "", stem)
-    if rest == "admin" and stem.strip("-_. ") != rest:
-        rest, words = "", words + 1  # admin123 is a real default, and adminpass123 is not.
     # Password1! is what people choose to get past a policy. SecurePass123! is an example.
     return not rest and words > lower.endswith("!")
 
@@ -62,4 +63,4 @@ def _decoded(value: str) -> str:
         text = a2b_base64(value + "==").decode("ascii")
     except ValueError:
         return ""
-    return text if re.fullmatch(r"[\w -]+", text) else ""
+    return text.rpartition(":")[2] if re.fullmatch(r"[\w :-]+", text) else ""

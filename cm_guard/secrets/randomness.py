@@ -21,13 +21,14 @@ _NOTATION = r"""(?x)
       a-z | A-Z | 0-9 | a-f | \\[dwsS][+*{] | \(\?[:=!]     # a regex
     | %[YymdHMS]\W?%[YymdHMS]                             # a date's format
     | \$\{\w{3,}[}:] | \{\{.*\}\} | \[REDACTED\]            # a variable, or our own mark
-    | ^[a-z_]+\.\w+\( | ![A-Z]*\d*:[A-Z]*\d*$ | `\]\(       # a call, a range of cells, a link
+    | ^[a-z_.]{3,}\w*\( | ![A-Z]*\d*:[A-Z]*\d*$ | \]\(\#      # a call, a range of cells, a link
+    | <[a-z_-]{4,}> | \w::\w+\( | &\#\d                       # a blank, a path in code, an entity
     | \*\*\* | [\da-f-]{16} | [A-Za-z\d]{24}               # a mask, an id, a token
     | :// | %[\dA-F]{2}.*%[\dA-F]{2} | (?:%[\da-f]{2}){2}  # a URL
     | ^\$\w{1,10}\$.*\$                                   # a password's hash
 """
 # One of these may be chance. Two are code, however short its names.
-_SYNTAX = r"&&|\|\||[=!<>]=|\)[{;,.]|\[\w?\]|\(\w?\)|\w\.[a-z]|\+\+|[,;][a-z]="
+_SYNTAX = r"&&|\|\||[=!<>]=|\)[{;,.]|\[\w?\]|\(\w?\)|\w\.[a-z]|\+\+|[,;][a-z]=|\)-|-\[:"
 
 
 @cache
@@ -63,7 +64,14 @@ def is_generated(value: str) -> bool:
         return False
     if re.search(_NOTATION, value) or is_code(value):
         return False
+    in_words = sum(len(part) for part in parts(value) if len(part) > 3 and _is_word(part))
+    if in_words > len(value) / 3:
+        return False
     return _odds(value) > (-0.7 if 16 <= len(value) <= 32 else -0.5)
+
+
+def _is_word(letters: str) -> bool:
+    return _common().issuperset(pairwise(letters.lower()))
 
 
 def is_code(value: str) -> bool:

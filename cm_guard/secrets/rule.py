@@ -40,6 +40,7 @@ class Passage(Unescaped):
         super().__init__(original)
         self.depth = depth
         self.found: list[Leak] = []
+        self._claimed = bytearray(len(self.text))
         self.exempt = Exempt(original)
         as_ascii = odd_words.as_ascii(self.text)
         self.odd_words = odd_words.find(as_ascii)
@@ -48,6 +49,15 @@ class Passage(Unescaped):
         self.lines = {
             anchor: _lines(lowered, places) for anchor, places in self._places(lowered) if places
         }
+
+    def add(self, leaks: Iterable[Leak]) -> None:
+        for leak in list(leaks):
+            self.found.append(leak)
+            self._claimed[leak.start : leak.end] = b"\1" * (leak.end - leak.start)
+
+    def is_claimed(self, start: int, end: int) -> bool:
+        """Say whether an earlier rule has found a part of this."""
+        return self._claimed.find(1, start, end) >= 0
 
     def _places(self, lowered: str) -> Iterator[tuple[str, list[int]]]:
         yield ODD, [at for at, _ in self.odd_words]

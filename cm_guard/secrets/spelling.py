@@ -20,21 +20,25 @@ class Spelling(Enum):
 
 _HEX = "0123456789abcdef"
 MARKS = frozenset("!@#$%^&*")
-_CODE = (
-    r"^[-~.]|\.(?:[a-z]{2}|[A-Za-z_]{3,})(?:[.#]|$)|\.[ch]$"  # a flag, a file or a host
-    r"|^[a-z_]+\.[A-Za-z_]|__|^\$[A-Z_\d]+$"  # an attribute or a variable
-    r"|@[v^~]?\d+\.[\dx]|\d\.\d+\.[\dx]|@(?:[\da-f]{7,}|v\d+)$"  # a version
-    r"|^HEAD|^[\da-f]{7,40}[~^][\d~^!@]*$"  # a revision
-    r"|^[@#](?:[a-z]|\d+[a-z]+-)[a-z\d/-]+$"  # a handle, a channel, an anchor
-    r"|^[a-z][\w-]*@[a-z][a-z-]{3,}\d?$"  # user@host
-    r"|^#[\da-fA-F]+$|^0x[\da-fA-F]+$|^\$\w+\$|\*\*"  # a colour, a number, a hash, a mask
-    r"|^[A-Z]+(?:-[A-Z]+)+-\d+$"  # the id of a test or a requirement
-    r"|^\w+![A-Z]+\d*$|^@_"  # a spreadsheet's cell, a mention
-    r"|(?:%[2c][\da-f]){2}"  # a path in percent-encoding
-    r"|a-z|A-Z|0-9|%[YymdHMS]\W?%[YymdHMS]"  # a regex, the format of a date
-    r"|^[$€£]?\d[\d.]*[kKMB]?(?:[-+][$€£]?[\d.]*[kKMB]?)$|^([A-Z]+)\d+-\1\d+$"  # a range
-    r"|^[a-z]+@(?:\d|10+|[1-9]0|k)$|^\$[a-z][\w-]*$"  # a score such as pass@10, a variable
-)
+_CODE = r"""(?x)
+      ^[-~.] | \.(?:[a-z]{2}|[A-Za-z_]{3,})(?:[.\#]|$) | \.[ch]$     # a flag, a file or a host
+    | ^[a-z_]+\.[A-Za-z_] | __ | ^\$[A-Z_\d]+$ | ^\$[a-z][\w-]*$     # an attribute or a variable
+    | ^[A-Z\d]{2,}(?:_[A-Z]{3,})+$ | ^[a-z]+_\d_[a-z]+$              # E2E_USER, phase_2_pilot
+    | @[v^~]?\d+\.[\dx] | \d\.\d+\.[\dx] | @(?:[\da-f]{7,}|v\d+)$    # a version
+    | ^v?\d[\d.]*(?:alpha|beta|rc)\d*$                              # and an early one
+    | ^HEAD | ^[\da-f]{7,40}[~^][\d~^!@]*$                          # a revision
+    | ^[@\#](?:[a-z]|\d+[a-z]*-)[a-z\d/-]+$ | ^@_                    # a handle, an anchor
+    | ^[a-z][\w-]*@[a-z][a-z-]{3,}\d?$ | ^[a-z][\w-]*[a-z]@$        # user@host, package@
+    | ^[A-Za-z]+@(?:\d|10+|[kK])$ | 20\d\d-[01]\d-[0-3]\d(?:$|[T\#-])  # pass@10, a date
+    | ^\#[\da-fA-F]+$ | ^0x[\da-fA-F]+$ | ^\$\w+\$ | \*\*            # a colour, a hash, a mask
+    | ^[A-Z]+(?:-[A-Z]+)*-\d+\.\d+$ | ^[A-Z]+(?:-[A-Z]+)+-\d+$       # a requirement's id
+    | ^[a-z]{2}-(?:north|south|east|west|central)[a-z]*-\d[a-z]?$   # a cloud's region
+    | ^[A-Za-z_]+\*\d(?:\.\.\d*)?$                                  # a product, a path in Cypher
+    | ^\w+![A-Z]+\d*$ | ^[A-Z]{3,}\#[\dA-Z\#-]+$                     # a cell, a DynamoDB key
+    | (?:%[2c][\da-f]){2} | %(?:2[fF]|00)$ | &\#                    # an escape
+    | a-z | A-Z | 0-9 | [-_]\*$ | %[YymdHMS]\W?%[YymdHMS]           # a regex, a glob, a format
+    | ^\$?\d[\d.]*[kKMB]?[-+]\$?[\d.]*[kKMB]?$ | ^([A-Z]+)\d+-\1\d+$  # a range
+"""
 _FIGURES = (
     r"20\d\d-?[01]\d-?[0-3]\d\w*|2FA|i18n|l10n|k8s|e2e|a11y|b64"
     r"|(?<![A-Za-z\d])\d+[-_]?([A-Za-z]+)(?!\d)"  # perhaps a unit
@@ -112,7 +116,7 @@ def _numbered(value: str) -> Spelling | None:
     digits = len(value) - len(stem)
     if _is_counted(stem.rstrip("-_")) or re.match(r"[A-Z]+[-_]\d+$", value):
         return None
-    if digits == 1 and TAGS.get(stem.lower()) == Tag.USER:
+    if digits == 1 and TAGS.get(re.split("[-_]", stem.lower())[-1]) == Tag.USER:
         return None
     # People put a password's number last. Names in code have it anywhere: n8n_manage_tables.
     in_words = re.search(r"[-_][a-z]+[-_][a-z]+$|[a-z]{3}[A-Z][a-z]+$|^[A-Z\d]+_[A-Z]+_", value)

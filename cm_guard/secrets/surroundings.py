@@ -17,7 +17,10 @@ _UNLABELLED = ("", "value:", "value =", 'value":', "default =", "default:")
 
 
 class Around(NamedTuple):
-    """In a table, `before` and `after` end at the cell, and `row` holds the cells to its left."""
+    """In a table, `before` and `after` end at the cell, and `row` holds the cells to its left.
+
+    `parent` is the line that opens the value's block, or its title in aligned output.
+    """
 
     before: str
     after: str
@@ -48,10 +51,11 @@ class Surroundings:
         is_field = before.rstrip("\"'")[-1:] in ",;\t"
         if is_field and (name := self._columns.in_csv(line, before, after)):
             return Around("", "", column=name)
-        column = self._columns.in_aligned(line, before) if before.endswith("  ") else ""
         is_entry = before.startswith((" ", "\t", "-")) and not after.strip("\"'`,;\r ")
         parent = self._parent(line, before) if is_entry else ""
-        return Around((self._lead_in(line, before) + before)[-_BEFORE:], after, "", column, parent)
+        if before.endswith("  ") and not parent:
+            parent = self._columns.in_aligned(line, before)
+        return Around((self._lead_in(line, before) + before)[-_BEFORE:], after, parent=parent)
 
     def _lead_in(self, line: int, before: str) -> str:
         """Return the line above, if this one carries it on."""

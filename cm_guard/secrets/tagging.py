@@ -17,9 +17,10 @@ _UNSPACED = "\u0500"  # Where the other scripts start.
 # A name such as db.user, a run of Chinese, an arrow, a mark, a dash between spaces, or a blank.
 _WORD = (
     rf"[{_LETTERS}]+(?:[-_.@+][{_LETTERS}]+)*|[^\0-{_UNSPACED}]+|[-=]>|[:=,;()/]|[.!?](?![^\s*])"
-    r"|(?<=\s)-(?=\s)|\$\{\w+\}|<\w+>(?= )"
+    r"|(?<=\s)-(?=\s)|\$\{\w+\}|\$[A-Z_]++(?! ?=)|<\w+>(?= )|\[[\w*]+\](?=:)"
 )
 _SIGN_IN = r"\b(?:[Ll]og|[Ss]ign|[Gg]et)(?:s|g?ed|g?ing)?[ -](?:you )?(?:in|on)(?:to)?\b"
+_SIGN_IN += "|protected(?= with)"
 _LONGEST_UNSPACED = 8
 
 
@@ -80,14 +81,16 @@ def _tag(word: str, last: str) -> str:
         return _unspaced(word, last)
     if not word.isascii():
         qualifier, _, noun = word.lower().rpartition("-")  # API-Schlüssel
-        return _qualified(noun, qualifier or last)
+        return _qualified(noun, qualifier or last).replace(Tag.NOUN, Tag.WORD)
+    if word[0] == "[" or (word.isdigit() and len(word) == 1):
+        return Tag.FILLER  # Key 1: X, and a prompt's default, as in "Key [None]: X"
     is_plain = word.isalpha() and word[1:].islower()
     if is_plain or not word[0].isalnum() or word in TAGS:
         return _qualified(word.lower(), last)
     if word.lower() == "1password":
         return Tag.OTHER
     if "@" in word:
-        return Tag.USER
+        return Tag.NOUN if re.search(r"@(?:\d+|k)$", word) else Tag.USER
     parts = [part for part in identifiers.parts(word) if part.isalpha()]
     if not parts or (len(parts) > 1 and len(re.findall(r"\d+", word)) > 2):
         return Tag.NOUN
@@ -95,7 +98,7 @@ def _tag(word: str, last: str) -> str:
     while len(parts) > 1 and TAGS.get(parts[-1].lower()) == Tag.FILLER:
         parts.pop()
     tag = _qualified(parts[-1].lower(), parts[-2] if parts[1:] else last)
-    if parts[1:] and tag == Tag.MAYBE_KEY and word.isupper():
+    if parts[1:] and word.isupper() and (tag == Tag.MAYBE_KEY or parts[-1] == "SALT"):
         return Tag.KEY  # An environment variable.
     if parts[1:] and tag == Tag.MAYBE_PASSWORD:
         return Tag.PASSWORD if parts[-1].lower() == "pass" else Tag.NOUN

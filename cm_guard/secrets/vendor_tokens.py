@@ -38,7 +38,7 @@ def _is_real(token: str) -> bool:
 
     tail = token[-32:]
     is_hex = re.search("[0-9A-Fa-f]{12}", tail)
-    is_counted = re.search("(?i)123456789|abcdefgh", tail)
+    is_counted = re.search("(?i)123456789|abcdefgh|b2c3d4e5", tail)
     return not is_blanked(token) and not is_counted and (bool(is_hex) or not is_wordy(tail))
 
 

@@ -35,6 +35,8 @@ _NEEDED = {
 }
 # So spelled, a value needs no cue beyond "use" or "with".
 _UNMISTAKABLE = r"[A-Z][a-z]{2,}(?:[!@$%*]\d{3,}\W?|\d{3,}[!@#$%*]+)"
+# The next argument of a call or a command, or a user's own field.
+_NAMES_ANOTHER = r"""(?:(?<!word)(?<!WORD)["'], ?["']| -\w |(?i:user_?name)["']? ?[:=] ?["']?)$"""
 _COMMIT_TALK = r"(?i)commit|\bsha\b|revert|merge|cherry|\bfix|signing ?key|提交|回滚"
 
 
@@ -98,12 +100,16 @@ def _is_name(value: str, spelling: Spelling, around: Around, after: str) -> bool
     """Say whether the value is called, is assigned to, or describes the next word."""
     if spelling is Spelling.NAME and after.startswith((Tag.NOUN, Tag.OTHER, Tag.WITH)):
         return True
+    if spelling is Spelling.NAME and re.search(_NAMES_ANOTHER, around.before):
+        return True
     if spelling is Spelling.NAME and around.before.rstrip(" `").endswith("/"):
         # A path or a list, unless it is about getting in.
         is_pair = re.search(r"(?<![\w-])(?:admin|root)`? ?/ ?`?$|@", around.before)
         if re.fullmatch(r"[a-z]+\d", value) and around.before.endswith("/"):
             return True
         return not is_pair and not has(tags(around.before) + after, "[LOGIN PASSWORD] | USER IS")
+    if spelling is not Spelling.MARKED and re.match(r"\(\w*[),]|: ['\"]", around.after):
+        return True
     if spelling not in (Spelling.MARKED, Spelling.NUMBERED) and around.after.startswith("("):
         return True
     return bool(re.match(r"""\((?:[)"'`]|\w+,)|[`*"' ]*=[^>]""", around.after))

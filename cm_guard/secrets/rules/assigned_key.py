@@ -7,7 +7,7 @@ _LABEL = "(?:_SECRET|SECRET_KEY|client_secret)"
 
 RULE = rule(
     "labelled-key",
-    Pattern("secret", f"{_LABEL}{ASSIGNED}", hints="_secret=,_secret:,_secret =,secret_key"),
+    Pattern("secret", f"{_LABEL}{ASSIGNED}", hints="_secret=|_secret:|_secret =|secret_key"),
     kind=KEY,
     remedy="Assign a variable, and replace the key",
 )

@@ -5,7 +5,7 @@ from cm_guard.secrets.patterns import ASSIGNED, ASSIGNS, QUOTED, VALUE, Pattern,
 from cm_guard.secrets.rule import PASSWORD
 
 _LABEL = "(?ai:pass(?:word|wd|phrase|code)|_pass)"
-_HINTS = "passw,passphrase,passcode,_pass"
+_HINTS = "passw|passphrase|passcode|_pass"
 # <password>X</password>
 _ELEMENT = rf"<[\w.:-]*{_LABEL}>(?:<!\[CDATA\[)?(\S{{1,200}}?)(?:\]\]>)?</"
 
@@ -25,7 +25,7 @@ RULE = rule(
     Pattern("pass", r"\$\{\w*PASS\w*:-([^}\s]+)", hints=":-"),
     Pattern("pwd", f"(?:[Pp]wd|PWD){ASSIGNED}"),
     Pattern("identified ", rf"(?ai)identified (?:with \w+ )?by {QUOTED}", hints=" by "),
-    Pattern("pass", rf"(?ai)\b(?:user|role) .*\bpassword {QUOTED}", hints="create ,alter "),
+    Pattern("pass", rf"(?ai)\b(?:user|role) .*\bpassword {QUOTED}", hints="create |alter "),
     *map(_translated, languages.words("LABELS")),
     kind=PASSWORD,
     remedy="Assign a variable, and change the password",

@@ -17,7 +17,7 @@ def _holds_password(encoded: str) -> bool:
 RULE = rule(
     "basic-auth",
     Pattern(ODD, r"\b(?:[Bb]asic|BASIC) +([A-Za-z0-9+/]{8,}={0,2})", hints="basic "),
-    Pattern(ODD, r'(?:"auth": ?"|_auth ?= ?"?)([A-Za-z0-9+/]{8,}={0,2})', hints='"auth",_auth'),
+    Pattern(ODD, r'(?:"auth": ?"|_auth ?= ?"?)([A-Za-z0-9+/]{8,}={0,2})', hints='"auth"|_auth'),
     kind=PASSWORD,
     remedy="Change the password: base 64 hides nothing",
     when=_holds_password,

@@ -10,7 +10,7 @@ from cm_guard.secrets.rule import ODD, PASSWORD, Leak, Passage, Rule
 _CALLS = {
     1: """
         fernet stripe setapikey secretkeyspec wallet from_key privatekeytoaccount totp webclient
-        telebot telegraf sendgridapiclient resend keycredential
+        telebot telegraf sendgridapiclient resend keycredential hmac.new
     """,
     2: """
         auth= auth: basicauth digestauth basic_auth ntlmauth .auth login authenticate credential
@@ -27,12 +27,14 @@ _PLACES = {name: place for place, names in _CALLS.items() for name in names.spli
 _ENDINGS = tuple(sorted(_PLACES, key=len, reverse=True))
 _CALL = r"(?<![\w.])([\w.]++(?: ?[=:])?) ?[(\[] *"
 _SKIPPED = r"""(?:"[^"\n]*+"|'[^'\n]*+'|\{[^{}\n]*+\}|\([^()\n]*+\)|[^,(){}"'\n])++, *"""
-_calls = matcher(Pattern(ODD, _CALL, hints="\"),'),\"],'],(\",('"))
+_calls = matcher(
+    Pattern(ODD, _CALL, hints="\")|')|\"]|']|, \"|, '|(\"|('|(b"), Pattern("@", _CALL, "login(")
+)
 
 # The default of a variable, and a setting whose name is the first argument.
 _NAME = r"""["'][\w.-]*(?i:password|passwd|_pass|secret|token|api_?key|_key)["']"""
 _named = matcher(
-    Pattern(ODD, rf"\( ?{_NAME}, ?(?:default=)?{QUOTED}", hints="(\",(',( '"),
+    Pattern(ODD, rf"\( ?{_NAME}, ?(?:default=)?{QUOTED}", hints="(\"|('|( '"),
     Pattern(ODD, rf"env\.\w*(?:PASSWORD|SECRET|TOKEN|KEY) (?:\|\||\?\?) {QUOTED}", hints="env."),
 )
 
@@ -58,8 +60,10 @@ def _is_secret(value: str) -> bool:
     from cm_guard.secrets.randomness import is_generated
     from cm_guard.secrets.spelling import Spelling, classify
 
-    is_spelled_so = is_generated(value) or classify(value) not in (None, Spelling.NAME)
-    return is_spelled_so and " " not in value and is_real(value)
+    spelling = classify(value)
+    if spelling is Spelling.NAME and not re.search(r"[a-z]\d\d+$", value):
+        return False
+    return bool(spelling or is_generated(value)) and " " not in value and is_real(value)
 
 
 RULE = Rule(("call-password",), find, remedy="Pass a variable, and replace the value")

@@ -22,31 +22,33 @@ _PIPED = rf"echo (?:-n )?{_ARGUMENT} *\|.*(?:sudo -S|[-d]-stdin)"
 
 def _flag(flag: str, programs: str, value: str = _ARGUMENT) -> Pattern:
     """A flag that takes a password in these programs, and other things elsewhere."""
-    program = rf"(?<![\w.])(?:{programs.replace(',', '|')})[\w-]*(?:\.exe)?"
+    program = rf"(?<![\w.])(?:{programs})[\w-]*(?:\.exe)?"
     return Pattern(OPTION, program + _WORDS + flag + value, hints=programs)
 
 
 RULE = rule(
     "command-password",
-    _flag("-p(?! )", "mysql,mariadb,7z,rar,unrar,obclient"),
-    _flag("-p ?", "sshpass,mongo,login,influx,cqlsh,cypher-shell,beeline,mqtt,rabbitmqadmin"),
-    _flag("-P ?", "sqlcmd,bcp,isql,osql,zip,unzip,mosquitto,ipmitool"),
-    _flag("-a ", "redis-,valkey-cli,keydb-cli"),
-    _flag("-a ", "http,xh", _PAIR),
-    _flag("-w ?", "ldap,security add"),
+    _flag("-p(?! )", "mysql|mariadb|7z|rar|unrar|obclient"),
+    _flag("-p ?", "sshpass|mongo|login|influx|cqlsh|cypher-shell|beeline|mqtt|rabbitmqadmin"),
+    _flag("-P ?", "sqlcmd|bcp|isql|osql|zip|unzip|mosquitto|ipmitool"),
+    _flag("-a ", "redis-|valkey-cli|keydb-cli"),
+    _flag("-a ", "http|xh", _PAIR),
+    _flag("-w ?", "ldap|security add"),
     _flag("-N ", "ssh-keygen"),
-    _flag("-u ?", "curl,lftp", _PAIR),
-    _flag("-U ?", "smbclient,rpcclient", rf"""['"]?[^\s%]+%{_ARGUMENT}"""),
+    _flag("-u ?", "curl|lftp", _PAIR),
+    _flag("-U ?", "smbclient|rpcclient", rf"""['"]?[^\s%]+%{_ARGUMENT}"""),
     Pattern(OPTION, rf"--user[ =]{_PAIR}", hints="curl"),
-    Pattern(OPTION, rf"{_WITH_USER}{_WORDS}-p {_ARGUMENT}", hints=" -u ,--user"),
-    Pattern(OPTION, _PIPED, hints="sudo -s,-stdin"),
+    Pattern(OPTION, rf"{_WITH_USER}{_WORDS}-p {_ARGUMENT}", hints=" -u |--user"),
+    Pattern(OPTION, _PIPED, hints="sudo -s|-stdin"),
     Pattern(OPTION, rf"-SecureString (?:-String )?{QUOTED}", hints="-securestring"),
-    Pattern("@", _ORACLE, hints="sqlplus,thin:,expdp,impdp,connect "),
-    Pattern("pass", rf"(?<![\w-]){_LONG_OPTION}{_ARGUMENT}", hints="-pass,storepass,keypass"),
+    Pattern("@", _ORACLE, hints="sqlplus|thin:|expdp|impdp|connect "),
+    Pattern("pass", rf"(?<![\w-]){_LONG_OPTION}{_ARGUMENT}", hints="-pass|storepass|keypass"),
     Pattern("pass", rf"htpasswd -\w*b\w* (?:\S+ )?\S+ {_ARGUMENT}(?![^\n`]*\w)", hints="htpasswd"),
     Pattern("pass", rf"""echo ['"]?\w+:({BARE}+)['"]? *\|""", hints="chpasswd"),
     Pattern(ODD, rf"/user:\S+ (?!/){_ARGUMENT}", hints="net use"),
     Pattern(ODD, rf"add_user \w+ {_ARGUMENT}", hints=" add_user "),
+    Pattern("secret", rf"secret set \w+ (?:-b|--body)[ =]{_ARGUMENT}", hints="secret set "),
+    Pattern(ODD, rf"snmp-server community {_ARGUMENT}", hints="snmp-server"),
     kind=PASSWORD,
     remedy="Let the command read a variable or ask, and change the password",
 )

@@ -16,6 +16,9 @@ def find(passage: Passage) -> Iterator[Leak]:
     for start, value, spelling, around in candidates.find(passage.text, passage.odd_words):
         from cm_guard.secrets import weighing
 
+        # A URL or a command has its own grammar, which knows better where a password ends.
+        if passage.is_claimed(start, start + len(value)):
+            continue
         if kind := weighing.kind_of(value, spelling, around):
             yield Leak(*_span(passage.text, start, start + len(value), kind), _IDS[kind], kind)
 

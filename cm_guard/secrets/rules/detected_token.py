@@ -34,10 +34,9 @@ def find(passage: Passage) -> Iterator[Leak]:
     anchors = list(filter(" ".join(windows.values()).__contains__, _BY_ANCHOR)) if windows else []
     if not anchors:
         return
-    claimed = {place // 8 for leak in passage.found for place in range(leak.start, leak.end, 8)}
     for (at, end), window in windows.items():
         names = {_BY_ANCHOR[anchor] for anchor in anchors if anchor in window}
-        if names and claimed.isdisjoint(range(at // 8, end // 8)):
+        if names and not passage.is_claimed(at, end):
             yield from _detected(passage, at, end, sorted(names))
 
 

@@ -12,7 +12,7 @@ _PASSPHRASE = r"""(?x)
     ( [a-z]{3,9} (?P<gap>[-\ .]) (?:[a-z]{3,9}(?P=gap)){2,9} [a-z]{3,9} )
     (?= ["'`] | [.,;]?(?:\r?\n|\Z) | [.,;]\  | \ \( | (?!(?P=gap))\  )
 """
-_passphrases = matcher(Pattern("pass", _PASSPHRASE, hints="phrase,password"))
+_passphrases = matcher(Pattern("pass", _PASSPHRASE, hints="phrase|password"))
 
 _SEED_CUE = r"(?i)mnemonic|seed|(?:recovery|backup|secret)[ _]?phrase|助[记記][词詞]"
 _seed_cues = matcher(

@@ -12,6 +12,7 @@ _CODE = rf"(?:azurewebsites|callback|redirect)\S{{0,200}}[?&]code={_VALUE}"
 _ONE_TIME_LINK = r"://\S{1,200}/(?:reset|magic|invit|verify|confirm)[\w-]*/([\w-]{24,}+)(?![./]\w)"
 _SESSION = r"(?i:sess|auth|sid\b|token|jwt|remember|logged_in|identity|\.AspNetCore\.Cookies)"
 _IN_COOKIE = rf"""{_SESSION}[\w.-]{{0,50}}="?{_VALUE}"""
+_IN_COOKIE_JAR = rf"(?:TRUE|FALSE)\t\d+\t[\w.-]*?{_SESSION}[\w.-]{{0,50}}\t{_VALUE}"
 _NAMED_COOKIE = rf"(?:connect\.sid|\b_\w+_session|laravel_session|user_session)[=\t]{_VALUE}"
 
 
@@ -25,12 +26,13 @@ def _is_drawn(value: str) -> bool:
 RULE = rule(
     "labelled-key",
     Pattern("@", _AS_USER, hints="https://"),
-    Pattern(ODD, r"[?&]key=([\da-f]{32,})(?![\w/.-])", hints="key="),
-    Pattern(ODD, _SIGNATURE, hints="signature=,sig=,sign=,hmac=,-token="),
+    Pattern(ODD, r"[?&](?:key|appid|APPID)=([\da-f]{32,})(?![\w/.-])", hints="key=|appid="),
+    Pattern(ODD, _SIGNATURE, hints="signature=|sig=|sign=|hmac=|-token="),
     Pattern(ODD, _CODE, hints="code="),
-    Pattern(ODD, _ONE_TIME_LINK, hints="/reset,/magic,/invit,/verify,/confirm"),
-    Pattern(ODD, _IN_COOKIE, hints="cookie, -b "),
-    Pattern(ODD, _NAMED_COOKIE, hints=".sid,_session"),
+    Pattern(ODD, _ONE_TIME_LINK, hints="/reset|/magic|/invit|/verify|/confirm"),
+    Pattern(ODD, _IN_COOKIE, hints="cookie| -b "),
+    Pattern(ODD, _NAMED_COOKIE, hints=".sid|_session"),
+    Pattern(ODD, _IN_COOKIE_JAR, hints="true\t|false\t"),
     kind=KEY,
     remedy="Revoke the key, or end the session",
     when=_is_drawn,

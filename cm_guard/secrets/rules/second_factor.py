@@ -11,9 +11,10 @@ _BASE_32 = (
     r"[A-Z2-7]{16,64}=*|[A-Z2-7]{4}(?:[ -][A-Z2-7]{4}){3,15}|[a-z2-7]{4}(?: [a-z2-7]{4}){3,15}"
 )
 _SEED = rf"(?i:otp|2fa|mfa|authenticator|two-factor).{{0,120}}?(?<![\w/-])({_BASE_32})(?![\w/-])"
-_FACTORS = "otp,2fa,mfa,authenticator,two-factor"
+_FACTORS = "otp|2fa|mfa|two-factor"
 _seeds = matcher(
-    Pattern("OTP", _SEED), *(Pattern(anchor, _SEED, _FACTORS) for anchor in (ODD, "seed", "secret"))
+    *(Pattern(anchor, _SEED) for anchor in ("OTP", "authenticator")),
+    *(Pattern(anchor, _SEED, _FACTORS) for anchor in (ODD, "seed", "secret")),
 )
 
 _CUE = (
@@ -21,7 +22,7 @@ _CUE = (
     r"|恢复[码代]|备用码|復原碼|備用碼|リカバリー?コード|バックアップコード|복구 ?코드|백업 ?코드"
 )
 _cues = matcher(
-    Pattern("recovery", _CUE, hints="code,key,password"),
+    Pattern("recovery", _CUE, hints="code|key|password"),
     Pattern("backup", _CUE, hints="code"),
     *(Pattern(anchor, _CUE) for anchor in ("恢复", "备用", "復原", "備用", "コード", "코드")),
 )

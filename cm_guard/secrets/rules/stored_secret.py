@@ -17,7 +17,7 @@ _REACH = 3000
 
 # A command that prints one secret and nothing else, and then that line.
 _PRINTS = r"get secrets? .*base64|secretsmanager get-|-field="
-_commands = matcher(Pattern("secret", _PRINTS, hints="base64,get-secret,-field="))
+_commands = matcher(Pattern("secret", _PRINTS, hints="base64|get-secret|-field="))
 _OUTPUT = r".{0,300}\n[ \t]*([!-~]{8,}?)%?\r?(?:\n|\Z)"
 
 

@@ -17,8 +17,8 @@ _NO_SCHEME = (
 RULE = rule(
     "url-password",
     Pattern("@", _URL, hints="://"),
-    Pattern("@", _WITH_SLASH, hints="sql://,postgres://,redis,mongodb,amqp"),
-    Pattern("@", _NO_SCHEME, hints="@tcp(,@unix(,:3306,:5432,:1521,:6379,:27017,:22,root:,admin:"),
+    Pattern("@", _WITH_SLASH, hints="sql://|postgres://|redis|mongodb|amqp"),
+    Pattern("@", _NO_SCHEME, hints="@tcp(|@unix(|:3306|:5432|:1521|:6379|:27017|:22|root:|admin:"),
     Pattern(":5432:", rf":5432:[\w*-]+:[\w*-]+:({BARE}+)"),  # db:5432:shop:app:X
     kind=PASSWORD,
     remedy="Put a variable in the URL, and change the password",

@@ -4,7 +4,7 @@ from cm_guard.secrets.patterns import Pattern, rule
 from cm_guard.secrets.rule import PASSWORD
 
 _WEAK = r"\W?(\d{6,}|[A-Za-z]{1,16}123\d*!?)(?![A-Za-z\d_@#$%-])"
-_DIGITS = "123,000,111,666,888"
+_DIGITS = "123|000|111|666|888"
 _PIN = r"(?<!\w)PIN(?: code)?(?: for [\w ]{1,30})?(?: is|:) \W?(?!0000|1234|1111)(\d{4,8})(?![\w-])"
 
 RULE = rule(
