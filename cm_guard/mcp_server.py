@@ -4,6 +4,7 @@ import os
 import subprocess
 from collections.abc import Sequence
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from mcp.server import MCPServer
@@ -16,9 +17,9 @@ from cm_guard import reports
 from cm_guard.base.errors import CmError, describe
 from cm_guard.base.finding import Refused, Result
 from cm_guard.contexts import actions
-from cm_guard.contexts.refresh import refresh_after, refresh_files
+from cm_guard.contexts.refresh import for_reading, refresh_after
 from cm_guard.contexts.workspace import locked
-from cm_guard.git.project import Project
+from cm_guard.git.project import PROVISIONAL, Project
 from cm_guard.memory import prompts
 from cm_guard.recall import Mode
 from cm_guard.recall.capture import run
@@ -26,11 +27,21 @@ from cm_guard.recall.search import lookup
 from cm_guard.reports.safe import redact
 
 _LONGEST_ANSWER = 16_000
+_WORKTREE = (
+    "Give each tool `worktree`, a full path, if you have left the folder that you started in."
+)
+# The worktree that the server started in. It may be removed while the server runs.
+_home: Project | None = None
 
 
 def build(*, allow_run: bool) -> MCPServer:
+    global _home
+    if _home := Project.find():
+        _ = _home.key
     # The SDK's log would repeat what a caller sent, unredacted.
-    server = _Server("cm-guard", version=version("cm-guard"), log_level="CRITICAL")
+    server = _Server(
+        "cm-guard", version=version("cm-guard"), log_level="CRITICAL", instructions=_WORKTREE
+    )
     for tool in (brief, recall, fetch_raw):
         server.add_tool(
             tool, annotations=ToolAnnotations(read_only_hint=True), structured_output=False
@@ -43,12 +54,27 @@ def build(*, allow_run: bool) -> MCPServer:
     return server
 
 
-def brief(task: str = "", budget: PositiveInt | None = None) -> str:
+def _project(worktree: str) -> Project:
+    """Return the worktree that a call names, or else the one that the server started in."""
+    if not worktree:
+        return Project.require()
+    folder = Path(worktree).expanduser()
+    if not folder.is_absolute() or not folder.is_dir():
+        raise CmError(
+            f"{worktree} is not a folder's full path", fix="give the one that you work in"
+        )
+    found = Project.require(folder, foreign=True)
+    # An agent that a repository's text has misled must not reach another project's notes.
+    same_key = _home and _home.key == found.key != PROVISIONAL
+    if _home and _home.common_dir != found.common_dir and not same_key:
+        raise CmError(f"{worktree} is another project", fix="use that project's own server")
+    return found
+
+
+def brief(task: str = "", budget: PositiveInt | None = None, worktree: str = "") -> str:
     """Get this branch's context, handoffs and rules, and the code for a task. Budget is tokens."""
-    with locked(Project.require()) as workspace:
-        made = briefs.compose(workspace.work, workspace.stale_lines, task=task, budget=budget)
-        refresh_files(workspace)
-    return made.text
+    workspace = for_reading(_project(worktree))
+    return briefs.compose(workspace.work, workspace.stale_lines, task=task, budget=budget).text
 
 
 def save(
@@ -58,26 +84,27 @@ def save(
     progress: Sequence[str] = (),
     todo: Sequence[str] = (),
     summary: str = "",
+    worktree: str = "",
 ) -> str:
     """Save to this branch's context. The goal is replaced, the rest appended. No secrets."""
     given = {"goal": [goal] if goal else [], "decisions": decisions, "constraints": constraints}
     given |= {"progress": progress, "todo": todo, "summary": [summary] if summary else []}
     entries = [(key, text) for key in given for text in given[key]]
     remarks: list[str] = []
-    with locked(Project.require(), say=remarks.append) as workspace:
+    with locked(_project(worktree), say=remarks.append) as workspace:
         saved = refresh_after(workspace, lambda: actions.save(workspace, entries))
     remarks.append(f"saved {workspace.context.name}" if saved else "nothing new to save")
     return "\n".join(map(reports.remark, remarks))
 
 
-def recall(query: str, limit: PositiveInt = 5) -> str:
+def recall(query: str, limit: PositiveInt = 5, worktree: str = "") -> str:
     """Search kept command output and notes. Returns lines, each after its handle and number."""
-    return lookup.find(Project.require(), query, min(limit, 100)) or "nothing found"
+    return lookup.find(_project(worktree), query, min(limit, 100)) or "nothing found"
 
 
-def fetch_raw(handle: str, lines: str = "", skip: int = 0) -> str:
+def fetch_raw(handle: str, lines: str = "", skip: int = 0, worktree: str = "") -> str:
     """Read what a handle stands for. Lines is A:B."""
-    text = lookup.raw(Project.require(), handle, lines)
+    text = lookup.raw(_project(worktree), handle, lines)
     end = max(skip, 0) + _LONGEST_ANSWER
     more = f"\n[cm: {len(text) - end:,} more characters; go on with skip={end}]"
     return text[max(skip, 0) : end] + (more if len(text) > end else "")
@@ -87,12 +114,18 @@ def run_and_index(
     command: str,
     mode: Mode = "auto",
     timeout: PositiveFloat = 120,
+    worktree: str = "",
 ) -> CallToolResult:
     """Run a shell command and keep its output. Long output comes back as a digest and a handle."""
     shell = ["sh", "-c"] if os.name == "posix" else ["cmd", "/c"]
     # Standard input carries the protocol.
     outcome = run.run(
-        Project.require(), [*shell, command], mode=mode, timeout=timeout, stdin=subprocess.DEVNULL
+        _project(worktree),
+        [*shell, command],
+        mode=mode,
+        timeout=timeout,
+        stdin=subprocess.DEVNULL,
+        folder=os.path.expanduser(worktree) or None,
     )
     shown = "".join(text for _, text in outcome.shown).rstrip("\n")
     lines = [shown, *map(reports.remark, [*outcome.remarks, f"exit {outcome.code}"])]

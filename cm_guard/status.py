@@ -13,6 +13,7 @@ from cm_guard.notes.kinds import Note, only_notes
 from cm_guard.secrets import scan
 from cm_guard.staleness import check
 from cm_guard.store import edits, sync
+from cm_guard.store.context import Context
 
 
 class Line(NamedTuple):
@@ -35,9 +36,9 @@ def lines(workspace: Workspace) -> Iterator[Line]:
         yield Line("edits", f"{_few(deleted)} deleted", "cm log, then cm restore REV, to undo")
     if not unsaved:
         yield Line("edits", "all saved")
-    beside = (file.name for file in sorted(context.folder.glob("[!.]*")))
-    if strays := [name for name in beside if name not in layout.CONTEXT_FILES]:
-        yield Line("edits", f"cm never saves {_few(strays)}", f"write in {layout.CONTEXT}")
+    beside = (file.name for file in sorted(context.folder.glob("[!.]*")) if not file.is_dir())
+    if strays := [name for name in beside if not layout.is_context_file(name)]:
+        yield Line("edits", f"cm never saves {_few(strays)}", "write in a Markdown file")
 
     notes = []
     for place in catalog.all_guarded(project, workspace.settings):
@@ -69,7 +70,9 @@ def _findings(
 
 def _sync(workspace: Workspace, notes: list[Note]) -> Line:
     contexts = (note for note in notes if note.kind == "context")
-    if rivals := [note.file.parent.name for note in contexts if entries.LABEL in note.text]:
+    if rivals := [
+        Context(note.file.parent).name for note in contexts if entries.LABEL in note.text
+    ]:
         return Line("sync", f"conflict in {_few(rivals)}", "cm check", error=True)
     if not sync.remote_url(workspace.store):
         return Line("sync", "no remote, so the notes are on this machine only")

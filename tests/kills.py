@@ -3,15 +3,41 @@
 import os
 import random
 import signal
-import subprocess
 import time
 
+from tests import warm
 from tests.world import Machine
 
 
-def survive(folder, rounds, seed):
-    """Kill a save, a checkout or a sync until `rounds` kills have landed."""
-    chance = random.Random(seed)
+class Killer:
+    """Runs commands, and kills each somewhere in the time that its kind takes."""
+
+    def __init__(self, seed):
+        self.chance = random.Random(seed)
+        self.lasts = {}
+        self.landed = 0
+
+    def run(self, kind, project, *command):
+        """Return whether it finished. The first of each kind does, and so is timed."""
+        start = time.monotonic()
+        child = warm.start(project, *command)
+        deadline = start + (self.lasts[kind] * self.chance.random() if kind in self.lasts else 60)
+        while time.monotonic() < deadline:
+            ended, status = os.waitpid(child, os.WNOHANG)
+            if ended:
+                assert status == 0, (kind, status)
+                self.lasts[kind] = time.monotonic() - start
+                return True
+            time.sleep(0.001)
+        with_its_gits = self.chance.random() < 0.7 and os.getpgid(child) == child
+        (os.killpg if with_its_gits else os.kill)(child, signal.SIGKILL)
+        _, status = os.waitpid(child, 0)
+        self.landed += os.WIFSIGNALED(status)
+        return False
+
+
+def survive(folder, killer, rounds):
+    """Kill saves, checkouts, renames and syncs until `rounds` more kills have landed."""
     desk = Machine(folder / "desk").project()
     laptop = Machine(folder / "laptop").clone(desk, "app")
     remote = desk.machine.folder("notes.git")
@@ -19,59 +45,53 @@ def survive(folder, rounds, seed):
     remote.git("config", "receive.autogc", "false")
     desk.commit({".cm/config.yml": "summary_threshold: 500\n"})
     desk.git("branch", "other")
-    for project in (desk, laptop):
-        project.cm("init")
-        project.cm("sync", "--remote", remote.root)
-    desk.cm("save", "--goal", "the goal")
-    main = desk.context_file
-    promised, lasts, landed, step = ["the goal"], {}, 0, 0
+    # The two start apart, so that the first sync joins their projects and contexts.
+    for project in (laptop, desk):
+        warm.cm(project, "init")
+    warm.cm(laptop, "save", "--decision", "<from afar>")
+    warm.cm(desk, "save", "--goal", "the goal")
+    promised, goal, step, branch = ["the goal"], killer.landed + rounds, 0, "main"
 
-    while landed < rounds:
+    while killer.landed < goal:
         step += 1
-        kind = chance.choice(["save", "switch", "sync"])
+        kind = killer.chance.choice(["save", "save", "switch", "switch", "rename", "sync"])
+        kind = "join" if step == 1 else kind
         line = f"<line {step}>"
-        command = ["cm", "save", "--summary", line]
+        command = ["save", "--summary", line]
         if kind == "switch":
-            desk.type_in(f"- {line}\n", main)
+            desk.type_in(f"- {line}\n")
             promised.append(line)
             # The hook by itself: a kill inside git's own checkout would test git, not cm.
             desk.git("symbolic-ref", "HEAD", "refs/heads/other")
-            command = ["sh", ".git/hooks/post-checkout", "a", "b", "1"]
-        elif kind == "sync":
-            laptop.cm("save", "--summary", line)
-            laptop.cm("sync")
-            command = ["cm", "sync"]
-
-        quiet = subprocess.DEVNULL
-        start = time.monotonic()
-        process = subprocess.Popen(
-            command, cwd=desk.root, env=desk.machine.env, start_new_session=True,
-            stdin=quiet, stdout=quiet, stderr=quiet,
-        )  # fmt: skip
-        try:
-            # The first run of each kind finishes, and tells how long the kind takes.
-            assert process.wait(lasts[kind] * chance.uniform(0.3, 1) if kind in lasts else 60) == 0
-            lasts[kind] = time.monotonic() - start
+            command = ["hook", "post-checkout", "a", "b", "1"]
+        elif kind == "rename":
+            branch = f"name-{step}"
+            desk.git("branch", "-m", branch)
+        elif kind in ("sync", "join"):
+            warm.cm(laptop, "save", "--summary", line)
+            warm.cm(laptop, "sync", "--remote", remote.root)
+            command = ["sync", "--remote", remote.root]
+        if killer.run(kind, desk, *command):
             promised.append(line)
-        except subprocess.TimeoutExpired:
-            (os.killpg if chance.random() < 0.7 else os.kill)(process.pid, signal.SIGKILL)
-            process.wait()
-            landed += 1
 
-        desk.git("symbolic-ref", "HEAD", "refs/heads/main")
+        desk.git("symbolic-ref", "HEAD", f"refs/heads/{branch}")
         promised.append(f"<after {step}>")
-        desk.cm("save", "--summary", promised[-1])
-        if kind == "sync":
+        warm.cm(desk, "save", "--summary", promised[-1])
+        if kind in ("sync", "join"):
             # A git that was killed inside the stand-in remote leaves its lock there.
             for lock in [*remote.root.glob("*.lock"), *remote.root.glob("refs/heads/*.lock")]:
                 lock.unlink(missing_ok=True)
-            desk.cm("sync")
-            promised.append(line)
-        kept = "".join(file.read_text() for file in main.parent.glob("*.md"))
+            warm.cm(desk, *command)
+            promised += [line, "<from afar>"]
+        kept = "".join(file.read_text() for file in desk.context_file.parent.glob("*.md"))
         assert [line for line in promised if line not in kept] == [], (step, kind)
-        assert "the goal" in desk.read(".cm/brief.md")
+        assert "the goal" in desk.read(".cm/brief.md"), (step, kind)
 
+    others = set(desk.machine.store.glob("contexts/*/*/*.md"))
+    others -= set(desk.context_file.parent.iterdir())
+    assert not [file for file in others if "<" in file.read_text()], "a line is misplaced"
     desk.store_git("fsck", "--no-dangling")
-    assert desk.store_git("status", "--porcelain", "-uno").stdout == ""
     assert not (desk.machine.store / "kept").exists()
+    warm.cm(desk, "sync")
+    assert desk.store_git("status", "--porcelain", "-uno").stdout == ""
     return len(set(promised))

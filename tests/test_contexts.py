@@ -156,12 +156,12 @@ def test_the_store_tracks_only_its_own_files(project):
     project.cm("save", "--all", "--goal", "x")
     store.git("add", "-A")
     tracked = {path.rpartition("/")[2] for path in store.git("ls-files").stdout.split()}
-    assert tracked == {"cm-store-version", "context.md", "origins.tsv"}
+    assert tracked == {"cm-store-version", "context.md", "origins.tsv", "record.tsv", "project.tsv"}
     assert json.loads(project.cm("cat", "--format", "json").stdout)["name"] == "main"
 
 
 def test_a_newer_store_is_refused(guarded):
-    (guarded.machine.store / "cm-store-version").write_text("2\n")
+    (guarded.machine.store / "cm-store-version").write_text("3\n")
     for command in ("cat", "list", "check"):
         assert "upgrade cm-guard" in guarded.cm(command, code=2).stderr
     assert "upgrade cm-guard" in guarded.git("switch", "-c", "x").stderr

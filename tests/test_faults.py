@@ -17,7 +17,7 @@ def test_twenty_saves_at_once_all_land(project):
 
 
 def test_random_kills_lose_nothing(tmp_path):
-    assert kills.survive(tmp_path.resolve(), rounds=8, seed=1) > 8
+    assert kills.survive(tmp_path.resolve(), kills.Killer(seed=1), rounds=8) > 8
 
 
 @pytest.mark.parametrize("lock", ["index.lock", "HEAD.lock", "refs/heads/main.lock"])

@@ -8,11 +8,6 @@ import pytest
 from tests.world import Project, fake_token
 
 
-def shows(project):
-    """Return the context that the link points to, with no cm command to correct it."""
-    return project.context_file.parent.name
-
-
 @pytest.fixture
 def two(guarded):
     """On `refunds`, with a goal saved there and on `main`."""
@@ -52,7 +47,7 @@ def test_the_first_matching_branch_adopts_a_new_context(guarded):
     guarded.cm("new", "priv-role")
     guarded.cm("save", "--goal", "roles")
     guarded.git("switch", "-c", "feature/priv-role")
-    assert shows(guarded) == "priv-role"
+    assert guarded.shown == "priv-role"
     guarded.git("switch", "-c", "fix/priv-role")
     assert guarded.section("goal") == []
 
@@ -62,10 +57,10 @@ def test_a_switch_by_hand_lasts_until_the_branch_changes(two):
     two.commit({"a": "a"})
     two.git("switch", "--detach")
     two.git("switch", "refunds")
-    assert shows(two) == "main"
+    assert two.shown == "main"
     two.git("switch", "main")
     two.git("switch", "refunds")
-    assert shows(two) == "refunds"
+    assert two.shown == "refunds"
 
 
 def test_a_rename_keeps_the_context_and_a_copy_does_not_take_it(two):
@@ -85,21 +80,21 @@ def test_detaching_and_rebasing_keep_the_context(two):
     two.git("switch", "main")
     two.commit({"b": "b"})
     two.git("switch", "--detach", "refunds")
-    assert shows(two) == "main"
+    assert two.shown == "main"
     two.git("rebase", "main", "refunds")
-    assert shows(two) == "refunds"
+    assert two.shown == "refunds"
 
 
 def test_a_change_that_git_does_not_report_is_noticed(two):
     two.git("symbolic-ref", "HEAD", "refs/heads/main")
     assert two.section("goal") == ["main goal"]
-    assert shows(two) == "main"
+    assert two.shown == "main"
 
 
 def test_each_worktree_has_its_own_and_no_note_lands_in_the_project(two):
     two.git("worktree", "add", "../second", "main")
     second = Project(two.machine, two.root.parent / "second")
-    assert (shows(two), shows(second)) == ("refunds", "main")
+    assert (two.shown, second.shown) == ("refunds", "main")
 
     second.type_in("- by hand\n")
     second.write({"README.md": "changed\n"})
@@ -163,20 +158,20 @@ def test_the_key_is_the_same_in_clones_and_differs_between_namesakes(two):
     assert "main goal" in moved.read(".cm/brief.md")
 
 
-def test_contexts_move_over_once_the_root_is_known(machine):
+def test_an_empty_and_a_shallow_clone_keep_their_project(machine):
     empty = machine.folder("empty")
     empty.git("init", "-q")
     empty.cm("init")
     empty.cm("save", "--goal", "early")
-    root = empty.commit({"a": "a"})
-    assert empty.context_file.parent.parent.name == root[:12]
+    early = empty.context_file
+    empty.commit({"a": "a"})
+    assert empty.context_file == early
     empty.commit({"b": "b"})
 
     shallow = machine.clone(empty, "shallow", "--depth=1")
     shallow.cm("save", "--decision", "from afar")
     shallow.git("fetch", "--unshallow")
     assert (shallow.section("goal"), shallow.section("decisions")) == (["early"], ["from afar"])
-    assert "new-" not in empty.store_git("ls-files").stdout
 
 
 def test_sha256_and_submodules(machine):
@@ -199,7 +194,7 @@ def test_reftable(machine, new_git):
     project.cm("save", "--goal", "main goal")
     for branch in (["-c", "x"], ["main"], ["x"], ["main"]):
         project.git("switch", *branch)
-        assert shows(project) == branch[-1]
+        assert project.shown == branch[-1]
     project.write({"CLAUDE.md": fake_token()})
     project.git("add", "-A")
     project.git("commit", "-m", "x", code=1)
@@ -221,7 +216,7 @@ def test_a_stopped_rebase_shows_the_branch_being_rebased(two):
     two.git("switch", "main")
     two.commit({"README.md": "b\n"})
     two.git("rebase", "main", "refunds", code=1)
-    assert shows(two) == "refunds" and two.section("goal") == ["refunds goal"]
+    assert two.shown == "refunds" and two.section("goal") == ["refunds goal"]
 
 
 def test_a_branch_renamed_from_afar_keeps_its_context_in_every_clone(two):

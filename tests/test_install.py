@@ -40,7 +40,7 @@ def assert_both_run(project):
     project.commit({"a.txt": "a"})
     assert (project.root / ".git/theirs").exists()
     project.git("switch", "-c", "next")
-    assert project.context_file.parent.name == "next"
+    assert project.shown == "next"
     assert re.search(r"hooks +installed", project.cm("status").stdout)
     project.write({"CLAUDE.md": fake_token()})
     project.git("add", "CLAUDE.md")
@@ -63,7 +63,7 @@ def test_existing_hooks_keep_their_name_arguments_input_and_exit_code(project):
     project.cm("init")
 
     project.git("switch", "-c", "x", code=1)
-    assert project.context_file.parent.name == "x"
+    assert project.shown == "x"
     project.git("commit", "--amend", "-m", "again")
     assert project.read(".git/log") == "post-checkout 1\npost-rewrite amend 2\n"
     project.write({"veto": ""})

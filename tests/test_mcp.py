@@ -89,3 +89,18 @@ def test_without_the_extra_one_line_says_how_to_get_it(project):
     hidden = "import sys; sys.modules['mcp'] = None; from cm_guard.cli import main; main()"
     (line,) = project.run(sys.executable, "-c", hidden, "mcp", code=2).stderr.splitlines()
     assert "`mcp` extra" in line
+
+
+def test_a_call_can_name_another_worktree_of_the_project(guarded):
+    second, stranger = guarded.root.with_name("second"), guarded.machine.project("stranger")
+    guarded.git("worktree", "add", second)
+
+    async def conversation(client, call):
+        assert "saved second" in await call("save", goal="over there", worktree=str(second))
+        assert "over there" in await call("brief", worktree=str(second))
+        assert "over there" not in await call("brief")
+        assert str(second) in await call("run_and_index", command="pwd", worktree=str(second))
+        assert "another project" in await call("brief", failed=True, worktree=str(stranger.root))
+        assert "full path" in await call("brief", failed=True, worktree="second")
+
+    talk(guarded, conversation, "--allow-run")

@@ -95,7 +95,7 @@ def test_nothing_that_nobody_deleted_is_lost_and_no_summary_comes_back(seed):
     written, deleted = set(), set()
 
     def edit(files):
-        note, archive = Document(files[layout.CONTEXT]), files[layout.ARCHIVE] or ""
+        note, archive = Document(files[layout.CONTEXT]), files[layout.ARCHIVE]
         for _ in range(chance.randrange(6)):
             key, action = chance.choice(["decisions", "todo", "summary"]), chance.random()
             if action < 0.6:
@@ -111,13 +111,13 @@ def test_nothing_that_nobody_deleted_is_lost_and_no_summary_comes_back(seed):
                 item = chance.choice(items)
                 deleted.update(line for line in written if line in item.text)
                 note = note.without([item])
-        return files | {layout.CONTEXT: note.text, layout.ARCHIVE: archive or None}
+        return files | {layout.CONTEXT: note.text, layout.ARCHIVE: archive}
 
     start = {layout.CONTEXT: context.template("a", "b", "c", "2026-01-01", "en")}
-    base = edit(edit(dict.fromkeys(layout.CONTEXT_FILES) | start))
+    base = edit(edit({layout.ARCHIVE: ""} | start))
     ours, theirs = edit(base), edit(base)
     result = merge.context(base, ours, theirs)
-    note, archive = result[layout.CONTEXT], result[layout.ARCHIVE] or ""
+    note, archive = result[layout.CONTEXT], result.get(layout.ARCHIVE, "")
     assert all((note + archive).count(line) == 1 for line in written - deleted)
     for side in (ours, theirs):
         ticked = {line for line in written - deleted if f"[x] {line}" in side[layout.CONTEXT]}

@@ -250,4 +250,4 @@ def test_with_an_old_git_gemini_asks_cm_before_each_command(project):
     ask_gemini_hook(project, "SessionStart")
     project.git("switch", "-c", "other", env=GEMINI)
     assert "has changed" in str(ask_gemini_hook(project, "AfterTool"))
-    assert project.context_file.parent.name == "other"
+    assert project.shown == "other"

@@ -1,14 +1,13 @@
 """Caches can be deleted or damaged, and an install can be upgraded in place."""
 
 import shutil
-import sys
 
 import pytest
 
 from cm_guard.base import cache
-from tests.world import REPOSITORY, Project, fake_token
+from tests.released import Released
+from tests.world import Project, fake_token
 
-RELEASED = "abdb25c"
 AGENTS = ("--agent", "claude", "--agent", "cursor")
 
 
@@ -41,7 +40,7 @@ def sync_a_decision_into_main(project):
     """Sync from outside any project, so that only the register leads to the worktrees."""
     remote = project.machine.folder("notes.git")
     remote.git("init", "--bare")
-    project.type_in("- typed elsewhere\n", next(project.machine.store.glob("*/*/main/context.md")))
+    project.type_in("- typed elsewhere\n", next(project.machine.store.glob("*/*/main*/context.md")))
     return project.machine.folder(".").cm("sync", "--remote", remote.root).stderr
 
 
@@ -134,7 +133,7 @@ def test_a_damaged_state_stops_no_command_or_hook(guarded, state_file, damage):
     ):
         cache.dump(state_file, state)
         assert "failed" not in guarded.run(*command).stderr
-    assert guarded.context_file.parent.name == "other"
+    assert guarded.shown == "other"
 
 
 @pytest.mark.parametrize(
@@ -150,21 +149,11 @@ def test_a_state_with_changed_bytes_is_not_believed(guarded, state_file, damage)
 @pytest.fixture
 def upgraded(project, tmp_path):
     """Set a project up with the released version, then put this one in its place."""
-    archive, library = tmp_path / "released.tar", tmp_path / "library"
-    if project.git("-C", REPOSITORY, "archive", "-o", archive, RELEASED, code=None).returncode:
-        pytest.skip(f"the released commit {RELEASED} is not in this clone")
-    library.mkdir()
-    project.run("tar", "-xf", archive, "-C", library)
-
-    def released(*args):
-        project.run(sys.executable, "-m", "cm_guard", *args, env={"PYTHONPATH": str(library)})
-
-    second = set_up(project, released)
-    assert str(library) in project.read(".git/cm/run")
+    released = Released(project.machine, tmp_path)
+    second = set_up(project, lambda *args: released.cm(project, *args))
+    assert str(released.library) in project.read(".git/cm/run")
     assert not (project.root / ".git/cm/worktree").exists()
-    shutil.rmtree(library)
-    for folder in ("cm_guard", "hooks", "ci"):
-        shutil.copytree(REPOSITORY / folder, library / folder)
+    released.upgrade()
     return project, second
 
 

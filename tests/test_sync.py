@@ -41,7 +41,7 @@ def test_two_stores_that_began_apart_are_joined(guarded, remote):
     laptop.machine.folder("anywhere").cm("sync", "--remote", remote.root)
     assert "from the desk" in laptop.read(".cm/brief.md")
     guarded.cm("sync")
-    assert guarded.section("decisions") == ["from the train", "from the desk"]
+    assert guarded.section("decisions") == ["from the desk", "from the train"]
     assert guarded.store_git("status", "--porcelain").stdout == ""
 
 
@@ -147,7 +147,7 @@ def test_conflict_markers_are_never_committed(guarded):
 
 def test_a_remote_of_a_newer_format_is_left_alone(pair):
     desk, laptop = pair
-    (laptop.machine.store / "cm-store-version").write_text("2\n")
+    (laptop.machine.store / "cm-store-version").write_text("3\n")
     laptop.store_git("commit", "-am", "x")
     laptop.store_git("push", "origin", "main")
     assert "upgrade cm-guard" in desk.cm("sync", code=2).stderr

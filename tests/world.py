@@ -8,6 +8,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from cm_guard.store.context import Context
+
 REPOSITORY = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
 
@@ -109,6 +111,11 @@ class Project:
     def context_file(self):
         """The real file behind the worktree's link."""
         return (self.root / ".cm/context/context.md").resolve()
+
+    @property
+    def shown(self):
+        """The name of the context that the link leads to, with no cm command to correct it."""
+        return Context(self.context_file.parent).name
 
     def type_in(self, text, file=None):
         """Append to a context as an editor would."""

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from cm_guard.base import cache
+from cm_guard.base import cache, layout
 from cm_guard.base.errors import CmError
 
 TYPE_CHECKING = False
@@ -49,13 +49,31 @@ def copies(project: "Project", brief: str) -> "list[Copy]":
     return found
 
 
-def renew_settings(project: "Project") -> None:
-    """Put cm into the wired agents' settings, if this worktree lacks that, as a new one does."""
+def renew_settings(project: "Project", remarks: list[str]) -> list[str]:
+    """Put cm into the wired agents' settings where this worktree lacks it, and notice edits.
+
+    Return the files that hold the user's settings and only change when someone edits them.
+    """
+    if not wired(project):
+        return []
     checked = cache.load(project.git_dir / CHECKED)
-    if wired(project) and not is_current(project, checked.get("for"), checked.get("files", ())):
+    if checked != checked_now(project, checked.get("files", []), checked.get("shared", [])):
         from cm_guard.agents import wiring
 
-        wiring.catch_up(project)
+        remarks += wiring.catch_up(project)
+        checked = cache.load(project.git_dir / CHECKED)
+    return [f"{project.root}/{path}" for path in checked.get("files", [])]
+
+
+def checked_now(project: "Project", files: list[str], shared: list[str]) -> dict[str, object]:
+    """Identify the settings files, and whether git has replaced a `shared` generated one."""
+    stamps = [cache.stamp(project.root / path) for path in files]
+    twins = [cache.stamp(layout.twin(str(project.git_dir), path)) for path in shared]
+    is_intact = [
+        twin in (None, cache.stamp(project.root / p)) for p, twin in zip(shared, twins, strict=True)
+    ]
+    found = {"for": signature(project), "stamps": stamps, "intact": is_intact}
+    return {"files": files, "shared": shared, **found}
 
 
 def is_current(project: "Project", made_for: list[str] | None, paths: "Iterable[str]") -> bool:

@@ -2,13 +2,14 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from cm_guard import agents
-from cm_guard.agents import merging
+from cm_guard.agents import merging, rescue
 from cm_guard.agents.model import Setting, check_path, unparsed
 from cm_guard.base import atomic, cache, paths, records
 from cm_guard.base.errors import CmError
@@ -43,7 +44,7 @@ def wire(project: Project, names: Sequence[str]) -> list[str]:
     project.remember(agents.WIRED, " ".join(wired))
     project.remember(agents.SERVER, sys.executable if agents.can_serve() else None)
     hooks.write_runner(project.common_dir)
-    problems = _set_up(project)
+    problems = _watch(project, _read(project).changes) + _set_up(project)
     for file in (file for agent in wired.values() for file in agent.files):
         try:
             file.copy(project, "")
@@ -60,21 +61,52 @@ def wire(project: Project, names: Sequence[str]) -> list[str]:
     return [outcome, *problems, *advice]
 
 
-def catch_up(project: Project) -> None:
-    """Set a worktree up, unless its record is current. Problems wait for `cm init` to tell."""
+def catch_up(project: Project) -> list[str]:
+    """Set a worktree up, or note the user's edits. Problems wait for `cm init` to tell."""
+    remarks: list[str] = []
     with suppress(CmError):  # A damaged record must not hold up the brief.
         record = _read(project)
+        remarks = _watch(project, record.changes)
         if agents.is_current(project, record.signature, record.changes):
-            _write(project, record.changes)
+            _write(project, _with_edits(project, record.changes))
+            _remember_checked(project, record.changes)
         else:
             _set_up(project)
+    return remarks
+
+
+def _with_edits(project: Project, changes: dict[str, _Change]) -> dict[str, _Change]:
+    """Return the changes with what the user has added since. Git is to see such a file again."""
+    tracked = worktree.tracked(project.git, list(changes))
+    edited = dict(changes)
+    for path in changes.keys() - tracked:
+        with suppress(CmError, ValueError):
+            edited[path] = changes[path]._replace(
+                original=_without_ours(project, path, changes[path])
+            )
+        # By its name, such a file is for this machine alone.
+        if edited[path].original is not None and ".local." not in path:
+            excludes.show(project, path)
+    return edited
+
+
+def _watch(project: Project, changes: dict[str, _Change]) -> list[str]:
+    own_parts: dict[str, rescue.OwnPart] = dict(_shared(agents.wired(project)))
+    for path, change in changes.items():
+        own_parts[path] = partial(_own_part_or_all, path, change)
+    return rescue.watch(project, own_parts)
+
+
+def _shared(names: Iterable[str]) -> dict[str, Callable[[str], str]]:
+    """Return each generated file that holds the user's settings too, with how to get those."""
+    files = (file for agent in agents.load(names).values() for file in agent.files)
+    return {file.path: file.restore for file in files if file.restore}
 
 
 def unwire(project: Project) -> list[str]:
     """Give one worktree's settings files back to the user. Return what was left alone."""
     changes = _read(project).changes
-    files = (file for agent in agents.load(agents.NAMES).values() for file in agent.files)
-    shared = {file.path: file.restore for file in files if file.restore}
+    shared = _shared(agents.NAMES)
     tracked = worktree.tracked(project.git, [*changes, *shared])
     problems = []
     for path, change in changes.items():
@@ -127,6 +159,7 @@ def _set_up(project: Project) -> list[str]:
     excludes.ignore(project, [path for path in changes if changes[path].original is None])
     for path, text in texts.items():
         _put(project.root / path, text)
+    _remember_checked(project, changes)
     return problems
 
 
@@ -138,7 +171,17 @@ def _without_ours(project: Project, path: str, change: _Change) -> str | None:
         # `git clean`, or a branch that tracked this path, has taken the user's settings along.
         _back_up(project, path, change.original)
         return None
-    text = file.read_bytes().decode()
+    return _own_part(path, change, file.read_bytes().decode())
+
+
+def _own_part_or_all(path: str, change: _Change, text: str) -> str | None:
+    try:
+        return _own_part(path, change, text)
+    except ValueError:
+        return text
+
+
+def _own_part(path: str, change: _Change, text: str) -> str | None:
     if text == merging.added(path, change.original or "", change.added):
         return change.original
     rest = merging.removed(path, text, change.added)
@@ -185,7 +228,12 @@ def _write(project: Project, changes: dict[str, _Change]) -> None:
         for path, change in changes.items()
     }
     records.write(project.git_dir / _RECORD, {"for": signature, "files": files})
-    cache.dump(project.git_dir / agents.CHECKED, {"for": signature, "files": list(files)})
+
+
+def _remember_checked(project: Project, changes: dict[str, _Change]) -> None:
+    _watch(project, changes)
+    checked = agents.checked_now(project, list(changes), list(_shared(agents.wired(project))))
+    cache.dump(project.git_dir / agents.CHECKED, checked)
 
 
 def _back_up(project: Project, path: str, text: str | None) -> None:

@@ -5,15 +5,27 @@ import stat
 import sys
 import time
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 StrPath = str | os.PathLike[str]
 ASIDE = ".cm-tmp"
 BINARY = getattr(os, "O_BINARY", 0)  # Only Windows has it.
 
 
 def write(
-    file: StrPath, content: str | bytes, *, mode: int | None = None, sync: bool = True
+    file: StrPath,
+    content: str | bytes,
+    *,
+    mode: int | None = None,
+    sync: bool = True,
+    check: "Callable[[], object] | None" = None,
 ) -> None:
-    """Replace a file in one step. What cm can make again needs no `sync` to the disk."""
+    """Replace a file in one step. What cm can make again needs no `sync` to the disk.
+
+    `check` is called at the last moment, and leaves the file as it is by raising.
+    """
     data = memoryview(content.encode("utf-8") if isinstance(content, str) else content)
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY
     with _Aside(file) as aside:
@@ -25,6 +37,8 @@ def write(
                 os.fsync(handle)
         finally:
             os.close(handle)
+        if check:
+            check()
 
 
 def _mode_of(file: StrPath) -> int:
@@ -40,6 +54,17 @@ def link(file: StrPath, folder: str) -> None:
     if not os.path.islink(file) or os.readlink(file) != folder:
         with _Aside(file) as aside:
             os.symlink(folder, aside, target_is_directory=True)
+
+
+def twin(file: StrPath, name: str) -> None:
+    """Give a file a second name, where the file system can."""
+    try:
+        if os.path.lexists(name):
+            os.unlink(name)
+        _make(os.path.dirname(name))
+        os.link(file, name, follow_symlinks=False)
+    except OSError:
+        pass
 
 
 class _Aside:
@@ -78,10 +103,10 @@ class Lock:
         deadline = time.monotonic() + self.patience
         while not self._take():
             if time.monotonic() >= deadline:
-                from cm_guard.base.errors import CmError
+                from cm_guard.base.errors import Busy
 
                 os.close(self.handle)
-                raise CmError(f"another cm holds {self.file}", fix="let it finish and try again")
+                raise Busy("another cm", self.file)
             time.sleep(0.005)
 
     def __exit__(self, *_: object) -> None:

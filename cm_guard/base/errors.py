@@ -10,6 +10,13 @@ class CmError(Exception):
         self.fix = fix
 
 
+class Busy(CmError):
+    """Another process holds what cm needs."""
+
+    def __init__(self, holder: str, file: object) -> None:
+        super().__init__(f"{holder} holds {file}", fix="let it finish and try again")
+
+
 def describe(error: BaseException) -> str:
     """Return the problem and its remedy on one line. The caller redacts it."""
     if isinstance(error, OSError) and error.strerror:

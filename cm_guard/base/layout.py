@@ -1,5 +1,7 @@
 """The names of cm's files. The hot path imports this."""
 
+import os
+
 # In a worktree.
 SETTINGS = ".cm/config.yml"
 PROJECT_ACKS = ".cm/acks.yml"
@@ -19,19 +21,63 @@ CHOSEN_STORE = "cm/store"
 CONTENT_CACHE = "cm/cache"
 HINTS = "cm/hints"
 
+# In the store's git directory: the format that it has been set up for.
+READY = "cm/ready"
+
 # In the store.
 VERSION = "cm-store-version"
 CURRENT = "current.md"
 LEDGER = ".git/cm/generated"
 SAVED = "db/saved"
+CAPTURES = "db/recall"
 
-# In the folder of one context.
+# In the folder of one project.
+PROJECT_RECORD = "project.tsv"
+
+# In the folder of one context, beside any other Markdown.
 CONTEXT = "context.md"
 ARCHIVE = "archive.md"
-ORIGINS = "origins.tsv"
 ACKS = "acks.yml"
-EDITABLE_FILES = (ARCHIVE, CONTEXT, ACKS)
-CONTEXT_FILES = (*EDITABLE_FILES, ORIGINS)
+ORIGINS = "origins.tsv"
+CONTEXT_RECORD = "record.tsv"
+# Those that only cm writes.
+TABLES = (ORIGINS, CONTEXT_RECORD)
+
+
+def is_table(path: str) -> bool:
+    """Return whether a path of the store is one of cm's tables, in which no field cues another."""
+    return path.rpartition("/")[2] in (*TABLES, PROJECT_RECORD)
+
+
+def twin(git_dir: str, path: str) -> str:
+    """Return the second name of a settings file: see agents/rescue.py."""
+    return f"{git_dir}/cm/twins/{path.replace('/', '%')}"
+
+
+def is_context_file(path: str) -> bool:
+    """Return whether cm saves the file at this path in a context's folder."""
+    hidden = path.startswith(".") or "/." in path or "\\" in path
+    return not hidden and (is_markdown(path) or path == ACKS or path in TABLES)
+
+
+def editable_files(folder: str, inside: str = "") -> list[str]:
+    """Return the paths in a context's folder that cm saves and people may edit."""
+    try:
+        entries = list(os.scandir(f"{folder}/{inside}"))
+    except OSError:
+        return []
+    found = []
+    for entry in entries:
+        path = inside + entry.name
+        if path == CONTEXT:
+            found.append(path)
+        elif path in TABLES or entry.name.startswith("."):
+            continue
+        elif entry.is_dir(follow_symlinks=False):
+            found += editable_files(folder, f"{path}/")
+        elif entry.is_file(follow_symlinks=False) and is_context_file(path):
+            found.append(path)
+    return found
 
 
 def is_markdown(path: str) -> bool:

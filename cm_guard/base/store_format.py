@@ -5,7 +5,7 @@ from pathlib import Path
 from cm_guard.base import cache, layout
 from cm_guard.base.errors import CmError
 
-FORMAT = 1
+FORMAT = 2
 
 
 def check_format(recorded: bytes, holder: str) -> None:

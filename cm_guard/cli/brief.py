@@ -4,7 +4,6 @@ import click
 
 from cm_guard.brief import phases
 from cm_guard.cli import here, output
-from cm_guard.contexts.refresh import refresh_files
 
 
 @click.command("brief")
@@ -36,17 +35,16 @@ def brief_command(
     from cm_guard.brief import page
 
     task = output.text_or_input(task)
-    with here.workspace() as workspace:
-        made = brief.compose(
-            workspace.work,
-            workspace.stale_lines,
-            task=task,
-            budget=budget,
-            phase=phase,
-            check_in=check_in,
-            load=load,
-        )
-        refresh_files(workspace)
+    workspace = here.reading()
+    made = brief.compose(
+        workspace.work,
+        workspace.stale_lines,
+        task=task,
+        budget=budget,
+        phase=phase,
+        check_in=check_in,
+        load=load,
+    )
     click.echo(made.text, nl=False)
     if made.over:
         output.say(f"the essentials alone exceed the budget of {made.budget} tokens, and were kept")

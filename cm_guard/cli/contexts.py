@@ -10,8 +10,8 @@ from cm_guard import secrets
 from cm_guard.base import files
 from cm_guard.cli import here, output
 from cm_guard.contexts import actions
-from cm_guard.contexts.refresh import refresh_after, refresh_files
-from cm_guard.contexts.workspace import Workspace, locked
+from cm_guard.contexts.refresh import for_reading, refresh_after, refresh_files
+from cm_guard.contexts.workspace import Workspace, unlocked
 from cm_guard.git.project import Project, store_home_of
 from cm_guard.notes import headings
 from cm_guard.notes.document import Document
@@ -49,10 +49,15 @@ def switch_command(name: str | None, auto: bool) -> None:
     """
     if name and auto:
         raise click.UsageError("Give a name or --auto, not both.")
-    with here.workspace() as workspace:
+    project = Project.require()
+    if name and not project.in_use:
+        actions.find(unlocked(project), name)  # A mistake sets nothing up.
+    with here.workspace(project) as workspace:
         chosen = None
-        if not auto:
-            chosen = actions.find(workspace, name) if name else workspace.default
+        if name:
+            chosen = actions.find(workspace, name)
+        elif not auto:
+            chosen = workspace.started(workspace.default).context
         refused = workspace.save_edits()
         workspace.choose(chosen)
         refresh_files(workspace, arrived=True)
@@ -79,10 +84,7 @@ def list_command(everywhere: bool) -> None:
     """
     current, key = None, "*"
     if project := Project.find() if everywhere else Project.require():
-        if not everywhere or "cm.project" in project.config:
-            with locked(project, say=output.say) as workspace:
-                current = workspace.context
-                refresh_files(workspace)
+        current = for_reading(project, output.say).context
         key = "*" if everywhere else project.key
     rows = [
         [
@@ -115,9 +117,8 @@ def cat_command(form: str) -> None:
     Example:
       cm cat --format text
     """
-    with here.workspace() as workspace:
-        note = Document(files.without_bom(secrets.redact(workspace.context.note().text)))
-        refresh_files(workspace)
+    workspace = here.reading()
+    note = Document(files.without_bom(secrets.redact(workspace.text())))
     body = note.body.replace("\r\n", "\n").strip("\n") + "\n"
     if form == "json":
         import json
@@ -165,6 +166,6 @@ def clear_command() -> None:
       cm clear
     """
     with here.workspace() as workspace:
-        moved = len(workspace.context.document().items("summary"))
+        moved = len(Document(workspace.text()).items("summary"))
         refresh_after(workspace, lambda: actions.clear(workspace))
     output.say(f"summaries moved to the archive: {moved}")

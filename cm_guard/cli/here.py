@@ -3,9 +3,15 @@
 from contextlib import AbstractContextManager
 
 from cm_guard.cli import output
+from cm_guard.contexts.refresh import for_reading
 from cm_guard.contexts.workspace import Workspace, locked
 from cm_guard.git.project import Project
 
 
-def workspace(*, check_key: bool = False) -> AbstractContextManager[Workspace]:
-    return locked(Project.require(), say=output.say, check_key=check_key)
+def workspace(project: Project | None = None) -> AbstractContextManager[Workspace]:
+    """Return the workspace of a command that changes something."""
+    return locked(project or Project.require(), say=output.say)
+
+
+def reading() -> Workspace:
+    return for_reading(Project.require(), output.say)

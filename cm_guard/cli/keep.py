@@ -74,14 +74,11 @@ def log_command(name: str | None, most: int) -> None:
     Example:
       cm log refunds
     """
-    with here.workspace() as workspace:
-        folder = actions.once_called(workspace, name).folder if name else workspace.folder
-        refresh_files(workspace)
-    saves = history.saves(workspace.store, folder, most)
+    workspace = here.reading()
+    context = actions.once_called(workspace, name) if name else None
+    saves = history.saves(workspace.store, workspace.folder, context, most)
     if saves:
         output.table([[save.revision, output.moment(save.time), save.subject] for save in saves])
-    elif name:
-        raise CmError(f"there is no context {name}", fix="see `cm log` for all that were saved")
     else:
         output.say("nothing has been saved yet")
 
@@ -98,11 +95,11 @@ def restore_command(revision: str, name: str | None) -> None:
     Example:
       cm restore 3f9c2ab
     """
-    with here.workspace() as workspace:
+    project = Project.require()
+    commit = history.resolve(Store(project.store_home), revision)
+    with here.workspace(project) as workspace:
         store = workspace.store
-        commit = history.resolve(store, revision)
-        changed = history.changed_by(store, commit)
-        own = [context for context in changed if context.folder.parent == workspace.folder]
+        own = list(set(history.changed_by(store, commit, workspace.folder).values()))
         context = own[0] if len(own) == 1 else workspace.context
         context = actions.once_called(workspace, name) if name else context
         differed = refresh_after(
@@ -130,6 +127,7 @@ def sync_command(remote: str | None, timeout: int) -> int:
     Example:
       cm sync --remote git@example.com:you/notes.git
     """
+    from cm_guard.git import clones
     from cm_guard.store.sync import exchange
 
     project = Project.find()
@@ -137,17 +135,20 @@ def sync_command(remote: str | None, timeout: int) -> int:
     if not remote and not sync.remote_url(store):
         raise CmError("the store has no remote", fix="name one with `cm sync --remote URL`")
     remarks: list[str] = []
-    results = [refresh(project, output.say, check_key=True)] if project else []
+    results = [refresh(project, output.say)] if project else []
+    refresh_everywhere(store, remarks.append, thorough=True)
     code = output.complain(sum_up([*results, edits.save_store(store, remarks)]))
     try:
-        outcome = exchange.exchange(store, remote, timeout, project.key if project else None)
+        outcome = exchange.exchange(
+            store, remote, timeout, clones.root_of(project) if project else ""
+        )
     finally:
         refresh_everywhere(store, remarks.append)
         for remark in dict.fromkeys(remarks):
             output.say(remark)
     code = max(code, output.complain(outcome.withheld), bool(outcome.conflicts))
-    for context in outcome.deleted:
-        output.say(f"another machine deleted {context.name}; `cm log` and `cm restore` undo that")
+    for name in outcome.deleted:
+        output.say(f"another machine deleted {name}; `cm log` and `cm restore` undo that")
     for context in dict.fromkeys(outcome.conflicts):
         output.say(f"both sides changed {context.file}; keep one of each `[sync conflict` pair")
     sent = "nothing was sent" if outcome.withheld.exit_code else f"sent {outcome.sent}"

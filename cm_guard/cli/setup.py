@@ -9,10 +9,11 @@ from cm_guard import agents
 from cm_guard.base import paths
 from cm_guard.base.errors import CmError
 from cm_guard.cli import here, output
-from cm_guard.contexts import generated
-from cm_guard.contexts.refresh import refresh, refresh_files
+from cm_guard.contexts import generated, membership
+from cm_guard.contexts.refresh import record_everything, refresh, refresh_files
 from cm_guard.git.project import Project
 from cm_guard.git.runner import Git
+from cm_guard.store import Store
 
 
 @click.command("init")
@@ -30,8 +31,18 @@ from cm_guard.git.runner import Git
     metavar="URL[@REF]",
     help="The git repository that CI or pre-commit gets cm-guard from.",
 )
+@click.option(
+    "--project",
+    "project_name",
+    metavar="NAME",
+    help="Share the contexts of the project of this name, or start one that stays apart.",
+)
 def init_command(
-    names: tuple[str, ...], ci: str | None, pre_commit: bool, source: str | None
+    project_name: str | None,
+    names: tuple[str, ...],
+    ci: str | None,
+    pre_commit: bool,
+    source: str | None,
 ) -> int:
     """Install the hooks in this clone, beside any that it has. Running it again is safe.
 
@@ -45,8 +56,10 @@ def init_command(
     from cm_guard.install import pre_commit as framework
 
     Git(Path.cwd()).require_recent()
-    with here.workspace(check_key=True) as workspace:
-        project = workspace.project
+    project = Project.require()
+    if project_name is not None:
+        _choose_project(project, project_name)
+    with here.workspace(project) as workspace:
         with workspace.store.locked():
             hooks.guard_store(workspace.store.home)
         if pre_commit:
@@ -58,12 +71,21 @@ def init_command(
         lines += wiring.wire(project, names)
         saved = workspace.save_edits()
         workspace.remarks += lines
+        record_everything(workspace)
         refresh_files(workspace)
     gate.prepare(project, workspace.settings)
-    if agents.wired(project):
+    if agents.wired(project) or project_name:
         for tree in removal.worktrees(project)[1:]:
             refresh(tree)
     return output.complain(saved)
+
+
+def _choose_project(project: Project, name: str) -> None:
+    output.complain(refresh(project, output.say))
+    remarks: list[str] = []
+    membership.choose(project, Store(project.store_home), name, remarks)
+    for remark in [*remarks, f"this clone is in the project {name}"]:
+        output.say(remark)
 
 
 @click.command("uninstall")
@@ -78,9 +100,10 @@ def uninstall_command() -> None:
     from cm_guard.install import pre_commit, removal
 
     project = Project.require()
-    # The key is forgotten below, so the contexts must lie where it can be worked out again.
-    with suppress(CmError):
-        output.complain(refresh(project, output.say, check_key=True))
+    with suppress(CmError, OSError):
+        output.complain(refresh(project, output.say, thorough=True))
+        if project.clone_id:
+            membership.leave(project, Store(project.store_home))
     lines = pre_commit.remove(project)
     trees = removal.worktrees(project)
     lines += [line for tree in trees for line in wiring.unwire(tree)]

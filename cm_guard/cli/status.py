@@ -4,7 +4,6 @@ import click
 
 from cm_guard import status
 from cm_guard.cli import here, output
-from cm_guard.contexts.refresh import refresh_files
 
 
 @click.command("status")
@@ -17,9 +16,7 @@ def status_command() -> int:
     Example:
       cm status
     """
-    with here.workspace() as workspace:
-        lines = list(status.lines(workspace))
-        refresh_files(workspace)
+    lines = list(status.lines(here.reading()))
     output.table(
         [[line.topic, line.state + (line.remedy and f"  ->  {line.remedy}")] for line in lines]
     )

@@ -4,14 +4,19 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from cm_guard import secrets
-from cm_guard.base import files, layout
+from cm_guard.base import layout
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Refused
+from cm_guard.contexts import choosing, keeping
 from cm_guard.contexts.workspace import Workspace
 from cm_guard.notes import context as context_text
+from cm_guard.notes import origins
 from cm_guard.notes.document import Document
-from cm_guard.store import Store, edits
-from cm_guard.store.context import Context, now, of_project
+from cm_guard.store import Store, disk, saving
+from cm_guard.store import context as stored
+from cm_guard.store.context import Context, now
+
+_LONGEST_NAME = 240
 
 
 class Row(NamedTuple):
@@ -23,38 +28,35 @@ class Row(NamedTuple):
 
 
 def create(workspace: Workspace, name: str) -> Context:
-    context = Context.named(workspace.folder, name)
-    if secrets.redact(name) != name or not name.isprintable() or not name.strip():
-        raise CmError("that can't be a context's name", fix="choose plain words, with no secret")
+    if stored.safe_name(name) != name or not name.strip() or len(name) > _LONGEST_NAME:
+        raise CmError("that can't be a context's name", fix="choose a few words, with no secret")
     with workspace.store.locked():
-        known = {c.name.casefold(): c for c in of_project(workspace.folder)}.get(name.casefold())
-        if known and (known.written or known != context):
-            raise CmError(f"context {known.name} exists", fix=f"run `cm switch {known.name}`")
-        text = workspace.started(context).note().text
-        workspace.save(context, "new", {layout.CONTEXT: text})
+        for known in stored.of_project(workspace.folder):
+            if known.name.casefold() == name.casefold() and known.written:
+                raise CmError(f"context {known.name} exists", fix=f"run `cm switch {known.name}`")
+        choice = choosing.for_name(workspace.bindings, name)
+        keeping.start(workspace.store, choice, workspace.label, workspace.settings.language)
+        # The table of origins is what makes a template count as written.
+        table = {layout.ORIGINS: origins.table({})}
+        context = choice.context
+        saving.save(workspace.store, context, "new", workspace.project.head, lambda t: t | table)
     workspace.choose(context)
     return context
 
 
 def find(workspace: Workspace, name: str) -> Context:
-    """Return the context that a user means: by its name, its branch's, or PROJECT/NAME."""
-    if (context := Context.named(workspace.folder, name)).exists:
+    """Return the context that a user means: by its branch's name, its own, or PROJECT/NAME."""
+    if workspace.bindings.bound(name) or workspace.project.commit(f"refs/heads/{name}"):
+        return workspace.choice_for(name).context
+    if context := stored.called(workspace.folder, name):
         return context
-    if workspace.project.commit(f"refs/heads/{name}"):
-        return workspace.context_of(name)
+    from cm_guard.contexts import membership
+
     label, _, rest = name.partition("/")
-    found = []
-    for folder in sorted(workspace.store.contexts.glob("*")) if rest else []:
-        context = Context.named(folder, rest)
-        labels = (
-            folder.name,
-            context.field("project"),
-            folder == workspace.folder and workspace.label,
-        )
-        if context.written and label in labels:
-            found.append(context)
-    if own := [context for context in found if context.folder.parent == workspace.folder]:
-        return own[0]
+    folders = membership.named(workspace.store, label) if rest else []
+    if rest and (label == workspace.label or workspace.folder in folders):
+        return find(workspace, rest)
+    found = [c for folder in folders if (c := stored.called(folder, rest)) and c.written]
     if len(found) > 1:
         choices = " or ".join(f"{context.folder.parent.name}/{rest}" for context in found)
         raise CmError(f"several projects are called {label}", fix=f"name {choices}")
@@ -65,8 +67,14 @@ def find(workspace: Workspace, name: str) -> Context:
 
 def once_called(workspace: Workspace, name: str) -> Context:
     """Return a context of this project by its name or its branch's, though it may be deleted."""
-    context = Context.named(workspace.folder, name)
-    return context if context.exists else workspace.bindings.bound(name) or context
+    from cm_guard.store import history
+
+    found = [workspace.bindings.bound(name), stored.called(workspace.folder, name)]
+    if written := next((context for context in found if context and context.written), None):
+        return written
+    if context := history.deleted(workspace.store, workspace.folder, name) or found[0] or found[1]:
+        return context
+    raise CmError(f"there is no context {name}", fix="see `cm log` for all that were saved")
 
 
 def save(workspace: Workspace, entries: Sequence[tuple[str, str]] = ()) -> bool:
@@ -93,28 +101,32 @@ def _change(
     workspace: Workspace, why: str, change: Callable[[Document], tuple[Document, int | None]]
 ) -> bool:
     """Apply a change, which returns the new note and how many summaries stay, None for all."""
-    store, context = workspace.store, workspace.context
-    with store.locked():
-        # A hand edit gets a commit of its own, so that a new goal doesn't erase an unsaved one.
-        edited = edits.is_touched(store, context) and edits.save_one(
-            store, context, workspace.commit_of, workspace.remarks
-        )
-        before = workspace.started(context).document()
+    store, context, language = workspace.store, workspace.context, workspace.settings.language
+    is_changing = False
+
+    def changed(texts: disk.Texts) -> disk.Texts:
+        nonlocal is_changing
+        is_changing = True
+        before = Document(texts.get(layout.CONTEXT) or workspace.text())
         note, keep = change(before)
-        changes: dict[str, str | None] = {}
         if keep is not None and len(note.items("summary")) > keep:
             from cm_guard.notes import summaries
 
-            archive = files.read_or_empty(context.folder / layout.ARCHIVE)
-            note, changes[layout.ARCHIVE] = summaries.roll(
-                note, archive, keep=keep, day=now()[:10], language=workspace.settings.language
+            note, texts[layout.ARCHIVE] = summaries.roll(
+                note, texts.get(layout.ARCHIVE, ""), keep=keep, day=now()[:10], language=language
             )
-        if note.text == before.text:
-            return edited
-        changes[layout.CONTEXT] = note.with_field("updated", now()).text
+        if note.text != before.text:
+            texts[layout.CONTEXT] = note.with_field("updated", now()).text
+        return texts
+
+    with store.locked():
+        # A sync may have joined the context to another while this waited.
+        context = context.followed()
         try:
-            return workspace.save(context, why, changes)
+            return saving.save(store, context, why, workspace.commit_of(context), changed)
         except Refused as refusal:
+            if not is_changing:
+                raise
             # The text never reached the disk, so `cm scan --fix` would find nothing.
             fix = secrets.remedy("save it again with a name such as ${API_KEY} for the value")
             raise Refused([finding._replace(fix=fix) for finding in refusal.findings]) from None
@@ -122,16 +134,17 @@ def _change(
 
 def listing(store: Store, project_key: str = "*") -> dict[Context, Row]:
     """Return the contexts that someone wrote in, the latest first."""
-    found = (c for folder in store.contexts.glob(project_key) for c in of_project(folder))
-    rows = {context: _row(context) for context in found if context.written}
+    rows: dict[Context, Row] = {}
+    for folder in store.contexts.glob(project_key):
+        written = [context for context in stored.of_project(folder) if context.written]
+        rows |= {c: _row(c, handle) for c, handle in stored.handles(written).items()}
     return dict(sorted(rows.items(), key=lambda pair: -pair[1].updated))
 
 
-def _row(context: Context) -> Row:
+def _row(context: Context, name: str) -> Row:
     note = Document(context.peek())
     # A hand edit leaves `updated:` alone, but each save dates its new lines.
     table = context.origins()
     updated = max((o.time for o in table.values()), default=int(context.file.stat().st_mtime))
-    return Row(
-        context.name, note.field("project"), note.field("branch"), updated, note.field("status")
-    )
+    branch = context.record().one("branch")
+    return Row(name, note.field("project"), branch, updated, note.field("status"))

@@ -1,90 +1,125 @@
-"""Which context belongs to a branch.
+"""Which context a clone has given to each of its branches.
 
-Git's configuration holds the answer as `branch.NAME.cmcontext`, because that entry follows a
-renamed branch. The context's own `branch:` carries it to other clones and machines.
+Git's configuration holds that as `branch.NAME.cmcontext`. Git moves the entry with a renamed
+branch and drops it with a deleted one. It also copies it, and keeps it when another branch takes
+the name by force, so each entry says where in the branch's reflog it was made.
 """
 
-import os
+from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
-from cm_guard.base import cache, layout, mapping, paths
+from cm_guard.base import rows
+from cm_guard.git import quick, reflog
 from cm_guard.git.project import Project
-from cm_guard.git.runner import GitError
-from cm_guard.store.context import LONGEST_FOLDER, Context
+from cm_guard.git.reflog import Event
+from cm_guard.store import context as stored
+from cm_guard.store.context import Context
+
+
+class _Entry(NamedTuple):
+    name: str  # the tag of the name that the branch had
+    time: str  # of the last event in its reflog, or "" in an entry of format 1
+    event: str  # a tag of that event
+    folder: str
+
+    @classmethod
+    def parse(cls, value: str) -> "_Entry":
+        if value.count(":") == len(cls._fields) - 1:
+            return cls(*value.split(":"))
+        branch, _, folder = value.partition(" ")
+        return cls(quick.tag(branch), "", "", folder)
+
+    def holds_for(self, branch: str, events: list[Event]) -> bool:
+        """Return whether nothing but renames led from this entry's branch to that one."""
+        name = self.name
+        for event in self.since(events):
+            if event.verb != reflog.RENAMED or quick.tag(event.source) != name:
+                return False
+            name = quick.tag(event.target)
+        return name == quick.tag(branch)
+
+    def since(self, events: list[Event]) -> list[Event]:
+        for place, event in reversed(list(enumerate(events))):
+            gave_name = event.verb == reflog.CREATED or quick.tag(event.target) == self.name
+            if _tag(event) == self.event or (gave_name and not self.time):
+                return events[place + 1 :]
+        start = int(self.time) if self.time.isdecimal() else 0
+        return [event for event in events if event.time >= start]  # The event itself has expired.
+
+
+def _tag(event: Event) -> str:
+    return quick.tag(" ".join(map(str, event)))
 
 
 class Bindings:
     def __init__(self, project: Project, folder: Path) -> None:
         self.project = project
         self.folder = folder
-        # Each entry is "BRANCH FOLDER", where BRANCH is the name that the branch had then.
-        self.entries = {
-            key[len("branch.") : -len(".cmcontext")]: value
-            for key, value in project.config.items()
-            if key.startswith("branch.") and key.endswith(".cmcontext")
-        }
+        self._entries: dict[str, list[_Entry]] = defaultdict(list)
+        # What a clone that cm is not installed in would be given.
+        self.assumed: dict[str, Context] = {}
+        self._events: dict[str, list[Event]] = {}
+        for key, value in project.config_rows:
+            is_ours = key.startswith("branch.") and key.endswith(".cmcontext")
+            if is_ours and rows.is_folder_name((entry := _Entry.parse(value)).folder):
+                self._entries[key[len("branch.") : -len(".cmcontext")]].append(entry)
+
+    @property
+    def branches(self) -> list[str]:
+        return list(self._entries)
+
+    def events(self, branch: str) -> list[Event]:
+        if branch not in self._events:
+            self._events[branch] = reflog.events(self.project, branch)
+        return self._events[branch]
 
     def bound(self, branch: str) -> Context | None:
-        """Return the context that git's configuration gives a branch."""
-        entry = self.entries.get(branch, "")
-        then, _, folder = entry.partition(" ")
-        # `git branch --copy` copies the entry too, but a copy is a new branch.
-        if not folder or (then != branch and self.entries.get(then) == entry):
+        if not (entry := self._own_entry(branch)):
+            return self.assumed.get(branch)
+        context = Context(self.folder / entry.folder)
+        if not context.id and not context.exists and (safe := stored.safe_name(branch)) != branch:
+            # `cm scan --history --fix` has taken the secret out of a format 1 folder's name.
+            context = stored.called(self.folder, safe) or context
+        return context.followed()
+
+    def _own_entry(self, branch: str) -> _Entry | None:
+        if not (entries := self._entries.get(branch, [])):
             return None
-        return Context(self.folder / paths.encode_name(paths.decode_name(folder)))
-
-    def renamed(self) -> list[str]:
-        """Return the branches whose written contexts don't know their new names yet."""
-        moved = (name for name, entry in self.entries.items() if not entry.startswith(f"{name} "))
-        return [name for name in moved if (context := self.bound(name)) and context.written]
-
-    def settled(self, branch: str, context: Context) -> bool:
-        return self.entries.get(branch) == f"{branch} {context.folder.name}"
-
-    def bind(self, branch: str, context: Context) -> None:
-        self.entries[branch] = f"{branch} {context.folder.name}"
-        try:
-            self.project.remember(f"branch.{branch}.cmcontext", self.entries[branch])
-        except GitError:
-            pass  # Another git holds the file. The front matter serves until the next command.
-
-    def context_for(self, branch: str) -> Context:
-        """Return a branch's context, which may not exist yet. This changes nothing."""
-        bound = self.bound(branch)
-        if bound and bound.written:
-            return bound
-        taken = {self.bound(other) for other in self.entries if other != branch}
-        leaving = {self.bound(other) for other in self.renamed()}
-        names = os.listdir(self.folder) if self.folder.is_dir() else []
-        for context in self._candidates(branch, set(names)):
-            # A branch that was renamed on another machine may still be here under its old name.
-            said = context.field("branch") if context.written else None
-            if (said == branch and context not in leaving) or (said == "" and context not in taken):
-                return context
-        return bound or self._unused(branch, names, taken)
-
-    def _candidates(self, branch: str, names: set[str]) -> list[Context]:
-        """Return the contexts that say they are this branch's, then those named like it."""
-        line = os.fsencode(mapping.scalar(branch))
-        mention = (n for n in names if line in cache.content(f"{self.folder}/{n}/{layout.CONTEXT}"))
-        claiming = (Context(self.folder / name) for name in sorted(mention))
-        alike = (paths.encode_name(name) for name in (branch, branch.rpartition("/")[2]))
-        return [context for context in claiming if context.field("branch") == branch] + [
-            Context(self.folder / name) for name in alike if name in names
+        if events := self.events(branch):
+            holding = (entry for entry in entries if entry.holds_for(branch, events))
+            # Two branches can have like events in one second. The one that won has the longer past.
+            return max(holding, key=lambda entry: len(entry.since(events)), default=None)
+        # With no reflog, an entry came by a rename unless the branch that it names still has it.
+        originals = [
+            e for name, es in self._entries.items() for e in es if e.name == quick.tag(name)
         ]
+        moved = (entry for entry in entries if entry not in originals)
+        return next(moved, None) or next((e for e in entries if e.name == quick.tag(branch)), None)
 
-    def _unused(self, branch: str, names: list[str], taken: set[Context | None]) -> Context:
-        stem = branch
-        while len(paths.encode_name(stem).encode()) > LONGEST_FOLDER - 8:
-            stem = stem[:-1]
-        # Names that differ only in case would share a folder on macOS.
-        spelling = {name.casefold(): name for name in names}
-        context, number = Context.named(self.folder, stem), 1
-        while (
-            context in taken
-            or context.written
-            or spelling.get(context.folder.name.casefold()) not in (None, context.folder.name)
-        ):
-            number += 1
-            context = Context.named(self.folder, f"{stem}-{number}")
-        return context
+    def was_renamed(self, branch: str) -> bool:
+        entry = self._own_entry(branch)
+        return bool(entry and entry.name != quick.tag(branch))
+
+    def unsettled(self) -> list[str]:
+        """Return the branches that have been renamed or copied since they were bound."""
+        entries = self._entries.items()
+        return [name for name, found in entries if any(e.name != quick.tag(name) for e in found)]
+
+    def branch_of(self, context: Context) -> str | None:
+        entries = self._entries.items()
+        naming = [name for name, found in entries for e in found if e.folder == context.folder.name]
+        return next((name for name in naming if self.bound(name) == context), None)
+
+    def bind(self, branch: str, context: Context | None) -> None:
+        """Give a branch a context, or none."""
+        key = f"branch.{branch}.cmcontext"
+        if not context:
+            self.project.remember(key, None)
+            self._entries.pop(branch, None)
+            return
+        last = self.events(branch)[-1:]
+        time, event = (str(last[0].time), _tag(last[0])) if last else ("0", "")
+        entry = _Entry(quick.tag(branch), time, event, context.folder.name)
+        self.project.remember(key, ":".join(entry))
+        self._entries[branch] = [entry]

@@ -1,83 +1,132 @@
 """Making and removing a worktree's generated files. A hand edit of one is backed up first."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from cm_guard import secrets
 from cm_guard.base import layout
 from cm_guard.base.errors import CmError
 from cm_guard.contexts import upgrade, view
-from cm_guard.contexts.state import Record, View
+from cm_guard.contexts.state import Record, State, View
 from cm_guard.contexts.workspace import Workspace
 from cm_guard.git import worktree
 from cm_guard.git.project import Project
 from cm_guard.install import renewal
-from cm_guard.store import backups, edits, worktrees
+from cm_guard.store import backups, worktrees
+
+_UNAVAILABLE = (
+    "cm-guard: this branch's context is unavailable ({reason}).\n"
+    "Any earlier brief was another branch's. `cm brief` may have the right one.\n"
+)
+_READ_ONLY = "\nThe store can't be written from here, so this context can't be saved yet.\n"
 
 
 def make_view(workspace: Workspace) -> View:
     from cm_guard import agents, brief, reports
 
     project, store, context = workspace.project, workspace.store, workspace.context
-    stored = [store.home / layout.VERSION, workspace.default.file]
-    stored += [context.folder / name for name in layout.EDITABLE_FILES]
-    if not context.written:
+    default = workspace.default.context
+    stored = [store.home / layout.VERSION, default.file]
+    names = (layout.CONTEXT, layout.ARCHIVE, layout.ACKS, layout.CONTEXT_RECORD)
+    stored += [context.folder / name for name in names]
+    if not context.written or not default.exists:
         # A context that appears later may be the one to adopt.
         stored.append(workspace.folder)
-        # Record the template as holding nothing unsaved, or no hook could take the hot path.
-        edits.unsaved(store, workspace.folder)
-    paths = list(map(str, stored))
-    sources = view.sources(str(project.root), str(project.common_dir), workspace.branch, paths)
+    paths = [*map(str, stored), *agents.renew_settings(project, workspace.remarks)]
+    sources = view.sources(str(project.root), str(project.common_dir), workspace.branch_tag, paths)
     try:
         text = brief.compose(workspace.work, workspace.stale_lines).text
     except CmError as error:
         # The last branch's brief must not stay in place, so the agent is told instead.
         text = f"cm-guard could not make this brief: {secrets.redact(str(error))}\n"
         workspace.remarks.append(str(error))
-    names = (
-        " ".join(secrets.redact(name).split()) for name in (workspace.context_label, context.name)
-    )
-    agents.renew_settings(project)
-    for git_dir in (project.common_dir, store.home / ".git"):
-        renewal.renew(git_dir)
-    copies = agents.copies(project, text)
-    texts = {layout.BRIEF: text, layout.IN_USE: "\n".join(names) + "\n"}
-    texts |= {copy.path: copy.text for copy in copies}
+    if not context.exists:
+        text += _READ_ONLY
+    files, copies = _files(project, text, [workspace.context_label, context.name])
     made = View(
         home=str(store.home),
         project=str(workspace.folder),
         context=str(context.folder),
         chosen=workspace.chosen,
-        branch=workspace.branch,
+        own=str(workspace.own.context.folder),
+        branch=workspace.branch_tag,
         commit=project.head,
         stored=paths,
         sources=sources,
-        files={path: text.encode(errors="replace") for path, text in texts.items()},
-        copies=[layout.IN_USE, *(copy.path for copy in copies if not copy.shared)],
+        files=files,
+        copies=copies,
         remark=reports.remark(f"now in context {context.name}"),
     )
-    _spare_edits(workspace, made, shared={copy.path for copy in copies if copy.shared})
-    view.add_to_ledger(made.home, made.files)
-    worktrees.register(store.home, project.root)
+    workspace.remarks += _spare_edits(project, workspace.state, made)
+    with suppress(OSError):  # A read-only store only costs the hot path.
+        view.add_to_ledger(made.home, made.files)
+        worktrees.register(store.home, project.root)
+    for git_dir in (project.common_dir, store.home / ".git"):
+        with suppress(OSError):
+            renewal.renew(git_dir)
     return made
 
 
-def _spare_edits(workspace: Workspace, made: View, shared: set[str]) -> None:
+def _files(project: Project, brief: str, names: list[str]) -> tuple[dict[str, bytes], list[str]]:
+    """Return the content of each generated file, and which of them are only copies."""
+    from cm_guard import agents
+
+    copies = agents.copies(project, brief)
+    in_use = "".join(" ".join(secrets.redact(name).split()) + "\n" for name in names)
+    texts = {layout.BRIEF: brief, layout.IN_USE: in_use} | {copy.path: copy.text for copy in copies}
+    files = {path: text.encode(errors="replace") for path, text in texts.items()}
+    return files, [layout.IN_USE, *(copy.path for copy in copies if not copy.shared)]
+
+
+def withdraw(project: Project, reason: str) -> list[str]:
+    """Take down another branch's context when the right one can't be shown. This takes no lock."""
+    record, state = Record(project.git_dir), State(project.git_dir)
+    link = project.root / layout.CONTEXT_LINK
+    if not (project.root / layout.BRIEF).exists() and not link.is_symlink():
+        return []
+    text = _UNAVAILABLE.format(reason=secrets.redact(reason))
+    files, copies = _files(project, text, ["", ""])
+    home = record.home or str(project.store_home)
+    notice = View(home=home, context="", branch=None, chosen=False, files=files, copies=copies)
+    remarks = _spare_edits(project, state, notice)
+    found = view.on_disk(str(project.root), home, list(notice.files))
+    with suppress(OSError):
+        view.add_to_ledger(home, notice.files)
+    view.show(str(project.root), state, notice, found, arrived=False, linked=False)
+    if link.is_symlink():
+        link.unlink()
+    return remarks
+
+
+def _spare_edits(project: Project, state: State, made: View) -> list[str]:
     """Back up the hand edits that a view would replace, and take tracked files out of it."""
-    root = workspace.project.root
+    root = project.root
     wanted = {f"{root}/{path}": path for path in made.files}
     altered = view.altered(made.home, view.on_disk(str(root), made.home, list(made.files)))
     if not altered:
-        return
-    workspace.state.views.clear()
-    ours = [*made.files.values(), *(workspace.state.shown or made).files.values()]
-    tracked = worktree.tracked(workspace.project.git, made.files)
+        return []
+    state.views.clear()
+    ours = [*made.files.values(), *(state.shown or made).files.values()]
+    tracked = worktree.tracked(project.git, made.files)
+    remarks = []
     for file, content in altered.items():
         path = wanted.get(file, layout.BRIEF)
+        is_shared = path != layout.BRIEF and path not in made.copies
         if file in wanted and path in tracked:
             del made.files[path]
-        elif content and path not in shared and content not in ours:
-            workspace.remarks.append(_keep_edit(workspace.store.home, file, content))
+        elif file not in wanted and not os.access(made.home, os.W_OK):
+            continue  # current.md stays as it is in a read-only store.
+        elif content and not is_shared and content not in ours and not _is_notice(content):
+            remarks.append(_keep_edit(project, Path(made.home), file, content))
+    return remarks
+
+
+def _is_notice(content: bytes) -> bool:
+    """Return whether a file is as `withdraw` left it, perhaps with no way to record that."""
+    first, _, last = _UNAVAILABLE.encode().partition(b"{reason}")
+    _, found, rest = content.partition(first)
+    return content == b"\n\n" or (bool(found) and rest.endswith(last) and rest.count(b"\n") == 2)
 
 
 def remove(tree: Project) -> list[str]:
@@ -95,7 +144,7 @@ def remove(tree: Project) -> list[str]:
         if file.parent.resolve() != file.parent or not (file.is_symlink() or file.is_file()):
             continue
         if content := edited.get(str(file)):
-            remarks.append(_keep_edit(Path(record.home), str(file), content))
+            remarks.append(_keep_edit(tree, Path(record.home), str(file), content))
         else:
             file.unlink()
         if not any(file.parent.iterdir()):
@@ -103,9 +152,9 @@ def remove(tree: Project) -> list[str]:
     return remarks
 
 
-def _keep_edit(home: Path, file: str, content: bytes) -> str:
+def _keep_edit(project: Project, home: Path, file: str, content: bytes) -> str:
     """Move a generated file's edited text out of the way, and say where to."""
-    kept = backups.keep(home, file, content)
+    kept = backups.keep(home if os.access(home, os.W_OK) else project.git_dir, file, content)
     os.unlink(file)
     return (
         f"{Path(file).name} is generated, and your edit of it is kept as {kept}; "

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from cm_guard.base import layout
+from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError, describe
 from cm_guard.base.finding import Refused, Result
-from cm_guard.contexts import generated, upgrade, view
-from cm_guard.contexts.workspace import Say, Workspace, locked
-from cm_guard.git import excludes
+from cm_guard.contexts import generated, keeping, upgrade, view
+from cm_guard.contexts.state import Record
+from cm_guard.contexts.workspace import NO_PATIENCE, OF_A_HOOK, Say, Workspace, locked, unlocked
+from cm_guard.git import excludes, quick
 from cm_guard.git.project import Project
 from cm_guard.store import Store, worktrees
 
@@ -18,13 +20,12 @@ _Answer = TypeVar("_Answer")
 def refresh_files(workspace: Workspace, *, arrived: bool = False) -> None:
     """Show the context in use. `arrived` has current.md follow even if the context is the same."""
     project, state = workspace.project, workspace.state
-    project.remember("cm.project", workspace.folder.name)
-    context = workspace.started(workspace.context)
+    context = workspace.context
     root, target = str(project.root), state.shown
     if (
         not target
         or (target.context, target.chosen) != (str(context.folder), workspace.chosen)
-        or (target.branch, target.commit) != (workspace.branch, project.head)
+        or (target.branch, target.commit) != (workspace.branch_tag, project.head)
         or view.is_outdated(root, str(project.common_dir), target)
         or view.altered(target.home, view.on_disk(root, target.home, list(target.files)))
     ):
@@ -39,6 +40,50 @@ def refresh_files(workspace: Workspace, *, arrived: bool = False) -> None:
     state.save()
     if moved:
         workspace.remarks.append(f"now in context {context.name}")
+    if project.has_moved():
+        # The hook of that checkout may have given up waiting for the lock.
+        project.forget()
+        parts = (project, workspace.settings, workspace.store, workspace.remarks)
+        refresh_files(Workspace(*parts, may_write=True), arrived=True)
+
+
+def for_reading(project: Project, say: Say | None = None) -> Workspace:
+    """Return a workspace without a lock. Where cm is in use, try to refresh the files first."""
+    if project.in_use:
+        try:
+            with locked(project, say=say, patience=NO_PATIENCE) as workspace:
+                refresh_files(workspace)
+            return workspace
+        except (CmError, OSError):
+            pass  # A hook or the next change says why.
+    return unlocked(project)
+
+
+def follow(
+    project: Project,
+    settings: Settings,
+    say: Say,
+    *,
+    arrived: bool,
+    before: Callable[[Workspace], None] | None = None,
+) -> Result:
+    """Do a hook's work: save hand edits, and show the branch's context or say that it can't."""
+    try:
+        with locked(project, settings, say=say, patience=OF_A_HOOK) as workspace:
+            if before:
+                before(workspace)
+            try:
+                saved = workspace.save_edits(before_head_moved=True)
+            except (CmError, OSError) as error:
+                saved = Result(0, [], [describe(error)])
+            refresh_files(workspace, arrived=arrived)
+        return saved
+    except Exception as error:
+        if project.branch and quick.tag(project.branch) != Record(project.git_dir).branch:
+            reason = error.problem if isinstance(error, CmError) else describe(error)
+            for remark in generated.withdraw(project, reason):
+                say(remark)
+        raise
 
 
 def refresh_after(workspace: Workspace, change: Callable[[], _Answer]) -> _Answer:
@@ -52,24 +97,43 @@ def refresh_after(workspace: Workspace, change: Callable[[], _Answer]) -> _Answe
     return answer
 
 
-def refresh(project: Project, say: Say | None = None, *, check_key: bool = False) -> Result:
+def refresh(project: Project, say: Say | None = None, *, thorough: bool = False) -> Result:
     """Save the contexts' edits and refresh the files, if cm is in use here."""
-    if "cm.project" not in project.config:
+    if not project.in_use:
         return Result(0, [])
-    with locked(project, say=say, check_key=check_key) as workspace:
+    with locked(project, say=say) as workspace:
         saved = workspace.save_edits()
+        if thorough:
+            record_everything(workspace)
         refresh_files(workspace)
     return saved
 
 
-def refresh_everywhere(store: Store, say: Say) -> None:
+def record_everything(workspace: Workspace) -> None:
+    """Record what no hook reports: a rewritten history, and the pushes of every branch."""
+    from cm_guard.contexts import membership
+
+    membership.settle(workspace.project, workspace.store, workspace.label, workspace.remarks)
+    keeping.follow(workspace.store, workspace.bindings, workspace.bindings.branches)
+    keeping.note_pushes(workspace.store, workspace.bindings)
+
+
+def refresh_everywhere(store: Store, say: Say, *, thorough: bool = False) -> None:
     """Refresh the files of every worktree on this machine."""
     upgrade.take_over_store(store.home)
+    clones = set()
     for root in worktrees.registered(store.home):
         try:
-            if (project := Project.find(root)) and project.root == root:
+            if (
+                (project := Project.find(root, foreign=True))
+                and project.root == root
+                and project.in_use
+            ):
                 project.store_home = store.home
                 with locked(project, say=say) as workspace:
+                    if thorough and project.common_dir not in clones:
+                        clones.add(project.common_dir)
+                        record_everything(workspace)
                     refresh_files(workspace)
         except (CmError, OSError) as error:
             say(f"the brief in {root} may be old: {describe(error)}")

@@ -8,8 +8,8 @@ import os
 from cm_guard.base import atomic, cache, layout
 
 # Raise one when a field of its class changes meaning. A file of another version is not read.
-STATE_VERSION = 1
-RECORD_VERSION = 1
+STATE_VERSION = 2
+RECORD_VERSION = 2
 
 
 class View:
@@ -19,9 +19,10 @@ class View:
     project: str  # the folder of the project's contexts
     context: str  # the folder of the context
     chosen: bool  # by `cm switch`, and not by the branch
-    branch: str | None
+    own: str  # the folder of the context that it would have without that
+    branch: str | None  # its tag
     commit: str | None
-    stored: list[str]  # the store's files that went into the brief
+    stored: list[str]  # the store's files that went into the brief, and the agents' settings
     sources: list[object]  # what `view.sources` gave before the brief was made
     files: dict[str, bytes]  # generated files, by their path from the root
     copies: list[str]  # those of them that only repeat something, for an agent or a shell
@@ -49,7 +50,7 @@ class State:
         if not self.is_loaded:
             kept = {}
         self.shown = View.restored(kept.get("shown"))
-        # For each recent branch, the fields of its own context's latest view.
+        # For each recent branch's tag, the fields of its own context's latest view.
         self.views = cache.checked(kept.get("views"), dict[str, object])
         # For each recent commit, what stale_marks.py found there.
         self.marks = cache.checked(kept.get("marks"), dict[str, object])
@@ -92,6 +93,7 @@ class Record:
         self.home = fields.get("home", "")
         self.project = fields.get("project", "")
         self.context = fields.get("context", "")
+        self.own = fields.get("own", "")
         self.chosen = fields.get("chosen") == "yes"
         self.branch = fields.get("branch") or None
         self.commit = fields.get("commit") or None
@@ -105,7 +107,7 @@ class Record:
         text = os.fsencode(
             f"version {RECORD_VERSION}\n"
             f"home {view.home}\nproject {view.project}\ncontext {view.context}\n"
-            f"chosen {'yes' if view.chosen else 'no'}\n"
+            f"chosen {'yes' if view.chosen else 'no'}\nown {view.own}\n"
             f"branch {view.branch or ''}\ncommit {view.commit or ''}\n"
             f"generated {' '.join(generated)}\n"
         )

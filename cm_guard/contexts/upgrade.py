@@ -9,6 +9,7 @@ from pathlib import Path
 from cm_guard.base import cache, layout
 from cm_guard.contexts import state, view
 from cm_guard.contexts.state import Record, View
+from cm_guard.git import quick
 from cm_guard.git.project import Project
 
 
@@ -44,7 +45,12 @@ def _old_view(git_dir: Path) -> View | None:
     old = cache.load_unsealed(git_dir / layout.STATE)
     if "version" in old or not isinstance(old.get("shown"), dict):
         return None
-    return View.restored(old["shown"] | {"chosen": bool(old.get("override"))})
+    shown, chosen = old["shown"], bool(old.get("override"))
+    # A worktree that had never been on a branch showed the default branch's context.
+    branch = shown.get("branch")
+    own = shown.get("context") if branch and not chosen else ""
+    tag = quick.tag(branch) if isinstance(branch, str) else None
+    return View.restored(shown | {"chosen": chosen, "own": own, "branch": tag})
 
 
 def _add_to_ledger(shown: View) -> None:

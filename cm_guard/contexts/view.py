@@ -14,7 +14,7 @@ _FILES_AT_CHECKOUT = 400
 _LEDGER_SIZE = 2**18
 
 
-def sources(root: str, common_dir: str, branch: str | None, stored: list[str]) -> list[object]:
+def sources(root: str, common_dir: str, branch_tag: str | None, stored: list[str]) -> list[object]:
     """Identify everything that a view depends on, the commit aside."""
     paths = [layout.SETTINGS, layout.PROJECT_ACKS]
     memory = f"{root}/{layout.MEMORY}"
@@ -26,7 +26,8 @@ def sources(root: str, common_dir: str, branch: str | None, stored: list[str]) -
         # A new version of cm, or another store, makes another view.
         cache.stamp(__file__),
         quick.chosen_store(common_dir) or os.path.expanduser("~"),
-        quick.own_config(common_dir, branch),
+        root,
+        quick.identity(common_dir, branch_tag),
         # A checkout rewrites the stamps of the worktree's files, so their content counts.
         {path: cache.checksum(cache.content(f"{root}/{path}")) for path in paths},
         [cache.stamp(file) for file in stored],
@@ -45,7 +46,9 @@ def is_current(root: str, common_dir: str, view: View, left: View | None = None)
     """
     saved = cache.load(f"{view.home}/{layout.SAVED}/{os.path.basename(view.project)}")
     paths = list(saved)[-_FILES_AT_CHECKOUT:] if left else list(saved)
-    paths += [f"{os.path.basename(v.context)}/{layout.CONTEXT}" for v in (view, left) if v]
+    for folder in {shown.context for shown in (view, left) if shown}:
+        names = [layout.CONTEXT, *layout.editable_files(folder)]
+        paths += [f"{os.path.basename(folder)}/{name}" for name in names]
     return not is_outdated(root, common_dir, view) and all(
         cache.stamp(f"{view.project}/{path}") == saved.get(path) for path in set(paths)
     )
@@ -76,7 +79,15 @@ def add_to_ledger(home: str, files: dict[str, bytes]) -> None:
         handle.write(b"".join({_entry(data) for data in files.values()}))
 
 
-def show(root: str, state: State, view: View, found: dict[str, bytes], *, arrived: bool) -> None:
+def show(
+    root: str,
+    state: State,
+    view: View,
+    found: dict[str, bytes],
+    *,
+    arrived: bool,
+    linked: bool = True,
+) -> None:
     """Put a view in place of the files that `on_disk` has `found`.
 
     `current.md` follows the worktree that last `arrived` somewhere.
@@ -84,18 +95,23 @@ def show(root: str, state: State, view: View, found: dict[str, bytes], *, arrive
     _refuse_linked_folders(root, [layout.CONTEXT_LINK, *view.files])
     files = {f"{root}/{path}": data for path, data in view.files.items()}
     brief, current = f"{root}/{layout.BRIEF}", f"{view.home}/{layout.CURRENT}"
-    if brief in files and (arrived or found[current] in (b"", found[brief])):
+    is_followed = brief in files and (arrived or found[current] in (b"", found[brief]))
+    if is_followed and os.access(view.home, os.W_OK):
         files[current] = files[brief]
-    atomic.link(f"{root}/{layout.CONTEXT_LINK}", view.context)
+    if linked:
+        atomic.link(f"{root}/{layout.CONTEXT_LINK}", view.context)
     for file, data in files.items():
         if found[file] != data:
             # Renaming over a file makes ext4 write it out at once, which would be most of a
             # checkout's time. Like the files that git checks out, a copy may be absent a moment.
-            if found[file] and file.removeprefix(f"{root}/") in view.copies:
+            path = file.removeprefix(f"{root}/")
+            if found[file] and path in view.copies:
                 os.unlink(file)
             atomic.write(file, data, sync=False)
+            if path in view.files and path not in view.copies and file != brief:
+                atomic.twin(file, layout.twin(str(state.git_dir), path))
     state.shown = view
-    if view.branch and not view.chosen:
+    if view.branch and linked and not view.chosen:
         cache.keep(state.views, view.branch, vars(view))
 
 

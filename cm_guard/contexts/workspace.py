@@ -4,21 +4,35 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
-from cm_guard.base import config, layout, paths
+from cm_guard.base import config, layout
 from cm_guard.base.config import Settings
-from cm_guard.base.errors import CmError
+from cm_guard.base.errors import Busy, CmError
 from cm_guard.base.finding import Refused, Result
-from cm_guard.contexts import stale_marks, state, upgrade
+from cm_guard.base.rows import Rows
+from cm_guard.contexts import choosing, keeping, stale_marks, state, upgrade
 from cm_guard.contexts.binding import Bindings
+from cm_guard.contexts.choosing import Choice
 from cm_guard.git import quick
-from cm_guard.git.project import PROVISIONAL, Project
+from cm_guard.git.project import Project
 from cm_guard.memory.work import Work
 from cm_guard.notes.kinds import Note
-from cm_guard.store import Store, edits, saving
+from cm_guard.store import Store, claims, edits
+from cm_guard.store import context as stored
 from cm_guard.store.context import Context
 
 Say = Callable[[str], None]
+
+
+class Patience(NamedTuple):
+    """How many seconds to wait for each lock."""
+
+    worktree: float
+    store: float
+
+
+OF_A_COMMAND, OF_A_HOOK, NO_PATIENCE = Patience(60, 60), Patience(2, 0.5), Patience(0, 0)
 
 
 @contextmanager
@@ -27,65 +41,98 @@ def locked(
     settings: Settings | None = None,
     *,
     say: Say | None = None,
-    patience: float = 60,
-    check_key: bool = False,
+    patience: Patience = OF_A_COMMAND,
 ) -> Iterator["Workspace"]:
     """Hold a worktree's lock. Once it is free again, `say` gets the remarks for the user."""
     settings = settings or config.load(project.root)
-    store = Store(project.store_home, patience)
-    store.recover()
-    upgrade.take_over(project, patience)
+    store = Store(project.store_home, patience.store)
     remarks: list[str] = []
+    branch = project.branch
+    with suppress(OSError, *([] if patience == OF_A_COMMAND else [Busy])):
+        store.recover()
+        upgrade.take_over(project, patience.worktree)
+        if patience == OF_A_COMMAND and store.exists:
+            # Waiting here, and not under the worktree's lock, lets a checkout go ahead meanwhile.
+            with store.locked():
+                pass
     try:
-        with state.lock(project.git_dir, patience):
+        with state.lock(project.git_dir, patience.worktree):
             project.forget()
-            if check_key:
-                project.check_key()
-            yield Workspace(project, settings, store, _settle_folder(project, store), remarks)
+            if patience == OF_A_COMMAND and project.branch != branch:
+                raise CmError("the branch changed while cm waited", fix="run the command again")
+            if not project.is_as_seen:
+                _settle(project, store, settings, remarks)
+            workspace = Workspace(project, settings, store, remarks, may_write=True)
+            _take_in_strays(workspace)
+            yield workspace
+            workspace.may_write = False
     finally:
         if say:
             for remark in remarks:
                 say(remark)
 
 
-def _settle_folder(project: Project, store: Store) -> Path:
-    """Return where the project's contexts are, after moving them from a key that it outgrew."""
-    known, key = project.config.get("cm.project", ""), project.key
-    if known and known != key:
-        from cm_guard.store import moving
+def _settle(project: Project, store: Store, settings: Settings, remarks: list[str]) -> None:
+    from cm_guard.contexts import membership
 
-        moving.rekey(store, paths.encode_name(known), key)
-    if known or key.startswith(PROVISIONAL):
-        # A provisional key can't be worked out again, so it can't wait for a success.
-        project.remember("cm.project", key)
-    return store.contexts / key
+    try:
+        membership.settle(project, store, settings.project or project.label, remarks)
+    except (Busy, OSError):
+        if not project.noted_key:
+            raise
+
+
+def _take_in_strays(workspace: "Workspace") -> None:
+    link = workspace.project.root / layout.CONTEXT_LINK
+    if link.exists() and not link.is_symlink():
+        from cm_guard.contexts import strays
+
+        with suppress(Busy, OSError):
+            shown = workspace.recorded(workspace.record.context) or workspace.context
+            workspace.remarks += strays.take_in(workspace.project, workspace.store, shown)
+
+
+def unlocked(project: Project) -> "Workspace":
+    """Return a workspace that only reads, and so works wherever the store can be read."""
+    store = Store(project.store_home, patience=0)
+    return Workspace(project, config.load(project.root), store, [], may_write=False)
 
 
 class Workspace:
-    """Get one from `locked`. The worktree's files change only when `refresh.py` is called."""
+    """Get one from `locked` or `unlocked`. Only `refresh.py` changes the worktree's files."""
 
     def __init__(
-        self, project: Project, settings: Settings, store: Store, folder: Path, remarks: list[str]
+        self,
+        project: Project,
+        settings: Settings,
+        store: Store,
+        remarks: list[str],
+        *,
+        may_write: bool,
     ) -> None:
         self.project = project
         self.settings = settings
         self.store = store
-        self.folder = folder
+        self.folder = store.contexts / project.key
         self.remarks = remarks
+        self.may_write = may_write
         self.state = state.State(project.git_dir)
         self.record = state.Record(project.git_dir)
-        self.bindings = Bindings(project, folder)
+        self.bindings = Bindings(project, self.folder)
+        if not project.in_use and self.folder.is_dir():
+            self.bindings.assumed = choosing.former(self.bindings)
         self._checked_out = project.branch or quick.rebasing(str(project.git_dir))
-        # A detached HEAD keeps the last branch.
-        self.branch = self._checked_out or self.record.branch
-        self._choice = self._recorded_choice()
+        # A detached HEAD counts as the last branch.
+        self.branch_tag = quick.tag(self._checked_out) if self._checked_out else self.record.branch
+        is_chosen = self.record.chosen and self.record.branch == self.branch_tag
+        self._by_hand = self.recorded(self.record.context) if is_chosen else None
         self._context: Context | None = None
 
     @cached_property
     def label(self) -> str:
-        common = self.project.common_dir
-        home = common.parent if common.name.startswith(".") else common
-        return self.settings.project or home.name.removesuffix(".git")
+        record = Rows.read(self.folder / layout.PROJECT_RECORD)
+        chosen = record.one("name") if record.has("named") else ""
+        return self.settings.project or chosen or self.project.label
 
     @property
     def context_label(self) -> str:
@@ -94,97 +141,115 @@ class Workspace:
         return self.label if own else self.context.field("project")
 
     @property
+    def branch(self) -> str | None:
+        return self._checked_out or self.bindings.branch_of(self.own.context)
+
+    @property
     def chosen(self) -> bool:
         """Whether the context in use was chosen by hand."""
-        return self.context == self._choice
+        return self.context == self._by_hand
 
     def choose(self, context: Context | None) -> None:
         """Use this context until the branch changes; None goes back to the branch's own."""
-        self._context = self._choice = self.started(context) if context else None
+        self._context = self._by_hand = context
 
-    def _recorded_choice(self) -> Context | None:
-        if not self.record.chosen or self.record.branch != self.branch:
+    def recorded(self, folder: str) -> Context | None:
+        """Return the context that the worktree's record means by a path, wherever it is by now."""
+        if not folder:
             return None
-        chosen = Path(self.record.context)
-        # The project's own key may have changed since.
-        own = chosen.parent == Path(self.record.project)
-        folder = self.folder if own else self.store.contexts / chosen.parent.name
-        return Context(folder / chosen.name)
+        home = self.store.contexts / Path(folder).parent.name
+        if home.name == Path(self.record.project).name:
+            home = self.folder
+        return Context(home / Path(folder).name).followed()
 
     @property
     def context(self) -> Context:
         """The context in use, worked out afresh because git doesn't report every change."""
         if self._context is None:
             self._context = context = self._resolve()
-            if edits.is_touched(self.store, context) and edits.owner_of_text(self.store, context):
-                with suppress(Refused):  # The next save says why.
-                    edits.save_one(self.store, context, self.commit_of, self.remarks)
-                self._context = self._resolve()
+            if self.may_write and edits.is_touched(self.store, context):
+                with suppress(Refused, CmError, OSError):  # The next save says why.
+                    if edits.owner_of_text(self.store, context):
+                        edits.save_one(self.store, context, self.commit_of, self.remarks)
+                        self.started(Choice(context, context.record()))
         return self._context
 
     def _resolve(self) -> Context:
-        for branch in self.bindings.renamed():
-            self.context_of(branch)
-        if self._choice and self._choice.exists:
-            return self._choice
-        self._choice = None
-        if self._checked_out:
-            return self.context_of(self._checked_out)
-        return self.started(self.bindings.context_for(self.branch) if self.branch else self.default)
+        own = self.own.context
+        if self._by_hand and not self._by_hand.exists:
+            self._by_hand = None
+        return self._by_hand or own
 
     @cached_property
-    def default(self) -> Context:
+    def own(self) -> Choice:
+        """The branch's context, or on a detached HEAD the last one or the worktree's own."""
+        if self.may_write:
+            keeping.follow(self.store, self.bindings, self.bindings.unsettled())
+        last = self.recorded(self.record.own)
+        if self._checked_out:
+            return self.choice_for(self._checked_out, last)
+        if last and last.record():
+            return self.started(Choice(last, last.record()))
+        choice = choosing.for_detached(self.bindings)
+        return self.started(choice._replace(context=last) if last and last.id else choice)
+
+    def choice_for(self, branch: str, spare: Context | None = None) -> Choice:
+        """Return a branch's context, after making or adopting it if need be."""
+        choice = choosing.for_branch(self.bindings, branch, spare)
+        if self.may_write:
+            keeping.keep(self.store, self.bindings, branch, self.started(choice))
+        return choice
+
+    def started(self, choice: Choice) -> Choice:
+        if self.may_write:
+            with suppress(OSError):  # The brief then says that the store can't be written.
+                keeping.start(self.store, choice, self.label, self.settings.language)
+        return choice
+
+    def text(self) -> str:
+        """Return the text of the context in use, or the template that it would start with."""
+        if self.context.exists:
+            return self.context.note().text
+        return keeping.template(self.own, self.label, self.settings.language)
+
+    @cached_property
+    def default(self) -> Choice:
         """The project's default context, which may not exist: the setting, or the main branch's."""
-        if self.settings.default_context:
-            return Context.named(self.folder, self.settings.default_context)
-        main = self.project.default_branch or self.branch or "main"
-        main = main.removeprefix("refs/heads/").removeprefix("refs/remotes/origin/")
-        return self.bindings.context_for(main)
+        if name := self.settings.default_context:
+            found = stored.called(self.folder, name)
+            if found:
+                return Choice(found, found.record())
+            return choosing.for_name(self.bindings, name)
+        branch = choosing.default_branch(self.project)
+        if branch and branch == self._checked_out:
+            return self.own
+        if branch and (bound := self.bindings.bound(branch)) and bound.written:
+            return Choice(bound, bound.record())
+        marked = stored.records(self.folder, f"\n{claims.DEFAULT}\n").items()
+        found_here = (Choice(c, record) for c, record in marked if self.bindings.branch_of(c))
+        if branch and (choice := choosing.for_branch(self.bindings, branch)).context.written:
+            return choice
+        return next(found_here, None) or (choice if branch else self.own)
 
     @property
     def work(self) -> Work:
-        context = self.started(self.context)
-        return Work(self.project, self.settings, self.branch, context, self.default)
-
-    def context_of(self, branch: str) -> Context:
-        """Return a branch's context, after making or adopting it if need be."""
-        context = self.bindings.context_for(branch)
-        if self.bindings.settled(branch, context) and context.exists:
-            return context
-        with self.store.locked():
-            context.start(self.label, branch, self.settings.language)
-            self.bindings.bind(branch, context)
-            if context.field("branch") != branch:
-                with suppress(Refused, CmError):  # An edit that can't be saved stays as it is.
-                    text = context.document().with_field("branch", branch).text
-                    self.save(context, f"follows {branch}", {layout.CONTEXT: text})
-        return context
-
-    def started(self, context: Context) -> Context:
-        if not context.exists:
-            with self.store.locked():
-                context.start(self.label, "", self.settings.language)
-        return context
-
-    def save(self, context: Context, why: str, changes: saving.Texts) -> bool:
-        return saving.save(self.store, context, why, self.commit_of(context), changes)
+        return Work(self.project, self.settings, self.branch, self.context, self.default.context)
 
     def save_edits(self, *, before_head_moved: bool = False) -> Result:
         """Save the project's hand edits. A hook runs after the move that they came before."""
+        shown = self.recorded(self.record.context)
 
         def commit_of(context: Context) -> str | None:
-            was_shown = before_head_moved and str(context.folder) == self.record.context
+            was_shown = before_head_moved and context == shown
             return self.record.commit if was_shown else self.commit_of(context)
 
-        if not self.store.exists:
-            return Result(0, [])
         return edits.save_project(self.store, self.folder, commit_of, self.remarks)
 
     def commit_of(self, context: Context) -> str | None:
         """Return the commit that a context's new lines describe: the tip of its own branch."""
         if context.folder.parent != self.folder:
             return None
-        branch = context.field("branch")
+        branch = self.bindings.branch_of(context)
         elsewhere = branch and branch != self.project.branch
         return (elsewhere and self.project.commit(f"refs/heads/{branch}")) or self.project.head
 

@@ -1,6 +1,9 @@
 """The addresses of remotes, in forms that can be written down and shown."""
 
+import os
 import re
+import shutil
+import subprocess
 
 from cm_guard.git.runner import Git
 
@@ -33,3 +36,28 @@ def on_github(address: str, server: str = GITHUB) -> str | None:
     url = over_https(public(address) or "").removesuffix(".git")
     found = re.fullmatch(rf"{re.escape(server)}/([\w.-]+/[\w.-]+)", url, re.IGNORECASE)
     return found[1] if found else None
+
+
+def canonical(address: str) -> tuple[str, str] | None:
+    """Return the host and path that all spellings of an address share, or None for a local one."""
+    url = public(address) or ""
+    parts = re.fullmatch(r"(\w+)://(?:[^/]*@)?([^/]*?)(?::\d*)?/+(.+)", url)
+    if not parts or parts[1] == "file":
+        return None
+    scheme, host, path = parts.groups()
+    host = (_behind_alias(host) if "ssh" in scheme else host).lower()
+    # Forges serve one repository at ssh.github.com too, and at Azure's `v3/` and `_git/`.
+    host = re.sub(r"^(?:www|ssh|altssh)\.(?=.+\.)", "", host)
+    path = re.sub(r"^(?:v3|scm|~)/(?=.+/)|^~/|(?<=/)_git/|/?\.git$", "", path)
+    return host, path
+
+
+def _behind_alias(host: str) -> str:
+    """Return the host that the user's SSH configuration means by a name. Nothing is contacted."""
+    settings = os.path.expanduser("~/.ssh/config")
+    if not os.path.isfile(settings) or not shutil.which("ssh"):
+        return host
+    command = ["ssh", "-G", "-F", settings, "-o", "CanonicalizeHostname=no", "--", host]
+    said = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True).stdout
+    found = re.search(r"(?m)^hostname (\S+)", os.fsdecode(said))
+    return found[1] if found else host

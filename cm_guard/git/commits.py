@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from cm_guard.base.errors import CmError
+from cm_guard.base.errors import Busy
 from cm_guard.git.runner import Git
 
 
@@ -95,7 +95,7 @@ def clear_dead_locks(repository: Path, patience: float) -> None:
             for lock in (lock for lock in locks if _identity(lock) == seen[lock]):
                 lock.unlink(missing_ok=True)
         elif time.monotonic() > deadline:
-            raise CmError(f"process {owner} holds {locks[0]}", fix="let it finish and try again")
+            raise Busy(f"process {owner}", locks[0])
         else:
             time.sleep(0.05)
 

@@ -52,6 +52,14 @@ def remove_own_files(project: Project, root: Path) -> None:
                 os.removedirs(rules.parent)
 
 
+def show(project: Project, path: str) -> None:
+    """Have git see a path again."""
+    file, before, ours, after = _excludes(project)
+    lines = [line for line in ours.splitlines(keepends=True) if line != f"/{path}\n".encode()]
+    if (rest := b"".join(lines)) != ours:
+        atomic.write(file, before + _FIRST + rest + _LAST + after, sync=False)
+
+
 def stop_ignoring(project: Project) -> None:
     file, before, ours, after = _excludes(project)
     if ours:

@@ -1,16 +1,21 @@
 """The git worktree that cm was called in."""
 
 import os
+import time
 from functools import cached_property
 from pathlib import Path
 
-from cm_guard.base import files, layout, paths
+from cm_guard.base import cache, files, layout, paths, rows
 from cm_guard.base.config import Settings, load, parse
 from cm_guard.base.errors import CmError
+from cm_guard.base.rows import Rows
 from cm_guard.git import quick
 from cm_guard.git.runner import Git, GitError
 
 PROVISIONAL = "new-"
+# In git's configuration: the project's key, the clone's id, and how the store last saw the clone.
+PROJECT, CLONE, SEEN = "cm.project", "cm.clone", "cm.seen"
+_CONFIG_PATIENCE = 1
 
 
 class Project:
@@ -26,9 +31,10 @@ class Project:
         self.store_home = paths.store_home(self.chosen_store)
 
     @classmethod
-    def find(cls, folder: Path | None = None) -> "Project | None":
+    def find(cls, folder: Path | None = None, *, foreign: bool = False) -> "Project | None":
+        """Return the worktree that holds a folder. Without one, the store is never taken for it."""
         try:
-            answer = Git(folder or Path.cwd())(
+            answer = Git(folder or Path.cwd(), foreign=foreign)(
                 *("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir"),
                 *("--git-common-dir", "--is-shallow-repository"),
             )
@@ -39,20 +45,35 @@ class Project:
         if answer.startswith("--"):  # An old git repeats the option that it doesn't know.
             Git(Path.cwd()).require_recent()
         root, git_dir, common_dir, shallow = answer.split("\n")
-        return cls(Path(root), Path(git_dir), Path(common_dir), shallow=shallow == "true")
+        if not folder and os.path.exists(f"{common_dir}/{layout.READY}"):
+            return _through_link()
+        found = cls(Path(root), Path(git_dir), Path(common_dir), shallow=shallow == "true")
+        found.git.foreign = foreign
+        return found
 
     @classmethod
-    def require(cls, folder: Path | None = None) -> "Project":
-        if project := cls.find(folder):
+    def require(cls, folder: Path | None = None, *, foreign: bool = False) -> "Project":
+        if project := cls.find(folder, foreign=foreign):
             return project
+        if any(
+            (above / ".git" / layout.READY).exists()
+            for above in ((folder or Path.cwd()) / "_").parents
+        ):
+            raise CmError("this folder is in cm's store", fix="run cm in the project's folder")
         raise CmError(
             "this folder is in no git worktree", fix="run cm inside one, or `git init` first"
         )
 
     def forget(self) -> None:
         """Ask git again, as after waiting for a lock."""
-        for fact in ("_position", "config", "key"):
+        for fact in ("_position", "config_rows", "config", "key"):
             self.__dict__.pop(fact, None)
+
+    def has_moved(self) -> bool:
+        """Return whether another branch has been checked out since cm asked."""
+        before = self.branch
+        del self._position
+        return self.branch != before
 
     @property
     def branch(self) -> str | None:
@@ -87,10 +108,15 @@ class Project:
         return self.git.commit(revision)
 
     @cached_property
-    def config(self) -> dict[str, str]:
+    def config_rows(self) -> list[tuple[str, str]]:
         """Git's configuration, with section and key in lower case as git prints them."""
         entries = (entry.partition("\n") for entry in self.git.fields("config", "-z", "--list"))
-        return {key: value for key, _, value in entries}
+        return [(key, value) for key, _, value in entries]
+
+    @cached_property
+    def config(self) -> dict[str, str]:
+        """The last value of each key."""
+        return dict(self.config_rows)
 
     def is_on(self, key: str) -> bool:
         """Return whether a switch of git's configuration is on, as it is unless it is set."""
@@ -98,12 +124,27 @@ class Project:
 
     def remember(self, key: str, value: str | None) -> None:
         """Set or unset one key of the repository's own configuration."""
+        wanted = [] if value is None else [(key, value)]
+        if [row for row in self.config_rows if row[0] == key] == wanted:
+            return
         if value is None:
             self.git.maybe("config", "--local", "--unset-all", key)
-            self.config.pop(key, None)
-        elif self.config.get(key) != value:
-            self.git("config", "--local", "--", key, value)
-            self.config[key] = value
+        else:
+            self._set(key, value)
+        self.config_rows = [row for row in self.config_rows if row[0] != key] + wanted
+        self.config = dict(self.config_rows)
+
+    def _set(self, key: str, value: str) -> None:
+        deadline = time.monotonic() + _CONFIG_PATIENCE
+        while True:
+            try:
+                self.git("config", "--local", "--replace-all", "--", key, value)
+                return
+            except GitError as error:
+                # Git doesn't wait for another worktree's git to finish with the file.
+                if "File exists" not in error.problem or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.02)
 
     @cached_property
     def default_branch(self) -> str | None:
@@ -116,26 +157,73 @@ class Project:
         found = {name: target or name for name, _, target in (row.partition(" ") for row in rows)}
         return next((found[name] for name in wanted if name in found), None)
 
+    @property
+    def in_use(self) -> bool:
+        """Whether cm keeps files in this clone. `cm uninstall` ends that."""
+        return PROJECT in self.config
+
+    @property
+    def label(self) -> str:
+        """The name of the clone's folder."""
+        home = self.common_dir.parent if self.common_dir.name.startswith(".") else self.common_dir
+        return home.name.removesuffix(".git")
+
+    @property
+    def as_seen(self) -> str:
+        """What, once it changes, makes the store's record of this clone out of date."""
+        facts = (self.config.get("remote.origin.url"), self.shallow, self.head is None)
+        return f"{cache.checksum(os.fsencode(str(facts))).hex()} {self.common_dir}"
+
+    @property
+    def is_as_seen(self) -> bool:
+        """Whether the store's record of this clone is up to date."""
+        record = Rows.read(self.store_home / "contexts" / self.noted_key / layout.PROJECT_RECORD)
+        noted = (self.config.get(PROJECT), self.config.get(SEEN))
+        is_member = any(row[:1] == (self.clone_id,) for row in record.all("clone"))
+        return is_member and noted == (self.noted_key, self.as_seen)
+
+    @property
+    def clone_id(self) -> str:
+        """What the store's records call this clone, or "" if they don't know it yet."""
+        return "" if self._is_copy else self.config.get(CLONE, "")
+
+    @property
+    def _is_copy(self) -> bool:
+        """Whether this folder is a copy, configuration and all, of one that is still there."""
+        original = self.config.get(SEEN, "").partition(" ")[2]
+        if original in ("", str(self.common_dir)) or CLONE not in self.config:
+            return False
+        is_there = os.fsencode(self.config[CLONE]) in cache.content(f"{original}/config")
+        return is_there and not self.common_dir.samefile(original)
+
+    @property
+    def noted_key(self) -> str:
+        """The key of the project that this clone has joined, or "" if it has joined none."""
+        key = self.config.get(PROJECT, "")
+        if self._is_copy or not rows.is_folder_name(key):
+            return ""
+        folder = self.store_home / "contexts" / key
+        return rows.followed(folder, lambda f: Rows.read(f / layout.PROJECT_RECORD)).name
+
     @cached_property
     def key(self) -> str:
-        """What the store calls this project: the same in every clone once the root is known."""
-        known = self.config.get("cm.project", "")
-        if known.isalnum():
-            return known
-        if not known.removeprefix(PROVISIONAL).isalnum():
-            known = PROVISIONAL + os.urandom(6).hex()
-        return self._root() or known
+        """The name of the project's folder in the store. It is PROVISIONAL until there is one."""
+        contexts, noted = self.store_home / "contexts", self.noted_key
+        if (noted and (contexts / noted).is_dir()) or not contexts.is_dir():
+            return noted or PROVISIONAL
+        from cm_guard.git import clones
 
-    def check_key(self) -> None:
-        """Take a new key if the root commit was rewritten, and no branch has the old one."""
-        if not self.shallow and self.head:
-            roots = self.git("rev-list", "--max-parents=0", "--branches", "--remotes", "HEAD", "--")
-            if not any(root.startswith(self.key) for root in roots.split()):
-                self.key = self._root() or self.key
+        found = clones.find(self, clones.describe(self))
+        return found.name if found else noted or PROVISIONAL
 
-    def _root(self) -> str | None:
-        start = None if self.shallow else self.default_branch or self.head
-        return start and self.git("rev-list", "--first-parent", "--max-parents=0", start, "--")[:12]
+
+def _through_link() -> "Project | None":
+    """Return the project whose link to its context the shell has followed into the store."""
+    shown = os.environ.get("PWD", "")
+    root, link, _ = f"{shown}/".rpartition(f"/{layout.CONTEXT_LINK}/")
+    if link and os.path.isdir(shown) and os.path.samefile(shown, "."):
+        return Project.find(Path(root))
+    return None
 
 
 def store_home_of(project: Project | None) -> Path:

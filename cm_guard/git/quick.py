@@ -44,13 +44,26 @@ def rebasing(git_dir: str) -> str | None:
     return ref.removeprefix("refs/heads/") if ref.startswith("refs/heads/") else None
 
 
-def own_config(common_dir: str, branch: str | None) -> list[str]:
-    """Return the lines of git's configuration that say which context a branch shows."""
-    sections = _text(f"{common_dir}/config").split("\n[")
-    name = (branch or "").replace('"', '\\"')
-    ours = [text for text in sections if text.startswith("cm]")]
-    bound = (text for text in sections if text.startswith(f'branch "{name}"]'))
-    return ours + [line for text in bound for line in text.split("\n") if "cmcontext" in line]
+def tag(branch: str) -> str:
+    """Return what stands for a branch in cm's files, since its name may hold a secret."""
+    return cache.checksum(os.fsencode(branch)).hex()
+
+
+def identity(common_dir: str, branch_tag: str | None) -> bytes:
+    """Return a checksum of all that git keeps about which project and context a branch has."""
+    found = []
+    for section in _text(f"{common_dir}/config").split("\n["):
+        head, _, body = section.partition("\n")
+        if head in ("cm]", 'remote "origin"]'):
+            found.append(body)
+        elif head.startswith('branch "'):
+            name = head[8:-2].replace('\\"', '"')
+            if tag(name) == branch_tag:
+                found += [line for line in body.split("\n") if "cmcontext" in line]
+                # A branch that takes another's place by force may leave the lines above alone.
+                log = _text(f"{common_dir}/logs/refs/heads/{name}")
+                found += [log[:300].partition("\n")[0], str(log.count("\tBranch: "))]
+    return cache.checksum(os.fsencode("\n".join(found)))
 
 
 def staged_paths() -> list[tuple[str, str]]:

@@ -26,3 +26,15 @@ def before_fast_forward(git: Git, ref: str, since: int) -> str | None:
         if int(time) >= since and re.match(r"(?i)(?:pull|merge|fetch)\b.*: fast-forward", action):
             found = earlier
     return found
+
+
+def own_commits(git: Git, tip: str, default: str) -> set[str]:
+    """Return the commits that were made on a branch, in a form that a rebase doesn't change.
+
+    They still count once they have been merged, unless that was a fast-forward.
+    """
+    # `--exclude-first-parent-only` goes wrong where commits have one date.
+    trunk = set((git.maybe("rev-list", "--first-parent", "-5000", default, "--") or "").split())
+    options = ("--first-parent", "--no-show-signature", "-500", "--format=%H %at %s")
+    rows = (row.partition(" ") for row in (git.maybe("log", *options, tip, "--") or "").split("\n"))
+    return {about for commit, _, about in rows if commit and commit not in trunk}

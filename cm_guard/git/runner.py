@@ -58,7 +58,16 @@ class Git:
         variables = {**kept, **VARIABLES, **(env or {})}
         pipe = subprocess.PIPE
         try:
-            return subprocess.Popen(command, env=variables, stdin=pipe, stdout=pipe, stderr=pipe)
+            # A `git config` that is killed along with cm would leave the project's file locked.
+            apart = "--replace-all" in args
+            return subprocess.Popen(
+                command,
+                env=variables,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                start_new_session=apart,
+            )
         except FileNotFoundError:
             raise CmError("git is not on PATH", fix=_INSTALL) from None
 

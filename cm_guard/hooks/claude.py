@@ -18,7 +18,6 @@ from cm_guard.git import quick
 _CONVERSATIONS = "cm/conversations"
 # Claude Code shows the model only a preview of more than 10,000 UTF-16 units.
 _LONGEST = 9_700
-_PATIENCE = 3
 _CHANGED = "The branch or its context has changed, so cm-guard's earlier brief no longer applies."
 
 
@@ -82,7 +81,14 @@ def _go_to_root(folder: str) -> tuple[str, str]:
 
 
 def _shown(git_dir: str) -> tuple[str, str]:
+    """Return the context that the worktree shows, if any, and its brief."""
     shown = State(git_dir).shown
+    if (
+        shown
+        and not os.path.islink(layout.CONTEXT_LINK)
+        and (notice := cache.content(layout.BRIEF))
+    ):
+        return "", notice.decode(errors="replace")
     return (shown.context, shown.files.get(layout.BRIEF, b"").decode()) if shown else ("", "")
 
 
@@ -95,7 +101,7 @@ def _is_current(git_dir: str, common_dir: str) -> bool:
     except LookupError:
         return False
     return (
-        (branch or shown.branch, commit) == (shown.branch, shown.commit)
+        (quick.tag(branch) if branch else shown.branch, commit) == (shown.branch, shown.commit)
         and view.is_current(os.getcwd(), common_dir, shown)
         and all(cache.content(path) == data for path, data in shown.files.items())
     )
@@ -105,7 +111,7 @@ def _follow() -> str:
     """Save hand edits and renew the brief. Return what kept an edit from being saved."""
     from cm_guard import reports
     from cm_guard.base import config
-    from cm_guard.contexts import refresh, workspace
+    from cm_guard.contexts import refresh
     from cm_guard.git.project import Project
 
     try:
@@ -114,9 +120,7 @@ def _follow() -> str:
             settings = config.load(project.root)
         except CmError:
             settings = config.Settings()  # Git's hooks and every command say what is wrong.
-        with workspace.locked(project, settings, patience=_PATIENCE) as here:
-            saved = here.save_edits(before_head_moved=True)
-            refresh.refresh_files(here)
+        saved = refresh.follow(project, settings, lambda _: None, arrived=False)
     except (CmError, OSError) as error:
         return reports.remark(describe(error))
     if not saved.exit_code:

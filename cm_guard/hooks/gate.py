@@ -157,13 +157,13 @@ def pushed(git: Git, tips: list[str], known: list[str]) -> Result:
 def scan_store_commit(job: str) -> bool:
     from cm_guard.store.sync import guard
 
-    return complain(guard.staged(Project.require()))
+    return complain(guard.staged(Project.require(Path.cwd())))
 
 
 def scan_store_push(job: str) -> bool:
     from cm_guard.store.sync import guard
 
-    return complain(guard.pushed(Project.require(), _input(), _arguments()))
+    return complain(guard.pushed(Project.require(Path.cwd()), _input(), _arguments()))
 
 
 def _arguments() -> list[str]:

@@ -43,24 +43,18 @@ def run(job: str) -> int:
 
 
 def _follow(job: str) -> bool:
-    from cm_guard.contexts import refresh, workspace
+    from cm_guard.contexts import refresh
+    from cm_guard.contexts.workspace import Workspace
 
     project, settings = project_and_settings()
-    upgrade.take_over(project, _PATIENCE)
-    last = Record(project.git_dir)
-    check_key = job == "post-commit" and watch.is_root(last.commit, last.project)
-    with workspace.locked(
-        project, settings, say=say, patience=_PATIENCE, check_key=check_key
-    ) as here:
+
+    def carry_marks_over(here: Workspace) -> None:
         if job == "post-commit" and project.head:
             reach.carry_over(here.state, project.head)
-        try:
-            saved = here.save_edits(before_head_moved=True)
-        except (CmError, OSError) as error:
-            saved = Result(0, [], [describe(error)])
-        if complain(saved):
-            say("that edit is not saved, and stays on disk as it is")
-        refresh.refresh_files(here, arrived=job == "post-checkout")
+
+    arrived = job == "post-checkout"
+    if complain(refresh.follow(project, settings, say, arrived=arrived, before=carry_marks_over)):
+        say("that edit is not saved, and stays on disk as it is")
     return False
 
 
@@ -71,7 +65,7 @@ def _renew_brief(job: str) -> bool:
     if shown and view.is_outdated(str(project.root), str(project.common_dir), shown):
         from cm_guard.contexts import refresh, workspace
 
-        with workspace.locked(project, settings, say=say, patience=_PATIENCE) as here:
+        with workspace.locked(project, settings, say=say, patience=workspace.OF_A_HOOK) as here:
             refresh.refresh_files(here)
     return False
 

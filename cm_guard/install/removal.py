@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from cm_guard.git import excludes
-from cm_guard.git.project import PROVISIONAL, Project
+from cm_guard.git.project import Project
 from cm_guard.install import managers
 
 
@@ -22,8 +22,6 @@ def remove(project: Project) -> None:
         shutil.rmtree(tree.git_dir / "cm", ignore_errors=True)
     shutil.rmtree(project.common_dir / "cm", ignore_errors=True)
     excludes.stop_ignoring(project)
-    for key, value in list(project.config.items()):
-        # A provisional key can't be worked out again, and without it the notes couldn't be found.
-        needed = key == "cm.project" and value.startswith(PROVISIONAL)
-        if (key.startswith("cm.") and not needed) or key.endswith(".cmcontext"):
+    for key in list(project.config):
+        if key.startswith("cm.") or key.endswith(".cmcontext"):
             project.remember(key, None)

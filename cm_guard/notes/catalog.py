@@ -38,12 +38,10 @@ def in_project(project: Project, settings: Settings) -> list[NoteFile]:
 def all_guarded(project: Project, settings: Settings) -> list[NoteFile]:
     """Return `everything`, and the files that are read for secrets only."""
     found = contexts(project)
-    beside = (file for place in found for file in sorted(place.file.parent.iterdir()))
-    others = [
-        NoteFile(str(file), file, "other")
-        for file in beside
-        if file.name != layout.CONTEXT and file.is_file() and _is_saved(file.name)
-    ]
+    folders = (place.file.parent for place in found)
+    beside = (f / name for f in folders for name in sorted(layout.editable_files(str(f))))
+    own = {place.file for place in found}
+    others = [NoteFile(str(file), file, "other") for file in beside if file not in own]
     return guarded_in_project(project, settings) + found + others
 
 
@@ -58,10 +56,6 @@ def guarded_in_project(project: Project, settings: Settings) -> list[NoteFile]:
         else:
             found.setdefault(file, _place(file, project)._replace(kind="other"))
     return [found[file] for file in sorted(found)]
-
-
-def _is_saved(name: str) -> bool:
-    return name == layout.ACKS or (kinds.is_markdown(name) and not name.startswith("."))
 
 
 def _is_binary(path: str, file: Path) -> bool:

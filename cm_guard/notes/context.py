@@ -1,15 +1,17 @@
 """The text of a context: its template, and what a save adds to it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from cm_guard.base import mapping
 from cm_guard.notes import headings, markdown
 from cm_guard.notes.document import Document
 
 
-def template(name: str, project: str, branch: str, now: str, language: str) -> str:
+def template(name: str, project: str, branch: str, now: str, language: str, id: str = "") -> str:
     fields = {"name": name, "project": project, "branch": branch, "created": now, "updated": now}
+    if id:
+        fields["id"] = id
     front = "".join(f"{key}: {mapping.scalar(v)}".rstrip() + "\n" for key, v in fields.items())
     body = "".join(f"\n# {headings.title(key, language)}\n" for key in headings.CONTEXT_SECTIONS)
     return f"---\n{front}tags: []\nstatus: active\n---\n{body}"
@@ -17,8 +19,17 @@ def template(name: str, project: str, branch: str, now: str, language: str) -> s
 
 def is_template(text: str) -> bool:
     note = Document(text)
-    name, project, branch, now = map(note.field, ("name", "project", "branch", "created"))
-    return any(text == template(name, project, branch, now, language) for language in ("en", "zh"))
+    name, project, branch, now, id = map(note.field, ("name", "project", "branch", "created", "id"))
+    return any(text == template(name, project, branch, now, tongue, id) for tongue in ("en", "zh"))
+
+
+def described(text: str, fields: Mapping[str, str]) -> str:
+    """Return a note with these values for those of the keys that its front matter has."""
+    note = Document(text)
+    for key, value in fields.items():
+        if key in note.fields and note.field(key) != value:
+            note = note.with_field(key, value)
+    return note.text
 
 
 def with_entries(note: Document, entries: Iterable[tuple[str, str]], language: str) -> Document:

@@ -8,40 +8,60 @@ from typing import NamedTuple
 
 from cm_guard.base import layout, mapping
 from cm_guard.base.files import bom_of
+from cm_guard.base.rows import Rows
 from cm_guard.notes import entries, markdown, origins
 from cm_guard.notes.document import Document
 
-# The files of one context by name, None for one that is missing.
-Files = Mapping[str, str | None]
+# The files of one context, by their paths in its folder.
+Files = Mapping[str, str]
 # Keys of the front matter that only repeat what cm has recorded.
-_DESCRIBING = ("name", "project")
+DESCRIBING = ("name", "project", "branch", "id")
 
 
-def context(base: Files, ours: Files, theirs: Files) -> dict[str, str | None]:
+def context(base: Files, ours: Files, theirs: Files) -> dict[str, str]:
     """Merge the files of one context. An edit on one side outlives a deletion on the other."""
+    sides = [dict(side) for side in (base, ours, theirs)]
+    records = [side.pop(layout.CONTEXT_RECORD, "") for side in sides]
+    merged = _words(*sides)
+    if merged and not all(records[1:]):
+        record = records[1] or records[2]
+    else:
+        record = file(layout.CONTEXT_RECORD, *records)
+    return merged | {layout.CONTEXT_RECORD: record} if record else merged
+
+
+def _words(base: Files, ours: Files, theirs: Files) -> dict[str, str]:
     if theirs in (base, ours):
         return dict(ours)
-    if ours == base or ours[layout.CONTEXT] is None:
+    if ours == base or not ours:
         return dict(theirs)
-    if theirs[layout.CONTEXT] is None:
+    if not theirs:
         return dict(ours)
 
     def texts(name: str) -> tuple[str, str, str]:
-        return base[name] or "", ours[name] or "", theirs[name] or ""
+        return base.get(name, ""), ours.get(name, ""), theirs.get(name, "")
 
-    archive = notes(*texts(layout.ARCHIVE))
-    archived = _count_entries(archive) - _count_entries(base[layout.ARCHIVE] or "")
-    merged = notes(*texts(layout.CONTEXT), archived=archived)
+    others = {*ours, *theirs} - {layout.CONTEXT, layout.ORIGINS}
+    merged = {name: file(name, *texts(name)) for name in others}
+    archive = merged.get(layout.ARCHIVE, "")
+    archived = _count_entries(archive) - _count_entries(base.get(layout.ARCHIVE, ""))
+    text = merged[layout.CONTEXT] = file(layout.CONTEXT, *texts(layout.CONTEXT), archived)
     # Where both sides know a line, the earlier save is when it was written, so that comes last.
-    known = [origins.parse(side[layout.ORIGINS] or "") for side in (ours, theirs)]
+    known = [origins.parse(side.get(layout.ORIGINS, "")) for side in (ours, theirs)]
     rows = sorted((row for table in known for row in table.items()), key=lambda row: -row[1].time)
-    present = {origins.line_id(line) for line in Document(merged).lines}
-    return {
-        layout.ARCHIVE: archive or None,
-        layout.CONTEXT: merged,
-        layout.ACKS: _merge_lines(*texts(layout.ACKS)) or None,
-        layout.ORIGINS: origins.table({name: row for name, row in rows if name in present}),
-    }
+    present = {origins.line_id(line) for line in Document(text).lines}
+    merged[layout.ORIGINS] = origins.table({name: row for name, row in rows if name in present})
+    return {name: text for name, text in merged.items() if text}
+
+
+def file(name: str, base: str, ours: str, theirs: str, archived: Collection[str] = ()) -> str:
+    """Merge one file of the store, where "" is a missing one."""
+    if base not in (ours, theirs) and not (ours and theirs):
+        return ours or theirs
+    if layout.is_markdown(name):
+        return notes(base, ours, theirs, archived)
+    merged = _merge_lines(base, ours, theirs)
+    return Rows.parse(merged).text if name.endswith(".tsv") else merged
 
 
 def conflicts(before: Collection[str | None], after: str | None) -> bool:
@@ -121,7 +141,7 @@ def _merge_front(
         elif (
             mine == old
             or _is_blank(mine)
-            or (top and key in _DESCRIBING)
+            or (top and key in DESCRIBING)
             or (one and one == other and _is_flat(mine + yours))
         ):
             lines.append(yours)
@@ -173,6 +193,8 @@ def _is_flat(yaml: str) -> bool:
 
 
 def _merge_lines(base: str, ours: str, theirs: str) -> str:
-    old, mine, yours = (dict.fromkeys(text.splitlines()) for text in (base, ours, theirs))
+    old, mine, yours = (
+        dict.fromkeys(re.findall(r"[^\r\n]+", text)) for text in (base, ours, theirs)
+    )
     kept = (line for line in mine | yours if line not in old or (line in mine and line in yours))
     return "".join(f"{line}\n" for line in kept)

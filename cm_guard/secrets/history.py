@@ -1,5 +1,6 @@
 """Looking for secrets in past commits, such as those that a push would send."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
@@ -69,10 +70,15 @@ def of_store(git: Git, revisions: list[str]) -> Result:
     """Check all that travels with these commits: files, their paths, messages and authors."""
     commits = _commits(git, revisions)
     written = versions.written(git, commits)
-    wanted = [v for v in written if not v.path.endswith(f"/{layout.ORIGINS}")]
+    wanted = [v for v in written if not layout.is_table(v.path)]
     # The store has no baseline: one that a remote sent must not open the gate.
     checked, in_files, unchecked = _of_files(git, wanted, commits, Gate(None), _IN_STORE)
     found = list(in_files)
+    records = [v for v in written if layout.is_table(v.path) and layout.ORIGINS not in v.path]
+    texts = scan.texts(git, records, [])
+    fields = {field: v.commit for v, text in texts for field in re.split("[\t\n]", text)}
+    for field, name in fields.items():
+        found += _dated(in_label("(record)", field, _IN_STORE), commits[name])
     first = {part: v.commit for v in reversed(written) for part in v.path.split("/")}
     for part, name in first.items():
         in_path = in_label("(path)", paths.decode_name(part), _IN_STORE)

@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cm_guard.base import atomic, layout
-from cm_guard.base.errors import CmError
+from cm_guard.base import atomic, cache, layout
+from cm_guard.base.errors import Busy, CmError
 from cm_guard.base.store_format import FORMAT, check_store
 from cm_guard.git import commits, objects
 from cm_guard.git.runner import Git
@@ -17,8 +17,15 @@ if TYPE_CHECKING:
     from cm_guard.git.repository import Repository
 
 # Another tool keeps its own files in a folder of the same name, so all else is ignored.
-_IGNORED = ["*", f"!/{layout.VERSION}", "!/contexts/", "!/contexts/*/", "!/contexts/*/*/"]
-_IGNORED += [f"!/contexts/*/*/{name}" for name in layout.CONTEXT_FILES]
+_IGNORED = ["*", f"!/{layout.VERSION}", "!/contexts/", "!/contexts/**/"]
+_IGNORED += [f"!/contexts/*/*/{name}" for name in ("**/*.md", "**/*.mdc", layout.ACKS)]
+_IGNORED += [f"!/contexts/*/*/{name}" for name in layout.TABLES]
+_IGNORED += [f"!/contexts/*/{layout.PROJECT_RECORD}", "/contexts/**/.*"]
+# How the subject begins if a commit changes nobody's words, and how to leave those out of a log.
+RECORD_ONLY = "(record) "
+WITHOUT_RECORDS = ("--invert-grep", f"--grep=^{RECORD_ONLY}")
+# More than these are not named on git's command line.
+MOST_PATHS = 50
 _CONFIG = {
     # A global hooks folder would silence the store's own guards.
     "core.hooksPath": ".git/hooks",
@@ -34,10 +41,10 @@ class Store:
         self.git = Git(self.home, foreign=True)
         self.contexts = self.home / "contexts"
         self.private = self.home / ".git" / "cm"
-        self.patience = patience
         # The lock is in the git directory because anything under db/ may be deleted.
         self.lock = atomic.Lock(self.private / "lock", patience)
         self._held = False
+        self._index_behind = self.private / "index-behind"
         check_store(self.home)
 
     @property
@@ -68,28 +75,49 @@ class Store:
             return
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         (self.home / "db").mkdir(mode=0o700, exist_ok=True)
-        with self.lock:
-            self._held = True
-            try:
-                commits.clear_dead_locks(self.home, self.patience)
-                if not (self.private / "ready").exists():
+        try:
+            with self.lock:
+                self._held = True
+                commits.clear_dead_locks(self.home, self.lock.patience)
+                if self._is_moving:
+                    from cm_guard.store import moving
+
+                    moving.finish(self)
+                if not self._is_ready:
                     self._make()
-                self.recover()
+                if self._index_behind.exists():
+                    self.reindex()
+                    self._index_behind.unlink()
                 yield
-            finally:
-                self._held = False
+        except Busy:
+            self.lock.patience = 0  # One wait is enough for a hook or a command.
+            raise
+        finally:
+            self._held = False
+
+    @property
+    def _is_moving(self) -> bool:
+        return (self.private / "moving").exists()
+
+    @property
+    def _is_ready(self) -> bool:
+        return cache.content(self.home / ".git" / layout.READY) == str(FORMAT).encode()
 
     def recover(self) -> None:
-        """Finish bringing in a sync that was cut short."""
-        if (self.private / "moving").exists():
-            from cm_guard.store import moving
-
+        """Finish a sync or an upgrade that was cut short."""
+        if self._is_moving or (self.exists and not self._is_ready):
             with self.locked():
-                moving.finish(self)
+                pass
+
+    def tracked_as(self, path: Path) -> str:
+        return path.relative_to(self.home).as_posix()
 
     def commit(self, message: str, files: Mapping[str, bytes | None]) -> None:
         """Commit content that has passed the gate."""
+        self._index_behind.touch()
         commits.commit(self.git, self.ref, [self.ref], message, files)
+        self.reindex(*(files if len(files) <= MOST_PATHS else ["contexts"]))
+        self._index_behind.unlink()
         # Git packs in the background when it is due, and asking costs a process, so ask seldom.
         if os.urandom(1) == b"\0":
             self.git.maybe("gc", "--auto", "--quiet")
@@ -99,22 +127,25 @@ class Store:
         self.git("reset", "--quiet", "--no-refresh", "--", *folders)
 
     def _make(self) -> None:
+        """Make the store, or bring it up from format 1. Each step can be taken again."""
         from cm_guard.install import hooks
+        from cm_guard.store import records
 
         self.git.require_recent()
         # Every machine's store must use one hash, whatever its git prefers.
         plain = {"GIT_DEFAULT_HASH": "sha1", "GIT_DEFAULT_REF_FORMAT": "files"}
         self.git.raw("init", "--quiet", "--template=", "--initial-branch=main", env=plain)
         for key, value in _CONFIG.items():
-            self.git("config", "--local", key, value)
+            self.git("config", "--local", "--replace-all", key, value)
         atomic.write(self.home / ".git/info/exclude", "\n".join(_IGNORED) + "\n")
         atomic.write(self.home / ".git/info/attributes", "* -text -filter -ident\n")
         hooks.guard_store(self.home)
         version = f"{FORMAT}\n".encode()
         atomic.write(self.home / layout.VERSION, version)
-        if objects.blobs(self.git, [f"HEAD:{layout.VERSION}"]) == [None]:
+        if objects.blobs(self.git, [f"HEAD:{layout.VERSION}"]) != [version]:
             parents = [self.ref] if self.git.commit("HEAD") else []
-            message = f"start the store {os.urandom(4).hex()}"
+            message = f"start format {FORMAT} of the store {os.urandom(4).hex()}"
             commits.commit(self.git, self.ref, parents, message, {layout.VERSION: version})
         self.reindex(layout.VERSION)
-        atomic.write(self.private / "ready", "")
+        records.complete(self)
+        atomic.write(self.home / ".git" / layout.READY, str(FORMAT))

@@ -1,37 +1,64 @@
-"""One context in the store, and how contexts are found and made."""
+"""One context in the store. Its folder is its identity, and keeps its name for good."""
 
+import os
 import time
 from pathlib import Path
 from typing import NamedTuple
 
-from cm_guard.base import atomic, cache, files, layout, paths
-from cm_guard.base.errors import CmError
+from cm_guard.base import cache, files, layout, paths, rows
+from cm_guard.base.rows import Rows
 from cm_guard.notes import context as context_text
 from cm_guard.notes import origins
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note
+from cm_guard.store import claims
 
-# File systems stop at 255 bytes, and a number may be added.
-LONGEST_FOLDER = 240
+# Between the first name and the id, as in `refunds+3f9c2a1b`. It needs no quotes in a shell.
+ID_MARK = "+"
+_ID_DIGITS = 8
+_LONGEST_STEM = 60
 
 
 def now() -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
 
 
+def safe_name(name: str) -> str:
+    """Return a name as the store may hold it: UTF-8 text on one line, with no secret."""
+    from cm_guard import secrets
+
+    text = os.fsencode(name).decode(errors="replace")
+    return secrets.redact("".join(letter if letter.isprintable() else " " for letter in text))
+
+
+def stem_for(name: str) -> str:
+    """Return how the folder of a context that starts with this safe name begins."""
+    return paths.encode_name(name.encode()[:_LONGEST_STEM].decode(errors="ignore"))
+
+
 class Context(NamedTuple):
     folder: Path
 
     @classmethod
-    def named(cls, project_folder: Path, name: str) -> "Context":
-        folder = paths.encode_name(name)
-        if not folder or len(folder.encode()) > LONGEST_FOLDER:
-            raise CmError("a context's name can't be empty or that long", fix="choose a short one")
-        return cls(project_folder / folder)
+    def fresh(cls, project_folder: Path, name: str) -> "Context":
+        """Return a context that no machine has had yet."""
+        return cls(project_folder / f"{stem_for(name)}{ID_MARK}{os.urandom(_ID_DIGITS // 2).hex()}")
+
+    @property
+    def id(self) -> str:
+        """Empty for a context of format 1, whose folder has only a name."""
+        _, marked, id = self.folder.name.rpartition(ID_MARK)
+        return id if marked and len(id) == _ID_DIGITS and not id.strip("0123456789abcdef") else ""
 
     @property
     def name(self) -> str:
-        return paths.decode_name(self.folder.name)
+        return self._recorded().one("name") or self._first_name
+
+    @property
+    def _first_name(self) -> str:
+        return paths.decode_name(
+            self.folder.name.removesuffix(f"{ID_MARK}{self.id}" if self.id else "")
+        )
 
     @property
     def file(self) -> Path:
@@ -51,13 +78,38 @@ class Context(NamedTuple):
         """Whether it is more than the template that a checkout made. If not, it counts as none."""
         if not self.exists:
             return False
-        return (self.folder / layout.ORIGINS).exists() or not context_text.is_template(self.peek())
+        if (self.folder / layout.ORIGINS).exists():
+            return True
+        alone = layout.editable_files(str(self.folder)) == [layout.CONTEXT]
+        return not (alone and context_text.is_template(self.peek()))
+
+    def _recorded(self) -> Rows:
+        return Rows.read(self.folder / layout.CONTEXT_RECORD)
+
+    def record(self) -> Rows:
+        """Return the record. Format 1 had none, so the folder and the front matter stand in."""
+        if (recorded := self._recorded()) or not self.written:
+            return recorded
+        name, note = safe_name(self._first_name), Document(self.peek())
+        branch = safe_name(note.field("branch")) if "branch" in note.fields else name
+        return claims.of_format_1(name, branch)
+
+    def followed(self) -> "Context":
+        """Return where this context is now: itself, unless it or its project has joined another."""
+        home = rows.followed(self.folder.parent, lambda f: Rows.read(f / layout.PROJECT_RECORD))
+        return Context(
+            rows.followed(home / self.folder.name, lambda folder: Context(folder)._recorded())
+        )
+
+    @property
+    def has_moved(self) -> bool:
+        return self._recorded().has(rows.JOINED) and self.followed() != self
 
     def note(self) -> Note:
-        return Note(str(self.file), self.file, "context", files.read(self.file))
+        return Note(str(self.file), self.file, "context", files.read_or_empty(self.file))
 
     def document(self) -> Document:
-        return Document(files.read(self.file))
+        return Document(self.note().text)
 
     def peek(self) -> str:
         """Return the text for its front matter alone, even if it is not all UTF-8."""
@@ -69,13 +121,55 @@ class Context(NamedTuple):
     def origins(self) -> dict[str, origins.Origin]:
         return origins.parse(cache.content(self.folder / layout.ORIGINS).decode("latin-1"))
 
-    def start(self, project: str, branch: str, language: str) -> None:
-        """Write the template, unless someone has written in the context."""
-        if not self.written:
-            text = context_text.template(self.name, project, branch, now(), language)
-            atomic.write(self.file, text, sync=False)
-
 
 def of_project(project_folder: Path) -> list[Context]:
-    folders = sorted(project_folder.iterdir()) if project_folder.is_dir() else []
-    return [context for folder in folders if (context := Context(folder)).exists]
+    """Return every folder of a project, even one that holds only a record."""
+    entries = os.scandir(project_folder) if project_folder.is_dir() else ()
+    names = sorted(entry.name for entry in entries if entry.is_dir() and entry.name[0] != ".")
+    return [Context(project_folder / name) for name in names]
+
+
+def records(project_folder: Path, holding: str = "") -> dict[Context, Rows]:
+    """Return the records that hold some text, but for those of contexts that joined another."""
+    found = {}
+    wanted = holding.encode()
+    for name in sorted(os.listdir(project_folder)) if project_folder.is_dir() else []:
+        raw = cache.content(f"{project_folder}/{name}/{layout.CONTEXT_RECORD}")
+        if raw and wanted not in raw:
+            continue
+        context = Context(project_folder / name)
+        record = context.record()
+        if record and holding in record.text and not context.has_moved:
+            found[context] = record
+    return found
+
+
+def handles(contexts: list[Context]) -> dict[Context, str]:
+    """Return what to call each context. Of namesakes, all but the latest add their ids."""
+    taken: dict[str, Context] = {}
+    for context in sorted(contexts, key=_age):
+        name = context.name
+        taken[f"{name}{ID_MARK}{context.id}" if name in taken else name] = context
+    return {context: name for name, context in taken.items()}
+
+
+def called(project_folder: Path, handle: str) -> Context | None:
+    """Return the latest context that has or had a name. An id after the name picks one."""
+    name, marked, id = handle.rpartition(ID_MARK)
+    if marked and (
+        found := [c for c in of_project(project_folder) if c.id == id and c.name == name]
+    ):
+        return found[0].followed()
+    known = records(project_folder, handle)
+
+    def answers(context: Context) -> bool:
+        record = known[context]
+        names = [record.one("name"), record.one("branch"), *(c.name for c in claims.of(record))]
+        return handle in names or handle == context._first_name
+
+    fitting = (context for context in known if context.exists and answers(context))
+    return min(fitting, key=lambda c: (not c.written, c.name != handle, _age(c)), default=None)
+
+
+def _age(context: Context) -> int:
+    return -max((claim.since for claim in claims.of(context.record())), default=0)

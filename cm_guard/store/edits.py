@@ -4,87 +4,84 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from cm_guard.base import cache, layout, paths
-from cm_guard.base.errors import CmError
+from cm_guard.base import cache, layout
+from cm_guard.base.errors import Busy, CmError
 from cm_guard.base.finding import Finding, Refused, Result, sum_up
 from cm_guard.git import commits, objects
 from cm_guard.notes.document import Document
-from cm_guard.store import Store, saving
-from cm_guard.store.context import LONGEST_FOLDER, Context
+from cm_guard.store import Store, disk, saving
+from cm_guard.store.context import ID_MARK, Context
+
+CommitOf = Callable[[Context], str | None]
 
 
 def is_touched(store: Store, context: Context) -> bool:
-    """Return whether a context's files were touched since they were last known to be saved."""
+    """Return whether a context's text was touched since it was last known to be saved."""
     saved = cache.load(store.home / layout.SAVED / context.folder.parent.name)
-    stamps = ((name, cache.stamp(context.folder / name)) for name in layout.EDITABLE_FILES)
-    return any(saved.get(f"{context.folder.name}/{name}") != stamp for name, stamp in stamps)
+    return saved.get(f"{context.folder.name}/{layout.CONTEXT}") != cache.stamp(context.file)
 
 
 def unsaved(store: Store, project_folder: Path) -> list[Context]:
     """Return the contexts of one project that differ from the store's last commit."""
-    with store.locked():
-        saved = cache.load(store.home / layout.SAVED / project_folder.name)
-        stamps = _stamps(project_folder)
-        if stamps == saved and saved:
-            return []
-        touched = {path for path, _ in stamps.items() ^ saved.items()}
-        prefix = f"contexts/{project_folder.name}/"
-        if not saved:
-            touched |= {p.removeprefix(prefix) for p in commits.tree(store.git, "HEAD", prefix)}
-        ordered = sorted(touched)
-        differing: dict[Context, None] = {}
-        clean: dict[Context, dict[str, cache.Stamp | None]] = {}
-        blobs = objects.blobs(store.git, [f"HEAD:{prefix}{path}" for path in ordered])
-        for path, blob in zip(ordered, blobs, strict=True):
-            file = project_folder / path
-            context = Context(file.parent)
-            present = context.written if file.name == layout.CONTEXT else file.exists()
-            if blob == (cache.content(file) if present else None):
-                clean.setdefault(context, {})[file.name] = stamps.get(path)
-            elif file.name in layout.EDITABLE_FILES:
-                differing[context] = None
-        if any(context.written for context in clean):
-            # A crash may have come between a commit and this step.
-            store.reindex(prefix)
-        saving.mark_saved(store, {c: found for c, found in clean.items() if c not in differing})
-        return list(differing)
+    saved = cache.load(store.home / layout.SAVED / project_folder.name)
+    stamps = _stamps(project_folder)
+    if (stamps == saved and saved) or not store.exists:
+        return []
+    touched = {path for path, _ in stamps.items() ^ saved.items()}
+    prefix = f"contexts/{project_folder.name}/"
+    if not saved:
+        tracked = (path.removeprefix(prefix) for path in commits.tree(store.git, "HEAD", prefix))
+        touched |= {path for path in tracked if _is_editable(path.partition("/")[2])}
+    ordered = sorted(touched)
+    differing: dict[Context, None] = {}
+    clean = {}
+    blobs = objects.blobs(store.git, [f"HEAD:{prefix}{path}" for path in ordered])
+    for path, blob in zip(ordered, blobs, strict=True):
+        folder, _, name = path.partition("/")
+        context = Context(project_folder / folder)
+        present = context.written if name == layout.CONTEXT else path in stamps
+        if blob == (cache.content(project_folder / path) if present else None):
+            clean[path] = stamps.get(path)
+        else:
+            differing[context] = None
+    saving.mark_saved(store, project_folder, clean)
+    return list(differing)
+
+
+def _is_editable(name: str) -> bool:
+    return layout.is_context_file(name) and name not in layout.TABLES
 
 
 def _stamps(folder: Path) -> dict[str, cache.Stamp]:
-    contexts = os.listdir(folder) if folder.is_dir() else []
-    names = [f"{context}/{name}" for name in layout.EDITABLE_FILES for context in contexts]
+    contexts = [name for name in os.listdir(folder) if name[0] != "."] if folder.is_dir() else []
+    names = [f"{c}/{name}" for c in contexts for name in layout.editable_files(f"{folder}/{c}")]
     return {name: stamp for name in names if (stamp := cache.stamp(f"{folder}/{name}"))}
 
 
 def save_project(
-    store: Store,
-    project_folder: Path,
-    commit_of: Callable[[Context], str | None],
-    remarks: list[str],
+    store: Store, project_folder: Path, commit_of: CommitOf, remarks: list[str]
 ) -> Result:
     """Save each edited context. One that is refused holds up no other."""
     saved, findings, problems = 0, list[Finding](), []
-    with store.locked():
-        for context in unsaved(store, project_folder):
-            try:
-                saved += save_one(store, context, commit_of, remarks)
-            except Refused as refusal:
-                findings += refusal.findings
-            except CmError as error:
-                problems.append(str(error))
+    for context in unsaved(store, project_folder):
+        try:
+            saved += save_one(store, context, commit_of, remarks)
+        except Refused as refusal:
+            findings += refusal.findings
+        except Busy:
+            raise
+        except CmError as error:
+            problems.append(str(error))
     return Result(saved, findings, problems)
 
 
 def save_store(store: Store, remarks: list[str], *, but: Path | None = None) -> Result:
     """Save the edits of every project. The commits that they describe are not known here."""
-    folders = sorted(store.contexts.iterdir()) if store.contexts.is_dir() else []
-    others = (folder for folder in folders if folder != but and folder.is_dir())
+    others = (f for f in sorted(store.contexts.glob("[!.]*")) if f != but and f.is_dir())
     return sum_up([save_project(store, folder, lambda _: None, remarks) for folder in others])
 
 
-def save_one(
-    store: Store, context: Context, commit_of: Callable[[Context], str | None], remarks: list[str]
-) -> bool:
+def save_one(store: Store, context: Context, commit_of: CommitOf, remarks: list[str]) -> bool:
     """Save a context's hand edit, or move it to the context whose text it is."""
     with store.locked():
         if owner := owner_of_text(store, context):
@@ -96,31 +93,47 @@ def save_one(
                 "to copy it, undo that with `cm restore`, and leave out the front matter"
             )
             return True
+        name = context.name
         changed = saving.save(store, context, "edited", commit_of(context))
-        if changed and not context.written:
+        if context.followed() != context:
+            from cm_guard.store import joining
+
+            joining.bring_along(store, context)
+        elif changed and not context.written:
             revision = store.git("rev-parse", "--short", "HEAD")
-            remarks.append(f"{context.name} was deleted; `cm restore {revision}` brings it back")
+            remarks.append(f"{name} was deleted; `cm restore {revision}` brings it back")
         return changed
 
 
 def owner_of_text(store: Store, context: Context) -> Context | None:
     """Return the other context whose text an editor, left open, has saved into this one."""
-    text = Document(context.peek())
-    folder = paths.encode_name(text.field("name"))
-    if not folder or len(folder.encode()) > LONGEST_FOLDER:
+    note = Document(context.peek())
+    id = note.field("id")
+    if id.isalnum() and id != context.id:
+        folders = sorted(store.contexts.glob(f"*/*{ID_MARK}{id}"))
+    elif not id and note.field("name") and _marks(note) != _marks(_last_saved(store, context)):
+        # The text of format 1 has no id, so it is known by its name and when it was made.
+        folders = sorted(store.contexts.glob(f"*/[!.]*/{layout.CONTEXT}"))
+        folders = [file.parent for file in folders if not Context(file.parent).id]
+        folders = [f for f in folders if _marks(Document(Context(f).peek())) == _marks(note)]
+        folders = [folder for folder in folders if folder != context.folder]
+    else:
         return None
+    owners = [owner for folder in folders if (owner := Context(folder).followed()).exists]
+    if context.followed() in owners:
+        return None
+    return min(owners, key=lambda owner: owner.folder.parent != context.folder.parent, default=None)
 
-    def identity(note: Document) -> list[str]:
-        return [note.field(key) for key in ("name", "project", "created")]
 
-    namesakes = (Context(project / folder) for project in sorted(store.contexts.iterdir()))
-    others = [c for c in namesakes if c.exists and not c.file.samefile(context.file)]
-    # Nearly every project has a `main`, so across projects the name alone says nothing.
-    for other in (c for c in others if identity(Document(c.peek())) == identity(text)):
-        before = saving.committed(store, [context])[context][layout.CONTEXT]
-        if before and identity(Document(before)) != identity(text):
-            return other
-    return next((c for c in others if c.folder.parent == context.folder.parent), None)
+def _marks(note: Document) -> list[str]:
+    return [note.field(key) for key in ("name", "project", "created")]
+
+
+def _last_saved(store: Store, context: Context) -> Document:
+    blob = objects.blobs(store.git, [f"HEAD:{context.tracked_as}/{layout.CONTEXT}"])[0]
+    if blob is None and not context.id and context.field("name") == context.name:
+        return Document(context.peek())  # Nothing was saved yet, and the text bears its name.
+    return Document((blob or b"").decode(errors="replace"))
 
 
 def _return_to_owner(store: Store, context: Context, owner: Context, commit: str | None) -> None:
@@ -128,17 +141,15 @@ def _return_to_owner(store: Store, context: Context, owner: Context, commit: str
 
     stray = context.note().text
     saving.gate(context, {layout.CONTEXT: stray})
-    if owner.field("name") == owner.name:
-        saving.save(store, owner, "edited", commit)
-        text = merge.notes(_opened_as(store, owner, stray), stray, owner.note().text)
-    else:
-        text = stray
-    saving.save(store, owner, "edited", commit, {layout.CONTEXT: text})
-    before = saving.committed(store, [context])[context][layout.CONTEXT]
-    if before is None:
-        context.file.unlink()
-    else:
-        saving.save(store, context, "edited", None, {layout.CONTEXT: before})
+    opened = _opened_as(store, owner, stray)
+
+    def with_stray(texts: disk.Texts) -> disk.Texts:
+        return texts | {layout.CONTEXT: merge.notes(opened, stray, texts.get(layout.CONTEXT, ""))}
+
+    saving.save(store, owner, "edited", commit, with_stray)
+    before = saving.committed(store, [context])[context]
+    own = {name: text for name, text in before.items() if name == layout.CONTEXT}
+    disk.write(context.folder, {layout.CONTEXT: stray}, own)
 
 
 def _opened_as(store: Store, owner: Context, stray: str) -> str:

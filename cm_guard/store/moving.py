@@ -1,13 +1,13 @@
-"""Moving the live files to another commit, or another project key, with no edit lost."""
+"""Moving the live files to another commit, with no edit lost."""
 
-import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 
-from cm_guard.base import atomic, layout
+from cm_guard.base import atomic, cache, layout, rows
 from cm_guard.git import commits, objects
 from cm_guard.notes import merge
-from cm_guard.store import Store, edits, saving
-from cm_guard.store.context import Context, of_project
+from cm_guard.store import Store, disk, edits, saving
+from cm_guard.store.context import Context
 
 
 def move_to(store: Store, commit: str) -> None:
@@ -16,7 +16,7 @@ def move_to(store: Store, commit: str) -> None:
         old = store.git("rev-parse", "HEAD")
         # A file that can't be read stops the move now, and not every later command.
         for context in contexts_among(store, commits.changed(store.git, old, commit)):
-            saving.live(context)
+            disk.read(context.folder)
         atomic.write(store.private / "moving", f"{old} {commit}")
         finish(store)
 
@@ -33,8 +33,15 @@ def finish(store: Store) -> None:
         olds, news = (saving.committed(store, moved, commit) for commit in (old, new))
         for context in moved:
             # What was typed since the last save is a third side, and stays unsaved.
-            live = saving.live(context)
-            saving.write(context, live, _with_edits(olds[context], live, news[context]))
+            on_disk = disk.read(context.folder)
+            live = disk.without_template(on_disk)
+            disk.write(context.folder, on_disk, _with_edits(olds[context], live, news[context]))
+            with suppress(OSError):
+                context.folder.rmdir()  # If it is now empty.
+        for path in filter(is_project_record, changed):
+            before, after = texts_of(store, path, [old, new])
+            here = cache.content(store.home / path).decode(errors="replace")
+            atomic.write(store.home / path, merge.file(path, before, here, after))
         # A forge's README is let in, so that git sees no change; no other stray file is.
         for name in filter(is_starter, changed):
             if not (store.home / name).exists() and (
@@ -48,10 +55,17 @@ def finish(store: Store) -> None:
         edits.unsaved(store, folder)  # Records that the files which came in are not edits.
 
 
-def _with_edits(old: saving.Texts, live: saving.Texts, new: saving.Texts) -> saving.Texts:
-    if all(live[name] in (old[name], new[name]) for name in live):
+def _with_edits(old: disk.Texts, live: disk.Texts, new: disk.Texts) -> disk.Texts:
+    if all(live.get(name) in (old.get(name), new.get(name)) for name in old | live):
         return new  # Untouched, or partly moved before a crash.
     return merge.context(old, live, new)
+
+
+def texts_of(store: Store, path: str, revisions: list[str | None]) -> list[str]:
+    """Return a file as each commit has it, or "" where it has none."""
+    blobs = objects.blobs(store.git, [f"{revision or '0'}:{path}" for revision in revisions])
+    pairs = zip(revisions, blobs, strict=True)
+    return [blob.decode(errors="replace") if revision and blob else "" for revision, blob in pairs]
 
 
 def is_starter(path: str) -> bool:
@@ -59,24 +73,16 @@ def is_starter(path: str) -> bool:
     return path.lower().removesuffix(".md") in ("readme", "license", ".gitignore")
 
 
+def is_project_record(path: str) -> bool:
+    top, _, key = path.removesuffix(f"/{layout.PROJECT_RECORD}").partition("/")
+    return top == "contexts" and rows.is_folder_name(key) and path.count("/") == 2
+
+
 def contexts_among(store: Store, paths: Iterable[str]) -> list[Context]:
     """Return the contexts that these paths of a commit belong to. A remote may send any path."""
     found: dict[Context, None] = {}
-    for parts in (path.split("/") for path in sorted(paths)):
-        ours = len(parts) == 4 and parts[0] == "contexts" and parts[3] in layout.CONTEXT_FILES
-        if ours and not any(part.startswith(".") or "\\" in part for part in parts):
-            found[Context(store.home.joinpath(*parts[:3]))] = None
+    for *folders, name in (path.split("/", 3) for path in sorted(paths)):
+        ours = len(folders) == 3 and folders[0] == "contexts" and layout.is_context_file(name)
+        if ours and all(map(rows.is_folder_name, folders)):
+            found[Context(store.home.joinpath(*folders))] = None
     return list(found)
-
-
-def rekey(store: Store, provisional: str, key: str) -> None:
-    """Move a project's contexts to its real key, joining any that another clone put there."""
-    with store.locked():
-        nothing = dict.fromkeys(layout.CONTEXT_FILES)
-        for source in of_project(store.contexts / provisional):
-            target = Context(store.contexts / key / source.folder.name)
-            there = saving.live(target)
-            saving.write(target, there, merge.context(nothing, there, saving.live(source)))
-            shutil.rmtree(source.folder)
-        for folder in (key, provisional):
-            edits.save_project(store, store.contexts / folder, lambda _: None, [])

@@ -16,7 +16,11 @@ def register(home: Path, root: Path) -> None:
 
 
 def registered(home: Path) -> list[Path]:
-    """Return the registered worktrees that still link to a context."""
+    """Return the registered worktrees that are still there."""
     texts = map(cache.content, (home / _FOLDER).glob("[!.]*"))
     roots = [Path(os.fsdecode(t[len(_HEADER) : -1])) for t in texts if t.startswith(_HEADER)]
-    return sorted(root for root in roots if (root / layout.CONTEXT_LINK).is_symlink())
+    return sorted(
+        root
+        for root in roots
+        if (root / ".git").exists() or (root / layout.CONTEXT_LINK).is_symlink()
+    )

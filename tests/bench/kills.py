@@ -1,13 +1,26 @@
-"""A thousand `kill -9`s of saves, checkouts and syncs: python -m tests.bench.kills [COUNT]."""
+"""2,000 `kill -9`s of saves, checkouts, syncs and upgrades: python -m tests.bench.kills [COUNT]."""
 
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests import kills
+from tests.test_store_format import survive_an_upgrade
+from tests.world import Machine
+
+IN_ONE_WORLD = 38
+UPGRADES_IN_BETWEEN = 2
 
 if __name__ == "__main__":
-    count = int(sys.argv[1]) if sys.argv[1:] else 1000
-    with TemporaryDirectory() as folder:
-        lines = kills.survive(Path(folder).resolve(), count, seed=2)
-    print(f"{count} kills: every next command succeeded, and all {lines} lines are there")
+    count = int(sys.argv[1]) if sys.argv[1:] else 2000
+    killer, lines = kills.Killer(seed=int(sys.argv[2]) if sys.argv[2:] else 2), 0
+    while killer.landed < count:
+        with TemporaryDirectory() as name:
+            folder = Path(name).resolve()
+            lines += kills.survive(folder, killer, IN_ONE_WORLD)
+            for number in range(UPGRADES_IN_BETWEEN):
+                survive_an_upgrade(Machine(folder / str(number)), killer)
+        print(
+            f"{killer.landed} kills: each next command succeeded, with all {lines} lines",
+            flush=True,
+        )

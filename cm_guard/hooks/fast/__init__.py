@@ -57,15 +57,14 @@ def _follow(
 ) -> bool:
     if not (shown := state.shown):
         return False
-    wanted = branch or quick.rebasing(str(state.git_dir))
+    name = branch or quick.rebasing(str(state.git_dir))
+    wanted = quick.tag(name) if name else None
     target = View.restored(state.views.get(wanted)) if wanted and wanted != shown.branch else shown
     if not target:
         return False
     if not checkout:
         from cm_guard.hooks.fast import watch
 
-        if watch.is_root(shown.commit, shown.project):
-            return False
         if watch.carry_marks_over(state, commit):
             target.commit = commit
     root = os.getcwd()

@@ -78,8 +78,3 @@ def carry_marks_over(state: State, commit: str) -> bool:
     notes = state.marks.get(parent)
     entries = notes.values() if isinstance(notes, dict) else ()
     return not any(mark.startswith("STALE") for *_, marks in entries for mark in marks.values())
-
-
-def is_root(commit: str | None, project_folder: str) -> bool:
-    """Return whether the project's key comes from this commit, so that amending it changes that."""
-    return bool(commit and commit.startswith(os.path.basename(project_folder)))

@@ -27,11 +27,13 @@ def run(
     *,
     timeout: float | None,
     stdin: int | None,
+    folder: str | None,
 ) -> Ending:
     """Run a command to its end, and give `take` each block of its two streams, one at a time."""
     try:
         child = subprocess.Popen(
             command,
+            cwd=folder,
             stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

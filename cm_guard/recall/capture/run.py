@@ -32,12 +32,13 @@ def run(
     mode: str = "auto",
     timeout: float | None = None,
     stdin: int | None = None,
+    folder: str | None = None,
 ) -> Outcome:
     """Run a command, or with none read standard input. A failure to keep it is only a remark."""
     settings = config.load(project.root)
     output = _Output(min(settings.capture_mb, _MOST_MB) * 10**6)
     if command:
-        ending = process.run(command, output.add, timeout=timeout, stdin=stdin)
+        ending = process.run(command, output.add, timeout=timeout, stdin=stdin, folder=folder)
     else:
         ending = process.read_input(output.add)
 

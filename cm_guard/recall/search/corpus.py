@@ -11,6 +11,7 @@ from cm_guard.git.project import Project
 from cm_guard.notes.kinds import is_markdown
 from cm_guard.recall.capture.storage import Storage
 from cm_guard.recall.search.index import Chunk, Index, Searchable, cut
+from cm_guard.store.context import handles, of_project
 
 
 def update(
@@ -32,13 +33,11 @@ def update(
 def notes(project: Project) -> dict[str, Path]:
     """Return the project's contexts, archives and memory, by their handles."""
     found = {}
-    # Contexts stay under a provisional key until a command that follows the branch moves them.
-    known = project.config.get("cm.project", "")
-    key = known if known.replace("-", "").isalnum() else project.key
-    for kind, name in (("context", layout.CONTEXT), ("archive", layout.ARCHIVE)):
-        for file in (project.store_home / "contexts" / key).glob(f"*/{name}"):
-            if not file.is_symlink():
-                found[f"{kind}:{paths.decode_name(file.parent.name)}"] = file
+    every = of_project(project.store_home / "contexts" / project.key)
+    for context, handle in handles([context for context in every if context.written]).items():
+        for kind, name in (("context", layout.CONTEXT), ("archive", layout.ARCHIVE)):
+            if (file := context.folder / name).is_file() and not file.is_symlink():
+                found[f"{kind}:{handle}"] = file
     memory = project.root / layout.MEMORY
     if not memory.resolve().is_relative_to(project.root):
         return found

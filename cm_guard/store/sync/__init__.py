@@ -1,6 +1,6 @@
 """Exchanging the store's saves with a git remote. `cm status` imports only this file."""
 
-from cm_guard.store import Store
+from cm_guard.store import WITHOUT_RECORDS, Store
 
 # A ref to build commits on before they become the store's.
 ASIDE = "refs/cm/aside"
@@ -12,4 +12,4 @@ def remote_url(store: Store) -> str | None:
 
 def unpushed(store: Store) -> int:
     outgoing = ("HEAD", "--not", "--remotes=origin", "--", "contexts")
-    return int(store.git("rev-list", "--count", "--no-merges", *outgoing))
+    return int(store.git("rev-list", "--count", "--no-merges", *WITHOUT_RECORDS, *outgoing))

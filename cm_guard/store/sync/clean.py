@@ -1,6 +1,7 @@
 """Taking secrets out of the saves that have not left this machine."""
 
 import os
+import re
 from functools import cache
 
 from cm_guard import secrets
@@ -18,7 +19,8 @@ def clean_history(store: Store) -> int:
     def cleaned(content: bytes) -> bytes:
         nonlocal taken
         text = content.decode(errors="surrogateescape")
-        without = vault.take_out(store.home, text)
+        parts = re.split(r"([\t\n])", text) if _is_record(text) else [text]
+        without = "".join(vault.take_out(store.home, part) for part in parts)
         taken += without != text
         return without.encode(errors="surrogateescape")
 
@@ -45,3 +47,7 @@ def clean_history(store: Store) -> int:
 def _pushed_names(store: Store) -> set[str]:
     """To rename one of these in later commits alone would split its folder."""
     return history.names_in(store.git, store.git("rev-parse", "--remotes").split())
+
+
+def _is_record(text: str) -> bool:
+    return "name\t" in text and all(re.match(r"[a-z]*(?:\t|$)", line) for line in text.split("\n"))

@@ -9,10 +9,10 @@ from cm_guard.base import atomic, layout
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Result
 from cm_guard.base.store_format import check_format
-from cm_guard.git import commits, objects
+from cm_guard.git import clones, commits, objects
 from cm_guard.git.repository import Unreachable
 from cm_guard.notes import merge
-from cm_guard.store import Store, moving, saving
+from cm_guard.store import WITHOUT_RECORDS, Store, joining, moving, saving
 from cm_guard.store.context import Context
 from cm_guard.store.sync import ASIDE, guard, remote_url
 
@@ -24,7 +24,7 @@ class Outcome(NamedTuple):
     received: int
     sent: int
     conflicts: list[Context]
-    deleted: list[Context]
+    deleted: list[str]
     # Why nothing was sent, if a save that hasn't left this machine holds a secret.
     withheld: Result
 
@@ -38,14 +38,17 @@ def _set_remote(store: Store, url: str | None) -> None:
         store.repository.remote("add", "--", "origin", address)
 
 
-def exchange(store: Store, url: str | None, timeout: float, project_key: str | None) -> Outcome:
-    """Sync with `url`, or else the last remote. One that fails doesn't replace one that worked."""
+def exchange(store: Store, url: str | None, timeout: float, root: str) -> Outcome:
+    """Sync with `url`, or else the last remote. One that fails doesn't replace one that worked.
+
+    `root` is the first commit of the project that cm was called in, which is never the remote.
+    """
     with store.locked():
         known = remote_url(store)
         if url and url != known:
             _set_remote(store, url)
     try:
-        return _exchange(store, timeout, project_key)
+        return _exchange(store, timeout, root)
     except CmError as error:
         # A first remote that is only out of reach stays, to be tried again.
         if url and url != known and (known or not isinstance(error, Unreachable)):
@@ -54,20 +57,20 @@ def exchange(store: Store, url: str | None, timeout: float, project_key: str | N
         raise
 
 
-def _exchange(store: Store, timeout: float, project_key: str | None) -> Outcome:
+def _exchange(store: Store, timeout: float, root: str) -> Outcome:
     repository = store.repository
-    received, conflicts, deleted = 0, list[Context](), list[Context]()
+    received, conflicts, deleted = 0, list[Context](), list[str]()
     with atomic.Lock(store.private / "sync-lock", timeout):
         for attempt in range(_ATTEMPTS):
             repository.fetch_branches(timeout)
             with store.locked():
-                branch, theirs = _remote_branch(store, project_key)
+                branch, theirs = _remote_branch(store, root)
                 if theirs:
                     received += _count(store, theirs, "--not", "HEAD")
                     before = repository.rev_parse("HEAD")
                     conflicts += _take_in(store, theirs)
-                    moved = moving.contexts_among(store, commits.changed(store.git, before, "HEAD"))
-                    deleted += [context for context in moved if not context.exists]
+                    deleted += _deleted_since(store, before)
+                joining.settle(store)
                 tip = repository.rev_parse("HEAD")
             outgoing = [tip, "--not", "--remotes=origin"]
             withheld = guard.outgoing(store.git, outgoing)
@@ -83,11 +86,21 @@ def _exchange(store: Store, timeout: float, project_key: str | None) -> Outcome:
     )
 
 
+def _deleted_since(store: Store, commit: str) -> list[str]:
+    """Return the names of the contexts that are gone, and have not moved."""
+    changed = moving.contexts_among(store, commits.changed(store.git, commit, "HEAD"))
+    live = clones.projects(store.contexts)
+    gone = [c for c in changed if c.folder.parent in live and not c.followed().exists]
+    texts = saving.committed(store, gone, commit)
+    return [context.name for context in gone if layout.CONTEXT in texts[context]]
+
+
 def _count(store: Store, *revisions: str) -> int:
-    return int(store.repository.rev_list("--count", "--no-merges", *revisions, "--", "contexts"))
+    options = ("--count", "--no-merges", *WITHOUT_RECORDS)
+    return int(store.repository.rev_list(*options, *revisions, "--", "contexts"))
 
 
-def _remote_branch(store: Store, project_key: str | None) -> tuple[str, str | None]:
+def _remote_branch(store: Store, root: str) -> tuple[str, str | None]:
     """Return the remote's branch to use and its tip, unless it is some other repository."""
     rows = store.repository.for_each_ref("--format=%(refname:lstrip=3) %(objectname)", _TRACKING)
     tips = {name: tip for name, tip in map(str.split, rows.splitlines()) if name != "HEAD"}
@@ -99,8 +112,8 @@ def _remote_branch(store: Store, project_key: str | None) -> tuple[str, str | No
             check_format(version, "the remote")
             return name, tips[name]
     for name in names:
-        root = store.repository.rev_list("--first-parent", "--max-parents=0", tips[name])
-        is_project = project_key and root.startswith(project_key)
+        first = store.repository.rev_list("--first-parent", "--max-parents=0", tips[name])
+        is_project = root and first.startswith(root)
         if is_project or not all(map(moving.is_starter, commits.tree(store.git, tips[name]))):
             raise CmError(
                 "the remote holds something other than a store of notes, so nothing was sent",
@@ -121,7 +134,7 @@ def _take_in(store: Store, theirs: str) -> list[Context]:
     contexts = moving.contexts_among(store, changed)
     sides = [saving.committed(store, contexts, commit) for commit in (base, ours, theirs)]
     # Files that are not cm's are carried along, as theirs unless we changed them too.
-    others = set(changed) - set(commits.changed(store.git, base, ours))
+    others = set(changed) - {layout.VERSION} - set(commits.changed(store.git, base, ours))
     carried = sorted(path for path in others if not moving.contexts_among(store, [path]))
     files = dict(
         zip(carried, objects.blobs(store.git, [f"{theirs}:{p}" for p in carried]), strict=True)
@@ -130,10 +143,15 @@ def _take_in(store: Store, theirs: str) -> list[Context]:
     for context in contexts:
         versions = [side[context] for side in sides]
         merged = merge.context(*versions)
-        for name, text in merged.items():
-            files[f"{context.tracked_as}/{name}"] = None if text is None else text.encode()
-        if merge.conflicts([texts[layout.CONTEXT] for texts in versions], merged[layout.CONTEXT]):
+        for name in versions[1] | merged:
+            files[f"{context.tracked_as}/{name}"] = (
+                merged[name].encode() if name in merged else None
+            )
+        before = ["\n".join(texts.values()) for texts in versions]
+        if merge.conflicts(before, "\n".join(merged.values())):
             conflicts.append(context)
+    for path in filter(moving.is_project_record, changed):
+        files[path] = merge.file(path, *moving.texts_of(store, path, [base, ours, theirs])).encode()
     store.repository.update_ref("-d", ASIDE)
     commits.commit(store.git, ASIDE, [ours, theirs], "merge", files)
     moving.move_to(store, store.repository.rev_parse(ASIDE))

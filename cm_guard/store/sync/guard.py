@@ -48,7 +48,7 @@ def refs(git: Git, names: list[str], targets: list[str]) -> Result:
 def staged(store: Project) -> Result:
     changes = versions.staged(store.git)
     changed = [version.path for version in changes if version.is_file]
-    worded = {path for path in changed if not path.endswith(f"/{layout.ORIGINS}")}
+    worded = {path for path in changed if not layout.is_table(path)}
     checked, found, unchecked = scan.staged(store.git, changes, worded, scan.Gate(None))
     parts = {paths.decode_name(part) for path in changed for part in path.split("/")}
     in_paths = [f for part in parts for f in history.in_label("(path)", part, "rename that file")]

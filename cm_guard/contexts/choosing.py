@@ -1,0 +1,243 @@
+"""Which context a branch should have, and what its record should say. This only reads."""
+
+import time
+from typing import NamedTuple
+
+from cm_guard.base import rows
+from cm_guard.base.rows import Rows
+from cm_guard.contexts import pushes
+from cm_guard.contexts.binding import Bindings
+from cm_guard.git import reflog, refs
+from cm_guard.git.project import Project
+from cm_guard.store import claims
+from cm_guard.store import context as stored
+from cm_guard.store.claims import APART, DEFAULT, Claim
+from cm_guard.store.context import Context, safe_name
+
+# A row of the record of a detached worktree's own context: when it was made.
+DETACHED = "detached"
+# A hook runs within so many seconds of the command that made a branch.
+_JUST_NOW = 10
+
+
+class Choice(NamedTuple):
+    """A context, which may not exist yet, with the record that it should have."""
+
+    context: Context
+    record: Rows
+    # A context that the branch had until now, and that nobody wrote in.
+    replaces: Context | None = None
+
+
+def for_branch(bindings: Bindings, branch: str, spare: Context | None = None) -> Choice:
+    """Return a branch's context. A new one may take over `spare`, the worktree's last."""
+    bound = bindings.bound(branch)
+    record = bound.record() if bound else Rows()
+    if bound and bindings.was_renamed(branch):
+        namesakes = stored.records(bindings.folder, record.one("branch"))
+        record = pushes.noted(bindings, namesakes).get(bound, record)
+    if bound and bound.written:
+        return Choice(bound, _described(bindings, branch, record))
+    if not bound and spare and _takes_over(bindings, branch, spare.record()):
+        return Choice(spare, _described(bindings, branch, spare.record()))
+
+    if not record:
+        record = Rows().plus("clone", bindings.project.clone_id)
+        # The folder of a format 1 template has no id, so another machine may have its like.
+        bound = bound if bound and bound.id else None
+    record = _described(bindings, branch, record)
+    own = bound or Context.fresh(bindings.folder, record.one("name"))
+    others = stored.records(bindings.folder, record.one("branch").rpartition("/")[2])
+    others |= pushes.noted(bindings, others)
+    record, other = _same_work(bindings, branch, own, record, others)
+    other = other or _from_cm_new(record.one("branch"), others) or _old_default(bindings, record)
+    if not other:
+        return Choice(own, record)
+    united = claims.united(_described(bindings, branch, other.record(), adopting=True), record)
+    return Choice(other, united, replaces=bound)
+
+
+def for_detached(bindings: Bindings) -> Choice:
+    """Return a context for a worktree that starts on no branch."""
+    name = safe_name(f"detached-{bindings.project.root.name}")
+    record = Rows().plus("name", name).plus("clone", bindings.project.clone_id)
+    return Choice(Context.fresh(bindings.folder, name), record.plus(DETACHED, str(rows.moment())))
+
+
+def for_name(bindings: Bindings, name: str) -> Choice:
+    """Return a context that belongs to no branch yet."""
+    name = safe_name(name)
+    record = claims.adding(Rows().plus("name", name), Claim(name, claims.NAMED, rows.moment()))
+    return Choice(Context.fresh(bindings.folder, name), record)
+
+
+def former(bindings: Bindings) -> dict[str, Context]:
+    """Return the bindings that `cm uninstall` took away, and those that format 1 had by name."""
+    from cm_guard.git import clones
+
+    project, known = bindings.project, stored.records(bindings.folder)
+    left = {
+        member.id for member in clones.of_project(bindings.folder) if member.standing == clones.LEFT
+    }
+    since = {c: max((claim.since for claim in claims.of(known[c])), default=0) for c in known}
+    own = [c for c in known if c.written and (not c.id or known[c].one("clone") in left)]
+    by_branch = {known[c].one("branch"): c for c in sorted(own, key=since.__getitem__)}
+    listed = (
+        project.git("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads") if own else ""
+    )
+    found = {}
+    for branch in filter(None, listed.split("\n")):
+        context = by_branch.get(safe_name(branch))
+        if not context or bindings.bound(branch) or bindings.branch_of(context):
+            continue
+        made = max((event.time for event in bindings.events(branch)), default=0)
+        # Format 1's hooks bound each branch that was checked out, so an unbound one is new.
+        is_new = (
+            made > since[context] // 1000
+            if context.id
+            else project.in_use and branch == project.branch
+        )
+        if not is_new:
+            found[branch] = context
+    return found
+
+
+def default_branch(project: Project) -> str | None:
+    ref = project.default_branch
+    return ref and ref.removeprefix("refs/heads/").removeprefix("refs/remotes/origin/")
+
+
+def _described(bindings: Bindings, branch: str, record: Rows, *, adopting: bool = False) -> Rows:
+    """Return a record with what has become of its branch in this clone."""
+    known = record.one("branch")
+    if not known:
+        name = safe_name(branch)
+        if not claims.is_free(record):
+            record = record.setting("name", name)
+        record = record.minus("claim").minus(DETACHED).setting("branch", name)
+        record = claims.adding(record, _first_claim(bindings, branch, name))
+        is_there = not bindings.events(branch) or _is_fetched(bindings, branch)
+        if is_there and _is_default(bindings.project, branch):
+            record = record.plus(DEFAULT)
+    elif bindings.was_renamed(branch) or (adopting and record.has(DEFAULT)):
+        record = _if_pushed(bindings.project, branch, known, record)
+        record = _renamed(record, safe_name(branch))
+    return _if_pushed(bindings.project, branch, branch, record)
+
+
+def _renamed(record: Rows, name: str) -> Rows:
+    old = record.one("branch")
+    if old == name:
+        return record
+    if record.one("name") == old:
+        record = record.setting("name", name)
+    # The old name stays a claim only where other clones may know the work by it.
+    record = record.minus("claim", old, claims.MADE).setting("branch", name)
+    return claims.adding(record, Claim(name, claims.MADE, rows.moment()))
+
+
+def _if_pushed(project: Project, branch: str, name: str, record: Rows) -> Rows:
+    """Return a record that says so if the branch follows the remote's branch of this name."""
+    follows = project.config.get(f"branch.{branch}.merge") == f"refs/heads/{name}"
+    return claims.as_pushed(record, name) if follows else record
+
+
+def _first_claim(bindings: Bindings, branch: str, name: str) -> Claim:
+    # A reflog counts in seconds, and the branch got its name no later than now.
+    times = [event.time * 1000 + 999 for event in bindings.events(branch)[-1:]]
+    how = claims.FETCHED if _is_fetched(bindings, branch) else claims.MADE
+    return Claim(name, how, min([*times, rows.moment()]))
+
+
+def _is_fetched(bindings: Bindings, branch: str) -> bool:
+    """Return whether a branch stands for work that was there before this clone had it."""
+    project, events = bindings.project, bindings.events(branch)
+    if any(event.verb == reflog.COPIED for event in events):
+        return False
+    if events and events[0].verb == reflog.CREATED:
+        source = events[0].source.removeprefix("refs/").removeprefix("remotes/")
+        remote, _, name = source.partition("/")
+        from_remote = f"remote.{remote}.url" in project.config and name in (branch, "HEAD")
+        is_its_own = name == branch or _is_default(project, branch)
+        return len(events) == 1 and (source == "FETCH_HEAD" or (from_remote and is_its_own))
+    # It came with the clone, a fetch or the first commit, or its reflog has expired.
+    if _is_default(project, branch):
+        return True
+    return not events and (branch != project.branch or project.head is not None)
+
+
+def _is_default(project: Project, branch: str) -> bool:
+    default = default_branch(project)
+    if default is None:
+        return branch in claims.DEFAULT_NAMES or not project.head
+    return branch == default
+
+
+def _takes_over(bindings: Bindings, branch: str, record: Rows) -> bool:
+    """Return whether a branch was made in the detached worktree that has this record."""
+    events = bindings.events(branch)
+    if not record.one(DETACHED).isdecimal() or len(events) != 1 or _is_fetched(bindings, branch):
+        return False
+    start, made = int(record.one(DETACHED)) // 1000, events[0]
+    if made.source == "HEAD":
+        return made.time >= start
+    return made.time > start and time.time() - made.time < _JUST_NOW
+
+
+def _same_work(
+    bindings: Bindings, branch: str, own: Context, record: Rows, others: dict[Context, Rows]
+) -> tuple[Rows, Context | None]:
+    """Return the context that the claims lead to, and the record with any that it is not."""
+    known = {context.folder.name: other for context, other in others.items()}
+    while True:
+        pairs = claims.pairs(known | {own.folder.name: record})
+        names = [name for pair in pairs if own.folder.name in pair for name in pair]
+        if not (found := [Context(bindings.folder / n) for n in names if n != own.folder.name]):
+            return record, None
+        other = max(found, key=lambda context: context.written)
+        if bindings.branch_of(other) in (None, branch) and not _is_other_work(
+            bindings, branch, other
+        ):
+            return record, other
+        record = record.plus(APART, other.folder.name)
+
+
+def _is_other_work(bindings: Bindings, branch: str, context: Context) -> bool:
+    """Return whether a context was last saved on commits that this branch never had."""
+    project = bindings.project
+    last = max(context.origins().values(), key=lambda origin: origin.time, default=None)
+    if not last or not last.commit or not project.default_branch or _is_default(project, branch):
+        return False
+    theirs, ours = (
+        refs.own_commits(project.git, tip, project.default_branch)
+        for tip in (last.commit, f"refs/heads/{branch}")
+    )
+    if not theirs or not ours or not theirs.isdisjoint(ours):
+        return False
+    if project.git.maybe("merge-base", "--is-ancestor", last.commit, project.default_branch) == "":
+        return True
+    # A squash leaves no commit in common either, but then the remote's branch has lived on.
+    was_shared = any(claim.how != claims.MADE for claim in claims.of(context.record()))
+    lived_on = was_shared and 0 < reflog.first_seen(project, branch) < last.time
+    return not (lived_on or reflog.last_push(project, branch))
+
+
+def _from_cm_new(branch: str, others: dict[Context, Rows]) -> Context | None:
+    for name in (branch, branch.rpartition("/")[2]):
+        for context, record in others.items():
+            if claims.is_free(record) and record.one("name") == name and context.written:
+                return context
+    return None
+
+
+def _old_default(bindings: Bindings, record: Rows) -> Context | None:
+    """Return the context of a default branch that the remote has since given this one's name."""
+    project = bindings.project
+    # A clone of one branch can't tell which others there are.
+    sees_all = "*" in project.config.get("remote.origin.fetch", "")
+    if not record.has(DEFAULT) or not (sees_all or record.one("branch") in claims.DEFAULT_NAMES):
+        return None
+    found = stored.records(bindings.folder, f"\n{DEFAULT}\n")
+    found = {c: other for c, other in found.items() if c.written and not bindings.branch_of(c)}
+    here = refs.branches(project.git) if found else {}
+    return next((context for context in found if found[context].one("branch") not in here), None)

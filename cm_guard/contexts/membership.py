@@ -1,0 +1,193 @@
+"""Putting a clone into a project, and keeping what the store knows of it true."""
+
+import os
+import shlex
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from cm_guard.base import rows
+from cm_guard.base.errors import CmError
+from cm_guard.base.rows import Rows
+from cm_guard.contexts import choosing
+from cm_guard.contexts.binding import Bindings
+from cm_guard.git import clones
+from cm_guard.git.clones import CHOSEN, FOUND, LEFT, Clone
+from cm_guard.git.project import CLONE, PROJECT, SEEN, Project
+from cm_guard.store import Store, joining, records, worktrees
+from cm_guard.store import context as stored
+from cm_guard.store.context import safe_name
+
+
+def settle(project: Project, store: Store, label: str, remarks: list[str]) -> None:
+    """Place a new clone, or note what has changed about one that has its place."""
+    with store.locked():
+        project.forget()
+        if not project.clone_id:
+            _settle_others(project, store, remarks)
+        _settle(project, store, label, remarks)
+
+
+def _settle_others(project: Project, store: Store, remarks: list[str]) -> None:
+    """Bring this machine's clones up to date first, in an order that other machines share."""
+    found = {project.common_dir: project} if project.in_use else {}
+    for root in worktrees.registered(store.home):
+        with suppress(CmError, OSError):
+            if (other := Project.find(root, foreign=True)) and other.in_use:
+                other.store_home = store.home
+                found.setdefault(other.common_dir, other)
+    unsettled = [other for other in found.values() if not other.is_as_seen]
+    for other in sorted(unsettled, key=lambda other: clones.describe(other).origin):
+        with suppress(CmError, OSError):
+            _settle(other, store, other.label, remarks if other is project else [])
+
+
+def _settle(project: Project, store: Store, label: str, remarks: list[str]) -> None:
+    clone = clones.describe(project, project.clone_id or os.urandom(4).hex())
+    folder = store.contexts / project.noted_key if project.noted_key else None
+    members = clones.of_project(folder) if folder else []
+    if not folder or not (folder.is_dir() or project.clone_id):
+        folder = clones.find(project, clone) or _start(store, clone, label, remarks)
+    elif project.clone_id:
+        clone = _changed(store, folder, clone, members)
+    elif _is_stranger(project, folder, clone, members):
+        folder = _copy(store, folder, clone, label, remarks)
+    _enter(project, store, folder, clone, label)
+
+
+def _is_stranger(project: Project, folder: Path, clone: Clone, members: list[Clone]) -> bool:
+    """Return whether format 1 put a clone among these only for their first commit."""
+    if not members or any(map(clone.belongs_with, members)):
+        return False
+    return clones.find(project, clone) != folder
+
+
+def _changed(store: Store, folder: Path, clone: Clone, members: list[Clone]) -> Clone:
+    """Return a member's new row. A new origin that is another project's doesn't join the two."""
+    before = next((member for member in members if member.id == clone.id), None)
+    has_new_origin = before and before.origin != clone.origin
+    if has_new_origin and any(other != folder for other in clones.matches(store.contexts, clone)):
+        return clone._replace(standing=CHOSEN)
+    return clone._replace(standing=CHOSEN if before and before.standing == CHOSEN else FOUND)
+
+
+def _start(store: Store, clone: Clone, label: str, remarks: list[str]) -> Path:
+    alike = clones.matches(store.contexts, clone) or [
+        folder
+        for folder in clones.projects(store.contexts)
+        if clone.root and any(other.root == clone.root for other in clones.of_project(folder))
+    ]
+    if alike:
+        name = handle(store, alike[0])
+        remarks.append(
+            f"the project {name} shares this one's history, and its notes are kept apart; "
+            f"if it is the same project, run `cm init --project {name}`"
+        )
+    folder = store.contexts / os.urandom(6).hex()
+    record = Rows().plus("name", safe_name(label)).plus("since", str(rows.moment()))
+    records.write_project(store, folder, record)
+    return folder
+
+
+def _copy(store: Store, shared: Path, clone: Clone, label: str, remarks: list[str]) -> Path:
+    """Give a clone a project of its own, with all that it could see in the one that it shared."""
+    folder = _start(store, clone, label, remarks)
+    record = clones.record_of(folder).plus("from", shared.name, store.git("rev-parse", "HEAD"))
+    records.write_project(store, folder, record)
+    for context in stored.of_project(shared):
+        shutil.copytree(context.folder, folder / context.folder.name, symlinks=True)
+    return folder
+
+
+def _enter(project: Project, store: Store, folder: Path, clone: Clone, label: str) -> None:
+    members, record = clones.of_project(folder), clones.record_of(folder)
+    if earlier := next((member for member in members if clone.returns_as(member)), None):
+        standing = CHOSEN if record.has("named") else clone.standing
+        clone = clone._replace(id=earlier.id, standing=standing)
+    if not record.has("name"):
+        record = record.plus("name", safe_name(label))
+    record = record.minus("clone", clone.id).plus("clone", *clone)
+    if not project.clone_id or all(member.id != clone.id for member in members):
+        bindings = Bindings(project, folder)
+        for branch, context in choosing.former(bindings).items():
+            bindings.bind(branch, context)
+    records.write_project(store, folder, record)
+    # The id goes last, since it says that all the rest is done.
+    project.remember(PROJECT, folder.name)
+    project.remember(SEEN, project.as_seen)
+    project.remember(CLONE, clone.id)
+    project.__dict__.pop("key", None)
+
+
+def choose(project: Project, store: Store, name: str, remarks: list[str]) -> None:
+    """Join the project of this name, or start one. A clone takes no context from another clone."""
+    if safe_name(name) != name or not name.strip():
+        raise CmError("that can't be a project's name", fix="choose plain words, with no secret")
+    with store.locked():
+        project.forget()
+        own = store.contexts / project.noted_key if project.noted_key else None
+        if own and not project.clone_id:
+            settle(project, store, project.label, [])
+            own = store.contexts / project.key
+        clone = clones.describe(project, project.clone_id or os.urandom(4).hex(), CHOSEN)
+        members = clones.of_project(own) if own else []
+        is_alone = own and all(m.id == clone.id or m.standing == LEFT for m in members)
+        folder = _called(store, name, own) or (own if is_alone else None)
+        folder = folder or _start(store, clone, name, [])
+        if own and own != folder and is_alone:
+            joining.projects(store, own, folder)
+        elif own and own != folder:
+            records.write_project(store, own, clones.record_of(own).minus("clone", clone.id))
+            remarks.append(
+                f"the contexts of {handle(store, own)} stay with its other clones; "
+                f"`cm switch {handle(store, own)}/NAME` shows one"
+            )
+            bindings = Bindings(project, own)
+            for branch in bindings.branches:
+                bindings.bind(branch, None)
+        if name != folder.name:
+            record = clones.record_of(folder).setting("name", name).plus("named")
+            records.write_project(store, folder, record)
+        elif folder == own:
+            clone = clone._replace(standing=FOUND)
+        _enter(project, store, folder, clone, name)
+        joining.settle_contexts(store, folder)
+
+
+def _called(store: Store, name: str, own: Path | None) -> Path | None:
+    found = named(store, name)
+    if own in found:
+        others = [folder for folder in found if folder != own]
+        # A project that only has this name from its folder gives way to one that was there first.
+        found = [own] if clones.record_of(own).has("named") or not others else others
+    chosen = [folder for folder in found if clones.record_of(folder).has("named")]
+    if len(chosen or found) > 1:
+        keys = " or ".join(folder.name for folder in found)
+        raise CmError(f"several projects are called {name}", fix=f"give its key: {keys}")
+    return next(iter(chosen or found), None)
+
+
+def named(store: Store, name: str) -> list[Path]:
+    """Return the projects that have this name or key."""
+    every = clones.projects(store.contexts)
+    return [folder for folder in every if name in (folder.name, name_of(folder))]
+
+
+def name_of(folder: Path) -> str:
+    """Return a project's name. One of format 1 has only what its contexts say."""
+    said = (context.field("project") for context in stored.of_project(folder))
+    return clones.record_of(folder).one("name") or next(filter(None, said), folder.name)
+
+
+def handle(store: Store, folder: Path) -> str:
+    """Return a project's name, or its key if the name would not lead to it or needs quotes."""
+    name = name_of(folder)
+    return name if named(store, name) == [folder] and shlex.quote(name) == name else folder.name
+
+
+def leave(project: Project, store: Store) -> None:
+    """Note that a clone is about to forget its project, so that it can be found again."""
+    folder = store.contexts / project.key
+    with store.locked():
+        record, clone = clones.record_of(folder), clones.describe(project, project.clone_id, LEFT)
+        records.write_project(store, folder, record.minus("clone", clone.id).plus("clone", *clone))

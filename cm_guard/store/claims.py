@@ -1,0 +1,92 @@
+"""Which contexts are one piece of work, judged by their records alone.
+
+A record has a claim for each name that its context answers to in other clones. A branch that was
+made here is new work. One that was fetched is the work that had its name at that time.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from cm_guard.base.rows import Rows
+
+MADE = "made"  # in a clone, and not known to have left it
+PUSHED = "pushed"  # made in a clone, and since seen in another or on a remote
+FETCHED = "fetched"  # checked out from a remote, or a default branch that was always there
+NAMED = "named"  # by `cm new`, and no branch has adopted it
+# Rows of a context's record: the default branch's context, and one that this is not.
+DEFAULT, APART = "default", "apart"
+DEFAULT_NAMES = ("main", "master", "trunk")
+
+
+class Claim(NamedTuple):
+    name: str
+    how: str
+    since: int  # in milliseconds
+
+
+def of(record: Rows) -> list[Claim]:
+    rows = (row for row in record.all("claim") if len(row) > 2 and row[2].isdecimal())
+    return [Claim(row[0], row[1], int(row[2])) for row in rows]
+
+
+def adding(record: Rows, claim: Claim) -> Rows:
+    """Return a record with this claim, and one claim for each name."""
+    same = [claim, *(other for other in of(record) if other.name == claim.name)]
+    same = [other for other in same if other.how != NAMED] or same
+    first = min(same, key=lambda other: (other.how == FETCHED, other.since))
+    if first.how == MADE and any(other.how != MADE for other in same):
+        first = first._replace(how=PUSHED)
+    return record.minus("claim", claim.name).plus("claim", first.name, first.how, str(first.since))
+
+
+def as_pushed(record: Rows, name: str) -> Rows:
+    made = (claim for claim in of(record) if (claim.name, claim.how) == (name, MADE))
+    return adding(record, claim._replace(how=PUSHED)) if (claim := next(made, None)) else record
+
+
+def is_free(record: Rows) -> bool:
+    """Return whether this is a context from `cm new` that no branch has adopted."""
+    return any(claim.how == NAMED for claim in of(record))
+
+
+def united(record: Rows, other: Rows) -> Rows:
+    """Return a context's record after another has joined it."""
+    for claim in of(other):
+        record = adding(record, claim)
+    return Rows(record | {row for row in other if row[0] in (DEFAULT, APART)})
+
+
+def of_format_1(name: str, branch: str) -> Rows:
+    """Return a record that is the same on each machine that makes it."""
+    record = Rows().plus("name", name)
+    if not branch:
+        return adding(record, Claim(name, NAMED, 0))
+    record = record.plus("branch", branch)
+    if branch in DEFAULT_NAMES:
+        return adding(record.plus(DEFAULT), Claim(branch, FETCHED, 0))
+    return adding(record, Claim(branch, MADE, 0))
+
+
+def pairs(records: Mapping[str, Rows]) -> Iterator[tuple[str, str]]:
+    """Given records by their folders' names, yield each context with the earlier one that it is."""
+    by_name: dict[tuple[str, bool], list[tuple[Claim, str]]] = defaultdict(list)
+    for folder, record in records.items():
+        for claim in of(record):
+            by_name[claim.name, claim.how == NAMED].append((claim, folder))
+    for rivals in by_name.values():
+        rivals.sort(key=lambda rival: (rival[0].since, rival[0].how == FETCHED, rival[1]))
+        for place, (claim, folder) in enumerate(rivals):
+            if claim.how not in (FETCHED, NAMED):
+                continue
+            earlier = [rival for rival in rivals[:place] if _may_join(records, folder, rival[1])]
+            # The latest that is known to have been shared, or else the latest.
+            shared = [rival for rival in earlier if rival[0].how != MADE]
+            if earlier:
+                yield folder, (shared or earlier)[-1][1]
+
+
+def _may_join(records: Mapping[str, Rows], one: str, other: str) -> bool:
+    return (
+        one != other and (APART, other) not in records[one] and (APART, one) not in records[other]
+    )

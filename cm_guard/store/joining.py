@@ -1,0 +1,178 @@
+"""Making one of two contexts, or of two projects, that machines started apart.
+
+The one that joins keeps a record that points to the other, and is written first. So whatever is
+left in it after a crash, or comes later from another machine, still finds its way.
+"""
+
+import os
+import shutil
+from contextlib import suppress
+from itertools import combinations
+from pathlib import Path
+
+from cm_guard.base import atomic, layout, rows
+from cm_guard.base.errors import CmError
+from cm_guard.base.finding import Refused
+from cm_guard.base.rows import JOINED, Rows
+from cm_guard.git import clones
+from cm_guard.notes import context as context_text
+from cm_guard.notes import merge
+from cm_guard.notes.document import Document
+from cm_guard.store import Store, claims, disk, records, saving
+from cm_guard.store import context as stored
+from cm_guard.store.context import Context
+
+
+def settle(store: Store) -> None:
+    """Join all that the records say is one. What holds an edit that can't be saved waits."""
+    with store.locked():
+        records.complete(store)
+        for source, target in _same_projects(store):
+            with suppress(Refused, CmError):
+                projects(store, source, target)
+        for folder in clones.projects(store.contexts):
+            settle_contexts(store, folder)
+
+
+def bring_along(store: Store, context: Context) -> None:
+    """Move what has been written in a context since it, or its project, joined another."""
+    successor = context.followed()
+    if successor.folder.parent != context.folder.parent:
+        projects(store, context.folder.parent, successor.folder.parent)
+        context = Context(successor.folder.with_name(context.folder.name))
+    if context != successor:
+        contexts(store, context, successor)
+
+
+def settle_contexts(store: Store, folder: Path) -> None:
+    for context in stored.of_project(folder):
+        if context.has_moved and layout.editable_files(str(context.folder)):
+            with suppress(Refused, CmError):
+                bring_along(store, context)
+    known = {context.folder.name: record for context, record in stored.records(folder).items()}
+    for names in list(claims.pairs(known)):
+        later, earlier = (Context(folder / name).followed() for name in names)
+        if later.written and not earlier.written:
+            later, earlier = earlier, later
+        if later != earlier:
+            with suppress(Refused, CmError):
+                contexts(store, later, earlier)
+
+
+def _same_projects(store: Store) -> list[tuple[Path, Path]]:
+    """Return each project with the one that it should join."""
+    live = clones.projects(store.contexts)
+    gone = (f for f in sorted(store.contexts.glob("[!.]*")) if f not in live and f.is_dir())
+    found = [(folder, folder) for folder in gone if stored.of_project(folder)]
+    about = {folder: clones.record_of(folder) for folder in live}
+    members = {folder: clones.of_project(folder) for folder in live}
+    unsaved = [folder for folder in live if not records.has_saves(store, folder)]
+    live.sort(key=lambda f: (f in unsaved, about[f].one("since").zfill(20), f))
+    for first, second in combinations(live, 2):
+        if about[first].has("named") and about[second].has("named"):
+            same = about[first].one("name") == about[second].one("name")
+        else:
+            # A project with nothing to lose is placed as a new clone would be.
+            is_new = second in unsaved and not about[second].has("named")
+            pairs = [(a, b) for a in members[first] for b in members[second] if a.belongs_with(b)]
+            same = any(a.standing == b.standing == clones.FOUND for a, b in pairs) or (
+                is_new and any(_only_match(members, b, second) for _, b in pairs)
+            )
+        if same:
+            found.append((second, first))
+    return found
+
+
+def _only_match(members: dict[Path, list[clones.Clone]], clone: clones.Clone, own: Path) -> bool:
+    others = [f for f in members if f != own and any(map(clone.belongs_with, members[f]))]
+    return clone.standing != clones.CHOSEN and len(others) == 1
+
+
+def projects(store: Store, source: Path, target: Path) -> None:
+    """Move a project's clones and contexts into another, or finish doing so."""
+    with store.locked():
+        last, target = (rows.followed(folder, clones.record_of) for folder in (source, target))
+        if last != target:
+            source = last
+        if source == target:
+            return
+        for context in stored.of_project(source):
+            saving.save(store, context, "edited", None)
+        theirs, ours = clones.record_of(source), clones.record_of(target)
+        ours = Rows(ours | {row for row in theirs if row[0] in ("clone", "from")})
+        if not ours.has("name") or (theirs.has("named") and not ours.has("named")):
+            ours = Rows(ours.minus("name") | {row for row in theirs if row[0] in ("name", "named")})
+        records.write_project(store, target, ours.minus(JOINED))
+        records.write_project(store, source, Rows().plus(JOINED, target.name))
+        for context in stored.of_project(source):
+            _move(store, context, Context(target / context.folder.name), {})
+        # The output that `cm run` kept is filed under the project's key.
+        kept, place = (store.home / layout.CAPTURES / folder.name for folder in (source, target))
+        for file in kept.glob("*.out"):
+            place.mkdir(mode=0o700, exist_ok=True)
+            file.replace(place / file.name)
+
+
+def contexts(store: Store, source: Context, target: Context) -> None:
+    """Move all of a context into another of its project, or finish doing so."""
+    with store.locked():
+        for context in (source, target):
+            saving.save(store, context, "edited", None)
+        pointing = source.record().setting(JOINED, target.folder.name)
+        atomic.write(source.folder / layout.CONTEXT_RECORD, pointing.text)
+        _move(store, source, target, {layout.CONTEXT_RECORD: pointer(source, target).text})
+
+
+def pointer(source: Context, target: Context) -> Rows:
+    """Return all that is left of a context that has joined another."""
+    return Rows().plus("name", source.name).plus(JOINED, target.folder.name)
+
+
+def _move(store: Store, source: Context, target: Context, left: disk.Texts) -> None:
+    on_disk = disk.read(source.folder)
+    theirs = dict(on_disk)
+    record = Rows.parse(theirs.pop(layout.CONTEXT_RECORD, ""))
+    if left:
+        record = record.minus(JOINED)
+
+    def with_theirs(ours: disk.Texts) -> disk.Texts:
+        known = Rows.parse(ours.get(layout.CONTEXT_RECORD, ""))
+        united = claims.united(known, record) if known else record
+        united = united.minus(JOINED) if left else united
+        texts = united_texts(ours, theirs)
+        return texts | {layout.CONTEXT_RECORD: united.text} if united else texts
+
+    saving.save(store, target, "took in what was saved elsewhere", None, with_theirs)
+    if record.has(JOINED) and not left:
+        records.commit(store, [target.folder / layout.CONTEXT_RECORD])
+    disk.write(source.folder, on_disk, left)
+    saving.save(store, source, "moved", None)
+    move_the_rest(source.folder, target.folder)
+
+
+def united_texts(ours: disk.Texts, theirs: disk.Texts) -> disk.Texts:
+    """Return our files with all of theirs. With no common past, neither side has deleted a line."""
+    if not disk.without_template(theirs):
+        return theirs | ours
+    own = Document(ours.get(layout.CONTEXT, ""))
+    if layout.CONTEXT in theirs and own.text:
+        fields = {key: own.field(key) for key in merge.DESCRIBING}
+        theirs = theirs | {layout.CONTEXT: context_text.described(theirs[layout.CONTEXT], fields)}
+    return merge.context({}, disk.without_template(ours), theirs)
+
+
+def move_the_rest(source: Path, target: Path) -> None:
+    """Move the files that cm doesn't save, beside any namesake, and remove what is then empty."""
+    for folder, folders, names in os.walk(source, topdown=False):
+        links = [name for name in folders if Path(folder, name).is_symlink()]
+        for file in (Path(folder, name) for name in names + links):
+            path = file.relative_to(source).as_posix()
+            if layout.is_context_file(path) and not file.is_symlink():
+                continue  # It was written just now, and moves with the next command.
+            place = target / path
+            while os.path.lexists(place) or layout.is_context_file(place.name):
+                place = place.with_name(f"{place.name}.other")
+            place.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(file, place)
+        with suppress(OSError):
+            os.rmdir(folder)

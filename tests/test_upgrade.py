@@ -1,0 +1,80 @@
+"""Stores, remotes and clones that the released version left, in use after an upgrade."""
+
+from tests.released import Released
+from tests.world import Machine, fake_token
+
+
+def test_two_machines_upgrade_days_apart_each_with_unsynced_saves(project, tmp_path):
+    desk, laptop = project, Machine(tmp_path.resolve() / "laptop").clone(project, "app")
+    notes = desk.machine.folder("notes.git")
+    notes.git("init", "-q", "--bare")
+    at_desk, on_laptop = (Released(p.machine, tmp_path) for p in (desk, laptop))
+    at_desk.cm(desk, "init")
+    desk.git("switch", "-c", "wip")
+    at_desk.cm(desk, "save", "--goal", "first goal")
+    first = at_desk.cm(desk, "log").stdout.split()[0]
+    at_desk.cm(desk, "save", "--goal", "second goal")
+    at_desk.cm(desk, "sync", "--remote", notes.root)
+    laptop.git("fetch")
+    on_laptop.cm(laptop, "init")
+    on_laptop.cm(laptop, "sync", "--remote", notes.root)
+    laptop.git("switch", "wip")
+    on_laptop.cm(laptop, "save", "--decision", "pushed by the old laptop")
+    on_laptop.cm(laptop, "sync")
+    at_desk.cm(desk, "save", "--decision", "unsynced at the desk")
+    desk.git("branch", "-m", "pay")
+    desk.type_in("- unsaved at the desk\n")
+
+    at_desk.upgrade()
+    desk.cm("sync")
+    on_laptop.cm(laptop, "save", "--decision", "unsynced on the laptop")
+    assert "upgrade cm-guard" in on_laptop.cm(laptop, "sync", code=2).stderr
+    on_laptop.upgrade()
+    laptop.cm("sync")
+    desk.cm("sync")
+
+    for clone in (desk, laptop):
+        assert len(clone.section("decisions")) == 3
+        assert clone.section("todo") == ["unsaved at the desk"]
+        assert first in clone.cm("log", "pay").stdout
+        assert len(clone.cm("list", "--all").stdout.splitlines()) == 2
+    laptop.cm("restore", first)
+    assert laptop.section("goal") == ["first goal"]
+
+
+def test_projects_that_shared_a_first_commit_each_keep_a_copy(machine, tmp_path):
+    starter, released = machine.project("starter"), Released(machine, tmp_path)
+    clones = [machine.clone(starter, name) for name in ("upstream", "fork")]
+    for clone in clones:
+        clone.git("remote", "set-url", "origin", f"{clone.root}-remote.git")
+        released.cm(clone, "init")
+    released.cm(clones[0], "save", "--goal", "from before")
+    before = released.cm(clones[0], "log").stdout.split()[0]
+    clones[0].type_in("- unsaved\n")
+    released.upgrade()
+
+    for clone in clones:
+        clone.cm("save", "--decision", clone.root.name)
+    for clone in clones:
+        assert (clone.section("goal"), clone.section("todo")) == (["from before"], ["unsaved"])
+        assert clone.section("decisions") == [clone.root.name]
+        assert before in clone.cm("log").stdout
+    clones[1].cm("init", "--project", "upstream")
+    assert clones[1].section("decisions") == ["upstream", "fork"]
+
+
+def test_a_secret_in_an_old_folders_name_never_leaves(project, tmp_path):
+    released, token = Released(project.machine, tmp_path), fake_token()
+    released.cm(project, "init")
+    project.git("switch", "-c", f"rotate-{token}")
+    released.cm(project, "scan", "--fix", code=None)
+    released.cm(project, "save", "--goal", "Rotate it")
+    released.upgrade()
+    notes = project.machine.folder("notes.git")
+    notes.git("init", "-q", "--bare")
+
+    assert token not in project.cm("sync", "--remote", notes.root, code=1).stderr
+    project.cm("scan", "--history", "--fix")
+    project.cm("sync")
+    assert token not in notes.git("log", "-p", "--stat").stdout
+    assert project.section("goal") == ["Rotate it"]
