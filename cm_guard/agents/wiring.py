@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cm_guard import agents
+from cm_guard import agents, secrets
 from cm_guard.agents import merging, rescue
 from cm_guard.agents.model import Setting, check_path, unparsed
 from cm_guard.base import atomic, cache, paths, records
@@ -147,7 +147,8 @@ def _set_up(project: Project) -> list[str]:
             original = _without_ours(project, path, changes.get(path, _Change(None, settings)))
             added = list(_to_add(path, original or "", settings))
             texts[path] = merging.added(path, original or "", added) if added else original
-            changes[path] = _Change(original, added)
+            # No copy of a key is kept. Such a file is restored by taking cm's part out again.
+            changes[path] = _Change("" if original and secrets.find(original) else original, added)
         except CmError as error:
             problems.append(str(error))
         except ValueError:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from cm_guard.base import config, layout
+from cm_guard.base import layout
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import Busy, CmError
 from cm_guard.base.finding import Refused, Result
@@ -44,7 +44,7 @@ def locked(
     patience: Patience = OF_A_COMMAND,
 ) -> Iterator["Workspace"]:
     """Hold a worktree's lock. Once it is free again, `say` gets the remarks for the user."""
-    settings = settings or config.load(project.root)
+    settings = settings or project.settings()
     store = Store(project.store_home, patience.store)
     remarks: list[str] = []
     branch = project.branch
@@ -95,7 +95,7 @@ def _take_in_strays(workspace: "Workspace") -> None:
 def unlocked(project: Project) -> "Workspace":
     """Return a workspace that only reads, and so works wherever the store can be read."""
     store = Store(project.store_home, patience=0)
-    return Workspace(project, config.load(project.root), store, [], may_write=False)
+    return Workspace(project, project.settings(), store, [], may_write=False)
 
 
 class Workspace:

@@ -117,7 +117,7 @@ def _follow() -> str:
     try:
         project = Project.require()
         try:
-            settings = config.load(project.root)
+            settings = project.settings()
         except CmError:
             settings = config.Settings()  # Git's hooks and every command say what is wrong.
         saved = refresh.follow(project, settings, lambda _: None, arrived=False)

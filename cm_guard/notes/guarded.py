@@ -29,9 +29,6 @@ def in_worktree(project: Project, globs: Globs) -> Selection:
         for path in maybe_links
         if os.path.islink(f"{root}/{path}")
     }
-    if not (root / layout.SETTINGS).exists():
-        # A sparse checkout may leave the settings out.
-        globs = next(_globs(project.git, index), globs)
 
     def read(notes: list[str]) -> Iterator[tuple[str, str]]:
         for note in notes:

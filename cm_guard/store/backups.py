@@ -8,9 +8,12 @@ from cm_guard.base import atomic
 
 
 def keep(home: Path, file: str, content: bytes) -> Path:
-    """Put a file's content where nothing overwrites it."""
+    """Put a file's content where nothing overwrites it, and its secrets in `secrets.md`."""
+    from cm_guard.secrets import vault
+
+    text = vault.take_out(home, content.decode(errors="surrogateescape"))
     kept = _place(home, Path(file).name)
-    atomic.write(kept, content, mode=0o600)
+    atomic.write(kept, text.encode(errors="surrogateescape"), mode=0o600)
     return kept
 
 

@@ -1,5 +1,6 @@
 """A source file as chunks of the index, one for each definition."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -17,7 +18,10 @@ _COMMENTS = ("#", "//", "/*", "*", "--")
 
 
 def is_indexed(path: str) -> bool:
-    return languages.of(path).has_definitions and not path.endswith(_DATA) and is_code(path)
+    if not languages.of(path).has_definitions or path.endswith(_DATA) or not is_code(path):
+        return False
+    # The index would hold a token that is part of a name. Few names are long enough to ask.
+    return not (re.search(r"\w{24}", path) and re.search(r"\d", path) and secrets.find(path))
 
 
 def of_files(root: Path, names: list[str]) -> Iterator[list[Chunk]]:
