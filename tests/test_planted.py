@@ -185,3 +185,8 @@ def test_nothing_that_a_person_adds_to_the_store_is_pushed(plot):
     plot.cm("scan", "--history", "--fix")
     project.cm("sync")
     assert not plot.found((".context-mode",))
+
+    store.write({"old.zip": b"PK\0"})
+    store.git("add", "-f", "old.zip")
+    store.git("commit", "-m", "By hand")
+    assert "old.zip" in project.cm("sync", code=2).stderr

@@ -26,7 +26,11 @@ def check_command(
     project = Project.require()
     window = window_of(project, since=since, base=base)
     settings = project.settings()
-    places = catalog.named(names, project) if names else catalog.all_guarded(project, settings)
+    places = (
+        catalog.named(names, project, others=True)
+        if names
+        else catalog.all_guarded(project, settings)
+    )
     with progress_bar() as progress:
         result = check.run(project, places, settings, window, new_only=new_only, progress=progress)
     if form != "markdown":

@@ -67,7 +67,7 @@ def _named(names: Sequence[str], *, fix: bool) -> Result:
     except CmError:
         # Named files can be checked without git. Only the project's baseline goes unread.
         project = None
-    places = catalog.named([name for name in names if name != "-"], project)
+    places = catalog.named([name for name in names if name != "-"], project, others=True)
     if fix:
         _fix(places, project)
     checked, found, unchecked = _files(places, project)

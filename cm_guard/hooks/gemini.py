@@ -18,7 +18,6 @@ from cm_guard.hooks import claude
 if TYPE_CHECKING:
     from cm_guard.git.project import Project
 
-_MAY_SEND = r"(?s)\bgit\b.*\b(commit|push)\b"
 # Git's own options that take the next word as their value.
 _WITH_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace")
 _HARMLESS = ("add", "commit", "diff", "fetch", "log", "push", "show", "status")
@@ -59,7 +58,7 @@ def run(job: str) -> int:
 
 def _objection(call: dict[str, Any], root: Path) -> str:
     command = str(call.get("command", ""))
-    if not re.search(_MAY_SEND, command):
+    if "git" not in command or not ("commit" in command or "push" in command):
         return ""
     steps = list(_steps(command, root / (call.get("dir_path") or ".")))
     for n, step in enumerate(steps):
@@ -132,7 +131,7 @@ def _unguarded_project(step: Step) -> "Project | None":
     if step.folder.is_dir():
         os.chdir(step.folder)
         project_and_settings.cache_clear()
-    project = Project.find()
+    project = Project.find(Path.cwd())
     if not project or not (project.common_dir / "cm" / "run").exists():
         return None
     return None if f"pre-{step.verb}" in config_hooks.running(project) else project

@@ -12,7 +12,7 @@ from cm_guard.base.store_format import check_store
 from cm_guard.git.project import Project, store_home_of
 from cm_guard.notes import guarded, kinds, selection
 from cm_guard.notes.kinds import Kind, Note
-from cm_guard.notes.names import NOTE
+from cm_guard.notes.names import NOTE, role_of
 
 
 class NoteFile(NamedTuple):
@@ -72,17 +72,27 @@ def contexts(project: Project) -> list[NoteFile]:
     return [NoteFile(str(file), file, "context") for file in found]
 
 
-def named(names: Sequence[str], project: Project | None) -> list[NoteFile]:
-    """Return the files that the user named, whatever they are called, and folders' Markdown."""
-    found: dict[Path, None] = {}
-    for name in names:
+def named(given: Sequence[str], project: Project | None, *, others: bool = False) -> list[NoteFile]:
+    """Return the files that the user named, whatever they are called, and folders' notes.
+
+    All of a folder's Markdown counts. With `others`, so do the agents' settings in it.
+    """
+    found: dict[Path, NoteFile] = {}
+    for name in given:
         path = Path(os.path.realpath(name))
         if not path.exists():
             raise CmError(f"{name} does not exist", fix="check the path")
         if project and _leaves(project, name, path):
             raise CmError(f"{name} is a link out of the project", fix="name the real file")
-        found |= dict.fromkeys(_markdown_under(path, project) if path.is_dir() else [path])
-    return [_place(file, project) for file in found]
+        if not path.is_dir():
+            found[path] = _place(path, project)
+            continue
+        for file, role in _guarded_under(path, project):
+            if role == NOTE:
+                found[file] = _place(file, project)
+            elif others:
+                found.setdefault(file, _place(file, project)._replace(kind="other"))
+    return list(found.values())
 
 
 def read(places: Iterable[NoteFile], unchecked: list[str]) -> Iterator[Note]:
@@ -100,18 +110,24 @@ def _leaves(project: Project, name: str, real: Path) -> bool:
     return inside and not any(real.is_relative_to(home) for home in homes)
 
 
-def _markdown_under(top: Path, project: Project | None) -> Iterator[Path]:
+def _guarded_under(top: Path, project: Project | None) -> Iterator[tuple[Path, str]]:
     def refuse(error: OSError) -> None:
         raise error
 
     vault = store_home_of(project).resolve() / "secrets.md"
+    base = os.path.join(project.root if project else top.parent, "")
     for folder, folders, names in os.walk(top, onerror=refuse):
         folders[:] = sorted(name for name in folders if name != ".git")
-        for name in sorted(filter(kinds.is_markdown, names)):
+        for name in sorted(names):
+            role = (
+                NOTE if kinds.is_markdown(name) else role_of(f"{folder}/{name}".removeprefix(base))
+            )
+            if not role:
+                continue
             file = Path(folder, name)
             real = paths.readable(top, str(file)) if file.is_symlink() else file
             if real and real != vault:
-                yield real
+                yield real, role
 
 
 def _place(file: Path, project: Project | None) -> NoteFile:

@@ -127,7 +127,8 @@ def _of_files(
     found: list[Finding] = []
     unchecked: list[str] = []
     seen: set[tuple[str, str]] = set()
-    for version, text in scan.texts(git, list(first.values()), unchecked):
+    # The store is the foreign repository, and nothing leaves it unread.
+    for version, text in scan.texts(git, list(first.values()), unchecked, strict=git.foreign):
         path = version.path
         here = {leak: (path, text[leak.start : leak.end]) for leak in gate.find(path, text)}
         new = [leak for leak, identity in here.items() if identity not in seen]

@@ -107,9 +107,12 @@ def fix_staged(project: Project, guarded: Container[str]) -> list[str]:
 
 
 def texts(
-    git: Git, wanted: Sequence[Version], unchecked: list[str]
+    git: Git, wanted: Sequence[Version], unchecked: list[str], *, strict: bool = False
 ) -> Iterator[tuple[Version, str]]:
-    """Yield each version with its text, and add to `unchecked` why any has none."""
+    """Yield each version with its text, and add to `unchecked` why any has none.
+
+    A picture that a glob or an import took along is passed over, unless `strict`.
+    """
     from cm_guard.git.objects import Objects
 
     with Objects(git, limit=files.NOTE_LIMIT + 1) as objects:
@@ -117,7 +120,11 @@ def texts(
         for version, blob in zip(wanted, blobs, strict=True):
             if not blob:
                 raise GitError(f"git can't read {version.path}", fix="run `git fsck`")
-            if selection.may_be_binary(version.path) and selection.is_binary(blob.data):
+            if (
+                not strict
+                and selection.may_be_binary(version.path)
+                and selection.is_binary(blob.data)
+            ):
                 continue
             where = f" in commit {version.commit[:7]}" if version.commit else ""
             try:
