@@ -1,6 +1,7 @@
 """Digests: text in, a few lines out."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from cm_guard.recall import digest as digests
 from tests.bench.recall_inputs import COMMANDS, FAILURES, FILES
+from tests.bench.tools import NAMES
 from tests.world import fake_token
 
 CALM = "".join(f"2026-03-01 10:00:{n % 60:02} INFO served order {n}\n" for n in range(1000))
@@ -20,7 +22,7 @@ def digest(out, err="", mode="auto", lost=0, failed=False):
 
 
 def errors(text):
-    return digest(text).partition("Distinct errors")[2].partition("\nRepeated")[0]
+    return "".join(re.findall(r"Possible errors:\n((?:  .*\n)*)", digest(text)))
 
 
 def test_a_real_pytest_run_names_each_failure_and_its_reason(project):
@@ -109,13 +111,17 @@ TEXTS = {
 
 @pytest.mark.parametrize("text", TEXTS, ids=range(len(TEXTS)))
 def test_text_that_speaks_of_errors_reports_none(text):
-    assert TEXTS[text] in digest(text) and "Distinct" not in digest(text)
+    assert TEXTS[text] in digest(text) and "Possible" not in digest(text)
     assert "no such target" in errors(f"{text}error: no such target\n{text}")
     assert "it failed" in digest(text, err="it failed\n")
 
 
 def test_a_failing_command_that_prints_code_is_read_as_a_log():
     assert "step 3 failed" in digest(f"{SOURCE}  step 3 failed\n{SOURCE}", failed=True)
+
+
+def test_a_run_that_fails_without_a_failing_test_is_read_as_a_log():
+    assert "coverage is 3%" in digest(f"{CALM}coverage is 3%\n{CALM}9 passed in 1s\n", failed=True)
 
 
 def test_too_many_failures_are_counted():
@@ -237,3 +243,77 @@ def test_a_bom_is_no_part_of_the_first_line():
     assert "json digest" in digests.digest(
         output, "auto", failed=False, status="", handle="h", lost=0
     )
+
+
+def among(usual, odd):
+    """Return 200 reports from a template in which NAME is a name, with an odd one among them."""
+    reports = [usual.replace("NAME", name) for name in NAMES[:200]]
+    return digest("".join([*reports[:90], odd, *reports[90:]]))
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{file}:3:7: {says}\n",
+        "{file}(3,7): {says}\n",
+        "{file}:3:7: {says}\n    3 | spare = NAME\n      |   ^~~\n",
+        "\n{file}\n  3:7  {says}\n",
+        "== [{file}] 1 problem\nL: 3 | P: 7 | {says}\n",
+        "{file}:3:7 rule ━━━━━\n\n  {says}\n\n",
+        "{says}\n --> {file}:3:7\n  |\n3 | NAME\n  | ^\n\n",
+        "{says}\n  Level: low\n  Link: none\n  Location: {file}:3:7\n\n",
+        "{says}\n{file}:3:7\n\n",
+        "\n{file}\n──────\n{says}\n",
+        "PROBLEM in {file} 3:7\n{says}\n @ main.x 9:1\n\n",
+        "In {file} line 3:\necho NAME\n^-- {says}\n\n",
+        'Traceback:\n  File "{file}", line 3, in run\n    NAME()\n{says}\n',
+        "2026-03-01T10:00:00Z {file}:3:7: {says}\n",
+    ],
+)
+def test_a_rare_diagnostic_comes_with_its_place(form):
+    usual = form.format(file="src/NAME.x", says="spare 'NAME' is never used")
+    shown = among(usual, form.format(file="src/odd.x", says="the brace stays open"))
+    assert any("src/odd.x" in row and "brace stays open" in row for row in shown.splitlines())
+    assert "×200" in shown and "search" not in shown
+
+
+@pytest.mark.parametrize(
+    ("usual", "odd", "row"),
+    [
+        ("# db.NAME will be updated\n", "# db.orders will be dropped\n", "orders will be dropped"),
+        ('NAME state="ready"\n', 'orders state="drained"\n', "drained"),
+        ("GET /a\nGET /b\nGET /c\n", "GET /admin\n", "/admin"),
+        ("\nSTEP [NAME] ***\nsame\n", "\nSTEP [orders] ***\nnew\n", "[STEP [orders]] new"),
+        ("├─┬ NAME\n│ └── left\n", "├─┬ orders\n│ └── right side\n", "[orders] right side"),
+        ("NAME 已完成\n", "orders 已跳过\n", "已跳过"),
+    ],
+)
+def test_a_rare_line_is_kept_whatever_its_words(usual, odd, row):
+    assert row in among(usual, odd)
+
+
+def test_each_line_of_a_rare_shape_is_named():
+    shown = among("kept NAME\n", "".join(f"will drop {name}\n" for name in NAMES[300:308]))
+    assert all(name in shown for name in NAMES[300:308])
+
+
+def test_a_rare_line_is_found_in_what_is_only_skimmed():
+    shown = digest(f"{CALM * 15}the standby took over\n{CALM * 15}")
+    assert "L15001 the standby took over" in shown and "counts are low" in shown
+
+
+def test_shapes_that_do_not_fit_are_counted():
+    lines = [" ".join(name.split("_")) for name in NAMES]
+    shown = digest("".join(f"{line}\n" for line in lines)).partition("Last lines")[0]
+    assert f"… {len(lines) - len(re.findall(r'  L[0-9]', shown))} more" in shown
+
+
+@pytest.mark.parametrize(
+    "row", ["{:20}{:10}{}\n", "| {} | {} | {} |\n", "{}\t{}\t{}\n", "{},{},{}\n"]
+)
+def test_a_table_shows_its_header_its_counts_and_its_odd_rows(row):
+    rows = [row.format(name, "ready", 0) for name in NAMES[:300]]
+    rows[70], rows[80] = row.format("orders", "evicted", 0), row.format("mail", "ready", 9)
+    shown = digest(row.format("NAME", "STATE", "RESTARTS") + "".join(rows))
+    assert "STATE: ready ×299, evicted ×1" in shown and "RESTARTS: 0 ×299, 9 ×1" in shown
+    assert re.search(r"Odd rows:\n  L72 .*orders.*\n  L82 .*mail", shown)

@@ -171,6 +171,14 @@ def test_a_server_left_in_the_background_is_not_waited_for(project):
     assert "left a process running" in done.stderr
 
 
+def test_what_is_left_in_the_background_can_go_on_printing(project):
+    wait = "until [ -e {} ]; do sleep 0.05; done"
+    later = f"({wait.format('go')}; seq 100000 && seq 100000 >&2; echo $? >a; mv a alive) &"
+    project.cm("run", "sh", "-c", later)
+    project.run("timeout", "20", "sh", "-c", f"touch go; {wait.format('alive')}")
+    assert project.read("alive") == "0\n"
+
+
 def test_a_store_that_cannot_be_written_loses_neither_output_nor_code(project):
     project.machine.store.write_text("in the way")
     done = project.cm("run", "sh", "-c", "echo result; exit 4", code=4)

@@ -4,7 +4,6 @@ from collections import Counter
 
 from cm_guard.recall.capture.clip import LONGEST_LINE, plain
 from cm_guard.recall.digest import trouble
-from cm_guard.recall.digest.page import Line
 
 _HEX = b"0123456789abcdef"
 # Reading takes the command's time, so it stops after this many bytes of unlike lines.
@@ -43,8 +42,7 @@ class ErrorLines:
         # One word alone may be a line of a key, which the gate can't know without the key's head.
         if text.isascii() and " " not in text:
             return
-        for found in trouble.find([Line(0, text)]):
-            level = found.level
-            if level < trouble.Level.WARNING and self._used[level] + len(line) <= self._share:
-                self._used[level] += len(line)
-                self.kept += line
+        level, _ = trouble.judged(text)
+        if level < trouble.Level.WARNING and self._used[level] + len(line) <= self._share:
+            self._used[level] += len(line)
+            self.kept += line

@@ -56,9 +56,12 @@ def run(
                 with lock:
                     if not finished.is_set():
                         take(stream, data)
+            with lock:
+                del held[stream]
 
     pipes = enumerate((child.stdout, child.stderr))
-    pumps = [threading.Thread(target=pump, args=pair, daemon=True) for pair in pipes]
+    held = {stream: pipe for stream, pipe in pipes if pipe}
+    pumps = [threading.Thread(target=pump, args=pair, daemon=True) for pair in held.items()]
     for thread in pumps:
         thread.start()
     ending = _wait(child, timeout)
@@ -67,9 +70,28 @@ def run(
         thread.join(1)
     with lock:
         finished.set()
-    if any(thread.is_alive() for thread in pumps) and not ending.remark:
-        return Ending(ending.code, "left a process running, whose later output is not kept")
-    return ending
+        if not held:
+            return ending
+        try:
+            for pipe in held.values():
+                _drain(pipe)
+            left = "left a process running, whose later output is not kept"
+        except OSError:
+            left = "left a process running, which may end when it next prints"
+    return Ending(ending.code, f"{ending.remark}; {left}" if ending.remark else left)
+
+
+def _drain(pipe: IO[bytes]) -> None:
+    """Have a pipe read for as long as it is written to, or else the writer would die with cm."""
+    # The shell ends at once, so the reader is nobody's child. It holds no folder and no terminal.
+    subprocess.run(
+        ["/bin/sh", "-c", "exec 3<&0; command -p cat <&3 &"],
+        stdin=pipe,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cwd="/",
+        start_new_session=True,
+    )
 
 
 def read_input(take: Callable[[int, bytes], None]) -> Ending:

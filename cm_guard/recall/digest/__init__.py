@@ -9,7 +9,8 @@ from cm_guard.recall.digest import page, reading, runners, search, text
 from cm_guard.recall.digest.page import Line
 
 _END = 200_000
-_SHRINK = 21
+# How many times smaller a digest is. A log's needs room for what is merely rare.
+_SHRINK, _SHRINK_LOG = 21, 11
 _LEAST, _MOST = 1900, 6000
 
 
@@ -40,9 +41,9 @@ def digest(
         top = f"FAILED, {top}"
     if lost:
         top += f"{lost / 1000:,.0f} KB more, in the middle, were cut and may hold errors "
-        top += "besides those that were saved from them.\n"
+        top += "besides those that were saved from them. No count includes them.\n"
     if skimmed:
-        top += f"L{skimmed[0]} to L{skimmed[-1]} were only searched for errors: counts are low.\n"
+        top += f"L{skimmed[0]} to L{skimmed[-1]} were only skimmed, so counts are low.\n"
     if shortened:
         top += f"Only {_END // 1000} KB at each end of a line were read.\n"
     bottom = "All else is left out, and was not kept.\n"
@@ -51,7 +52,8 @@ def digest(
         bottom = (
             f"The rest is left out: `cm recall WORDS`, `cm recall --raw {handle} --lines A:B`\n"
         )
-    room = min(max(size // _SHRINK, _LEAST), _MOST) - len((top + bottom).encode())
+    share = size // (_SHRINK_LOG if mode == "log" else _SHRINK)
+    room = min(max(share, _LEAST), _MOST) - len((top + bottom).encode())
     return top + page.fit(layouts, room) + bottom
 
 
@@ -65,7 +67,9 @@ def _kind(out: Sequence[Line], err: Sequence[Line], failed: bool) -> str:
         return "html"
     if search.recognise(out):
         return "search"
-    if runners.recognise(err) or runners.recognise(out):
+    # A run that failed with no failing test has its reason somewhere else.
+    is_run = runners.recognise(err) or runners.recognise(out)
+    if is_run and (not failed or runners.failures(page.stripped([*out, *err]))[0]):
         return "test"
     # `diff` fails whenever it prints. What else fails may quote code to say why.
     return "text" if text.is_diff(out) or (not failed and text.recognise(out)) else "log"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html.parser import HTMLParser
 
 from cm_guard import secrets
-from cm_guard.recall.digest import log, page, trouble
+from cm_guard.recall.digest import log, page
 from cm_guard.recall.digest.page import Layout, Line, Row, Section
 
 _HEADINGS = ("title", "h1", "h2", "h3", "h4")
@@ -28,14 +28,14 @@ def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
         f"{html.tags[tag]} {name}" for tag, name in _COUNTED.items() if html.tags[tag]
     )
     # A page may be about errors, so these give way where those of the command don't.
-    shown = trouble.sections(trouble.find([line for _, line in blocks]))[-1][0]
+    shown = log.beside([line for _, line in blocks], [])[0]
     sections = [
-        Section("Errors in the text", shown.rows[: 2 * _ROWS], total=shown.total),
+        Section("Possible errors in the text", shown.rows),
         Section("Outline", outline),
         Section("Start of the text", page.rows(prose[:_ROWS])),
         Section("Also", [Row(counts)] if counts else []),
     ]
-    return log.beside(err, sections)
+    return [log.beside(err, sections)]
 
 
 class _Page(HTMLParser):

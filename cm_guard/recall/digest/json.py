@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from cm_guard.recall.digest import log, trouble
-from cm_guard.recall.digest.page import Layout, Line, Row, Section
+from cm_guard.recall.digest import log, shapes, trouble
+from cm_guard.recall.digest.page import Entry, Layout, Line, Row, Section
 
 _ERROR_KEY = re.compile(r"(?i)err|errors?|exception|failures?|failed|error_?(?:message|msg)")
 _STATE_KEY = re.compile(
@@ -27,7 +27,7 @@ def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
     values: dict[str, list[Any]] = defaultdict(list)
     single = len(documents) == 1
     failures = [
-        (number, f"{place if single else ''} {text}")
+        Entry(trouble.Level.ERROR, number, text, place if single else "")
         for number, document in documents
         for place, text in _walk(document, "$" if single else "$[]", "$", values, 0)
     ]
@@ -36,12 +36,8 @@ def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
     by_depth = sorted(values.items(), key=lambda pair: pair[0].count("."))
     described = [(path, _describe(found)) for path, found in by_depth]
     shape = Section("Shape", [Row(path, text) for path, text in described if text])
-    options: list[Layout] = []
-    for coarse in (False, True):
-        rows = trouble.grouped(failures, coarse=coarse)
-        failing = Section("Failures in the data", rows, True, len(failures))
-        options += [[failing, *rest] for rest in log.beside(sorted([*others, *err]), [shape])]
-    return options
+    failing = Section("Possible failures in the data", shapes.rows(failures), vital=True)
+    return [log.beside(sorted([*others, *err]), [failing, shape])]
 
 
 def _parse(lines: Sequence[Line]) -> tuple[list[tuple[int, Any]], list[Line]]:
@@ -97,7 +93,7 @@ def _is_failure(key: str, value: Any) -> bool:
     if key == "level" and value in (50, 60):  # pino and bunyan
         return True
     if key in ("message", "msg") and isinstance(value, str):
-        return any(t.level <= trouble.Level.ERROR for t in trouble.find([Line(0, value[:200])]))
+        return trouble.judged(value[:200])[0] <= trouble.Level.ERROR
     if _STATE_KEY.fullmatch(key):
         return isinstance(value, str | int) and bool(_BAD_STATE.match(str(value)))
     return bool(_ERROR_KEY.fullmatch(key))

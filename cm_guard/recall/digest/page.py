@@ -1,15 +1,25 @@
 """Fitting a digest's sections into its bytes, and saying what didn't fit."""
 
+import re
 from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
-_WIDTHS = (240, 140, 90)
+_WIDTHS = (600, 240, 140, 100)
 
 
 class Line(NamedTuple):
     number: int
     text: str
+
+
+class Entry(NamedTuple):
+    """A line with how grave it is, and the place or heading that it belongs to."""
+
+    level: int
+    number: int
+    text: str
+    place: str = ""
 
 
 class Row(NamedTuple):
@@ -45,25 +55,29 @@ def rows(lines: Sequence[Line]) -> list[Row]:
     return [Row(f"L{number}", text) for number, text in lines]
 
 
+def stripped(lines: Sequence[Line]) -> list[Line]:
+    return [Line(number, text.strip()[:1000]) for number, text in sorted(lines)]
+
+
 def last_lines(title: str, lines: Sequence[Line], count: int) -> Section:
     """The very last line comes first, so that it is the last to give way."""
     return Section(f"{title}, backwards", rows(lines[: -count - 1 : -1]))
 
 
 def _fill(sections: Layout, width: int, room: int) -> tuple[str, bool]:
-    """Give each section its first rows, then the vital ones a row in turn, then the others."""
+    """Give the sections a row in turn: first a few each, then many, the vital ones first."""
     titles = [f"{s.title}{'' if s.total is None else f' ({s.total:,})'}:\n" for s in sections]
     room -= sum(
         len(f"{t}  … {len(s.rows):,} more\n".encode())
         for t, s in zip(titles, sections, strict=True)
     )
     shown: list[list[str]] = [[] for _ in sections]
-    for vital, most in ((True, 2), (False, 1), (True, room), (False, room)):
+    for vital, most in zip((True, False) * 3, (2, 3, 25, 6, room, room), strict=True):
         turns = deque(pair for pair in zip(sections, shown, strict=True) if pair[0].vital == vital)
         while turns:
             section, done = turns.popleft()
             if len(done) < min(len(section.rows), most):
-                line = _line(section.rows[len(done)], width if vital else min(width, 140))
+                line = _line(section.rows[len(done)], width if vital else min(width, 200))
                 if len(line.encode()) <= room:
                     room -= len(line.encode())
                     done.append(line)
@@ -82,7 +96,7 @@ def _line(row: Row, width: int) -> str:
 
 def _short(text: str, width: int) -> str:
     """Cut the middle, since a log's line starts with its source and ends with its point."""
-    text = " ".join((text[:1000] + text[1000:][-1000:]).split())
+    text = " ".join(re.sub(r"(\W)\1{3,}", r"\1\1\1", text[:1000] + text[1000:][-1000:]).split())
     text = text if len(text) <= width else f"{text[: width // 2]}…{text[1 - width // 2 :]}"
     # A string in JSON can spell out a terminal control, or half a character.
     return "".join(c if c.isprintable() else "?" for c in text)

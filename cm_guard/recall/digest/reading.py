@@ -1,7 +1,8 @@
 """Output as numbered lines, of which a digest reads only so many."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from cm_guard.base.files import without_bom
 from cm_guard.recall import Printed
@@ -10,7 +11,9 @@ from cm_guard.recall.digest.page import Line
 
 # Lines read at each end of a longer output, and at most in between.
 EDGE = 10_000
-_ALIKE = 200
+_ALIKE = 30
+_LINE = re.compile(r".*\n|.+")
+_WITHOUT_HEX = str.maketrans("", "", "0123456789abcdef")
 
 
 def count(output: Sequence[Printed]) -> int:
@@ -20,32 +23,17 @@ def count(output: Sequence[Printed]) -> int:
 
 
 def streams(output: Sequence[Printed], skimmed: range) -> tuple[list[Line], list[Line]]:
-    """Return each stream's lines that aren't blank. Of the `skimmed`, only trouble is kept."""
+    """Return each stream's lines that aren't blank. Of the `skimmed`, repeats are left out."""
     found: tuple[list[Line], list[Line]] = [], []
-    alike: Counter[str] = Counter()
-    first = 1
-    for stream, block in _blocks(output):
-        last = first + block.count("\n")
-        calm = first in skimmed and last in skimmed and not trouble.may_be_in(block)
-        lines = [] if calm else block.split("\n")
-        for number, text in enumerate(lines, first):
-            if number in skimmed:
-                if not trouble.may_be_in(text) or len(found[stream]) > 3 * EDGE:
-                    continue
-                # One error that floods the log must leave room for a rare one.
-                alike[shape := trouble.shape(text[:300])] += 1
-                if alike[shape] > _ALIKE:
-                    continue
-            if text := without_bom(text).rstrip():
-                found[stream].append(Line(number, text))
-        first = last
+    alike: Counter[int] = Counter()
+    lines = ((stream, line[0]) for stream, text in output for line in _LINE.finditer(text))
+    for number, (stream, text) in enumerate(lines, 1):
+        if number in skimmed:
+            alike[shape := hash(text[:300].translate(_WITHOUT_HEX))] += 1
+            # Past so many lines only trouble is taken, and past twice as many, nothing.
+            taken = len(found[stream]) // (2 * EDGE)
+            if alike[shape] > _ALIKE or taken > 1 or (taken and not trouble.may_be_in(text)):
+                continue
+        if text := without_bom(text).rstrip():
+            found[stream].append(Line(number, text))
     return found
-
-
-def _blocks(output: Sequence[Printed]) -> Iterator[tuple[int, str]]:
-    for stream, text in output:
-        at = 0
-        while at < len(text):
-            end = text.find("\n", at + 4096) + 1 or len(text)
-            yield stream, text[at:end]
-            at = end

@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Callable, Sequence
 
-from cm_guard.recall.digest.page import Line
+from cm_guard.recall.digest.page import Line, stripped
 
 # The name is the one group that takes part.
 _FAILING = (
@@ -40,7 +40,7 @@ _TOTALS = (
 def recognise(lines: Sequence[Line]) -> bool:
     start = "\n".join(line.text[:100] for line in lines[:20])
     opens = re.search(r"(?m)^(?:=== RUN |TAP version|=+ test session starts)", start)
-    return bool(opens or totals([Line(n, text.strip()[:300]) for n, text in lines[-200:]]))
+    return bool(opens or totals(stripped(lines[-200:])))
 
 
 def totals(lines: Sequence[Line]) -> list[Line]:

@@ -9,16 +9,14 @@ from cm_guard.recall.digest.page import Layout, Line, Row, Section
 
 _HIT = re.compile(r"((?:[A-Za-z]:)?[^\s:\[][^:]{0,300}):(?:(\d+):(?:\d+:)?)?(.*)")
 _PATH = re.compile(r"(?!\d{4}[-/]\d\d[-/]\d\d[T ])(?:\S*[/\\].*|\S+\.[A-Za-z]\w{0,9})")
-# Compilers and linters use the same form for what is no hit.
-_DIAGNOSIS = re.compile(
-    r":\d+(?::\d+)?:? (?:(?:fatal )?error|warning|note|[A-Z]+\d{3})\b|\.py::|\.go:\d+:\d+: \S"
-)
+# After a place, a compiler or a linter puts one space. A search puts the line as it is.
+_DIAGNOSIS = re.compile(r"[^:]+(?::\d+)*(?::|(?<=\d)) \S|.*\.py::")
 _AROUND = re.compile(r"--$|\S+-\d+-")
 
 
 def recognise(lines: Sequence[Line]) -> bool:
     sample = [text[:500] for _, text in lines[:: len(lines) // 100 + 1] if not _AROUND.match(text)]
-    hits = sum(bool(_hit(text)) and not _DIAGNOSIS.search(text) for text in sample)
+    hits = sum(bool(_hit(text)) and not _DIAGNOSIS.match(text) for text in sample)
     return hits > 0.9 * len(sample)
 
 
@@ -45,7 +43,7 @@ def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
     named = quoted._replace(rows=[Row(row.name) for row in rows])
     samples = [Row(row.name.rpartition(" ×")[0], row.text) for row in rows[:10]]
     counted = log.beside(others, [named, Section("First hit of the top files", samples)])
-    return log.beside(others, [quoted])[:1] + counted
+    return [log.beside(others, [quoted]), counted]
 
 
 def _hit(text: str) -> re.Match[str] | None:

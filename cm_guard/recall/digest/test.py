@@ -4,9 +4,9 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from cm_guard.recall.digest import page, runners, trouble
-from cm_guard.recall.digest.page import Layout, Line, Row, Section
-from cm_guard.recall.digest.trouble import Level, Trouble
+from cm_guard.recall.digest import log, page, places, runners
+from cm_guard.recall.digest.page import Entry, Layout, Line, Row, Section
+from cm_guard.recall.digest.trouble import Level
 
 # Go prints what a test logs in the same way as why it fails, which tends to come last.
 _GO = re.compile(r"\S+_test\.go:\d+: ")
@@ -22,7 +22,7 @@ _LOGGED = re.compile("ERROR|FATAL|CRITICAL|Fatal|INTERNALERROR|Warning:")
 
 
 def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
-    lines = [Line(number, text.strip()[:1000]) for number, text in sorted([*out, *err])]
+    lines = page.stripped([*out, *err])
     totals = runners.totals(lines)
     failing, turns = runners.failures(lines)
     known = {line.number for line in totals} | turns.keys()
@@ -32,62 +32,63 @@ def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
     if not reasons:
         # Without tracebacks, the line that names a test is all that says why it failed.
         told = ((n, text.partition(" - ")[2]) for n, text in lines if n in turns)
-        found += [Trouble(Level.ERROR, number, text) for number, text in told if text]
+        found += [Entry(Level.ERROR, number, text) for number, text in told if text]
     top = Section("Totals", [Row(f"L{number}", text.strip("= ")) for number, text in totals])
     end = page.last_lines("Last lines", lines, 0 if totals else 5)
 
-    def layout(tests: list[Row], errors: Layout) -> Layout:
-        return [top, Section("Failing tests", tests, True, len(failing)), *errors, end]
+    def layout(tests: list[Row], others: list[Entry]) -> Layout:
+        named = Section("Failing tests", tests, True, len(failing))
+        return [top, named, *log.sections(others), end]
 
     explained = [
-        Row(f"{name} L{reasons[name].number}", reasons[name].text) if name in reasons else Row(name)
+        Row(f"{name} L{why.number} {why.place}", why.text)
+        if (why := reasons.get(name))
+        else Row(name)
         for name in failing
     ]
     said = {reason.text for reason in reasons.values()}
     said |= {text.split(": ", 1)[-1] for text in said}
-    others = trouble.sections([entry for entry in found if entry.text not in said])[0]
-    everything = trouble.sections(found)
     return [
-        layout(explained, others),
-        *(layout(_by_file(failing), errors) for errors in everything),
-        *(layout(_by_file(_without_cases(failing)), errors) for errors in everything),
+        layout(explained, [entry for entry in found if entry.text not in said]),
+        layout(_by_file(failing), found),
+        layout(_by_file(_without_cases(failing)), found),
     ]
 
 
-def _troubles(lines: Sequence[Line], on_stderr: set[int]) -> list[Trouble]:
+def _troubles(lines: Sequence[Line], on_stderr: set[int]) -> list[Entry]:
     """Return the trouble in what the tests printed, but not in the source that a report quotes."""
-    found: dict[int, Trouble] = {}
+    found: dict[int, Entry] = {}
     previous, above = "", 0
     for number, text in lines:
         reason = _REASON.match(text)
         # Of the lines that explain one assertion, the first will do.
         if text.startswith(("Expected", "Received")) and above in found:
-            found[number] = Trouble(Level.ERROR, number, f"{found.pop(above).text}; {text}")
+            found[number] = Entry(Level.ERROR, number, f"{found.pop(above).text}; {text}")
         elif reason and (not previous.startswith("E ") or "Error:" in text):
-            found[number] = Trouble(Level.ERROR, number, reason[1])
+            found[number] = Entry(Level.ERROR, number, reason[1])
         elif previous == "error: |-":
-            found[number] = Trouble(Level.ERROR, number, text)
+            found[number] = Entry(Level.ERROR, number, text)
         previous, above = text, number
     # pytest marks every error with an E, and quotes whole functions.
     marked = any(text.startswith("E  ") for _, text in lines)
     texts = dict(lines)
-    for entry in trouble.find(lines):
+    for entry in places.entries(lines):
         text = texts[entry.number]
         counts = not marked or entry.number in on_stderr or _LOGGED.search(text)
-        if counts and not (_NOISE.match(text) or _REASON.match(text)):
+        if counts and entry.level < Level.PLAIN and not (_NOISE.match(text) or _REASON.match(text)):
             found.setdefault(entry.number, entry)
     return [found[number] for number in sorted(found)]
 
 
 def _reasons(
-    failing: list[str], turns: dict[int, str], found: list[Trouble]
-) -> tuple[dict[str, Trouble], set[int]]:
+    failing: list[str], turns: dict[int, str], found: list[Entry]
+) -> tuple[dict[str, Entry], set[int]]:
     """Give each failing test the first error after a line turns to it, before one turns away.
 
     Also return the numbers of the lines that a go test logged without failing.
     """
     numbers, wanted = sorted(turns), set(failing)
-    reasons: dict[str, Trouble] = {}
+    reasons: dict[str, Entry] = {}
     logged = set()
     for entry in found:
         at = bisect_left(numbers, entry.number) - 1

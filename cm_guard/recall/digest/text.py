@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from cm_guard.recall.digest import log, page, trouble
-from cm_guard.recall.digest.page import Layout, Line, Row, Section
+from cm_guard.recall.digest import log, page, shapes, trouble
+from cm_guard.recall.digest.page import Entry, Layout, Line, Row, Section
 
 _DEFINITION = re.compile(
     r"(?:(?:export|default|pub\S*|public|private|protected|static|async) )*"
@@ -38,10 +38,9 @@ def recognise(lines: Sequence[Line]) -> bool:
     if _COMMIT.match(sample[0]):
         return share(_HISTORY) > 0.95
     is_titled = bool(re.match(r"(?:# |---$|<|\[?!\[)", sample[0]))
-    opens_code = bool(re.match(r'(?:#!|"""|/[/*]|import |from \S+ import|package )', sample[0]))
-    return share(_STATEMENT) > (0.1 if opens_code else 0.3) or (
-        is_titled and share(_HEADING) > 0.02
-    )
+    # A plan or a report can be full of statements too, but doesn't open with one.
+    opens_code = _STATEMENT.match(sample[0]) or sample[0].startswith(("#!", '"""'))
+    return bool(opens_code and share(_STATEMENT) > 0.1) or (is_titled and share(_HEADING) > 0.02)
 
 
 def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
@@ -50,14 +49,17 @@ def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
     own = (_QUOTED, _STATEMENT, _DEFINITION)
     foreign = [line for line in rest if not any(pattern.match(line.text) for pattern in own)]
     mildest = trouble.Level.WARNING if files else trouble.Level.ERROR
-    loud = {found.number for found in trouble.find(foreign) if found.level <= mildest}
+    loud = [line for line in foreign if trouble.judged(line.text)[0] <= mildest]
+    # What repeats itself so much is a program's report after all.
+    kinds = shapes.rows(Entry(trouble.Level.PLAIN, *line) for line in rest)
     sections = [
         Section("Changed files", files, True, len(files)),
         Section("Outline", _outline(rest)),
+        Section("Lines by shape", kinds if 5 * len(kinds) < len(rest) else []),
         Section("First lines", page.rows(out[: 0 if files else 3])),
         page.last_lines("Last lines", rest, 0 if files and rest[-1:] != out[-1:] else 2),
     ]
-    return log.beside(sorted([*(line for line in out if line.number in loud), *err]), sections)
+    return [log.beside(sorted([*loud, *err]), sections)]
 
 
 def _changes(lines: Sequence[Line]) -> tuple[list[Row], list[Line]]:
