@@ -45,7 +45,11 @@ def test_any_text_is_a_query(tmp_path_factory, query):
     def work(db):
         db.update([Searchable("log", "")], lambda _: [index.cut("title", f"{LOG} and or near")])
         terms = db.terms(query, 10)
-        return bool(terms), bool(db.best(terms, 5)), bool(db.newest(terms[:1], 5))
+        return (
+            bool(terms),
+            bool(db.best([term.match for term in terms], 5)),
+            bool(db.newest(terms[:1], 5)),
+        )
 
     assert len(set(index.using(tmp_path_factory.mktemp("db") / "index.db", work))) == 1
 

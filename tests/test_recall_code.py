@@ -71,3 +71,9 @@ def test_much_code_is_indexed_like_little(project):
     files = {f"bulk/part{n}.py": filler for n in range(9)}
     project.write(files | {"bulk/part4.py": f"{filler}def water_orchids(): ...\n"})
     assert "`bulk/part4.py:8001` water_orchids" in project.cm("brief", "--task", "orchid").stdout
+
+
+def test_a_word_shared_by_chance_brings_no_code(find, project):
+    project.write({"mail.py": "def send():\n    # fix later: should add the customer\n    pass\n"})
+    assert [found.path for found in find("Fix the refund amount")] == ["shop/refunds.py"]
+    assert find("Add a loyalty scheme that the customer should see") == []

@@ -13,6 +13,7 @@ from cm_guard.contexts import generated, membership
 from cm_guard.contexts.refresh import record_everything, refresh, refresh_files
 from cm_guard.git.project import Project
 from cm_guard.git.runner import Git
+from cm_guard.recall import DEFAULT_MODEL
 from cm_guard.store import Store
 
 
@@ -37,7 +38,16 @@ from cm_guard.store import Store
     metavar="NAME",
     help="Share the contexts of the project of this name, or start one that stays apart.",
 )
+@click.option(
+    "--semantic",
+    "model",
+    is_flag=False,
+    flag_value=DEFAULT_MODEL,
+    metavar="[MODEL]",
+    help="Find code by meaning too, with a model from Hugging Face or from a folder.",
+)
 def init_command(
+    model: str | None,
     project_name: str | None,
     names: tuple[str, ...],
     ci: str | None,
@@ -77,7 +87,12 @@ def init_command(
     if agents.wired(project) or project_name:
         for tree in removal.worktrees(project)[1:]:
             refresh(tree)
-    return output.complain(saved)
+    code = output.complain(saved)
+    if model is not None:
+        from cm_guard.recall import meaning
+
+        output.say(meaning.set_up(project, model or DEFAULT_MODEL))
+    return code
 
 
 def _choose_project(project: Project, name: str) -> None:

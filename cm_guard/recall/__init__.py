@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 Mode = Literal["auto", "test", "log", "json", "search", "html", "text"]
 
+DEFAULT_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
+
 OUT, ERR = 0, 1
 
 

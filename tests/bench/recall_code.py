@@ -67,14 +67,17 @@ def main(repositories):
     with tempfile.TemporaryDirectory() as folder:
         os.environ["CM_HOME"] = f"{folder}/store"
         for name, (newest, count) in repositories.items():
-            ours, theirs, times = 0, 0, []
+            ours, theirs, shown, times = 0, 0, 0, []
             for project, task, wanted in checkouts(name, newest, count, Path(folder)):
                 start = time.perf_counter()
-                ours += any(found.path in wanted for found in code.relevant(project, task, "", 5))
+                found = code.relevant(project, task, "", 15)
+                ours += any(snippet.path in wanted for snippet in found[:5])
+                shown += len(found)
                 times.append(time.perf_counter() - start)
                 theirs += bool(wanted & plain(project, task))
             speed = f"first {times[0]:.1f} s, then {sorted(times)[len(times) // 2]:.2f} s"
-            print(f"| {name} | {len(times)} commits | cm {ours} | BM25 {theirs} | {speed} |")
+            scores = f"cm {ours} | BM25 {theirs} | {shown / len(times):.1f} of 15 files shown"
+            print(f"| {name} | {len(times)} commits | {scores} | {speed} |")
 
 
 if __name__ == "__main__":

@@ -1,25 +1,25 @@
 """The definitions that a task is most likely about."""
 
 import re
-import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from cm_guard.base import cache, config
 from cm_guard.git import worktree
 from cm_guard.git.project import Project
-from cm_guard.recall.capture.storage import Storage
-from cm_guard.recall.search import code_chunks, graph, index
+from cm_guard.recall import meaning
+from cm_guard.recall.search import code_chunks, code_index, graph, terms
 from cm_guard.recall.search.code_chunks import name_of
-from cm_guard.recall.search.index import Chunk, Searchable
+from cm_guard.recall.search.index import Chunk, Index
 from cm_guard.source.paths import is_test
 
-_LARGEST_FILE = 500_000
 _CANDIDATES, _FILES, _SEEDS = 300, 40, 20
 _SHOWN_LINES = 12
+# What the task's own words weigh beside its meaning, whose stand-ins include them.
+_WORDS = 0.3
+# The share of the best file's score that another needs, and how it grows with each rank.
+_LEAST_SHARE, _STEP = 0.35, 0.045
 # What a file's score is multiplied by: at most for nearness, for a definition that the task names,
 # for each further definition that matches, and for being a test.
 _NEAR, _NAMED, _FURTHER, _TESTS = 1.5, 1.5, 0.4, 0.7
@@ -39,25 +39,53 @@ class _Scored(NamedTuple):
 
 def relevant(project: Project, task: str, cited: str, limit: int) -> list[Snippet]:
     """Return the best definition of each of the best files. `cited` is the context's text."""
-    listed = project.git.fields("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    stamps = {p: cache.stamp(f"{project.root}/{p}") for p in filter(code_chunks.is_indexed, listed)}
-    indexed = [
-        Searchable(path, f"{stamp}")
-        for path, stamp in stamps.items()
-        if stamp and stamp[1] < _LARGEST_FILE
-    ]
+    indexed = code_index.listed(project)
     seeds = _seeds(project, [file.name for file in indexed], f"{task}\n{cited}")
 
-    def search(db: index.Index) -> list[Snippet]:
-        db.update(indexed, partial(code_chunks.of_files, project.root))
-        scores = db.best(db.terms(task, 10**6), _CANDIDATES)
-        files = _by_file([(score, *db.chunk(row)) for row, score in scores.items()], task)
+    def search(db: Index) -> list[Snippet]:
+        scores = _fused(_by_words(db, task), meaning.scores(project, db, task))
+        files = _by_file([(score, *db.chunk(row)) for row, score in scores], task)
         near = graph.nearness({p: _node(p, db.chunks_of(p)) for p in (*files, *seeds)}, seeds)
-        ranked = sorted(files, key=lambda path: -files[path].score * _NEAR ** near[path])
-        return [_snippet(files[path].chunk) for path in ranked[:limit]]
+        final = {path: files[path].score * _NEAR ** near[path] for path in files}
+        return [_snippet(files[path].chunk) for path in _without_padding(final)[:limit]]
 
-    folder = Storage(project, config.load(project.root).capture_days).prepare()
-    return index.using(folder / f"code-{zlib.crc32(bytes(project.root)):08x}.db", search)
+    return code_index.using(project, indexed, search)
+
+
+def _without_padding(scores: dict[str, float]) -> list[str]:
+    """Return the best files. The lower a file's rank, the nearer it must be to the best."""
+    ranked = sorted(scores, key=lambda path: -scores[path])
+    return [
+        path
+        for rank, path in enumerate(ranked)
+        if scores[path] >= scores[ranked[0]] * min(_LEAST_SHARE + _STEP * rank, 1)
+    ]
+
+
+def _by_words(db: Index, task: str) -> dict[int, float]:
+    """Return the chunks that hold the task's words. Of many words, one alone may be chance."""
+    asked = terms.of_task(task)
+    wanted = [term for term in db.terms(task, 10**6) if term.word in asked]
+    scores = db.best([term.match for term in wanted], _CANDIDATES)
+    if len(asked) <= 2:
+        return scores
+    evidence: Counter[int] = Counter()
+    for term in wanted:
+        holders = db.holders(term.match)
+        evidence.update(holders)
+        # A word counts double in a path or a name, and in Chinese, which is rare in code.
+        evidence.update(db.holders(term.match, in_title=True) if term.word.isascii() else holders)
+    return {row: score for row, score in scores.items() if evidence[row] > 1}
+
+
+def _fused(by_words: dict[int, float], by_meaning: dict[int, float]) -> list[tuple[int, float]]:
+    """Return the best chunks of both rankings."""
+    total: dict[int, float] = defaultdict(float)
+    for scores, weight in ((by_words, _WORDS), (by_meaning, 1)):
+        best = max(scores.values(), default=0)
+        for row, score in scores.items():
+            total[row] += weight * score / best if best else 0
+    return sorted(total.items(), key=lambda pair: -pair[1])[:_CANDIDATES]
 
 
 def _by_file(found: Sequence[tuple[float, str, Chunk]], task: str) -> dict[str, _Scored]:

@@ -19,9 +19,9 @@ except ImportError:
 _Answer = TypeVar("_Answer")
 
 TOKENIZER = "tokenize='porter unicode61'"
-_VERSION = 1
+_VERSION = 2
 _SCHEMA = f"""BEGIN;
-CREATE TABLE sources (id INTEGER PRIMARY KEY, name BLOB UNIQUE, stamp TEXT);
+CREATE TABLE sources (id INTEGER PRIMARY KEY, name BLOB UNIQUE, stamp TEXT, summary TEXT);
 CREATE VIRTUAL TABLE chunks USING fts5(
     title, title_parts, text, text_parts, line UNINDEXED, {TOKENIZER});
 PRAGMA user_version = {_VERSION}; COMMIT"""
@@ -86,14 +86,15 @@ def _attempt(file: Path, work: Callable[["Index"], _Answer]) -> _Answer:
         db.executescript("PRAGMA synchronous = OFF; PRAGMA secure_delete = ON")
         if db.execute("PRAGMA user_version").fetchone()[0] != _VERSION:
             db.executescript(_SCHEMA)
-        return work(Index(db))
+        return work(Index(db, file.parent))
     finally:
         db.close()
 
 
 class Index:
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(self, db: sqlite3.Connection, folder: Path) -> None:
         self.db = db
+        self.folder = folder
 
     def update(self, listed: Sequence[Searchable], read: Reader, *, complete: bool = True) -> None:
         """Take in what changed. If the list is `complete`, forget all others."""
@@ -128,7 +129,7 @@ class Index:
         name, floor = os.fsencode(item.name), _LASTING if item.lasting else 0
         last = "SELECT max(id) FROM sources WHERE id BETWEEN ? AND ?"
         key = (self.db.execute(last, (floor, floor + _LASTING - 1)).fetchone()[0] or floor) + 1
-        self.db.execute("INSERT INTO sources VALUES (?, ?, ?)", (key, name, item.stamp))
+        self.db.execute("INSERT INTO sources VALUES (?, ?, ?, NULL)", (key, name, item.stamp))
         self.db.executemany(
             "INSERT INTO chunks (rowid, title, title_parts, text, text_parts, line)"
             " VALUES (?, ?, ?, ?, ?, ?)",
@@ -153,11 +154,16 @@ class Index:
                     break
         return sorted(found, key=lambda term: term.chunks)
 
-    def best(self, wanted: Sequence[Term], limit: int) -> dict[int, float]:
-        """Return the ids of the chunks that hold any term, with their BM25, the best first."""
+    def best(self, matches: Sequence[str], limit: int) -> dict[int, float]:
+        """Return the ids of the chunks that have any match, with their BM25, the best first."""
         query = f"SELECT rowid, -{_BM25} FROM chunks(?) ORDER BY 2 DESC, 1 DESC LIMIT ?"
-        match = " OR ".join(term.match for term in wanted) or _NOTHING
+        match = " OR ".join(matches) or _NOTHING
         return dict(self.db.execute(query, (match, limit)))
+
+    def holders(self, match: str, *, in_title: bool = False) -> list[int]:
+        """Return the ids of all the chunks that have a match."""
+        match = f"{{title title_parts}}: {match}" if in_title else match
+        return [row for (row,) in self.db.execute("SELECT rowid FROM chunks(?)", (match,))]
 
     def newest(self, wanted: Sequence[Term], limit: int) -> list[int]:
         """Return the ids of the newest chunks that hold every term."""
@@ -179,6 +185,15 @@ class Index:
             f" AND chunks.rowid >= id << {_BITS} AND chunks.rowid < (id + 1) << {_BITS}"
         )
         return [Chunk(*row) for row in self.db.execute(query, (os.fsencode(name),))]
+
+    def summaries(self, summarise: Callable[[Sequence[Chunk]], str]) -> list[str]:
+        """Return a text for each searchable, made when first asked for and kept till it changes."""
+        missing = "SELECT id, name FROM sources WHERE summary IS NULL"
+        for key, name in self.db.execute(missing).fetchall():
+            summary = summarise(self.chunks_of(os.fsdecode(name)))
+            self.db.execute("UPDATE sources SET summary = ? WHERE id = ?", (summary, key))
+        self.db.commit()
+        return [summary for (summary,) in self.db.execute("SELECT summary FROM sources")]
 
 
 def cut(title: str, text: str, line: int = 1, size: int = 2000) -> Iterable[Chunk]:

@@ -28,7 +28,8 @@ def find(project: Project, query: str, limit: int = 5) -> str:
         rare = [t for t, sum_ in zip(terms, totals, strict=True) if sum_ < _COMMON]
         # Chunks that repeat one term can crowd out the one that holds them all.
         rows = db.newest(terms, 10 + limit)
-        rows += db.best(rare, 20 + limit) if rare else db.newest(terms[:1], limit)
+        matches = [term.match for term in rare]
+        rows += db.best(matches, 20 + limit) if rare else db.newest(terms[:1], limit)
         return lines.best([db.chunk(row) for row in dict.fromkeys(rows)], terms, query)[:limit]
 
     hits = index.using(storage.prepare() / INDEX, work)

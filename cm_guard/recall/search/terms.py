@@ -16,6 +16,11 @@ _FILLERS = (
     "a an and are as at be by did do does for from how i if in into is it its of on or that the"
     " this to was we were what when where which who why with"
 )
+# Any task may say these, and any code may hold them.
+_CHORES = (
+    "add all also any but can change fix get has have implement improve make more need needs new no"
+    " not now our please should so than them then there they too update use will would you"
+)
 
 
 def extra_words(text: str) -> str:
@@ -42,6 +47,12 @@ def of_query(query: str) -> list[str]:
     every = [part.lower() for word in whole for part in (word, *_parts(word).split())]
     telling = [word for word in every if word not in _FILLERS.split()]
     return list(dict.fromkeys(telling + found or every))[:_MOST_TERMS]
+
+
+def of_task(task: str) -> list[str]:
+    """Return the words that say what a task is about."""
+    every = of_query(task)
+    return [word for word in every if word not in _CHORES.split()] or every
 
 
 def _runs(text: str) -> list[str]:

@@ -1,0 +1,49 @@
+"""Finding code by meaning, with the model that the user chose for this clone.
+
+This module works without the `semantic` extra. The others here need it.
+"""
+
+import sys
+from pathlib import Path
+
+from cm_guard.base.errors import CmError
+from cm_guard.git.project import Project
+from cm_guard.recall.search import code_index
+from cm_guard.recall.search.index import Index
+
+_SETTING = "cm.model"
+
+
+def set_up(project: Project, name: str) -> str:
+    """Get a model, index the code with it and choose it. Return what to tell the user."""
+    try:
+        from cm_guard.recall.meaning import fetch, model, vocabulary
+    except ImportError as error:
+        raise CmError(
+            f"--semantic needs {error.name}, which {sys.executable} lacks",
+            fix="install cm-guard from its source with the `semantic` extra",
+        ) from None
+
+    folder = fetch.folder_of(name)
+    loaded = model.load(folder)
+    files = code_index.listed(project)
+    code_index.using(project, files, lambda db: vocabulary.update(db, loaded, progress=True))
+    project.remember(_SETTING, str(folder))
+    return f"`cm brief --task` now finds code by meaning; files indexed: {len(files):,}"
+
+
+def scores(project: Project, db: Index, task: str) -> dict[int, float]:
+    """Return the chunks' scores by meaning, or none if there is no model that works."""
+    if _SETTING not in project.config:
+        return {}
+    # Not from an included file, which may be one of the project's own.
+    folder = project.git.maybe("config", "--local", "--no-includes", "--get", _SETTING)
+    if not folder:
+        return {}
+    try:
+        from cm_guard.recall.meaning import model, ranking
+
+        loaded = model.load(Path(folder.rstrip("\n")))
+    except (ImportError, CmError):
+        return {}
+    return ranking.scores(db, loaded, task)

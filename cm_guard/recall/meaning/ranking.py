@@ -1,0 +1,72 @@
+"""Ranking by meaning: each word of a task stands for the code's words that are nearest to it.
+
+So 退款 and "reimburse" both search the index for `refund`. One vector for each file found half as
+many right files, because it blurs all that the file does.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from heapq import nlargest
+
+import numpy as np
+
+from cm_guard.recall.meaning import vocabulary
+from cm_guard.recall.meaning.bert import Floats
+from cm_guard.recall.meaning.model import Model
+from cm_guard.recall.search import terms
+from cm_guard.recall.search.index import Index
+
+_STAND_INS = 20
+# A word whose cosine with the task's is lower is no stand-in, however few are nearer.
+_LEAST_COSINE = 0.4
+# How much the whole task counts in choosing them. It picks the sense of a word that has several.
+_CONTEXT = 0.7
+_CHUNKS = 300
+# With so many words sought, BM25 favours short chunks too much. This is the power of their length.
+_LENGTH = 0.3
+
+
+def scores(db: Index, model: Model, task: str) -> dict[int, float]:
+    """Return the ids of chunks with their scores: the sum of each word's best stand-in."""
+    known = vocabulary.update(db, model)
+    asked = terms.of_task(task)
+    if not asked or len(known.words) < 2:
+        return {}
+    # What all words share would drown what tells them apart.
+    middle = known.vectors.mean(axis=0)
+    vectors = _unit(model.vectors([task, *asked]) - middle)
+    total = _summed(db, _stand_ins(known.words, vectors @ _unit(known.vectors - middle).T))
+    leading = nlargest(3 * _CHUNKS, total, total.__getitem__)
+    return {row: total[row] * (len(db.chunk(row)[1].text) + 200) ** _LENGTH for row in leading}
+
+
+def _summed(db: Index, stand_ins: Sequence[dict[str, float]]) -> dict[int, float]:
+    wanted = {word for weights in stand_ins for word in weights}
+    holders = {word: db.best([f'"{word}"'], _CHUNKS) for word in wanted}
+    total: dict[int, float] = defaultdict(float)
+    for weights in stand_ins:
+        best: dict[int, float] = defaultdict(float)
+        for word, weight in weights.items():
+            for row, score in holders[word].items():
+                best[row] = max(best[row], weight * score)
+        for row, score in best.items():
+            total[row] += score
+    return total
+
+
+def _stand_ins(words: Sequence[str], cosines: Floats) -> list[dict[str, float]]:
+    """Return the nearest words to each word of the task, weighted by their lead over the rest."""
+    whole, *each = cosines
+    found = []
+    for own in each:
+        closeness = own + _CONTEXT * whole
+        *nearest, next_best = np.argsort(-closeness)[: _STAND_INS + 1]
+        nearest = [at for at in nearest if own[at] >= _LEAST_COSINE]
+        leads = closeness - closeness[next_best]
+        found.append({words[at]: float(leads[at]) for at in nearest})
+    return found
+
+
+def _unit(vectors: Floats) -> Floats:
+    unit: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    return unit
