@@ -50,11 +50,13 @@ def for_branch(bindings: Bindings, branch: str, spare: Context | None = None) ->
     others = stored.records(bindings.folder, record.one("branch").rpartition("/")[2])
     others |= pushes.noted(bindings, others)
     record, other = _same_work(bindings, branch, own, record, others)
-    other = other or _from_cm_new(record.one("branch"), others) or _old_default(bindings, record)
-    if not other:
+    if other := other or _from_cm_new(record.one("branch"), others):
+        theirs = _described(bindings, branch, other.record())
+    elif other := _old_default(bindings, record):
+        theirs = _renamed(other.record(), record.one("branch"), rows.moment())
+    else:
         return Choice(own, record)
-    united = claims.united(_described(bindings, branch, other.record(), adopting=True), record)
-    return Choice(other, united, replaces=bound)
+    return Choice(other, claims.united(theirs, record), replaces=bound)
 
 
 def for_detached(bindings: Bindings) -> Choice:
@@ -71,43 +73,12 @@ def for_name(bindings: Bindings, name: str) -> Choice:
     return Choice(Context.fresh(bindings.folder, name), record)
 
 
-def former(bindings: Bindings) -> dict[str, Context]:
-    """Return the bindings that `cm uninstall` took away, and those that format 1 had by name."""
-    from cm_guard.git import clones
-
-    project, known = bindings.project, stored.records(bindings.folder)
-    left = {
-        member.id for member in clones.of_project(bindings.folder) if member.standing == clones.LEFT
-    }
-    since = {c: max((claim.since for claim in claims.of(known[c])), default=0) for c in known}
-    own = [c for c in known if c.written and (not c.id or known[c].one("clone") in left)]
-    by_branch = {known[c].one("branch"): c for c in sorted(own, key=since.__getitem__)}
-    listed = (
-        project.git("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads") if own else ""
-    )
-    found = {}
-    for branch in filter(None, listed.split("\n")):
-        context = by_branch.get(safe_name(branch))
-        if not context or bindings.bound(branch) or bindings.branch_of(context):
-            continue
-        made = max((event.time for event in bindings.events(branch)), default=0)
-        # Format 1's hooks bound each branch that was checked out, so an unbound one is new.
-        is_new = (
-            made > since[context] // 1000
-            if context.id
-            else project.in_use and branch == project.branch
-        )
-        if not is_new:
-            found[branch] = context
-    return found
-
-
 def default_branch(project: Project) -> str | None:
     ref = project.default_branch
     return ref and ref.removeprefix("refs/heads/").removeprefix("refs/remotes/origin/")
 
 
-def _described(bindings: Bindings, branch: str, record: Rows, *, adopting: bool = False) -> Rows:
+def _described(bindings: Bindings, branch: str, record: Rows) -> Rows:
     """Return a record with what has become of its branch in this clone."""
     known = record.one("branch")
     if not known:
@@ -115,17 +86,17 @@ def _described(bindings: Bindings, branch: str, record: Rows, *, adopting: bool 
         if not claims.is_free(record):
             record = record.setting("name", name)
         record = record.minus("claim").minus(DETACHED).setting("branch", name)
-        record = claims.adding(record, _first_claim(bindings, branch, name))
-        is_there = not bindings.events(branch) or _is_fetched(bindings, branch)
-        if is_there and _is_default(bindings.project, branch):
+        how = claims.FETCHED if _is_fetched(bindings, branch) else claims.MADE
+        record = claims.adding(record, Claim(name, how, _named_at(bindings, branch)))
+        if how == claims.FETCHED and _is_default(bindings.project, branch):
             record = record.plus(DEFAULT)
-    elif bindings.was_renamed(branch) or (adopting and record.has(DEFAULT)):
+    elif bindings.was_renamed(branch):
         record = _if_pushed(bindings.project, branch, known, record)
-        record = _renamed(record, safe_name(branch))
+        record = _renamed(record, safe_name(branch), _named_at(bindings, branch))
     return _if_pushed(bindings.project, branch, branch, record)
 
 
-def _renamed(record: Rows, name: str) -> Rows:
+def _renamed(record: Rows, name: str, since: int) -> Rows:
     old = record.one("branch")
     if old == name:
         return record
@@ -133,7 +104,7 @@ def _renamed(record: Rows, name: str) -> Rows:
         record = record.setting("name", name)
     # The old name stays a claim only where other clones may know the work by it.
     record = record.minus("claim", old, claims.MADE).setting("branch", name)
-    return claims.adding(record, Claim(name, claims.MADE, rows.moment()))
+    return claims.adding(record, Claim(name, claims.MADE, since))
 
 
 def _if_pushed(project: Project, branch: str, name: str, record: Rows) -> Rows:
@@ -142,11 +113,10 @@ def _if_pushed(project: Project, branch: str, name: str, record: Rows) -> Rows:
     return claims.as_pushed(record, name) if follows else record
 
 
-def _first_claim(bindings: Bindings, branch: str, name: str) -> Claim:
+def _named_at(bindings: Bindings, branch: str) -> int:
     # A reflog counts in seconds, and the branch got its name no later than now.
     times = [event.time * 1000 + 999 for event in bindings.events(branch)[-1:]]
-    how = claims.FETCHED if _is_fetched(bindings, branch) else claims.MADE
-    return Claim(name, how, min([*times, rows.moment()]))
+    return min([*times, rows.moment()])
 
 
 def _is_fetched(bindings: Bindings, branch: str) -> bool:
@@ -179,6 +149,8 @@ def _takes_over(bindings: Bindings, branch: str, record: Rows) -> bool:
     if not record.one(DETACHED).isdecimal() or len(events) != 1 or _is_fetched(bindings, branch):
         return False
     start, made = int(record.one(DETACHED)) // 1000, events[0]
+    if made.verb != reflog.CREATED:
+        return False
     if made.source == "HEAD":
         return made.time >= start
     return made.time > start and time.time() - made.time < _JUST_NOW
@@ -195,9 +167,8 @@ def _same_work(
         if not (found := [Context(bindings.folder / n) for n in names if n != own.folder.name]):
             return record, None
         other = max(found, key=lambda context: context.written)
-        if bindings.branch_of(other) in (None, branch) and not _is_other_work(
-            bindings, branch, other
-        ):
+        is_free = bindings.branch_of(other) in (None, branch)
+        if is_free and not _is_other_work(bindings, branch, other):
             return record, other
         record = record.plus(APART, other.folder.name)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from cm_guard.base import rows
 from cm_guard.base.errors import CmError
 from cm_guard.base.rows import Rows
-from cm_guard.contexts import choosing
+from cm_guard.contexts import former
 from cm_guard.contexts.binding import Bindings
 from cm_guard.git import clones
 from cm_guard.git.clones import CHOSEN, FOUND, LEFT, Clone
@@ -109,7 +109,7 @@ def _enter(project: Project, store: Store, folder: Path, clone: Clone, label: st
     record = record.minus("clone", clone.id).plus("clone", *clone)
     if not project.clone_id or all(member.id != clone.id for member in members):
         bindings = Bindings(project, folder)
-        for branch, context in choosing.former(bindings).items():
+        for branch, context in former.bindings_of(bindings).items():
             bindings.bind(branch, context)
     records.write_project(store, folder, record)
     # The id goes last, since it says that all the rest is done.

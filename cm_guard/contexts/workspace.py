@@ -120,7 +120,9 @@ class Workspace:
         self.record = state.Record(project.git_dir)
         self.bindings = Bindings(project, self.folder)
         if not project.in_use and self.folder.is_dir():
-            self.bindings.assumed = choosing.former(self.bindings)
+            from cm_guard.contexts import former
+
+            self.bindings.assumed = former.bindings_of(self.bindings)
         self._checked_out = project.branch or quick.rebasing(str(project.git_dir))
         # A detached HEAD counts as the last branch.
         self.branch_tag = quick.tag(self._checked_out) if self._checked_out else self.record.branch
@@ -223,13 +225,12 @@ class Workspace:
         branch = choosing.default_branch(self.project)
         if branch and branch == self._checked_out:
             return self.own
-        if branch and (bound := self.bindings.bound(branch)) and bound.written:
-            return Choice(bound, bound.record())
-        marked = stored.records(self.folder, f"\n{claims.DEFAULT}\n").items()
-        found_here = (Choice(c, record) for c, record in marked if self.bindings.branch_of(c))
-        if branch and (choice := choosing.for_branch(self.bindings, branch)).context.written:
+        choice = choosing.for_branch(self.bindings, branch) if branch else self.own
+        if branch and (choice.context.written or self.bindings.bound(branch)):
             return choice
-        return next(found_here, None) or (choice if branch else self.own)
+        # The default branch may have been renamed in this clone alone.
+        marked = stored.records(self.folder, f"\n{claims.DEFAULT}\n").items()
+        return next((Choice(*pair) for pair in marked if self.bindings.branch_of(pair[0])), choice)
 
     @property
     def work(self) -> Work:

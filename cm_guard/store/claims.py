@@ -22,12 +22,23 @@ DEFAULT_NAMES = ("main", "master", "trunk")
 class Claim(NamedTuple):
     name: str
     how: str
-    since: int  # in milliseconds
+    since: int  # in milliseconds; one that ends in 999 is known only to the second
+
+    @property
+    def order(self) -> tuple[int, bool]:
+        # A branch that is fetched in the second in which it got its name, had it first.
+        is_rough = self.how == PUSHED and self.since % 1000 == 999
+        return self.since - (999 if is_rough else 0), self.how == FETCHED
 
 
 def of(record: Rows) -> list[Claim]:
     rows = (row for row in record.all("claim") if len(row) > 2 and row[2].isdecimal())
     return [Claim(row[0], row[1], int(row[2])) for row in rows]
+
+
+def latest(record: Rows) -> int:
+    """Return when a context last got a name."""
+    return max((claim.since for claim in of(record)), default=0)
 
 
 def adding(record: Rows, claim: Claim) -> Rows:
@@ -54,7 +65,7 @@ def united(record: Rows, other: Rows) -> Rows:
     """Return a context's record after another has joined it."""
     for claim in of(other):
         record = adding(record, claim)
-    return Rows(record | {row for row in other if row[0] in (DEFAULT, APART)})
+    return Rows(record | {row for row in other if row[0] == APART})
 
 
 def of_format_1(name: str, branch: str) -> Rows:
@@ -75,7 +86,7 @@ def pairs(records: Mapping[str, Rows]) -> Iterator[tuple[str, str]]:
         for claim in of(record):
             by_name[claim.name, claim.how == NAMED].append((claim, folder))
     for rivals in by_name.values():
-        rivals.sort(key=lambda rival: (rival[0].since, rival[0].how == FETCHED, rival[1]))
+        rivals.sort(key=lambda rival: (rival[0].order, rival[1]))
         for place, (claim, folder) in enumerate(rivals):
             if claim.how not in (FETCHED, NAMED):
                 continue

@@ -147,7 +147,7 @@ def records(project_folder: Path, holding: str = "") -> dict[Context, Rows]:
 def handles(contexts: list[Context]) -> dict[Context, str]:
     """Return what to call each context. Of namesakes, all but the latest add their ids."""
     taken: dict[str, Context] = {}
-    for context in sorted(contexts, key=_age):
+    for context in sorted(contexts, key=lambda context: -claims.latest(context.record())):
         name = context.name
         taken[f"{name}{ID_MARK}{context.id}" if name in taken else name] = context
     return {context: name for name, context in taken.items()}
@@ -168,8 +168,8 @@ def called(project_folder: Path, handle: str) -> Context | None:
         return handle in names or handle == context._first_name
 
     fitting = (context for context in known if context.exists and answers(context))
-    return min(fitting, key=lambda c: (not c.written, c.name != handle, _age(c)), default=None)
-
-
-def _age(context: Context) -> int:
-    return -max((claim.since for claim in claims.of(context.record())), default=0)
+    return min(
+        fitting,
+        key=lambda c: (not c.written, c.name != handle, -claims.latest(known[c])),
+        default=None,
+    )

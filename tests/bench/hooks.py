@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cm_guard.notes import context
+from cm_guard.store import claims
 from tests.bench.timing import peer, race, show
 from tests.world import Machine
 
@@ -74,11 +75,13 @@ def fill(project, contexts, saves):
     for n in range(saves):
         name = f"topic-{n % contexts}"
         text = context.template(name, "shop", name, "2026-01-01", "en") + f"- save {n}\n"
+        record = claims.of_format_1(name, name).text
         stream.append(
             f"commit refs/heads/main\ncommitter B <b@example.com> {now} +0000\ndata 0\n"
             + "from refs/heads/main^0\n" * (n == 0)
             + f"M 644 inline {folder}/{name}/context.md\ndata {len(text)}\n{text}\n"
             + f"M 644 inline {folder}/{name}/origins.tsv\ndata 0\n\n"
+            + f"M 644 inline {folder}/{name}/record.tsv\ndata {len(record)}\n{record}\n"
         )
     project.store_git("fast-import", "--quiet", stdin="".join(stream))
     project.store_git("reset", "-q", "--hard")
