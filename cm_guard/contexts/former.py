@@ -8,7 +8,7 @@ from cm_guard.store.context import Context
 
 
 def bindings_of(bindings: Bindings) -> dict[str, Context]:
-    """Return the contexts of the unbound branches, for a clone that is about to join its project."""
+    """Return the contexts of the unbound branches, for a clone about to join its project."""
     project, known = bindings.project, stored.records(bindings.folder)
     members = clones.of_project(bindings.folder)
     left = {member.id for member in members if member.standing == clones.LEFT}

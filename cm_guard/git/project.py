@@ -27,6 +27,7 @@ class Project:
         self.common_dir = common_dir
         self.shallow = shallow
         self.git = Git(root)
+        self._config_stamp: cache.Stamp | None = None
         self.chosen_store = quick.chosen_store(str(common_dir))
         self.store_home = paths.store_home(self.chosen_store)
 
@@ -66,7 +67,8 @@ class Project:
 
     def forget(self) -> None:
         """Ask git again, as after waiting for a lock."""
-        for fact in ("_position", "config_rows", "config", "key"):
+        is_changed = cache.stamp(self.common_dir / "config") != self._config_stamp
+        for fact in ("_position", "key", *(["config_rows", "config"] if is_changed else [])):
             self.__dict__.pop(fact, None)
 
     def has_moved(self) -> bool:
@@ -110,6 +112,7 @@ class Project:
     @cached_property
     def config_rows(self) -> list[tuple[str, str]]:
         """Git's configuration, with section and key in lower case as git prints them."""
+        self._config_stamp = cache.stamp(self.common_dir / "config")
         entries = (entry.partition("\n") for entry in self.git.fields("config", "-z", "--list"))
         return [(key, value) for key, _, value in entries]
 
