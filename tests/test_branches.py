@@ -107,6 +107,25 @@ def test_a_renamed_default_branch_keeps_its_context_and_its_rules(desk):
         assert "Never drop tables" in project.read(".cm/brief.md")
 
 
+def test_notes_from_before_the_first_commit_follow_the_first_branch(machine):
+    project = machine.folder("app")
+    project.git("init", "-q")
+    project.cm("init")
+    project.cm("save", "--goal", "early")
+    project.git("checkout", "-b", "trunk")
+    project.commit({})
+    assert "early" in project.read(".cm/brief.md")
+
+
+def test_without_a_reflog_a_rename_keeps_and_a_new_branch_starts_fresh(desk):
+    desk.git("config", "core.logAllRefUpdates", "false")
+    work(desk, "a", "a goal")
+    desk.git("branch", "-m", "b")
+    desk.git("branch", "-c", "c")
+    desk.git("branch", "a")
+    assert [goal_on(desk, name) for name in "cab"] == [[], [], ["a goal"]]
+
+
 def test_a_note_without_front_matter_keeps_its_branch(desk):
     desk.git("switch", "-c", "a")
     desk.context_file.write_text("# Goal\n- plain\n")

@@ -121,6 +121,20 @@ def test_what_is_written_in_a_project_that_has_joined_another_follows_it(guarded
     assert len(guarded.cm("list", "--all").stdout.splitlines()) == 2
 
 
+@pytest.mark.parametrize("named_first", [False, True])
+def test_a_fork_on_another_machine_is_told_and_joins_by_name(machine, starter, notes, named_first):
+    upstream = client(machine, starter, "shop")
+    upstream.cm("save", "--goal", "shop goal")
+    upstream.cm("sync", "--remote", notes)
+    fork = client(Machine(machine.home.with_name("laptop")), starter, "fork")
+    fork.cm("init", *(["--project", "shop"] if named_first else []))
+    said = fork.cm("sync", "--remote", notes).stderr
+    if not named_first:
+        assert "cm init --project shop" in said and fork.section("goal") == []
+        fork.cm("init", "--project", "shop")
+    assert "shop goal" in fork.read(".cm/brief.md")
+
+
 def test_a_command_in_the_store_acts_on_the_project_or_refuses(guarded):
     inside = Project(guarded.machine, guarded.root / ".cm/context")
     assert "cm's store" in inside.cm("save", "--goal", "x", code=2).stderr

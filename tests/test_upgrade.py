@@ -78,3 +78,15 @@ def test_a_secret_in_an_old_folders_name_never_leaves(project, tmp_path):
     project.cm("sync")
     assert token not in notes.git("log", "-p", "--stat").stdout
     assert project.section("goal") == ["Rotate it"]
+
+
+def test_a_new_machine_opens_a_remote_that_was_never_upgraded(project, tmp_path):
+    released, notes = Released(project.machine, tmp_path), project.machine.folder("notes.git")
+    notes.git("init", "-q", "--bare")
+    project.git("switch", "-c", "pay")
+    released.cm(project, "save", "--goal", "from before")
+    released.cm(project, "sync", "--remote", notes.root)
+    laptop = Machine(tmp_path.resolve() / "laptop").clone(project, "elsewhere")
+    laptop.cm("init")
+    laptop.cm("sync", "--remote", notes.root)
+    assert "from before" in laptop.read(".cm/brief.md")

@@ -127,6 +127,7 @@ def sync_command(remote: str | None, timeout: int) -> int:
     Example:
       cm sync --remote git@example.com:you/notes.git
     """
+    from cm_guard.contexts import membership
     from cm_guard.git import clones
     from cm_guard.store.sync import exchange
 
@@ -138,10 +139,13 @@ def sync_command(remote: str | None, timeout: int) -> int:
     results = [refresh(project, output.say)] if project else []
     refresh_everywhere(store, remarks.append, thorough=True)
     code = output.complain(sum_up([*results, edits.save_store(store, remarks)]))
+    known = membership.hints(project, store) if project else []
+    root = clones.root_of(project) if project else ""
     try:
-        outcome = exchange.exchange(
-            store, remote, timeout, clones.root_of(project) if project else ""
-        )
+        outcome = exchange.exchange(store, remote, timeout, root)
+        if project:
+            project.forget()
+            remarks += [hint for hint in membership.hints(project, store) if hint not in known]
     finally:
         refresh_everywhere(store, remarks.append)
         for remark in dict.fromkeys(remarks):

@@ -9,7 +9,7 @@ from cm_guard import agents
 from cm_guard.base import paths
 from cm_guard.base.errors import CmError
 from cm_guard.cli import here, output
-from cm_guard.contexts import generated, membership
+from cm_guard.contexts import generated, membership, naming
 from cm_guard.contexts.refresh import record_everything, refresh, refresh_files
 from cm_guard.git.project import Project
 from cm_guard.git.runner import Git
@@ -97,9 +97,7 @@ def init_command(
 
 def _choose_project(project: Project, name: str) -> None:
     output.complain(refresh(project, output.say))
-    remarks: list[str] = []
-    membership.choose(project, Store(project.store_home), name, remarks)
-    for remark in [*remarks, f"this clone is in the project {name}"]:
+    for remark in naming.choose(project, Store(project.store_home), name):
         output.say(remark)
 
 

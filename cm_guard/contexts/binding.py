@@ -90,12 +90,12 @@ class Bindings:
             holding = (entry for entry in entries if entry.holds_for(branch, events))
             # Two branches can have like events in one second. The one that won has the longer past.
             return max(holding, key=lambda entry: len(entry.since(events)), default=None)
-        # With no reflog, an entry came by a rename unless the branch that it names still has it.
-        originals = [
-            e for name, es in self._entries.items() for e in es if e.name == quick.tag(name)
-        ]
-        moved = (entry for entry in entries if entry not in originals)
-        return next(moved, None) or next((e for e in entries if e.name == quick.tag(branch)), None)
+        # With no reflog, an entry is the branch's that it names, or else the first's that has it.
+        for entry in sorted(entries, key=lambda entry: entry.name == quick.tag(branch)):
+            holders = [name for name, found in self._entries.items() if entry in found]
+            if min(holders, key=lambda name: quick.tag(name) != entry.name) == branch:
+                return entry
+        return None
 
     def was_renamed(self, branch: str) -> bool:
         entry = self._own_entry(branch)

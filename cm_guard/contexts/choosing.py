@@ -133,7 +133,13 @@ def _is_fetched(bindings: Bindings, branch: str) -> bool:
     # It came with the clone, a fetch or the first commit, or its reflog has expired.
     if _is_default(project, branch):
         return True
-    return not events and (branch != project.branch or project.head is not None)
+    if events or "remote.origin.url" not in project.config:
+        return False
+    if "remote.origin.fetch" in project.config:
+        return project.commit(f"refs/remotes/origin/{branch}") is not None
+    # A bare clone has the remote's branches as its own, and no reflog of them.
+    default = project.default_branch
+    return bool(default and refs.own_commits(project.git, f"refs/heads/{branch}", default))
 
 
 def _is_default(project: Project, branch: str) -> bool:
@@ -206,9 +212,11 @@ def _old_default(bindings: Bindings, record: Rows) -> Context | None:
     project = bindings.project
     # A clone of one branch can't tell which others there are.
     sees_all = "*" in project.config.get("remote.origin.fetch", "")
-    if not record.has(DEFAULT) or not (sees_all or record.one("branch") in claims.DEFAULT_NAMES):
+    is_sure = sees_all or not project.head or record.one("branch") in claims.DEFAULT_NAMES
+    if not record.has(DEFAULT) or not is_sure:
         return None
-    found = stored.records(bindings.folder, f"\n{DEFAULT}\n")
-    found = {c: other for c, other in found.items() if c.written and not bindings.branch_of(c)}
-    here = refs.branches(project.git) if found else {}
-    return next((context for context in found if found[context].one("branch") not in here), None)
+    for context, other in stored.records(bindings.folder, f"\n{DEFAULT}\n").items():
+        names = {other.one("branch"), bindings.branch_of(context)}
+        if context.written and names.isdisjoint(refs.branches(project.git)):
+            return context
+    return None

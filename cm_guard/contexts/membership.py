@@ -14,7 +14,7 @@ from cm_guard.contexts.binding import Bindings
 from cm_guard.git import clones
 from cm_guard.git.clones import CHOSEN, FOUND, LEFT, Clone
 from cm_guard.git.project import CLONE, PROJECT, SEEN, Project
-from cm_guard.store import Store, joining, records, worktrees
+from cm_guard.store import Store, kinship, records, worktrees
 from cm_guard.store import context as stored
 from cm_guard.store.context import safe_name
 
@@ -46,13 +46,16 @@ def _settle(project: Project, store: Store, label: str, remarks: list[str]) -> N
     clone = clones.describe(project, project.clone_id or os.urandom(4).hex())
     folder = store.contexts / project.noted_key if project.noted_key else None
     members = clones.of_project(folder) if folder else []
+    is_new = not project.clone_id
     if not folder or not (folder.is_dir() or project.clone_id):
-        folder = clones.find(project, clone) or _start(store, clone, label, remarks)
+        folder = clones.find(project, clone) or start(store, label)
     elif project.clone_id:
         clone = _changed(store, folder, clone, members)
     elif _is_stranger(project, folder, clone, members):
-        folder = _copy(store, folder, clone, label, remarks)
-    _enter(project, store, folder, clone, label)
+        folder = _copy(store, folder, label)
+    enter(project, store, folder, clone, label)
+    if is_new and len(clones.of_project(folder)) == 1:
+        remarks += hints(project, store)
 
 
 def _is_stranger(project: Project, folder: Path, clone: Clone, members: list[Clone]) -> bool:
@@ -71,27 +74,35 @@ def _changed(store: Store, folder: Path, clone: Clone, members: list[Clone]) -> 
     return clone._replace(standing=CHOSEN if before and before.standing == CHOSEN else FOUND)
 
 
-def _start(store: Store, clone: Clone, label: str, remarks: list[str]) -> Path:
-    alike = clones.matches(store.contexts, clone) or [
-        folder
-        for folder in clones.projects(store.contexts)
-        if clone.root and any(other.root == clone.root for other in clones.of_project(folder))
-    ]
-    if alike:
-        name = handle(store, alike[0])
-        remarks.append(
-            f"the project {name} shares this one's history, and its notes are kept apart; "
-            f"if it is the same project, run `cm init --project {name}`"
-        )
+def start(store: Store, name: str) -> Path:
     folder = store.contexts / os.urandom(6).hex()
-    record = Rows().plus("name", safe_name(label)).plus("since", str(rows.moment()))
+    record = Rows().plus("name", safe_name(name)).plus("since", str(rows.moment()))
     records.write_project(store, folder, record)
     return folder
 
 
-def _copy(store: Store, shared: Path, clone: Clone, label: str, remarks: list[str]) -> Path:
+def hints(project: Project, store: Store) -> list[str]:
+    """Return a line about a project that this clone is kept apart from, and may belong to."""
+    home = store.contexts / project.key
+    own = [member for member in clones.of_project(home) if member.id == project.clone_id]
+    if not own or own[0].standing != FOUND:
+        return []
+    clone = own[0]
+    for folder in clones.projects(store.contexts):
+        members = clones.of_project(folder)
+        same_root = clone.root in {folder.name, *(member.root for member in members)} - {""}
+        if folder != home and (same_root or any(map(clone.belongs_with, members))):
+            name = handle(store, folder)
+            return [
+                f"the project {name} shares this one's history, and its notes are kept apart; "
+                f"if it is the same project, run `cm init --project {name}`"
+            ]
+    return []
+
+
+def _copy(store: Store, shared: Path, label: str) -> Path:
     """Give a clone a project of its own, with all that it could see in the one that it shared."""
-    folder = _start(store, clone, label, remarks)
+    folder = start(store, label)
     record = clones.record_of(folder).plus("from", shared.name, store.git("rev-parse", "HEAD"))
     records.write_project(store, folder, record)
     for context in stored.of_project(shared):
@@ -99,10 +110,11 @@ def _copy(store: Store, shared: Path, clone: Clone, label: str, remarks: list[st
     return folder
 
 
-def _enter(project: Project, store: Store, folder: Path, clone: Clone, label: str) -> None:
+def enter(project: Project, store: Store, folder: Path, clone: Clone, label: str) -> None:
+    """Record a clone as a project's, in the store and in its own configuration."""
     members, record = clones.of_project(folder), clones.record_of(folder)
     if earlier := next((member for member in members if clone.returns_as(member)), None):
-        standing = CHOSEN if record.has("named") else clone.standing
+        standing = CHOSEN if record.has(clones.NAMED) else clone.standing
         clone = clone._replace(id=earlier.id, standing=standing)
     if not record.has("name"):
         record = record.plus("name", safe_name(label))
@@ -119,69 +131,15 @@ def _enter(project: Project, store: Store, folder: Path, clone: Clone, label: st
     project.__dict__.pop("key", None)
 
 
-def choose(project: Project, store: Store, name: str, remarks: list[str]) -> None:
-    """Join the project of this name, or start one. A clone takes no context from another clone."""
-    if safe_name(name) != name or not name.strip():
-        raise CmError("that can't be a project's name", fix="choose plain words, with no secret")
-    with store.locked():
-        project.forget()
-        own = store.contexts / project.noted_key if project.noted_key else None
-        if own and not project.clone_id:
-            settle(project, store, project.label, [])
-            own = store.contexts / project.key
-        clone = clones.describe(project, project.clone_id or os.urandom(4).hex(), CHOSEN)
-        members = clones.of_project(own) if own else []
-        is_alone = own and all(m.id == clone.id or m.standing == LEFT for m in members)
-        folder = _called(store, name, own) or (own if is_alone else None)
-        folder = folder or _start(store, clone, name, [])
-        if own and own != folder and is_alone:
-            joining.projects(store, own, folder)
-        elif own and own != folder:
-            records.write_project(store, own, clones.record_of(own).minus("clone", clone.id))
-            remarks.append(
-                f"the contexts of {handle(store, own)} stay with its other clones; "
-                f"`cm switch {handle(store, own)}/NAME` shows one"
-            )
-            bindings = Bindings(project, own)
-            for branch in bindings.branches:
-                bindings.bind(branch, None)
-        if name != folder.name:
-            record = clones.record_of(folder).setting("name", name).plus("named")
-            records.write_project(store, folder, record)
-        elif folder == own:
-            clone = clone._replace(standing=FOUND)
-        _enter(project, store, folder, clone, name)
-        joining.settle_contexts(store, folder)
-
-
-def _called(store: Store, name: str, own: Path | None) -> Path | None:
-    found = named(store, name)
-    if own in found:
-        others = [folder for folder in found if folder != own]
-        # A project that only has this name from its folder gives way to one that was there first.
-        found = [own] if clones.record_of(own).has("named") or not others else others
-    chosen = [folder for folder in found if clones.record_of(folder).has("named")]
-    if len(chosen or found) > 1:
-        keys = " or ".join(folder.name for folder in found)
-        raise CmError(f"several projects are called {name}", fix=f"give its key: {keys}")
-    return next(iter(chosen or found), None)
-
-
 def named(store: Store, name: str) -> list[Path]:
     """Return the projects that have this name or key."""
     every = clones.projects(store.contexts)
-    return [folder for folder in every if name in (folder.name, name_of(folder))]
-
-
-def name_of(folder: Path) -> str:
-    """Return a project's name. One of format 1 has only what its contexts say."""
-    said = (context.field("project") for context in stored.of_project(folder))
-    return clones.record_of(folder).one("name") or next(filter(None, said), folder.name)
+    return [folder for folder in every if name in (folder.name, kinship.name_of(folder))]
 
 
 def handle(store: Store, folder: Path) -> str:
     """Return a project's name, or its key if the name would not lead to it or needs quotes."""
-    name = name_of(folder)
+    name = kinship.name_of(folder)
     return name if named(store, name) == [folder] and shlex.quote(name) == name else folder.name
 
 

@@ -7,7 +7,7 @@ from cm_guard.base import layout
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError, describe
 from cm_guard.base.finding import Refused, Result
-from cm_guard.contexts import generated, keeping, upgrade, view
+from cm_guard.contexts import keeping, upgrade, view
 from cm_guard.contexts.state import Record
 from cm_guard.contexts.workspace import NO_PATIENCE, OF_A_HOOK, Say, Workspace, locked, unlocked
 from cm_guard.git import excludes, quick
@@ -29,6 +29,8 @@ def refresh_files(workspace: Workspace, *, arrived: bool = False) -> None:
         or view.is_outdated(root, str(project.common_dir), target)
         or view.altered(target.home, view.on_disk(root, target.home, list(target.files)))
     ):
+        from cm_guard.contexts import generated
+
         target = generated.make_view(workspace)
     link = project.root / layout.CONTEXT_LINK
     if link.exists() and not link.is_symlink():
@@ -80,6 +82,8 @@ def follow(
         return saved
     except Exception as error:
         if project.branch and quick.tag(project.branch) != Record(project.git_dir).branch:
+            from cm_guard.contexts import generated
+
             reason = error.problem if isinstance(error, CmError) else describe(error)
             for remark in generated.withdraw(project, reason):
                 say(remark)

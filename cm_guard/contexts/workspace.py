@@ -48,13 +48,7 @@ def locked(
     store = Store(project.store_home, patience.store)
     remarks: list[str] = []
     branch = project.branch
-    with suppress(OSError, *([] if patience == OF_A_COMMAND else [Busy])):
-        store.recover()
-        upgrade.take_over(project, patience.worktree)
-        if patience == OF_A_COMMAND and store.exists:
-            # Waiting here, and not under the worktree's lock, lets a checkout go ahead meanwhile.
-            with store.locked():
-                pass
+    _prepare(project, store, patience)
     try:
         with state.lock(project.git_dir, patience.worktree):
             project.forget()
@@ -70,6 +64,19 @@ def locked(
         if say:
             for remark in remarks:
                 say(remark)
+
+
+def _prepare(project: Project, store: Store, patience: Patience) -> None:
+    """Finish what an upgrade or a crash has left. A read-only store stays as it is."""
+    with suppress(OSError):
+        upgrade.take_over(project, patience.worktree)
+        if patience != OF_A_COMMAND:
+            with suppress(Busy):
+                store.recover()
+        elif store.exists:
+            # Waiting here, and not under the worktree's lock, lets a checkout go ahead meanwhile.
+            with store.locked():
+                pass
 
 
 def _settle(project: Project, store: Store, settings: Settings, remarks: list[str]) -> None:
@@ -234,7 +241,8 @@ class Workspace:
 
     @property
     def work(self) -> Work:
-        return Work(self.project, self.settings, self.branch, self.context, self.default.context)
+        branch = self.branch and stored.safe_name(self.branch)
+        return Work(self.project, self.settings, branch, self.context, self.default.context)
 
     def save_edits(self, *, before_head_moved: bool = False) -> Result:
         """Save the project's hand edits. A hook runs after the move that they came before."""

@@ -12,10 +12,12 @@ from typing import NamedTuple
 from cm_guard.base import layout, rows
 from cm_guard.base.rows import Rows
 from cm_guard.git import addresses
-from cm_guard.git.project import Project
+from cm_guard.git.project import PROVISIONAL, Project
 
 # How a clone stands to its project: it came by its origin, by a choice, or has left.
 FOUND, CHOSEN, LEFT = "found", "chosen", "left"
+# A row of a project's record: its name was given with `cm init --project`.
+NAMED = "named"
 
 
 class Clone(NamedTuple):
@@ -117,6 +119,13 @@ def find(project: Project, clone: Clone) -> Path | None:
             return contexts / origin.noted_key
     found = matches(contexts, clone)
     return found[0] if len(found) == 1 else None
+
+
+def has_relatives(project: Project) -> bool:
+    """Return whether a clone is in no project, though one has its first commit."""
+    root, folders = root_of(project), projects(project.store_home / "contexts")
+    roots = {clone.root for folder in folders for clone in of_project(folder)}
+    return project.key == PROVISIONAL and bool(root) and root in roots
 
 
 def _repository_at(folder: Path) -> Project | None:

@@ -8,8 +8,6 @@ from cm_guard.base import cache
 from cm_guard.git.project import Project
 
 CREATED, RENAMED, COPIED = "created", "renamed", "copied"
-# "branch: Created from HEAD", or "Branch: renamed refs/heads/a to refs/heads/b".
-_EVENT = r"(?i)branch: (created|renamed|copied) (?:from )?(?:branch )?(\S+)(?: to (\S+))?"
 
 
 class Event(NamedTuple):
@@ -23,9 +21,13 @@ def events(project: Project, branch: str) -> list[Event]:
     """Return the creation, the renames and the copies, oldest first. Old ones expire."""
     found = []
     for time, message in _entries(project, f"refs/heads/{branch}"):
-        if message[:7].lower() == "branch:" and (said := re.match(_EVENT, message)):
-            source, target = (name.removeprefix("refs/heads/") for name in said.groups("")[1:])
-            found.append(Event(said[1].lower(), time, source, target))
+        # "branch: Created from HEAD", or "Branch: renamed refs/heads/a to refs/heads/b".
+        words = [word.removeprefix("refs/heads/") for word in message.split(" ")]
+        verb = words[1].lower() if len(words) > 3 and words[0].lower() == "branch:" else ""
+        if verb == CREATED:
+            found.append(Event(verb, time, words[-1], ""))
+        elif verb in (RENAMED, COPIED):
+            found.append(Event(verb, time, words[2], words[-1]))
     return found
 
 

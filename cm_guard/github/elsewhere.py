@@ -7,7 +7,7 @@ from cm_guard.base import layout
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Finding, Result
-from cm_guard.git import addresses, worktree
+from cm_guard.git import addresses, clones, worktree
 from cm_guard.git.project import Project
 from cm_guard.github.job import Job
 from cm_guard.notes import catalog
@@ -40,6 +40,11 @@ class Elsewhere:
         if self.is_store:
             self.project.store_home = self.folder
             places = catalog.contexts(self.project)
+            if not places and clones.has_relatives(self.project):
+                raise CmError(
+                    "the store knows this project's history only under another `origin`",
+                    fix="in a clone of it run `cm init --project NAME`, then `cm sync`",
+                )
             # Against a commit of the default branch, all work on other branches is new every night.
             window = window._replace(base=None)
         else:

@@ -1,14 +1,16 @@
 """Reading and writing the notes under `memory/`, through the gate and through no link."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from cm_guard import secrets
-from cm_guard.base import atomic, files, layout, paths
+from cm_guard.base import files, layout, paths
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Refused
 from cm_guard.notes import kinds
 from cm_guard.notes.kinds import Note
+from cm_guard.store import disk
 
 
 def notes(root: Path) -> tuple[list[Note], list[str]]:
@@ -38,7 +40,7 @@ def read(root: Path, path: str) -> str:
     return files.read(file, path) if file.exists() else ""
 
 
-def write(root: Path, texts: dict[str, str]) -> None:
+def write(root: Path, texts: dict[str, str], before: Mapping[str, str]) -> None:
     """Write all of these notes, or none if the gate refuses one."""
     for path, text in texts.items():
         # An argument that was not UTF-8 comes back as its bytes here, to be refused.
@@ -47,4 +49,6 @@ def write(root: Path, texts: dict[str, str]) -> None:
         raise Refused(found)
     for path, text in texts.items():
         if text != read(root, path):
-            atomic.write(paths.writable(root, path), text)
+            file = paths.writable(root, path)
+            known = {file.name: before[path]} if before[path] else {}
+            disk.write(file.parent, known, {file.name: text})

@@ -54,7 +54,7 @@ def write(
     if note.text != before:
         note = note.with_field("updated", now())
 
-    folder.write(project.root, {path: note.text})
+    folder.write(project.root, {path: note.text}, {path: before})
     if displaced:
         kept = backups.keep(project.store_home.resolve(), path, before.encode())
         remarks.append(f"the version that this replaces is kept as {kept}")

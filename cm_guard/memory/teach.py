@@ -38,12 +38,13 @@ def add(root: Path, text: str, kind: str | None, when: str, language: str) -> tu
     known = {note.path: note.text for note in folder.notes(root)[0]}
     holder = next((path for path, text in known.items() if _holds(path, text, rule)), None)
     path, changes = RULE_FILES[kind], {}
+    before = {name: folder.read(root, name) for name in ([INDEX] if holder else [path, INDEX])}
     if not holder:
-        note = Document(folder.read(root, path) or _title(kind, language))
+        note = Document(before[path] or _title(kind, language))
         changes[path] = note.appended(_new_heading(note, language) + markdown.bulleted(rule)).text
-    index = Document(folder.read(root, INDEX) or _title("index", language))
+    index = Document(before[INDEX] or _title("index", language))
     changes[INDEX] = _indexed(index, known | changes, root).text
-    folder.write(root, changes)
+    folder.write(root, changes, before)
     return holder or path, not holder
 
 

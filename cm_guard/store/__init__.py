@@ -137,7 +137,10 @@ class Store:
         self.git.raw("init", "--quiet", "--template=", "--initial-branch=main", env=plain)
         for key, value in _CONFIG.items():
             self.git("config", "--local", "--replace-all", key, value)
-        atomic.write(self.home / ".git/info/exclude", "\n".join(_IGNORED) + "\n")
+        excludes = self.home / ".git/info/exclude"
+        lines = os.fsdecode(cache.content(excludes)).splitlines()
+        own = [line for line in lines if line not in _IGNORED and not line.startswith("!/contexts")]
+        atomic.write(excludes, os.fsencode("\n".join([*_IGNORED, *own, ""])))
         atomic.write(self.home / ".git/info/attributes", "* -text -filter -ident\n")
         hooks.guard_store(self.home)
         version = f"{FORMAT}\n".encode()

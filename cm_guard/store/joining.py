@@ -7,7 +7,6 @@ left in it after a crash, or comes later from another machine, still finds its w
 import os
 import shutil
 from contextlib import suppress
-from itertools import combinations
 from pathlib import Path
 
 from cm_guard.base import atomic, layout, rows
@@ -18,7 +17,7 @@ from cm_guard.git import clones
 from cm_guard.notes import context as context_text
 from cm_guard.notes import merge
 from cm_guard.notes.document import Document
-from cm_guard.store import Store, claims, disk, records, saving
+from cm_guard.store import Store, claims, disk, kinship, records, saving
 from cm_guard.store import context as stored
 from cm_guard.store.context import Context
 
@@ -27,7 +26,7 @@ def settle(store: Store) -> None:
     """Join all that the records say is one. What holds an edit that can't be saved waits."""
     with store.locked():
         records.complete(store)
-        for source, target in _same_projects(store):
+        for source, target in kinship.to_join(store):
             with suppress(Refused, CmError):
                 projects(store, source, target)
         for folder in clones.projects(store.contexts):
@@ -59,35 +58,6 @@ def settle_contexts(store: Store, folder: Path) -> None:
                 contexts(store, later, earlier)
 
 
-def _same_projects(store: Store) -> list[tuple[Path, Path]]:
-    """Return each project with the one that it should join."""
-    live = clones.projects(store.contexts)
-    gone = (f for f in sorted(store.contexts.glob("[!.]*")) if f not in live and f.is_dir())
-    found = [(folder, folder) for folder in gone if stored.of_project(folder)]
-    about = {folder: clones.record_of(folder) for folder in live}
-    members = {folder: clones.of_project(folder) for folder in live}
-    unsaved = [folder for folder in live if not records.has_saves(store, folder)]
-    live.sort(key=lambda f: (f in unsaved, about[f].one("since").zfill(20), f))
-    for first, second in combinations(live, 2):
-        if about[first].has("named") and about[second].has("named"):
-            same = about[first].one("name") == about[second].one("name")
-        else:
-            # A project with nothing to lose is placed as a new clone would be.
-            is_new = second in unsaved and not about[second].has("named")
-            pairs = [(a, b) for a in members[first] for b in members[second] if a.belongs_with(b)]
-            same = any(a.standing == b.standing == clones.FOUND for a, b in pairs) or (
-                is_new and any(_only_match(members, b, second) for _, b in pairs)
-            )
-        if same:
-            found.append((second, first))
-    return found
-
-
-def _only_match(members: dict[Path, list[clones.Clone]], clone: clones.Clone, own: Path) -> bool:
-    others = [f for f in members if f != own and any(map(clone.belongs_with, members[f]))]
-    return clone.standing != clones.CHOSEN and len(others) == 1
-
-
 def projects(store: Store, source: Path, target: Path) -> None:
     """Move a project's clones and contexts into another, or finish doing so."""
     with store.locked():
@@ -100,8 +70,10 @@ def projects(store: Store, source: Path, target: Path) -> None:
             saving.save(store, context, "edited", None)
         theirs, ours = clones.record_of(source), clones.record_of(target)
         ours = Rows(ours | {row for row in theirs if row[0] in ("clone", "from")})
-        if not ours.has("name") or (theirs.has("named") and not ours.has("named")):
-            ours = Rows(ours.minus("name") | {row for row in theirs if row[0] in ("name", "named")})
+        if not ours.has("name") or (theirs.has(clones.NAMED) and not ours.has(clones.NAMED)):
+            ours = Rows(
+                ours.minus("name") | {row for row in theirs if row[0] in ("name", clones.NAMED)}
+            )
         records.write_project(store, target, ours.minus(JOINED))
         records.write_project(store, source, Rows().plus(JOINED, target.name))
         for context in stored.of_project(source):
