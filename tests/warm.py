@@ -6,6 +6,7 @@ Everything else is as in a shell: the command line, the environment, git, and gi
 import functools
 import os
 import pkgutil
+import re
 import sys
 import tempfile
 from importlib import import_module
@@ -17,7 +18,7 @@ from cm_guard import cli, hook, secrets
 @functools.cache
 def _warm_up():
     for module in pkgutil.walk_packages(cm_guard.__path__, "cm_guard."):
-        if not module.name.endswith(("__main__", "mcp_server")):
+        if not re.search("__main__|mcp_server|recall", module.name):
             import_module(module.name)
     secrets.redact("# Goal\nname: main\n- <line 1>\n")
 
