@@ -6,13 +6,15 @@ from functools import lru_cache
 
 from cm_guard.secrets import extent, lexicon
 from cm_guard.secrets.randomness import is_generated
-from cm_guard.secrets.spelling import MARKS, Spelling, classify
+from cm_guard.secrets.spelling import Spelling, classify
 from cm_guard.secrets.surroundings import Around, Surroundings
 
 # What odd words mostly are: a product's name, a version, a ticket's number, a line of a file.
 _COMMON = r"[*#~]*(?:[A-Za-z]{6,7}|v?[\d.-]+|[\w/-]+\.[a-z]{2,4}:[\d-]+)(?:\*\*)?[.:]?"
 
 _TANGLED = re.compile(r"[]!@#$%^&*?~()[{}<>:;,|\\](?:(?<=[!@#$%^&*?~])|(?<=[!-~].)[!#-&(-_a-~])")
+_NEEDS_NO_CUE = re.compile(r"[A-Z][a-z]{2,}\d*[!@#$%*]")
+_WORDY = re.compile("[a-z]{7}")
 _ASCII_STEMS = [stem for stem in lexicon.STEMS if stem.isascii()]
 
 
@@ -27,7 +29,7 @@ def find(text: str, words: list[tuple[int, int]]) -> Iterator[tuple[int, str, Sp
         if "=" not in word and "." in word[:-1] and word.count("/") > 1:
             continue  # A path or a URL, and those are many.
         around = surroundings.of(at, until)
-        if MARKS.isdisjoint(word) and not _has_cue(word, around):
+        if not _has_cue(word, around) and not _NEEDS_NO_CUE.search(word):
             continue
         if _may_be_generated(text, at, until):
             start = extent.start_of(text, until - 1)
@@ -44,7 +46,9 @@ def find(text: str, words: list[tuple[int, int]]) -> Iterator[tuple[int, str, Sp
 
 def _may_be_generated(text: str, start: int, end: int) -> bool:
     """Say whether a word has a rare mark in it, or any mark between it and more of the same."""
-    return end - start <= 200 and bool(_TANGLED.search(text, max(0, start - 2), end + 2))
+    if end - start > 200 or not _TANGLED.search(text, max(0, start - 2), end + 2):
+        return False
+    return not _WORDY.search(text, max(start, end - 10), end)
 
 
 @lru_cache(maxsize=8192)

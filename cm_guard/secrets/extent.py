@@ -8,8 +8,11 @@ import re
 from cm_guard.secrets.randomness import is_code, is_generated
 
 _REACH = 200
+_VISIBLE = "".join(map(chr, range(33, 127)))
+_PLAIN = "".join(filter(str.isalnum, _VISIBLE)) + "-"
 _QUOTES = "\"'`"
 _OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
+_CLOSERS = {opener: closer for closer, opener in _OPENERS.items()}
 # In text without spaces, all that comes before a value.
 _LEAD = r"""(?x)
     (?: .* (?: (?i:pass|pwd|secret|token|key) [A-Za-z_]* ["'`*\]]* (?: :[-=:]|=>|[=:>] )  # a label
@@ -37,22 +40,20 @@ def whole(text: str, start: int, end: int) -> tuple[int, int]:
 def start_of(text: str, inside: int) -> int:
     """Return where the value starts that holds a place."""
     backwards = text[max(0, inside - _REACH) : inside][::-1]
-    first = inside - _length("[!-~]*", backwards)
-    start = first + _length(_LEAD, text[first:inside])
+    first = inside - len(_run(backwards))
+    lead = re.match(_LEAD, text[first:inside])
+    start = first + (lead.end() if lead else 0)
     # The bracket of "(X)" or "(X works)" is no part of X.
+    closer = _CLOSERS.get(text[start]) if start < inside else None
     rest = text[inside : inside + _REACH].partition("\n")[0]
-    for closer, opener in _OPENERS.items():
-        if start < inside and text[start] == opener and _closes(closer, rest):
-            return start + 1
-    return start
+    return start + 1 if closer and _closes(closer, rest) else start
 
 
 def end_of(text: str, start: int, known: int) -> int:
     """Return where a value ends that starts at `start` and reaches at least to `known`."""
-    ahead = text[known : known + _REACH]
-    rest = ahead[: _length("[!-~]*", ahead)]
-    if not rest:
-        return known
+    rest = _run(text[known : known + _REACH])
+    if not rest.strip(_PLAIN):
+        return known + len(rest)
     before = text[max(0, start - _REACH) : start].rpartition("\n")[2]
     if before.endswith(tuple(_QUOTES)):
         closing = re.search(rf"{before[-1]}(?![\w!#$%(=@^~])", rest)
@@ -65,9 +66,9 @@ def end_of(text: str, start: int, known: int) -> int:
     return end
 
 
-def _length(pattern: str, text: str) -> int:
-    match = re.match(pattern, text)
-    return match.end() if match else 0
+def _run(text: str) -> str:
+    """Return a text up to its first space or character outside ASCII."""
+    return text[: len(text) - len(text.lstrip(_VISIBLE))]
 
 
 def _closes(closer: str, rest: str) -> bool:

@@ -70,10 +70,14 @@ def matcher(*patterns: Pattern) -> Callable[[Passage], list[re.Match[str]]]:
         found: list[re.Match[str]] = []
         for anchor in by_anchor.keys() & passage.lines:
             by_hint, lines = by_anchor[anchor], passage.lines[anchor]
+            tries: dict[str, set[tuple[int, int]]] = {}
             for hint in filter(lines.joined.__contains__, by_hint):
-                for regex in map(re.compile, by_hint[hint]):
-                    for start, end in lines.holding(hint):
-                        found += regex.finditer(passage.text, start, end)
+                for regex in by_hint[hint]:
+                    tries.setdefault(regex, set()).update(lines.holding(hint))
+            for regex, spans in tries.items():
+                search = re.compile(regex).finditer
+                for start, end in spans:
+                    found += search(passage.text, start, end)
         return found
 
     return matches

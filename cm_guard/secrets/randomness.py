@@ -56,11 +56,9 @@ def is_wordy(value: str) -> bool:
 
 def is_generated(value: str) -> bool:
     """Say whether a string with marks in it reads as a password manager's, and not as code."""
-    if not 10 <= len(value) <= 128 or re.fullmatch(r"[\w+/.=-]+", value):
+    if not 10 <= len(value) <= 128 or (len(value) < 32 and (value.islower() or value.isupper())):
         return False
-    letters = re.findall("[A-Za-z]", value)
-    has_both_cases = not value.islower() and not value.isupper()
-    if len(letters) < len(value) / 4 or not (has_both_cases or len(value) >= 32):
+    if re.fullmatch(r"[\w+/.=-]+", value) or sum(map(str.isalpha, value)) < len(value) / 4:
         return False
     if re.search(_NOTATION, value) or is_code(value):
         return False

@@ -62,12 +62,13 @@ class Passage(Unescaped):
     def _places(self, lowered: str) -> Iterator[tuple[str, list[int]]]:
         yield ODD, [at for at, _ in self.odd_words]
         yield OPTION, [option.start() for option in _OPTIONS.finditer(lowered)]
-        for anchor in filter(lowered.__contains__, ANCHORS.any_case):
-            yield anchor, _every(anchor, lowered)
+        for anchor in ANCHORS.any_case:
+            if (first := lowered.find(anchor)) >= 0:
+                yield anchor, _every(anchor, lowered, first)
         # One character is found ten times as fast as two.
-        for last in filter(self.text.__contains__, ANCHORS.exact):
-            for anchor in ANCHORS.exact[last]:
-                yield anchor, _every(anchor, self.text)
+        for character in filter(self.text.__contains__, ANCHORS.exact):
+            for anchor in ANCHORS.exact[character]:
+                yield anchor, _every(anchor, self.text, self.text.find(anchor))
 
 
 class Anchors:
@@ -79,7 +80,7 @@ class Anchors:
 
     def add(self, anchor: str) -> None:
         if not anchor.isascii() or anchor.isupper():
-            self.exact.setdefault(anchor[-1], set()).add(anchor)
+            self.exact.setdefault(max(anchor), set()).add(anchor)
         elif anchor not in (ODD, OPTION):
             self.any_case.add(anchor)
 
@@ -106,8 +107,9 @@ class Rule(NamedTuple):
     remedy: str
 
 
-def _every(anchor: str, text: str) -> list[int]:
-    places, at = [], text.find(anchor)
+def _every(anchor: str, text: str, at: int) -> list[int]:
+    """Return the places of an anchor, given the first."""
+    places = []
     while at >= 0:
         places.append(at)
         at = text.find(anchor, at + len(anchor))
@@ -122,7 +124,11 @@ def _lines(text: str, places: list[int]) -> Lines:
             continue
         floor = at - _REACH if at > _REACH else 0
         start = text.rfind("\n", floor, at) + 1 or floor
-        while start > floor and text.endswith(("\\\n", "\\\r\n"), floor, start):
+        while (
+            start > 1
+            and text[start - 2] in "\\\r"
+            and text.endswith(("\\\n", "\\\r\n"), floor, start)
+        ):
             start = text.rfind("\n", floor, start - 1) + 1 or floor
         done = end = text.find("\n", at, at + 2 * _REACH)
         if end < 0:

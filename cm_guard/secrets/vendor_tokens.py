@@ -26,7 +26,7 @@ def find(text: str, odd_words: list[tuple[int, int]]) -> Iterator[Leak]:
             yield from _partners(text, start, end, vendor)
     done = 0
     for at, end in odd_words:
-        if at >= done and text.startswith(_BREAKS, end):
+        if at >= done and end - at >= 10 and text.startswith(_BREAKS, end):
             pieces = _pieces(text, at, end, starts)
             done = pieces[-1][1]
             yield from _wrapped(text, pieces)

@@ -6,14 +6,16 @@ from cm_guard.secrets.randomness import is_random, is_wordy
 from cm_guard.secrets.rule import KEY, Leak
 
 # A line's end and the first word of the next, unless that is the name of a setting.
-_NEXT = r"(\\)? ?\r?\n[ \t>]*+([\w+/-]++(?:\.[\w+/-]++)*+=*+)(?![\w:=(]|(?<==)\S| =)"
+_NEXT = re.compile(
+    r"(?a)(\\)? ?\r?\n[ \t>]*+([\w+/-]++(?:\.[\w+/-]++)*+=*+)(?![\w:=(]|(?<==)\S| =)"
+)
 # No terminal or editor wraps a shorter line.
 _NARROWEST = 60
 
 
 def next_piece(text: str, end: int) -> re.Match[str] | None:
     """Return the word that follows a line's end: group 2, and in group 1 any backslash."""
-    return re.compile(_NEXT, re.ASCII).match(text, end)
+    return _NEXT.match(text, end)
 
 
 def is_drawn(piece: str) -> bool:

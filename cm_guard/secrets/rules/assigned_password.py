@@ -14,8 +14,8 @@ def _translated(label: str) -> Pattern:
     regex = f"(?i:{label})(?:{ASSIGNS}| ?[是为為は는은] ?){VALUE}"
     if label.startswith("pass"):
         return Pattern("pass", regex, hints=label)
-    # Without its first letter, a word that isn't ASCII is found with a capital too.
-    return Pattern(label if label.isascii() or label.upper() == label else label[1:], regex)
+    # Without its first letter, a word is found with a capital too.
+    return Pattern(label if label.upper() == label else label[1:], regex)
 
 
 RULE = rule(

@@ -25,11 +25,9 @@ _CALLS = {
 }
 _PLACES = {name: place for place, names in _CALLS.items() for name in names.split()}
 _ENDINGS = tuple(sorted(_PLACES, key=len, reverse=True))
-_CALL = r"(?<![\w.])([\w.]++(?: ?[=:])?) ?[(\[] *"
+_CALL = r"[(\[] *"
 _SKIPPED = r"""(?:"[^"\n]*+"|'[^'\n]*+'|\{[^{}\n]*+\}|\([^()\n]*+\)|[^,(){}"'\n])++, *"""
-_calls = matcher(
-    Pattern(ODD, _CALL, hints="\")|')|\"]|']|, \"|, '|(\"|('|(b"), Pattern("@", _CALL, "login(")
-)
+_calls = matcher(Pattern(ODD, _CALL, hints="\")|')|\"]|']|\",|',"), Pattern("@", _CALL, "login("))
 
 # The default of a variable, and a setting whose name is the first argument.
 _NAME = r"""["'][\w.-]*(?i:password|passwd|_pass|secret|token|api_?key|_key)["']"""
@@ -47,7 +45,7 @@ def find(passage: Passage) -> Iterator[Leak]:
 
 def _arguments(passage: Passage) -> Iterator[re.Match[str]]:
     for call in _calls(passage):
-        name = call[1].lower().replace(" ", "")
+        name = passage.text[max(0, call.start() - 24) : call.start()].lower().replace(" ", "")
         if name.endswith(_ENDINGS):
             place = _PLACES[next(filter(name.endswith, _ENDINGS))]
             argument = re.compile(rf"(?:{_SKIPPED}){{{place - 1}}}b?{QUOTED} *[,)\]]")

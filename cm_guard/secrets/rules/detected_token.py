@@ -3,41 +3,35 @@
 They take longer to load than a note takes to scan, so only an anchor wakes one.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
 
 from cm_guard.secrets.rule import Leak, Passage, Rule
 
-# What each detector finds, and its anchors: in a long odd word, or in the label before one.
+# What each detector finds, and the anchor that wakes it: in a long odd word or its label.
 DETECTORS = {
-    "artifactory.ArtifactoryDetector": ("Artifactory password", "\nAKC \nAP =AKC =AP"),
-    "cloudant.CloudantDetector": ("Cloudant key", "cloudant CLOUDANT"),
-    "github_token.GitHubTokenDetector": ("GitHub token", "ghp_"),
-    "ibm_cloud_iam.IbmCloudIamDetector": ("IBM Cloud key", "iam_ IAM_"),
-    "slack.SlackDetector": ("Slack token", "xox"),
-    "softlayer.SoftlayerDetector": ("SoftLayer API key", "softlayer"),
+    "artifactory.ArtifactoryDetector": ("Artifactory password", r"A(?<!\wA)(?:KC|P[\dA-F])"),
+    "cloudant.CloudantDetector": ("Cloudant key", "cloudant|CLOUDANT"),
+    "github_token.GitHubTokenDetector": ("GitHub token", "gh[pousr]_"),
+    "ibm_cloud_iam.IbmCloudIamDetector": ("IBM Cloud key", "ibm_|IBM_"),
+    "slack.SlackDetector": ("Slack token", "xox[a-s]-"),
+    "softlayer.SoftlayerDetector": ("SoftLayer API key", "softlayer|SOFTLAYER"),
     "stripe.StripeDetector": ("Stripe secret key", "k_live_"),
 }
-_BY_ANCHOR = {anchor: name for name, row in DETECTORS.items() for anchor in row[1].split(" ")}
-_LABEL = 32
+_ANY = "|".join(anchor for _, anchor in DETECTORS.values())
+_LABEL = 24
 _LONGEST = 2000
 
 
 def find(passage: Passage) -> Iterator[Leak]:
-    text = passage.text
-    windows = {
-        (at, end): f"{text[max(0, at - _LABEL) : at]}\n{text[at:end]}"
-        for at, end in passage.long_words
-        if end - at <= _LONGEST
-    }
-    anchors = list(filter(" ".join(windows.values()).__contains__, _BY_ANCHOR)) if windows else []
-    if not anchors:
-        return
-    for (at, end), window in windows.items():
-        names = {_BY_ANCHOR[anchor] for anchor in anchors if anchor in window}
-        if names and not passage.is_claimed(at, end):
-            yield from _detected(passage, at, end, sorted(names))
+    for at, end in passage.long_words:
+        if end - at <= _LONGEST and not passage.is_claimed(at, end):
+            window = passage.text[max(0, at - _LABEL) : end]
+            if re.search(_ANY, window):
+                names = [name for name, row in DETECTORS.items() if re.search(row[1], window)]
+                yield from _detected(passage, at, end, names)
 
 
 def _detected(passage: Passage, at: int, end: int, names: list[str]) -> Iterator[Leak]:

@@ -13,7 +13,7 @@ _BASE_32 = (
 _SEED = rf"(?i:otp|2fa|mfa|authenticator|two-factor).{{0,120}}?(?<![\w/-])({_BASE_32})(?![\w/-])"
 _FACTORS = "otp|2fa|mfa|two-factor"
 _seeds = matcher(
-    *(Pattern(anchor, _SEED) for anchor in ("OTP", "authenticator")),
+    Pattern("authenticator", _SEED),
     *(Pattern(anchor, _SEED, _FACTORS) for anchor in (ODD, "seed", "secret")),
 )
 

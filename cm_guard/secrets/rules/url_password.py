@@ -1,7 +1,7 @@
 """The password of a URL, a connection string or a `.pgpass` line."""
 
 from cm_guard.secrets.patterns import BARE, Pattern, is_real, rule
-from cm_guard.secrets.rule import PASSWORD
+from cm_guard.secrets.rule import ODD, PASSWORD
 
 # On such a host, a password that repeats the user's name guards nothing.
 _LOCAL = r"(?:127\.0\.0\.1|[\w-]++(?!\.\w))"
@@ -19,7 +19,7 @@ RULE = rule(
     Pattern("@", _URL, hints="://"),
     Pattern("@", _WITH_SLASH, hints="sql://|postgres://|redis|mongodb|amqp"),
     Pattern("@", _NO_SCHEME, hints="@tcp(|@unix(|:3306|:5432|:1521|:6379|:27017|:22|root:|admin:"),
-    Pattern(":5432:", rf":5432:[\w*-]+:[\w*-]+:({BARE}+)"),  # db:5432:shop:app:X
+    Pattern(ODD, rf":5432:[\w*-]+:[\w*-]+:({BARE}+)", ":5432:"),  # db:5432:shop:app:X
     kind=PASSWORD,
     remedy="Put a variable in the URL, and change the password",
     when=lambda value: is_real(value, words_count=True),
