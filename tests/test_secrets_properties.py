@@ -61,11 +61,21 @@ def seconds(text):
     "unit",
     [
         *(" ", "a", "a1", "aA", "a1-", "a1.", "a1/", "a1&", "*", "|", "\\", "\u200b", "密码是"),
+        *(
+            "a1(B!",
+            "a1,b\n",
+            "%253D",
+            "QUJD",
+            "VVZWS1JB",
+            "ghp_a1B2c3D4\n",
+            "AKIA1B2C3D4E5F6G7H8J ",
+        ),
+        *("kind: Secret\ndata:\n", "seed: cat ", "backup codes: ", "login('a1', ", "password="),
         *("sk-proj-", "eyJ-", "://a:", "# pragma: ", "-----BEGIN PRIVATE " + "KEY-----"),
     ],
 )
 def test_time_is_linear_in_one_long_line(unit):
-    short, long = (f"| password | Ab1{unit * (size // len(unit))}|" for size in (10**5, 10**6))
+    short, long = (f"| password | Ab1{unit * (size // len(unit))}|" for size in (3 * 10**4, 3 * 10**5))
     # Ten times the text would take a hundred times as long if time grew with the square.
     assert seconds(long) < 30 * seconds(short) + 0.3
 

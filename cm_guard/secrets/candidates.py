@@ -9,9 +9,6 @@ from cm_guard.secrets.randomness import is_generated
 from cm_guard.secrets.spelling import Spelling, classify
 from cm_guard.secrets.surroundings import Around, Surroundings
 
-# What odd words mostly are: a product's name, a version, a ticket's number, a line of a file.
-_COMMON = r"[*#~]*(?:[A-Za-z]{6,7}|v?[\d.-]+|[\w/-]+\.[a-z]{2,4}:[\d-]+)(?:\*\*)?[.:]?"
-
 _TANGLED = re.compile(r"[]!@#$%^&*?~()[{}<>:;,|\\](?:(?<=[!@#$%^&*?~])|(?<=[!-~].)[!#-&(-_a-~])")
 _NEEDS_NO_CUE = re.compile(r"[A-Z][a-z]{2,}\d*[!@#$%*]")
 _WORDY = re.compile("[a-z]{7}")
@@ -20,13 +17,13 @@ _ASCII_STEMS = [stem for stem in lexicon.STEMS if stem.isascii()]
 
 def find(text: str, words: list[tuple[int, int]]) -> Iterator[tuple[int, str, Spelling, Around]]:
     """Yield where each value starts, the value, how it is spelled and what stands around it."""
-    surroundings, is_common = Surroundings(text), re.compile(_COMMON).fullmatch
+    surroundings = Surroundings(text)
     covered = 0
     for at, until in words:
         word = text[at:until]
-        if until <= covered or is_common(word):
+        if until <= covered:
             continue
-        if "=" not in word and "." in word[:-1] and word.count("/") > 1:
+        if "=" not in word and word.count("/") > 1 and ("." in word[:-1] or "://" in word):
             continue  # A path or a URL, and those are many.
         around = surroundings.of(at, until)
         if not _has_cue(word, around) and not _NEEDS_NO_CUE.search(word):

@@ -15,12 +15,15 @@ _OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _CLOSERS = {opener: closer for closer, opener in _OPENERS.items()}
 # In text without spaces, all that comes before a value.
 _LEAD = r"""(?x)
-    (?: .* (?: (?i:pass|pwd|secret|token|key) [A-Za-z_]* ["'`*\]]* (?: :[-=:]|=>|[=:>] )  # a label
-             | \]\(                                                                 # a link
-             | (?<![^=:(,/\[{>*]) [bru]? ["'`] (?![,:;)]) ) )?                        # a quote
-    (?: ^[:=] | \*\* | __ | ~~ | <[a-z]+> | // | \| | --?(?=[a-z]{3})
-      | [a-z_][a-z\d_.@+-]{2,} [:/=(,]                                # maria: or login(
-      | (?: [A-Z][a-z]{3,}[A-Za-z]* | [A-Z_]{2,} ) [=:] )*              # Name=
+    (?: .* (?:
+          (?i:pass|pwd|secret|token|key) [A-Za-z_]* ["'`*\]]* (?: :[-=:]|=>|[=:>] )   # a label
+        | \]\(                                                                      # a link
+        | (?<![^=:(,/\[{>*]) [bru]? ["'`] (?![,:;)]) | ^["'`]                        # a quote
+    ) )?
+    (?: \*\* | __ | ~~ | <[a-z]+> | // | \| | --(?=[a-z]{3})                         # markup
+      | [a-z_][a-z\d_.@+-]{2,} [:/=(,]                                              # maria:
+      | (?: [A-Z][a-z]{3,}[A-Za-z]* | [A-Z_]{2,} ) [=:]                              # Name=
+    )*
 """
 _NEXT_FIELD = r"""(?x)
       </[A-Za-z] | <br\b | <!-- | \]\( (?=https?:|\#) | \\$ | &&(?=[a-z]{2}|$)
@@ -43,6 +46,8 @@ def start_of(text: str, inside: int) -> int:
     first = inside - len(_run(backwards))
     lead = re.match(_LEAD, text[first:inside])
     start = first + (lead.end() if lead else 0)
+    if start == first and start and text[start] in ":=" and not text[start - 1].isascii():
+        start += 1  # 密码:X
     # The bracket of "(X)" or "(X works)" is no part of X.
     closer = _CLOSERS.get(text[start]) if start < inside else None
     rest = text[inside : inside + _REACH].partition("\n")[0]

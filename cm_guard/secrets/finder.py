@@ -69,7 +69,8 @@ def _search(piece: Piece) -> list[Leak]:
 def _leaks(passage: Passage) -> list[Leak]:
     """Return what the rules find, at the places of the passage's original."""
     for rule in RULES:
-        passage.add(rule.find(passage))
+        for leak in list(rule.find(passage)):
+            passage.add(leak)
     found = passage.found + list(_in_encodings(passage))
     if not found:
         return found

@@ -23,9 +23,22 @@ _ODD = (
 )
 _LONG = b"a" * 20
 _SHORTEST = 6
-# A generated password can be all short pieces, with brackets and the like between them.
-_BRACKETS = b"()[]{}<>;,|\\"
-_TANGLED = rb"[!-~][]()[{}<>;,|\\][!-~]"
+# A short word may be a piece of a generated password, or a group of a TOTP seed.
+_PIECE = re.compile(
+    rb"""(?x) (?![a-z\d]+\b) (?:
+          (?<=[!-~][]()[{}<>;,|\\]) | [!-~]+ []()[{}<>;,|\\] [!-~]
+        | [A-Z2-7]{4} \  [A-Z2-7]{4} \b )"""
+)
+# What odd words mostly are. No rule could make a secret of these.
+_is_harmless = re.compile(
+    rb"""(?x) [*\#~]* (?:
+          [A-Za-z]{6,7} | [a-z]+ (?:[A-Z][a-z]++){1,4} (?<=[a-z]{3})     # a product, a name in code
+        | v?[\d.-]{1,12} | [A-Z]{2,6}-\d{1,5} | HEAD~\d+ | base64        # a version, a ticket
+        | [\w/-]+ \.[a-z]{2,4} :[\d-]+                                  # a line of a file
+        | sha(?:256|512)[:-] [\w+/=]+                                   # a digest
+        | (?:iVBORw0KGg|/9j/4|R0lGOD|UklGR) [\w+/=]+                    # a picture
+    ) (?:\*\*)? [.:]?"""
+).fullmatch
 
 
 def as_ascii(text: str) -> bytes:
@@ -45,13 +58,9 @@ def find(text: bytes) -> list[tuple[int, int]]:
         (start, end)
         for end in sorted(ends)
         if end - (start := last_space(b" ", 0, end) + 1) >= _SHORTEST or _is_piece(text, start, end)
+        if not _is_harmless(text, start, end)
     ]
 
 
 def _is_piece(text: bytes, start: int, end: int) -> bool:
-    if end - start < 3 or text[start:end].islower():
-        return False
-    if text[start - 1 : start] not in _BRACKETS and text[end : end + 1] not in _BRACKETS:
-        return False
-    near = text[max(0, start - 4) : end + 4]
-    return len(near.split()) <= 2 and bool(re.search(_TANGLED, near))
+    return end - start > 2 and bool(_PIECE.match(text, start, end + 6))

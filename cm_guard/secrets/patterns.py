@@ -68,7 +68,7 @@ def matcher(*patterns: Pattern) -> Callable[[Passage], list[re.Match[str]]]:
 
     def matches(passage: Passage) -> list[re.Match[str]]:
         found: list[re.Match[str]] = []
-        for anchor in by_anchor.keys() & passage.lines:
+        for anchor in filter(passage.lines.__contains__, by_anchor):
             by_hint, lines = by_anchor[anchor], passage.lines[anchor]
             tries: dict[str, set[tuple[int, int]]] = {}
             for hint in filter(lines.joined.__contains__, by_hint):

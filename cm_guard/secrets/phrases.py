@@ -5,6 +5,7 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 
 from cm_guard.secrets.lexicon import Tag
 from cm_guard.secrets.tagging import has, reads
@@ -38,6 +39,7 @@ _SAYS_AFTER = (
 _ANOTHER = "([OTHER USER] ([IS FILLER (]* | /) | OTHER WORD? [IS TO] WORD? | OF TO? FILLER*)$"
 
 
+@lru_cache(maxsize=8192)
 def link(cue: str, before: str, after: str) -> Link:
     """Return how firmly a word with the tag `cue` speaks of the value."""
     if cue not in before and cue not in after:
@@ -89,6 +91,7 @@ def _from_after(cue: str, before: str, after: str) -> Link:
     return Link.NEAR if spoken_of else Link.NONE
 
 
+@lru_cache(maxsize=8192)
 def login(before: str, after: str) -> Link:
     """Return how firmly the value is what someone gets in with, where no word calls it so."""
     before, after = before.rpartition(".")[2][-24:], after.partition(".")[0]

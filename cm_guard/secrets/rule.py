@@ -50,10 +50,9 @@ class Passage(Unescaped):
             anchor: _lines(lowered, places) for anchor, places in self._places(lowered) if places
         }
 
-    def add(self, leaks: Iterable[Leak]) -> None:
-        for leak in list(leaks):
-            self.found.append(leak)
-            self._claimed[leak.start : leak.end] = b"\1" * (leak.end - leak.start)
+    def add(self, leak: Leak) -> None:
+        self.found.append(leak)
+        self._claimed[leak.start : leak.end] = b"\1" * (leak.end - leak.start)
 
     def is_claimed(self, start: int, end: int) -> bool:
         """Say whether an earlier rule has found a part of this."""
@@ -72,14 +71,14 @@ class Passage(Unescaped):
 
 
 class Anchors:
-    """What the rules search for: in any case, unless it has a capital or is not ASCII."""
+    """What the rules search for: in any case, unless it is not ASCII."""
 
     def __init__(self) -> None:
         self.any_case: set[str] = set()
         self.exact: dict[str, set[str]] = {}
 
     def add(self, anchor: str) -> None:
-        if not anchor.isascii() or anchor.isupper():
+        if not anchor.isascii():
             self.exact.setdefault(max(anchor), set()).add(anchor)
         elif anchor not in (ODD, OPTION):
             self.any_case.add(anchor)

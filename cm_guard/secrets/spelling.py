@@ -1,13 +1,13 @@
 """How much a value looks like a secret, whatever stands around it."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from cm_guard.secrets.lexicon import NUMBERED_THINGS, TAGS, TERMS, UNITS, Tag
 from cm_guard.secrets.randomness import is_random
 
 
-class Spelling(Enum):
+class Spelling(IntEnum):
     MARKED = auto()  # Harbor@2031: little else is spelled so
     GENERATED = auto()  # k(9Zq]w!2:xT, as a password manager draws them
     RANDOM = auto()  # 16 characters or more, as a machine draws them
@@ -35,7 +35,7 @@ _CODE = r"""(?x)
     | ^[a-z]{2}-(?:north|south|east|west|central)[a-z]*-\d[a-z]?$   # a cloud's region
     | ^[A-Za-z_]+\*\d(?:\.\.\d*)?$                                  # a product, a path in Cypher
     | ^\w+![A-Z]+\d*$ | ^[A-Z]{3,}\#[\dA-Z\#-]+$                     # a cell, a DynamoDB key
-    | (?:%[2c][\da-f]){2} | %(?:2[fF]|00)$ | &\#                    # an escape
+    | (?:%[2c][\da-f]){2} | %(?:2[fF]|00)$ | %(?:25)*3[DF]\w | &\#  # an escape
     | a-z | A-Z | 0-9 | [-_]\*$ | %[YymdHMS]\W?%[YymdHMS]           # a regex, a glob, a format
     | ^\$?\d[\d.]*[kKMB]?[-+]\$?[\d.]*[kKMB]?$ | ^([A-Z]+)\d+-\1\d+$  # a range
 """

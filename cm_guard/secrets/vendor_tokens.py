@@ -26,10 +26,23 @@ def find(text: str, odd_words: list[tuple[int, int]]) -> Iterator[Leak]:
             yield from _partners(text, start, end, vendor)
     done = 0
     for at, end in odd_words:
-        if at >= done and end - at >= 10 and text.startswith(_BREAKS, end):
-            pieces = _pieces(text, at, end, starts)
+        if at < done or end - at < 10:
+            continue
+        # The start of a token can be too short to be an odd word itself.
+        head = at not in starts and end - at >= 16 and _head(text, at)
+        if head or text.startswith(_BREAKS, end):
+            pieces = _pieces(text, *(head or (at, end)), starts)
             done = pieces[-1][1]
             yield from _wrapped(text, pieces)
+
+
+def _head(text: str, at: int) -> tuple[int, int] | None:
+    """Return the last word of the line above, if a word starts its line and that has a prefix."""
+    before = text[max(0, at - 40) : at].rstrip(" \t>")
+    head = before.endswith("\n") and re.search(r"\b([A-Za-z\d]+[_-][\w-]*)\\? ?\r?\n\Z", before)
+    if not head:
+        return None
+    return max(0, at - 40) + head.start(1), max(0, at - 40) + head.end(1)
 
 
 def _is_real(token: str) -> bool:

@@ -10,7 +10,7 @@ _RUNS = bytes(32 if byte in b"./:" else ord("x") for byte in range(256))
 # Where a token can start: not after a letter or a digit, unless those end a percent escape.
 _START = r"(?:(?<![A-Za-z0-9])|(?<=%[\dA-F]{2}))"
 _HEADS = r"[^A-Za-z0-9](?=(?:(?<=%)[\dA-F]{2})?([A-Za-z0-9].))"
-_MIXED = r"[A-Za-z0-9]{12}|[a-z]\d+[A-Za-z]|\d[A-Za-z]+\d|[a-z][A-Z]{2}|[A-Z][a-z][A-Z]"
+_MIXED = re.compile(r"[A-Za-z0-9]{12}|[a-z]\d+[A-Za-z]|\d[A-Za-z]+\d|[a-z][A-Z]{2}|[A-Z][a-z][A-Z]")
 
 
 class Format(NamedTuple):
@@ -61,10 +61,8 @@ def matches(words: dict[int, str]) -> Iterator[tuple[Format, int, re.Match[str]]
 
 def _is_dense(word: str) -> bool:
     """Rule out the bulk: an id alone, and a path or a name made of short words."""
-    if not _has_run(word, 16):
-        return False
-    is_id = len(word) in (32, 40, 64) and not word.strip("0123456789abcdef")
-    return not is_id and bool(re.search(_MIXED, word))
+    is_id = not word.rstrip(".").strip("0123456789abcdef")
+    return not is_id and _has_run(word, 16) and bool(_MIXED.search(word))
 
 
 def _has_run(word: str, length: int) -> bool:

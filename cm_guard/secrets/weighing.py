@@ -33,6 +33,7 @@ _NEEDED = {
     Spelling.DIGEST: _Needed(Link.SAID, _NEVER, Link.SAID),
     Spelling.HEX: _Needed(Link.LABEL, _NEVER, Link.LABEL),
 }
+_SHORTEST_KEY = {Spelling.HEX: 16, Spelling.SCRAMBLED: 12, Spelling.NUMBERED: 8}
 # So spelled, a value needs no cue beyond "use" or "with".
 _UNMISTAKABLE = r"[A-Z][a-z]{2,}(?:[!@$%*]\d{3,}\W?|\d{3,}[!@#$%*]+)"
 # The next argument of a call or a command, or a user's own field.
@@ -68,9 +69,7 @@ def _weighed(value: str, spelling: Spelling, around: Around, before: str, after:
 
 def _needed(value: str, spelling: Spelling, before: str) -> _Needed:
     needed = _NEEDED[spelling]
-    if len(value) < {Spelling.HEX: 16, Spelling.SCRAMBLED: 12, Spelling.NUMBERED: 8}.get(
-        spelling, 0
-    ):
+    if len(value) < _SHORTEST_KEY.get(spelling, 0):
         return needed._replace(key=_NEVER)
     if spelling is Spelling.DIGEST and len(value) == 40:
         return _NEEDED[Spelling.HEX]

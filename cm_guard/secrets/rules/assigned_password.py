@@ -4,14 +4,14 @@ from cm_guard.secrets import languages
 from cm_guard.secrets.patterns import ASSIGNED, ASSIGNS, QUOTED, VALUE, Pattern, rule
 from cm_guard.secrets.rule import PASSWORD
 
-_LABEL = "(?ai:pass(?:word|wd|phrase|code)|_pass)"
+_LABEL = "[Pp](?ai:ass(?:word|wd|phrase|code)|(?<=_p)ass)"
 _HINTS = "passw|passphrase|passcode|_pass"
 # <password>X</password>
 _ELEMENT = rf"<[\w.:-]*{_LABEL}>(?:<!\[CDATA\[)?(\S{{1,200}}?)(?:\]\]>)?</"
 
 
 def _translated(label: str) -> Pattern:
-    regex = f"(?i:{label})(?:{ASSIGNS}| ?[是为為は는은] ?){VALUE}"
+    regex = f"[{label[0]}{label[0].upper()}]{label[1:]}(?:{ASSIGNS}| ?[是为為は는은] ?){VALUE}"
     if label.startswith("pass"):
         return Pattern("pass", regex, hints=label)
     # Without its first letter, a word is found with a capital too.

@@ -25,7 +25,7 @@ _CALLS = {
 }
 _PLACES = {name: place for place, names in _CALLS.items() for name in names.split()}
 _ENDINGS = tuple(sorted(_PLACES, key=len, reverse=True))
-_CALL = r"[(\[] *"
+_CALL = r"""[(\[](?<=[\w=: ].) *(?=[^"'\n]{0,80}["'])"""
 _SKIPPED = r"""(?:"[^"\n]*+"|'[^'\n]*+'|\{[^{}\n]*+\}|\([^()\n]*+\)|[^,(){}"'\n])++, *"""
 _calls = matcher(Pattern(ODD, _CALL, hints="\")|')|\"]|']|\",|',"), Pattern("@", _CALL, "login("))
 

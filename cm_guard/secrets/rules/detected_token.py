@@ -10,31 +10,34 @@ from importlib import import_module
 
 from cm_guard.secrets.rule import Leak, Passage, Rule
 
-# What each detector finds, and the anchor that wakes it: in a long odd word or its label.
+# What each detector finds, and the anchors that wake it: in a long odd word or its label.
 DETECTORS = {
-    "artifactory.ArtifactoryDetector": ("Artifactory password", r"A(?<!\wA)(?:KC|P[\dA-F])"),
-    "cloudant.CloudantDetector": ("Cloudant key", "cloudant|CLOUDANT"),
-    "github_token.GitHubTokenDetector": ("GitHub token", "gh[pousr]_"),
-    "ibm_cloud_iam.IbmCloudIamDetector": ("IBM Cloud key", "ibm_|IBM_"),
-    "slack.SlackDetector": ("Slack token", "xox[a-s]-"),
-    "softlayer.SoftlayerDetector": ("SoftLayer API key", "softlayer|SOFTLAYER"),
+    "artifactory.ArtifactoryDetector": ("Artifactory password", "AKC AP"),
+    "cloudant.CloudantDetector": ("Cloudant key", "cloudant CLOUDANT"),
+    "github_token.GitHubTokenDetector": ("GitHub token", "ghp_"),
+    "ibm_cloud_iam.IbmCloudIamDetector": ("IBM Cloud key", "ibm_ IBM_"),
+    "slack.SlackDetector": ("Slack token", "xox"),
+    "softlayer.SoftlayerDetector": ("SoftLayer API key", "softlayer"),
     "stripe.StripeDetector": ("Stripe secret key", "k_live_"),
 }
-_ANY = "|".join(anchor for _, anchor in DETECTORS.values())
+_BY_ANCHOR = {anchor: name for name, row in DETECTORS.items() for anchor in row[1].split()}
+# These anchors are so short that they count only as a word's start.
+_STARTS = {"AKC": r"(?<!\w)AKC\w{10}", "AP": r"(?<!\w)AP[\dA-F][A-Za-z\d]{14}"}
 _LABEL = 24
 _LONGEST = 2000
 
 
 def find(passage: Passage) -> Iterator[Leak]:
-    for at, end in passage.long_words:
-        if end - at <= _LONGEST and not passage.is_claimed(at, end):
-            window = passage.text[max(0, at - _LABEL) : end]
-            if re.search(_ANY, window):
-                names = [name for name, row in DETECTORS.items() if re.search(row[1], window)]
-                yield from _detected(passage, at, end, names)
+    text, words = passage.text, passage.long_words
+    windows = [text[max(0, at - _LABEL) : min(end, at + _LONGEST)] for at, end in words]
+    for anchor in filter("\n".join(windows).__contains__, _BY_ANCHOR):
+        for (at, end), window in zip(words, windows, strict=True):
+            is_anchored = anchor in window and re.search(_STARTS.get(anchor, ""), window)
+            if is_anchored and end - at <= _LONGEST and not passage.is_claimed(at, end):
+                yield from _detected(passage, at, end, _BY_ANCHOR[anchor])
 
 
-def _detected(passage: Passage, at: int, end: int, names: list[str]) -> Iterator[Leak]:
+def _detected(passage: Passage, at: int, end: int, name: str) -> Iterator[Leak]:
     from cm_guard.secrets.placeholders import is_placeholder
     from cm_guard.secrets.randomness import is_wordy
 
@@ -45,12 +48,12 @@ def _detected(passage: Passage, at: int, end: int, names: list[str]) -> Iterator
     if is_placeholder(tail) or passage.original(at) in passage.exempt:
         return
     line = passage.text[max(0, at - _LABEL) : at].rpartition("\n")[2] + word
-    for name in names:
-        for value in _detector(name)(line + passage.text[at + len(word) : end + 1][:1].strip(".")):
-            # Of some tokens a detector returns only the start, so take the rest of the word.
-            start = word.find(value.strip(" =:\"'\r\n"))
-            if start >= 0:
-                yield Leak(at + start, at + len(word), "vendor-token", DETECTORS[name][0])
+    line += line[: -len(word)][-1:].strip("=:")  # A quote that opened also closes.
+    for value in _detector(name)(line):
+        # Of some tokens a detector returns only the start, so take the rest of the word.
+        start = word.find(value.strip(" =:\"'"))
+        if start >= 0:
+            yield Leak(at + start, at + len(word), "vendor-token", DETECTORS[name][0])
 
 
 @cache

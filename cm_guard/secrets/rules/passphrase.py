@@ -7,7 +7,7 @@ from cm_guard.secrets.patterns import Pattern, matcher
 from cm_guard.secrets.rule import Leak, Passage, Rule
 
 _PASSPHRASE = r"""(?x)
-    (?i:pass\ ?(?:phrase|word)) (?:\ (?:for|of|to|on)\ [\w .-]{1,40}?)?
+    [Pp](?i:ass\ ?(?:phrase|word)) (?:\ (?:for|of|to|on)\ [\w .-]{1,40}?)?
     (?:\**:\**|\ ?=|\ is(?:\ now)?:?) \ *["'`]?
     ( [a-z]{3,9} (?P<gap>[-\ .]) (?:[a-z]{3,9}(?P=gap)){2,9} [a-z]{3,9} )
     (?= ["'`] | [.,;]?(?:\r?\n|\Z) | [.,;]\  | \ \( | (?!(?P=gap))\  )
@@ -30,9 +30,13 @@ def find(passage: Passage) -> Iterator[Leak]:
     for match in _passphrases(passage):
         if _is_word_list(re.findall("[a-z]+", match[1])):
             yield Leak(*match.span(1), "passphrase", "passphrase")
-    for cue in _seed_cues(passage):
-        seed = re.compile(_SEED).search(passage.text, cue.end(), cue.end() + 600)
-        if seed and seed.start() < cue.end() + _SEED_REACH:
+    done = 0
+    for cue in sorted(match.end() for match in _seed_cues(passage)):
+        if cue < done:
+            continue
+        seed = re.compile(_SEED).search(passage.text, cue, cue + 600)
+        done = cue + _SEED_REACH // 2
+        if seed and seed.start() < cue + _SEED_REACH:
             yield from _seed(seed)
 
 

@@ -20,7 +20,7 @@ _BLOCKS = {
 
 
 def find(passage: Passage) -> Iterator[Leak]:
-    if not passage.long_words:
+    if not any(passage.text.find(".", at, at + 24) < 0 for at, _ in passage.long_words):
         return
     for anchor, pattern in _BLOCKS.items():
         if anchor not in passage.text:

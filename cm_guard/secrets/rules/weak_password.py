@@ -4,14 +4,14 @@ from cm_guard.secrets.patterns import Pattern, rule
 from cm_guard.secrets.rule import PASSWORD
 
 _WEAK = r"\W?(\d{6,}|[A-Za-z]{1,16}123\d*!?)(?![A-Za-z\d_@#$%-])"
+_PIN = r"PIN (?:code )?(?:for [\w ]{1,30} )?is \W?(?!0000|1234|1111)(\d{4,8})(?![\w-])"
 _DIGITS = "123|000|111|666|888"
-_PIN = r"(?<!\w)PIN(?: code)?(?: for [\w ]{1,30})?(?: is|:) \W?(?!0000|1234|1111)(\d{4,8})(?![\w-])"
 
 RULE = rule(
     "weak-password",
     Pattern("pass", f"assword is {_WEAK}", hints="password is "),
     *(Pattern(cue, f"{cue} ?[是为為] ?{_WEAK}", hints=_DIGITS) for cue in ("密码", "密碼", "口令")),
-    Pattern("PIN", _PIN),
+    Pattern(" pin ", _PIN),
     kind=PASSWORD,
     remedy="Choose a strong password, and keep it out of the note",
     # In an example these stand in for a password. Said outright, they are one.

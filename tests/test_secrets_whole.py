@@ -1,0 +1,103 @@
+"""Where the finder looks for a secret, how much of one it takes, and what it leaves."""
+
+import base64
+import random
+import re
+import string
+from urllib.parse import quote
+
+import pytest
+
+from cm_guard import secrets
+from cm_guard.secrets import finder, vault
+from cm_guard.secrets.rules import detected_token
+from tests.bench.secrets import snippets
+from tests.test_secrets import drawn, values
+from tests.world import fake_token
+
+TUNING = list(snippets.filled("tuning", seed=1, draws=2))
+
+
+def encoded(text):
+    return base64.b64encode(text.encode()).decode()
+
+
+def test_each_marked_secret_goes_whole_and_nothing_else_does():
+    wrong = [text for text, marked in TUNING if values(text) != marked]
+    assert len(wrong) <= len(TUNING) / 100, wrong
+
+
+def test_redaction_and_the_vault_remove_the_same_span(tmp_path):
+    for text, _ in TUNING[::7]:
+        names = set(re.findall(r"\$\{\w+\}", text))
+        fixed = vault.take_out(tmp_path, text)
+        marked = re.sub(r"\$\{\w+\}", lambda m, own=names: m[0] if m[0] in own else "@", fixed)
+        assert marked.split() == secrets.redact(text).replace(secrets.MARK, "@").split()
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "The database password is § and it expires soon.",
+        "Password: §",
+        "export DB_PASSWORD='§' # staging",
+        '{"password": "§", "port": 5432}',
+        "The password is `§`.",
+        "| User | Password | Role |\n|---|---|---|\n| app | § | reader |",
+        "user,password,role\napp,§,reader",
+        "define('DB_PASSWORD', '§');",
+        "<password>§</password>",
+        "La contraseña es § desde ayer.",
+    ],
+)
+def test_a_generated_password_goes_whole(setting):
+    rng = random.Random(setting)
+    alphabet = string.ascii_letters + string.digits + "!@#$%&*()-_=+[]{}<>:?"
+    passwords = ["".join(rng.choices(alphabet, k=20)) for _ in range(100)]
+    left = [value for value in passwords if values(setting.replace("§", value)) != [value]]
+    assert len(left) <= 8, left
+
+
+@pytest.mark.parametrize("value", ["Ab3\\nQ9!zK2", "Ab3'x\"Q9!zK2", "Ab3|x;Q9,zK2", "Harbor(20)31"])
+def test_a_password_holds_any_mark(value):
+    assert values(f"password: {value}\nuser: app") == [value]
+
+
+@pytest.mark.parametrize("cut", [12, 20, 38])
+@pytest.mark.parametrize("gap", ["\n", "\r\n  ", "\\\n"])
+def test_a_wrapped_token_goes_whole(cut, gap):
+    token = drawn("ghp_{a36}")
+    wrapped = token[:cut] + gap + token[cut:]
+    assert values(f"I used {wrapped} there.") == [wrapped]
+
+
+@pytest.mark.parametrize("line", ["done", "Next step", "3f2a9c1 Fix it", "REGION=eu2", "{a24}"])
+def test_the_line_after_a_whole_token_stays(line):
+    token = drawn("ghp_{a36}")
+    assert values(f"{token}\n{drawn(line)}") == [token]
+
+
+def test_encodings_are_followed_when_nested_and_when_wrapped():
+    url = drawn("postgres://app:{a16}@db.internal/app?application_name=reports")
+    for hidden in (encoded(encoded(url)), base64.encodebytes(2 * url.encode()).decode().strip()):
+        assert values(f"Stored as:\n{hidden}\nDone") == [hidden]
+    link = f"https://app.internal/?next={quote(quote(f'/a?token={fake_token()}&b=1', ''), '')}"
+    assert values(link) == [fake_token()]
+    assert values(encoded("Nothing in this sentence is a secret.")) == []
+
+
+@pytest.mark.parametrize(
+    "shape",
+    ["It is AP6{a24}.", "xoxb-{d13}-{h8}", "https://api.softlayer.com/soap/v3/{h64}"],
+)
+def test_detect_secrets_adds_findings_of_its_own(shape, monkeypatch):
+    assert [leak.rule for leak in secrets.find(drawn(shape))] == ["vendor-token"]
+    monkeypatch.setattr(finder, "RULES", [r for r in finder.RULES if r is not detected_token.RULE])
+    assert values(drawn(shape)) == []
+
+
+def test_a_sealed_secret_is_left_and_a_plain_one_is_not():
+    sealed = base64.b64encode(b"\2\0" + random.Random(1).randbytes(550)).decode()
+    assert values(f"kind: SealedSecret\nspec:\n  encryptedData:\n    password: {sealed}\n") == []
+    value = encoded(drawn("{a24}"))
+    assert values(f"data:\n  stripe: {value}\n  user: YWRtaW4=\nkind: Secret\n") == [value]
