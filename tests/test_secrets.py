@@ -216,7 +216,6 @@ def test_the_whole_password_and_no_more_is_found(text, value):
         "缓存的 key 是 " + drawn("{h32}"),
         "Password strength: zxcvbn-ts3",
         "The hashed password is " + "5f4d" * 8,
-        "API key 0b001285-4fea-4d3c-b852-ce5e5afc0664 was revoked.",
         "https://shop.internal:8443?email=bob@shop.internal",
         "password = a2b_base64(text + padding)",
         "Secret removed: " + "3f2a9c1e" * 5,

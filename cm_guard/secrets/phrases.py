@@ -27,7 +27,6 @@ _LABELS = (
 )
 _SAYS = (
     "[FILLER WORD OF (] [^WITH IS]* [IS TO AS] [IS FILLER WORD]*",  # password that ops sent is X
-    "FILLER [^IS]* WITH [FILLER NOUN WORD]+ IS FILLER*",  # secret we agreed with the vendor is X
     r"[FILLER WORD IS TO]* \(?",  # 密码还是老的 X
     "IS [^WITH IS]* TO [FILLER WORD]* | NOUN [IS TO FILLER]* TO",  # password was switched over to X
 )

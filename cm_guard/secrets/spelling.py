@@ -120,9 +120,9 @@ def _numbered(value: str) -> Spelling | None:
         return None
     # People put a password's number last. Names in code have it anywhere: n8n_manage_tables.
     in_words = re.search(r"[-_][a-z]+[-_][a-z]+$|[a-z]{3}[A-Z][a-z]+$|^[A-Z\d]+_[A-Z]+_", value)
-    if in_words or re.search("(?:^|[-_])password[-_][a-z]", value):
+    if in_words:
         return None
-    if digits == 1 and re.search("[a-z](?:Password|Token|Secret|Key)|^Password[A-Z]", value):
+    if digits == 1 and re.search("Password|Token|Secret|Key", value[1:]):
         return None
     if stem.isalpha():
         # Products are written `Chrome120`.
@@ -131,8 +131,6 @@ def _numbered(value: str) -> Spelling | None:
         words = re.findall("[a-z]+", value.lower())
         likely = all(word not in TAGS and word not in NUMBERED_THINGS for word in words)
     else:
-        leet = r"[A-Za-z][013457]+[a-z]|^[A-Z0-9][a-z\d]+_[a-z]+\d+$"
-        # Names keep to one case. Someone who is asked for a capital does not.
-        leet += r"|^[a-z]{3,}[-_.][A-Z][a-z]{2,}[-_.]?\d\d+$"
-        likely = not value.islower() and bool(re.search(leet, plain))
+        # Names keep to one case, and have no digit for a letter.
+        likely = not value.islower() and bool(re.search(r"[A-Za-z][013457]+[a-z]", plain))
     return Spelling.NUMBERED if likely else Spelling.NAME

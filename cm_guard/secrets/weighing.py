@@ -62,7 +62,9 @@ def _weighed(value: str, spelling: Spelling, around: Around, before: str, after:
         return None
     if spelling is Spelling.GENERATED:
         return None if placeholders.is_placeholder(value) else kind
-    excused = _is_name(value, spelling, around, after) or _is_id(value, spelling, around, before)
+    if spelling is Spelling.NAME and _is_name(value, around, after):
+        return None
+    excused = _is_code(spelling, around) or _is_id(value, spelling, around, before)
     cut_short = kind == KEY and around.after.startswith(("...", "…"))
     return None if excused or cut_short or placeholders.is_placeholder(value) else kind
 
@@ -89,29 +91,35 @@ def _needed(value: str, spelling: Spelling, before: str) -> _Needed:
 def _login(around: Around, before: str, after: str) -> Link:
     paired = around.before.endswith(("admin:", "root:"))
     if "ass:" in around.before and has(before, "^IS* MAYBE_PASSWORD IS$"):
-        return Link.SAID  # "pass: X", unlike "PASS: test2"
+        return Link.SAID  # "Pass: X", unlike "PASS: test2"
     short_form = "([,.(/ USER] | USER NOUN) MAYBE_PASSWORD IS*$ | MAYBE_PASSWORD IS$"
     passed = Tag.MAYBE_PASSWORD in before and has(before, short_form)
     return max(phrases.login(before, after), Link.LOOSE if paired or passed else Link.NONE)
 
 
-def _is_name(value: str, spelling: Spelling, around: Around, after: str) -> bool:
-    """Say whether the value is called, is assigned to, or describes the next word."""
-    if spelling is Spelling.NAME and after.startswith((Tag.NOUN, Tag.OTHER, Tag.WITH)):
+def _is_code(spelling: Spelling, around: Around) -> bool:
+    """Say whether the value is called, or is assigned to."""
+    if re.match(r"""\((?:[)"'`]|\w+,)|[`*"' ]*=[^>]""", around.after):
         return True
-    if spelling is Spelling.NAME and re.search(_NAMES_ANOTHER, around.before):
+    if spelling is Spelling.MARKED:
+        return False
+    if spelling is not Spelling.NUMBERED and around.after.startswith("("):
         return True
-    if spelling is Spelling.NAME and around.before.rstrip(" `").endswith("/"):
-        # A path or a list, unless it is about getting in.
-        is_pair = re.search(r"(?<![\w-])(?:admin|root)`? ?/ ?`?$|@", around.before)
-        if re.fullmatch(r"[a-z]+\d", value) and around.before.endswith("/"):
-            return True
-        return not is_pair and not has(tags(around.before) + after, "[LOGIN PASSWORD] | USER IS")
-    if spelling is not Spelling.MARKED and re.match(r"\(\w*[),]|: ['\"]", around.after):
+    return bool(re.match(r"""\(\w*[),]|: ['"]""", around.after))
+
+
+def _is_name(value: str, around: Around, after: str) -> bool:
+    """Say whether a value like `harbor-7` describes the next word, or is part of a path or list."""
+    if after.startswith((Tag.NOUN, Tag.OTHER, Tag.WITH)):
         return True
-    if spelling not in (Spelling.MARKED, Spelling.NUMBERED) and around.after.startswith("("):
+    if re.search(_NAMES_ANOTHER, around.before):
         return True
-    return bool(re.match(r"""\((?:[)"'`]|\w+,)|[`*"' ]*=[^>]""", around.after))
+    if not around.before.rstrip(" `").endswith("/"):
+        return False
+    if around.before.endswith("/") and re.fullmatch(r"[a-z]+\d", value):
+        return True  # admin/page2
+    is_pair = re.search(r"(?<![\w-])(?:admin|root)`? ?/ ?`?$|@", around.before)
+    return not is_pair and not has(tags(around.before) + after, "[LOGIN PASSWORD] | USER IS")
 
 
 def _is_id(value: str, spelling: Spelling, around: Around, before: str) -> bool:
@@ -121,15 +129,8 @@ def _is_id(value: str, spelling: Spelling, around: Around, before: str) -> bool:
     of_a_key = has(before, "OTHER OF [^,.IS]* [PASSWORD KEY MAYBE_KEY] [IS FILLER]*$")
     if of_a_key or around.before.endswith("Basic "):
         return True
-    is_uuid = spelling is Spelling.DIGEST and "-" in value
-    if is_uuid and before.endswith(Tag.KEY) and re.search(r"(?<![\w-])[a-z]+ `?$", around.before):
-        return True  # "API key X was revoked" names the key.
     commit_sized = spelling is Spelling.HEX or (spelling is Spelling.DIGEST and len(value) == 40)
-    # "Token rotated: X" reads as a line of a log.
-    logged = has(before, "[PASSWORD KEY] [FILLER WORD]+ IS$") and around.before.rstrip(
-        " `"
-    ).endswith(":")
-    return commit_sized and bool(logged or re.search(_COMMIT_TALK, around.before))
+    return commit_sized and bool(re.search(_COMMIT_TALK, around.before))
 
 
 def _lead(around: Around) -> str:

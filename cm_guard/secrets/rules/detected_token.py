@@ -50,10 +50,9 @@ def _detected(passage: Passage, at: int, end: int, name: str) -> Iterator[Leak]:
     line = passage.text[max(0, at - _LABEL) : at].rpartition("\n")[2] + word
     line += line[: -len(word)][-1:].strip("=:")  # A quote that opened also closes.
     for value in _detector(name)(line):
-        # Of some tokens a detector returns only the start, so take the rest of the word.
-        start = word.find(value.strip(" =:\"'"))
-        if start >= 0:
-            yield Leak(at + start, at + len(word), "vendor-token", DETECTORS[name][0])
+        # Of some tokens a detector returns only the start.
+        if token := re.search(re.escape(value.strip(" =:\"'")) + r"[\w-]*", word):
+            yield Leak(at + token.start(), at + token.end(), "vendor-token", DETECTORS[name][0])
 
 
 @cache

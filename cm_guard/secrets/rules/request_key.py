@@ -33,6 +33,7 @@ RULE = rule(
     Pattern(ODD, _IN_COOKIE, hints="cookie| -b "),
     Pattern(ODD, _NAMED_COOKIE, hints=".sid|_session"),
     Pattern(ODD, _IN_COOKIE_JAR, hints="true\t|false\t"),
+    Pattern(ODD, r"FlyV1 ([\w+/=,-]{40,})", hints="flyv1 "),
     kind=KEY,
     remedy="Revoke the key, or end the session",
     when=_is_drawn,
