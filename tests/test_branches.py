@@ -126,6 +126,40 @@ def test_without_a_reflog_a_rename_keeps_and_a_new_branch_starts_fresh(desk):
     assert [goal_on(desk, name) for name in "cab"] == [[], [], ["a goal"]]
 
 
+def test_a_name_that_a_detached_head_left_is_free_for_new_work(desk):
+    work(desk, "wip", "old work")
+    desk.git("branch", "-m", "pay")
+    desk.git("switch", "--detach")
+    desk.git("switch", "-c", "wip")
+    assert "old work" not in desk.read(".cm/brief.md")
+
+
+def test_a_branch_that_is_started_over_is_new_work(desk):
+    work(desk, "fix", "old bug")
+    desk.git("switch", "--detach")
+    desk.commit({})
+    desk.git("switch", "-C", "fix")
+    assert desk.section("goal") == ["old bug"]
+    desk.git("switch", "-C", "fix", "main")
+    assert "old bug" not in desk.read(".cm/brief.md")
+
+
+def test_a_new_history_for_the_default_branch_keeps_its_context(desk):
+    desk.cm("save", "--goal", "main goal")
+    desk.git("checkout", "--orphan", "fresh")
+    desk.commit({})
+    desk.git("branch", "-M", "main")
+    assert desk.section("goal") == ["main goal"]
+
+
+def test_a_rebase_by_patches_ends_in_the_branchs_context(desk):
+    work(desk, "pay", "pay goal")
+    desk.git("switch", "main")
+    desk.commit({})
+    desk.git("rebase", "--apply", "main", "pay")
+    assert desk.shown == "pay"
+
+
 def test_a_note_without_front_matter_keeps_its_branch(desk):
     desk.git("switch", "-c", "a")
     desk.context_file.write_text("# Goal\n- plain\n")

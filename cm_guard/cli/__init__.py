@@ -5,6 +5,8 @@ import os
 import sys
 from importlib import import_module
 
+from cm_guard.cli import interrupts  # isort: skip  # noqa: F401
+
 import click
 
 from cm_guard.base import utf8
@@ -91,8 +93,6 @@ def main() -> None:
         sys.stdout.flush()
     except BrokenPipeError:
         os._exit(141)
-    except KeyboardInterrupt:
-        code = 130
     gc.freeze()
     sys.exit(code)
 

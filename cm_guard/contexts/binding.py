@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cm_guard.base import rows
-from cm_guard.git import quick, reflog
+from cm_guard.git import quick, reflog, refs
 from cm_guard.git.project import Project
 from cm_guard.git.reflog import Event
 from cm_guard.store import context as stored
@@ -34,6 +34,8 @@ class _Entry(NamedTuple):
         """Return whether nothing but renames led from this entry's branch to that one."""
         name = self.name
         for event in self.since(events):
+            if event.verb == reflog.RESET:
+                continue
             if event.verb != reflog.RENAMED or quick.tag(event.source) != name:
                 return False
             name = quick.tag(event.target)
@@ -89,13 +91,24 @@ class Bindings:
         if events := self.events(branch):
             holding = (entry for entry in entries if entry.holds_for(branch, events))
             # Two branches can have like events in one second. The one that won has the longer past.
-            return max(holding, key=lambda entry: len(entry.since(events)), default=None)
+            entry = max(holding, key=lambda entry: len(entry.since(events)), default=None)
+            later = entry.since(events) if entry and entry.time else []
+            return None if any(self._starts_over(branch, event) for event in later) else entry
         # With no reflog, an entry is the branch's that it names, or else the first's that has it.
         for entry in sorted(entries, key=lambda entry: entry.name == quick.tag(branch)):
             holders = [name for name, found in self._entries.items() if entry in found]
             if min(holders, key=lambda name: quick.tag(name) != entry.name) == branch:
                 return entry
         return None
+
+    def _starts_over(self, branch: str, event: Event) -> bool:
+        """Return whether `git switch -C` or the like threw away all of a branch's own commits."""
+        default = self.project.default_branch if event.verb == reflog.RESET else None
+        if not default or default.endswith(f"/{branch}"):
+            return False
+        git = self.project.git
+        had, has = (refs.own_commits(git, tip, default) for tip in (event.source, event.target))
+        return bool(had) and not has
 
     def was_renamed(self, branch: str) -> bool:
         entry = self._own_entry(branch)

@@ -52,7 +52,7 @@ def for_branch(bindings: Bindings, branch: str, spare: Context | None = None) ->
     record, other = _same_work(bindings, branch, own, record, others)
     if other := other or _from_cm_new(record.one("branch"), others):
         theirs = _described(bindings, branch, other.record())
-    elif other := _old_default(bindings, record):
+    elif other := _old_default(bindings, branch, record):
         theirs = _renamed(other.record(), record.one("branch"), rows.moment())
     else:
         return Choice(own, record)
@@ -207,16 +207,22 @@ def _from_cm_new(branch: str, others: dict[Context, Rows]) -> Context | None:
     return None
 
 
-def _old_default(bindings: Bindings, record: Rows) -> Context | None:
-    """Return the context of a default branch that the remote has since given this one's name."""
+def _old_default(bindings: Bindings, branch: str, record: Rows) -> Context | None:
+    """Return the context of an earlier default branch whose place this one has taken.
+
+    The remote may have renamed that one, or a new history may have been given its name.
+    """
     project = bindings.project
     # A clone of one branch can't tell which others there are.
     sees_all = "*" in project.config.get("remote.origin.fetch", "")
-    is_sure = sees_all or not project.head or record.one("branch") in claims.DEFAULT_NAMES
-    if not record.has(DEFAULT) or not is_sure:
+    is_sure = sees_all or not project.head or branch in claims.DEFAULT_NAMES
+    is_default = record.has(DEFAULT) or (
+        bindings.was_renamed(branch) and _is_default(project, branch)
+    )
+    if not is_default or not is_sure:
         return None
     for context, other in stored.records(bindings.folder, f"\n{DEFAULT}\n").items():
-        names = {other.one("branch"), bindings.branch_of(context)}
+        names = {other.one("branch"), bindings.branch_of(context)} - {branch}
         if context.written and names.isdisjoint(refs.branches(project.git)):
             return context
     return None

@@ -14,7 +14,7 @@ from cm_guard.base.rows import Rows
 from cm_guard.contexts import choosing, keeping, stale_marks, state, upgrade
 from cm_guard.contexts.binding import Bindings
 from cm_guard.contexts.choosing import Choice
-from cm_guard.git import quick
+from cm_guard.git import quick, refs
 from cm_guard.git.project import Project
 from cm_guard.memory.work import Work
 from cm_guard.notes.kinds import Note
@@ -130,10 +130,10 @@ class Workspace:
             from cm_guard.contexts import former
 
             self.bindings.assumed = former.bindings_of(self.bindings)
-        self._checked_out = project.branch or quick.rebasing(str(project.git_dir))
-        # A detached HEAD counts as the last branch.
-        self.branch_tag = quick.tag(self._checked_out) if self._checked_out else self.record.branch
-        is_chosen = self.record.chosen and self.record.branch == self.branch_tag
+        self._checked_out = project.branch or refs.being_rebased(project)
+        # A choice by hand lasts until another branch is checked out.
+        is_same = not self._checked_out or quick.tag(self._checked_out) == self.record.branch
+        is_chosen = self.record.chosen and is_same
         self._by_hand = self.recorded(self.record.context) if is_chosen else None
         self._context: Context | None = None
 
@@ -151,7 +151,12 @@ class Workspace:
 
     @property
     def branch(self) -> str | None:
+        """The checked-out branch. A detached HEAD counts as the one whose context it has kept."""
         return self._checked_out or self.bindings.branch_of(self.own.context)
+
+    @property
+    def branch_tag(self) -> str | None:
+        return quick.tag(self.branch) if self.branch else None
 
     @property
     def chosen(self) -> bool:

@@ -7,20 +7,26 @@ from typing import NamedTuple
 from cm_guard.base import cache
 from cm_guard.git.project import Project
 
-CREATED, RENAMED, COPIED = "created", "renamed", "copied"
+CREATED, RENAMED, COPIED, RESET = "created", "renamed", "copied", "reset"
 
 
 class Event(NamedTuple):
     verb: str
     time: int
-    source: str  # what it was created from, or the name that it had
-    target: str
+    source: str  # what it was created from, or the name or commit that it had
+    target: str  # the name or commit that it got
+
+
+class _Entry(NamedTuple):
+    commit: str
+    time: int
+    message: str
 
 
 def events(project: Project, branch: str) -> list[Event]:
-    """Return the creation, the renames and the copies, oldest first. Old ones expire."""
-    found = []
-    for time, message in _entries(project, f"refs/heads/{branch}"):
+    """Return the creation, renames, copies and uses of `-B` or `-f`, oldest first. They expire."""
+    found, before = [], ""
+    for commit, time, message in _entries(project, f"refs/heads/{branch}"):
         # "branch: Created from HEAD", or "Branch: renamed refs/heads/a to refs/heads/b".
         words = [word.removeprefix("refs/heads/") for word in message.split(" ")]
         verb = words[1].lower() if len(words) > 3 and words[0].lower() == "branch:" else ""
@@ -28,28 +34,35 @@ def events(project: Project, branch: str) -> list[Event]:
             found.append(Event(verb, time, words[-1], ""))
         elif verb in (RENAMED, COPIED):
             found.append(Event(verb, time, words[2], words[-1]))
+        elif verb == RESET and not words[-1].endswith((f"/{branch}", "FETCH_HEAD")):
+            found.append(Event(verb, time, before, commit))
+        before = commit
     return found
 
 
 def last_push(project: Project, branch: str) -> int:
     """Return when this clone last pushed a branch of that name to `origin`, or 0."""
     entries = _entries(project, f"refs/remotes/origin/{branch}")
-    return max((time for time, message in entries if message == "update by push"), default=0)
+    return max((entry.time for entry in entries if entry.message == "update by push"), default=0)
 
 
 def first_seen(project: Project, branch: str) -> int:
     """Return since when this clone has known `origin`'s branch of that name, or 0."""
-    return min((time for time, _ in _entries(project, f"refs/remotes/origin/{branch}")), default=0)
+    entries = _entries(project, f"refs/remotes/origin/{branch}")
+    return min((entry.time for entry in entries), default=0)
 
 
-def _entries(project: Project, ref: str) -> list[tuple[int, str]]:
+def _entries(project: Project, ref: str) -> list[_Entry]:
     if (project.common_dir / "reftable").is_dir():
-        options = ("--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%gd %gs")
+        options = ("--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%H %gd %gs")
         log = project.git.maybe("log", *options, ref, "--") or ""
-        rows = re.findall(r"@\{(\d+)\} (.*)", log)[::-1]
-        return [(int(time), message) for time, message in rows]
+        rows = re.findall(r"(?m)^(\w+) \S*@\{(\d+)\} (.*)", log)[::-1]
+        return [_Entry(commit, int(time), message) for commit, time, message in rows]
     # Every command asks, and starting git would take longer than reading the file.
-    lines = os.fsdecode(cache.content(f"{project.common_dir}/logs/{ref}")).split("\n")
-    parts = (line.partition("\t") for line in lines)
-    rows = [(about.rsplit(" ", 2)[1], message) for about, _, message in parts if "> " in about]
-    return [(int(time), message) for time, message in rows if time.isdecimal()]
+    found = []
+    for line in os.fsdecode(cache.content(f"{project.common_dir}/logs/{ref}")).split("\n"):
+        about, _, message = line.partition("\t")
+        words = about.split(" ")  # OLD NEW NAME <ADDRESS> TIME ZONE
+        if len(words) > 4 and words[-2].isdecimal():
+            found.append(_Entry(words[1], int(words[-2]), message))
+    return found

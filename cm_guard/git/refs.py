@@ -3,6 +3,8 @@
 import re
 from itertools import pairwise
 
+from cm_guard.git import quick
+from cm_guard.git.project import Project
 from cm_guard.git.runner import Git
 
 
@@ -26,6 +28,17 @@ def before_fast_forward(git: Git, ref: str, since: int) -> str | None:
         if int(time) >= since and re.match(r"(?i)(?:pull|merge|fetch)\b.*: fast-forward", action):
             found = earlier
     return found
+
+
+def being_rebased(project: Project) -> str | None:
+    """Return the branch that a rebase in progress will end on."""
+    state = project.git_dir / "rebase-apply"
+    if (state / "head-name").exists() or not (state / "rebasing").exists():
+        return quick.rebasing(str(project.git_dir))
+    # `git rebase --apply` names it only once it stops, but has noted where it stood.
+    asked = ("--format=%(refname:lstrip=2)", "--points-at=ORIG_HEAD", "refs/heads")
+    found = (project.git.maybe("for-each-ref", *asked) or "").split()
+    return found[0] if len(found) == 1 else None
 
 
 def own_commits(git: Git, tip: str, default: str) -> set[str]:
