@@ -123,12 +123,12 @@ def enter(project: Project, store: Store, folder: Path, clone: Clone, label: str
         bindings = Bindings(project, folder)
         for branch, context in former.bindings_of(bindings).items():
             bindings.bind(branch, context)
-    records.write_project(store, folder, record)
-    # The id goes last, since it says that all the rest is done.
+    # In this order, the next command finds the same project wherever this one is cut short.
     project.remember(PROJECT, folder.name)
-    project.remember(SEEN, project.as_seen)
     project.remember(CLONE, clone.id)
-    project.__dict__.pop("key", None)
+    records.write_project(store, folder, record)
+    project.remember(SEEN, project.as_seen)
+    project.forget()
 
 
 def named(store: Store, name: str) -> list[Path]:

@@ -8,8 +8,8 @@ from tests import kills
 from tests.test_store_format import survive_an_upgrade
 from tests.world import Machine
 
-IN_ONE_WORLD = 38
-UPGRADES_IN_BETWEEN = 2
+IN_ONE_WORLD = 32
+UPGRADES_IN_BETWEEN = 8
 
 if __name__ == "__main__":
     count = int(sys.argv[1]) if sys.argv[1:] else 2000
