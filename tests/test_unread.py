@@ -132,7 +132,8 @@ def test_a_read_only_store_is_read_and_shows_no_other_branch(two):
 
     said = read_only("git switch main; cm cat; cm brief; cm list; cm log; cm status").stdout
     assert "main goal" in said and "main goal" in two.read(".cm/brief.md")
-    read_only("git switch -c new; cm cat; cm brief")
+    assert "refunds goal" in read_only("cm recall refunds").stdout
+    read_only("git switch -c new; cm cat; cm brief --task readme")
     assert "main goal" not in two.read(".cm/brief.md")
     assert "can't be written" in two.read(".cm/brief.md")
     assert "kept" not in two.cm("save", "--goal", "new goal").stderr

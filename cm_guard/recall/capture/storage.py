@@ -1,15 +1,19 @@
 """A project's captures on disk: one private file each, until it expires."""
 
+import functools
 import os
 import time
 import zlib
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cm_guard.base import atomic, cache
 from cm_guard.base.errors import CmError
 from cm_guard.git.project import PROVISIONAL, Project
+
+if TYPE_CHECKING:
+    from tempfile import TemporaryDirectory
 
 INDEX = "index.db"
 _DAY = 86400
@@ -44,6 +48,13 @@ class Storage:
         self._expire_all()
         return self.folder
 
+    def folder_for_indexes(self) -> Path:
+        """Return the folder, or one that lasts as long as the process if the store is read-only."""
+        with suppress(OSError):
+            if os.access(self.prepare(), os.W_OK):
+                return self.folder
+        return Path(_scratch().name)
+
     def keep(self, capture: Capture) -> str:
         """Store a capture and return its handle."""
         self.prepare()
@@ -62,7 +73,10 @@ class Storage:
 
     def handles(self) -> dict[str, float]:
         """Return each live capture's handle and time, the oldest first."""
-        written, oldest = _written(self.prepare()), time.time() - self.days * _DAY
+        with suppress(OSError):  # A read-only store can still be searched.
+            self.prepare()
+        written = _written(self.folder) if self.folder.is_dir() else {}
+        oldest = time.time() - self.days * _DAY
         live = (name for name, at in written.items() if name.endswith(_SUFFIX) and at >= oldest)
         return {
             name.removesuffix(_SUFFIX): written[name]
@@ -102,3 +116,10 @@ def _expire(folder: Path, days: int) -> None:
             old.append(INDEX)  # The next search makes a new one.
     for name in old:
         (folder / name).unlink(missing_ok=True)
+
+
+@functools.cache
+def _scratch() -> "TemporaryDirectory[str]":
+    from tempfile import TemporaryDirectory
+
+    return TemporaryDirectory(prefix="cm-")

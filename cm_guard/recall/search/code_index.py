@@ -35,5 +35,5 @@ def using(
         db.update(files, partial(code_chunks.of_files, project.root))
         return work(db)
 
-    folder = Storage(project, config.load(project.root).capture_days).prepare()
+    folder = Storage(project, config.load(project.root).capture_days).folder_for_indexes()
     return index.using(folder / f"code-{zlib.crc32(bytes(project.root)):08x}.db", updated)
