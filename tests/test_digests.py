@@ -302,6 +302,11 @@ def test_a_rare_line_is_found_in_what_is_only_skimmed():
     assert "L15001 the standby took over" in shown and "counts are low" in shown
 
 
+def test_an_empty_cell_leaves_the_others_in_their_columns():
+    rows = [f"{name:20}{'80/tcp' if at % 2 else '':10}up\n" for at, name in enumerate(NAMES)]
+    assert "STATE: up ×380" in digest(f"{'CONTAINER ID':20}{'PORTS':10}STATE\n{''.join(rows)}")
+
+
 def test_shapes_that_do_not_fit_are_counted():
     lines = [" ".join(name.split("_")) for name in NAMES]
     shown = digest("".join(f"{line}\n" for line in lines)).partition("Last lines")[0]

@@ -1,4 +1,4 @@
-"""Code by meaning: python -m tests.bench.recall_meaning [--tuning] [MODEL]
+"""Code by meaning: python -m tests.bench.recall_meaning [--tuning | --speed] [MODEL]
 
 A task restates a real commit's subject in Chinese, or in English that avoids the code's words.
 They were model-written without sight of the code. A right file is one that the commit changed, and
@@ -81,18 +81,19 @@ def score(project, own):
 
 
 def timed(project, *words):
-    start = time.perf_counter()
+    """Return the seconds that a command takes: on the clock, and of the processors."""
+    start, before = time.perf_counter(), sum(os.times()[2:4])
     subprocess.run([BIN / "cm", *words], cwd=project.root, check=True, capture_output=True)
-    return time.perf_counter() - start
+    return round(time.perf_counter() - start, 2), round(sum(os.times()[2:4]) - before, 2)
 
 
 def speed(folder, model):
     project = checkout(*LARGE, folder)
     indexing = timed(project, "init", f"--semantic={model}")
-    print(f"{len(code_index.listed(project))} files are indexed in {indexing:.0f} s")
+    print(f"indexing {len(code_index.listed(project))} files (clock, processors): {indexing}")
     texts = [task for own in tasks("untouched").values() for task in own[0][:2]]
     times = sorted(timed(project, "brief", "--task", task) for task in texts)
-    print(f"a query takes {times[len(times) // 2]:.2f} s, and at most {times[-1]:.2f} s")
+    print(f"the median query: {times[len(times) // 2]}, and the slowest: {times[-1]}")
 
 
 def quality(folder, model, role):

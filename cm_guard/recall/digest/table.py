@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from cm_guard.recall.digest import page
 from cm_guard.recall.digest.page import Line, Row, Section
 
-_SEPARATORS = (r"[|│\t]", r"\s{2,}", r"\s+", ",")
 # Names that are set apart, with no number and no path.
 _HEADER = re.compile(r"(?!.*(?:[\d=:]|\w[/.]\w+[/.]))(?=.*\w(?:  |\t| *[|│]|,\w)).*")
 _LEAST_ROWS = 20
@@ -22,17 +22,25 @@ def read(lines: Sequence[Line]) -> tuple[list[Section], set[Line]]:
         if not _HEADER.fullmatch(header.text[:500]):
             continue
         body = [line for line in lines[at + 1 :] if any(map(str.isalnum, line.text))]
-        for separator in map(re.compile, _SEPARATORS):
-            names = [name.strip() for name in separator.split(header.text.strip(" |│"))]
-            # Only the last column can hold single spaces or commas, and it may be empty.
-            most = len(names) - 1 if separator.match(" ") or separator.match(",") else 0
-            cells = {row: separator.split(row.text.strip(" |│"), most) for row in body}
-            for width in (len(names), len(names) - 1):
-                fitting = sum(len(own) == width for own in cells.values())
-                if width > 1 and fitting >= max(_LEAST_ROWS, 0.9 * len(body)):
-                    rows = {row: own for row, own in cells.items() if len(own) >= len(names) - 1}
-                    return _sections(header, names, rows)
+        split = _splitter(header.text, [line.text for line in body[:1000]])
+        cells = {row: split(row.text) for row in body}
+        rows = {row: own for row, own in cells.items() if sum(map(bool, own)) > 1}
+        if len(rows) >= max(_LEAST_ROWS, 0.9 * len(body)):
+            return _sections(header, split(header.text), rows)
     return [], set()
+
+
+def _splitter(header: str, rows: Sequence[str]) -> Callable[[str], list[str]]:
+    """Cut at the header's delimiter, or else where the rows are blank below its gaps."""
+    for mark in "\t|│,":
+        if mark in header and sum(mark in row for row in rows) > len(rows) / 2:
+            return lambda row: [cell.strip() for cell in row.strip(" |│").split(mark)]
+    cuts = []
+    for gap in re.finditer(r"(?<=\S) +", header[:500]):
+        blank = {at: sum(not row[at : at + 1].strip() for row in rows) for at in range(*gap.span())}
+        if max(blank.values()) >= 0.9 * len(rows):
+            cuts.append(max(blank, key=blank.__getitem__))
+    return lambda row: [row[start:end].strip() for start, end in pairwise([0, *cuts, len(row)])]
 
 
 def _sections(
@@ -41,9 +49,9 @@ def _sections(
     summary = page.rows([header])
     odd: dict[Line, int] = {}
     for at, name in enumerate(names):
-        column = {row: "".join(cells[at : at + 1]).strip() for row, cells in rows.items()}
+        column = {row: "".join(cells[at : at + 1]) for row, cells in rows.items()}
         counts = Counter(column.values())
-        if len(counts) <= _MOST_VALUES:
+        if any(counts) and len(counts) <= _MOST_VALUES:
             values = (f"{value or '(empty)'} ×{count:,}" for value, count in counts.most_common())
             summary.append(Row(f"{name}:", ", ".join(values)))
             odd |= {row: counts[v] for row, v in column.items() if counts[v] * _ODD <= len(rows)}

@@ -48,7 +48,8 @@ def update(db: Index, model: Model, *, progress: bool = False) -> Vocabulary:
 def _with_bar(steps: range) -> Iterable[int]:
     from tqdm import tqdm
 
-    return tqdm(steps, leave=False, disable=None, bar_format="Indexing {l_bar}{bar}| {remaining}")
+    layout = "Indexing {l_bar}{bar}| {remaining}"
+    return tqdm(steps, position=0, leave=False, disable=None, bar_format=layout)
 
 
 def _words(chunks: Sequence[Chunk]) -> str:

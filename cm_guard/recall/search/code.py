@@ -16,7 +16,7 @@ from cm_guard.source.paths import is_test
 
 _CANDIDATES, _FILES, _SEEDS = 300, 40, 20
 _SHOWN_LINES = 12
-# What the task's own words weigh beside its meaning, whose stand-ins include them.
+# What a task's own words weigh beside its meaning, unless it names a symbol.
 _WORDS = 0.3
 # The share of the best file's score that another needs, and how it grows with each rank.
 _LEAST_SHARE, _STEP = 0.35, 0.045
@@ -43,7 +43,8 @@ def relevant(project: Project, task: str, cited: str, limit: int) -> list[Snippe
     seeds = _seeds(project, [file.name for file in indexed], f"{task}\n{cited}")
 
     def search(db: Index) -> list[Snippet]:
-        scores = _fused(_by_words(db, task), meaning.scores(project, db, task))
+        weight = 1 if _symbols(task) else _WORDS
+        scores = _fused(_by_words(db, task), weight, meaning.scores(project, db, task))
         files = _by_file([(score, *db.chunk(row)) for row, score in scores], task)
         near = graph.nearness({p: _node(p, db.chunks_of(p)) for p in (*files, *seeds)}, seeds)
         final = {path: files[path].score * _NEAR ** near[path] for path in files}
@@ -78,10 +79,12 @@ def _by_words(db: Index, task: str) -> dict[int, float]:
     return {row: score for row, score in scores.items() if evidence[row] > 1}
 
 
-def _fused(by_words: dict[int, float], by_meaning: dict[int, float]) -> list[tuple[int, float]]:
+def _fused(
+    by_words: dict[int, float], words_weight: float, by_meaning: dict[int, float]
+) -> list[tuple[int, float]]:
     """Return the best chunks of both rankings."""
     total: dict[int, float] = defaultdict(float)
-    for scores, weight in ((by_words, _WORDS), (by_meaning, 1)):
+    for scores, weight in ((by_words, words_weight), (by_meaning, 1)):
         best = max(scores.values(), default=0)
         for row, score in scores.items():
             total[row] += weight * score / best if best else 0
@@ -90,9 +93,7 @@ def _fused(by_words: dict[int, float], by_meaning: dict[int, float]) -> list[tup
 
 def _by_file(found: Sequence[tuple[float, str, Chunk]], task: str) -> dict[str, _Scored]:
     """Return the best files, each with its score and its best chunk."""
-    # Only what is spelled like code counts as a symbol: "parse" in a sentence is a word.
-    words = re.findall(r"\w+[(`]?", task, re.ASCII)
-    symbols = {word.rstrip("(`") for word in words if re.search("[a-z][A-Z]|[_(`]", word)}
+    symbols = _symbols(task)
     about_tests = re.search(r"(?i)\btest|测试", task.partition("\n")[0])
     chunks = defaultdict(list)
     for score, path, chunk in found:
@@ -109,6 +110,12 @@ def _by_file(found: Sequence[tuple[float, str, Chunk]], task: str) -> dict[str, 
             total, next((chunk for _, chunk in own if name_of(chunk)), own[0].chunk)
         )
     return {path: scored[path] for path in sorted(scored, key=lambda p: -scored[p].score)[:_FILES]}
+
+
+def _symbols(task: str) -> set[str]:
+    """Only what is spelled like code counts: "parse" in a sentence is a word."""
+    words = re.findall(r"\w+[(`]?", task, re.ASCII)
+    return {word.rstrip("(`") for word in words if re.search("[a-z][A-Z]|[_(`]", word)}
 
 
 def _seeds(project: Project, known: Sequence[str], text: str) -> dict[str, float]:
