@@ -7,13 +7,12 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-import ml_dtypes  # noqa: F401  It teaches NumPy the bfloat16 that some weights are kept in.
 import numpy as np
-from safetensors import safe_open
 from tokenizers import Tokenizer, Truncation
 
 from cm_guard.base import cache
 from cm_guard.base.errors import CmError
+from cm_guard.recall.meaning import weights
 from cm_guard.recall.meaning.bert import Bert, Floats
 
 SETTINGS = ("config.json", "modules.json", "1_Pooling/config.json")
@@ -64,12 +63,11 @@ class Model:
         self._first_position = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
         self._first_token_only = pooling["pooling_mode_cls_token"]
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
-        file: Any = safe_open(folder / "model.safetensors", "numpy")
+        stored = weights.mapped(folder / "model.safetensors")
         # The words are most of the file, and a text needs few of them.
-        self._words = file.get_slice(_WORDS)
-        names = set(file.keys()) - {_WORDS}
+        self._words = stored.pop(_WORDS)
         self._bert = Bert(
-            {name: file.get_tensor(name).astype(np.float32, copy=False) for name in names},
+            {name: weights.floats(array) for name, array in stored.items()},
             layers=config["num_hidden_layers"],
             heads=config["num_attention_heads"],
             epsilon=config["layer_norm_eps"],
@@ -92,8 +90,8 @@ class Model:
         return found
 
     def _pooled(self, texts: Sequence[Sequence[int]]) -> Floats:
-        words = [[self._words[token : token + 1][0] for token in text] for text in texts]
-        states = self._bert.states(np.array(words, np.float32), self._first_position)
+        words = weights.floats(self._words[np.array(texts)])
+        states = self._bert.states(words, self._first_position)
         pooled: Floats = states[:, 0] if self._first_token_only else states.mean(axis=1)
         pooled /= np.linalg.norm(pooled, axis=1, keepdims=True)
         return pooled

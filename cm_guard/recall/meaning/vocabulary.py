@@ -4,6 +4,7 @@ import io
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,7 +28,7 @@ def update(db: Index, model: Model, *, progress: bool = False) -> Vocabulary:
     """Give the new words their vectors, and forget the words that have gone."""
     # A project's worktrees share the file, since they share nearly all their words.
     file = db.folder / "words.npz"
-    counts = Counter(word for words in db.summaries(_words) for word in words.split())
+    counts = Counter(chain.from_iterable(map(str.split, db.summaries(_words))))
     # A word in the body of only one file is mostly a hash, a typo or test data.
     wanted = [word for word, count in counts.most_common(_MOST_WORDS) if count > 1]
     known = _read(file, model.stamp)
