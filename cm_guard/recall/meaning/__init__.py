@@ -3,7 +3,9 @@
 This module works without the `semantic` extra. The others here need it.
 """
 
+import os
 import sys
+from importlib import import_module
 from pathlib import Path
 
 from cm_guard.base.errors import CmError
@@ -12,11 +14,13 @@ from cm_guard.recall.search import code_index
 from cm_guard.recall.search.index import Index
 
 _SETTING = "cm.model"
+_THREADS = "OPENBLAS_NUM_THREADS"
 
 
 def set_up(project: Project, name: str) -> str:
     """Get a model, index the code with it and choose it. Return what to tell the user."""
     try:
+        _start_numpy()
         from cm_guard.recall.meaning import fetch, model, vocabulary
     except ImportError as error:
         raise CmError(
@@ -41,9 +45,20 @@ def scores(project: Project, db: Index, task: str) -> dict[int, float]:
     if not folder:
         return {}
     try:
+        _start_numpy()
         from cm_guard.recall.meaning import model, ranking
 
         loaded = model.load(Path(folder.rstrip("\n")))
     except (ImportError, CmError):
         return {}
     return ranking.scores(db, loaded, task)
+
+
+def _start_numpy() -> None:
+    """Keep it to one thread. On a busy machine, several spend their time waiting for each other."""
+    if _THREADS not in os.environ:
+        os.environ[_THREADS] = "1"
+        try:
+            import_module("numpy")
+        finally:
+            del os.environ[_THREADS]

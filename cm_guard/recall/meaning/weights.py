@@ -32,5 +32,6 @@ def mapped(file: Path) -> dict[str, NDArray[Any]]:
 def floats(stored: NDArray[Any]) -> Floats:
     if stored.dtype == _TYPES["BF16"]:
         # A bfloat16 is the upper half of a float32.
-        return np.left_shift(stored, 16, dtype=np.uint32).view(np.float32)
+        widened: Floats = np.left_shift(stored, 16, dtype=np.uint32).view(np.float32)
+        return widened
     return stored.astype(np.float32)
