@@ -27,6 +27,18 @@ def test_each_marked_secret_goes_whole_and_nothing_else_does():
     assert len(wrong) <= len(TUNING) / 100, wrong
 
 
+@pytest.mark.parametrize(
+    ("margin", "ending"), [("", "\r\n"), ("", "  \n"), ("    ", "\n"), ("> ", "\n")]
+)
+def test_a_snippet_is_read_however_it_was_pasted(margin, ending):
+    wrong = []
+    for text, marked in TUNING[: len(TUNING) // 2]:
+        pasted = "".join(margin + line + ending for line in text.split("\n"))
+        if [value.split()[0] for value in values(pasted)] != [value.split()[0] for value in marked]:
+            wrong.append(pasted)
+    assert len(wrong) <= 3, wrong
+
+
 def test_redaction_and_the_vault_remove_the_same_span(tmp_path):
     for text, _ in TUNING[::7]:
         names = set(re.findall(r"\$\{\w+\}", text))

@@ -52,7 +52,9 @@ def _may_be_generated(text: str, start: int, end: int) -> bool:
 def _values(word: str) -> list[tuple[int, str, Spelling]]:
     """Return the parts of a word such as `user=bob&pw=X` that could be secrets."""
     found = []
-    for part in re.finditer(r"(?:[^:=?&]++|&(?![a-z_]{2,20}=))++(?:==?(?![\w/+]))?", word):
+    for part in re.finditer(
+        r"(?:[^:=?&]++|&(?![a-z_]{2}[A-Za-z_]{0,18}=))++(?:==?(?![\w/+]))?", word
+    ):
         value = _without_user(_unwrapped(part[0]))
         is_word = value.isalpha() and value.islower() and len(value) < 20
         if len(value) >= 6 and not is_word and (spelling := classify(value)):

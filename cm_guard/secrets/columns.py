@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 ROW = 4000
 _SEPARATORS = (",", ";", "\t")
-_NAME = r""" ?["']?[^\W\d][\w ./()-]{0,40}["']?\r?"""
+_NAME = r"""[ >+-]*["']?[^\W\d][\w ./()-]{0,40}["']? *\r?"""
 
 
 def line_start(text: str, at: int) -> int:
@@ -29,7 +29,7 @@ class Columns:
 
     def in_csv(self, line: int, before: str, after: str) -> str:
         """Return the name of the column, if the value is a whole field of CSV."""
-        left, right = before.rstrip("\"'")[-1:], after.lstrip("\"'").rstrip("\r")[:1]
+        left, right = before.rstrip("\"'").lstrip(" >+")[-1:], after.lstrip("\"'").rstrip(" \r")[:1]
         separator = left or right
         if separator not in _SEPARATORS or right not in ("", separator):
             return ""

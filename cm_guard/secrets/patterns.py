@@ -20,7 +20,7 @@ VALUE = rf"(?:{QUOTED}|`([^`\n]{{1,200}})`|(?P<start>[!#-&(-_a-~]))"
 # What follows a label: `=X`, `": "X"`, `**: X` or ` is "X"`.
 ASSIGNS = r"""(?:["'`\]*]{0,3}[ \xa0]*(?::=|=>|=|:(?![-?:]))(?:\*\*)?+ *| is )"""
 ASSIGNED = ASSIGNS + VALUE
-_CLAUSE_END = r"\r?(?:\n|\Z)|;|[^\0-~]| +#"
+_CLAUSE_END = r" *\r?(?:\n|\Z)|;|[^\0-~]| +#"
 
 
 class Pattern(NamedTuple):

@@ -29,7 +29,9 @@ _CODE = r"""(?x)
     | ^HEAD | ^[\da-f]{7,40}[~^][\d~^!@]*$                          # a revision
     | ^[@\#](?:[a-z]|\d+[a-z]*-)[a-z\d/-]+$ | ^@_                    # a handle, an anchor
     | ^[a-z][\w-]*@[a-z][a-z-]{3,}\d?$ | ^[a-z][\w-]*[a-z]@$        # user@host, package@
-    | ^[A-Za-z]+@(?:\d|10+|[kK])$ | 20\d\d-[01]\d-[0-3]\d(?:$|[T\#-])  # pass@10, a date
+    | ^[A-Za-z_-]{3,}@(?!ss)[a-z]{3,}(?:[A-Z]|\W[a-z]+)?$           # a name at a place
+    | ^[A-Za-z]+@(?:\d|10+|[kK]|\d+(?:m?s|p?x|fps|[kKMG]?Hz))$      # pass@10, wait@60s
+    | 20\d\d-[01]\d-[0-3]\d(?:$|[T\#-]) | ^[a-z]+\d&[a-z]+$         # a date, a query
     | ^\#[\da-fA-F]+$ | ^0x[\da-fA-F]+$ | ^\$\w+\$ | \*\*            # a colour, a hash, a mask
     | ^[A-Z]+(?:-[A-Z]+)*-\d+\.\d+$ | ^[A-Z]+(?:-[A-Z]+)+-\d+$       # a requirement's id
     | ^[a-z]{2}-(?:north|south|east|west|central)[a-z]*-\d[a-z]?$   # a cloud's region
@@ -132,5 +134,6 @@ def _numbered(value: str) -> Spelling | None:
         likely = all(word not in TAGS and word not in NUMBERED_THINGS for word in words)
     else:
         # Names keep to one case, and have no digit for a letter.
-        likely = not value.islower() and bool(re.search(r"[A-Za-z][013457]+[a-z]", plain))
+        chosen = r"[A-Za-z][013457]+[a-z]|^[a-z]{3,}[-_.][A-Z][a-z]{2,}[-_.]?\d\d+$"
+        likely = not value.islower() and bool(re.search(chosen, plain))
     return Spelling.NUMBERED if likely else Spelling.NAME

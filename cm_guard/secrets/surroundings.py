@@ -8,10 +8,12 @@ from cm_guard.secrets.columns import Columns, line_start
 _BEFORE = 200
 _AFTER = 80
 _BLOCK = 800
+# Indentation, and the marks of a list, a quotation or a diff.
+_MARGIN = " \t>+-"
 # An entry up to its value: `  prod: `, `- db: ` or `  "value": "`.
-_ENTRY = r"""[ \t-]+(?:["'*]*\w[\w. -]{0,30}["'*]* *[:=]\** *)?["'`]?"""
+_ENTRY = r"""[ \t>+-]+(?:["'*]*\w[\w. -]{0,30}["'*]* *[:=]\** *)?["'`]?"""
 # As `git log --oneline` prints it, with or without a graph.
-_LOG_LINE = re.compile(r"[ *|/\\-]*[\da-f]{7,40} +\S")
+_LOG_LINE = re.compile(r"[ >+*|/\\-]*[\da-f]{7,40} +\S")
 # After these the label is on the line above, as in Kubernetes and Terraform files.
 _UNLABELLED = ("", "value:", "value =", 'value":', "default =", "default:")
 
@@ -48,10 +50,10 @@ class Surroundings:
                 return Around(own[-_BEFORE:], after.partition("|")[0], row[-_BEFORE:], column)
         if len(before) >= _BEFORE or not line:
             return Around(before[-_BEFORE:], after)
-        is_field = before.rstrip("\"'")[-1:] in ",;\t"
+        is_field = before.rstrip("\"'").lstrip(" >+")[-1:] in ",;\t"
         if is_field and (name := self._columns.in_csv(line, before, after)):
             return Around("", "", column=name)
-        is_entry = before.startswith((" ", "\t", "-")) and not after.strip("\"'`,;\r ")
+        is_entry = before.startswith((" ", "\t", "-", ">", "+")) and not after.strip("\"'`,;}]\r ")
         parent = self._parent(line, before) if is_entry else ""
         if before.endswith("  ") and not parent:
             parent = self._columns.in_aligned(line, before)
@@ -84,11 +86,12 @@ class Surroundings:
             return ""
         depth = _depth(before)
         for row in reversed(self.text[max(0, line - _BLOCK) : line].splitlines()):
-            if row.strip() and (_depth(row) < depth or row.startswith("##")):
-                opens = row.startswith("#") or row.rstrip("* ").endswith((":", "{", "[", "="))
+            words = row.lstrip(_MARGIN)
+            if words and (_depth(row) < depth or words.startswith("##")):
+                opens = words.startswith("#") or row.rstrip("* ").endswith((":", "{", "[", "="))
                 return row[-_AFTER:] if opens else ""
         return ""
 
 
 def _depth(row: str) -> int:
-    return len(row) - len(row.lstrip(" \t-"))
+    return len(row) - len(row.lstrip(_MARGIN))

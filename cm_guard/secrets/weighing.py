@@ -36,6 +36,8 @@ _NEEDED = {
 _SHORTEST_KEY = {Spelling.HEX: 16, Spelling.SCRAMBLED: 12, Spelling.NUMBERED: 8}
 # So spelled, a value needs no cue beyond "use" or "with".
 _UNMISTAKABLE = r"[A-Z][a-z]{2,}(?:[!@$%*]\d{3,}\W?|\d{3,}[!@#$%*]+)"
+# As people number a password, unlike Tier-0, Path2D or secp224r1.
+_NUMBER_LAST = r".*[a-z][-_.]?\d\d+_?|[A-Za-z]+[a-z]\d"
 # The next argument of a call or a command, or a user's own field.
 _NAMES_ANOTHER = r"""(?:(?<!word)(?<!WORD)["'], ?["']| -\w |(?i:user_?name)["']? ?[:=] ?["']?)$"""
 _COMMIT_TALK = r"(?i)commit|\bsha\b|revert|merge|cherry|\bfix|signing ?key|提交|回滚"
@@ -81,6 +83,8 @@ def _needed(value: str, spelling: Spelling, before: str) -> _Needed:
         and has(before, "[NOUN WORD] MAYBE_KEY IS+$")
     ):
         return needed._replace(bare_key=Link.LABEL)  # Amap key: X
+    if spelling is Spelling.NAME and not re.fullmatch(_NUMBER_LAST, value):
+        return needed._replace(password=Link.LABEL, login=_NEVER)
     if spelling is Spelling.RANDOM and len(value) < 20:
         return needed._replace(bare_key=_NEVER)
     if spelling is Spelling.MARKED and not re.fullmatch(_UNMISTAKABLE, value):

@@ -10,7 +10,7 @@ _PASSPHRASE = r"""(?x)
     [Pp](?i:ass\ ?(?:phrase|word)) (?:\ (?:for|of|to|on)\ [\w .-]{1,40}?)?
     (?:\**:\**|\ ?=|\ is(?:\ now)?:?) \ *["'`]?
     ( [a-z]{3,9} (?P<gap>[-\ .]) (?:[a-z]{3,9}(?P=gap)){2,9} [a-z]{3,9} )
-    (?= ["'`] | [.,;]?(?:\r?\n|\Z) | [.,;]\  | \ \( | (?!(?P=gap))\  )
+    (?= ["'`] | [.,;]?\ *\r?(?:\n|\Z) | [.,;]\  | \ \( | (?!(?P=gap))\  )
 """
 _passphrases = matcher(Pattern("pass", _PASSPHRASE, hints="phrase|password"))
 
@@ -21,7 +21,7 @@ _seed_cues = matcher(
 )
 # The words may be numbered, listed or wrapped.
 _GAP = r"(?:[ ,\t]++|\r?\n[ \t>*-]*+|\d\d?[.)]){1,4}+"
-_INTRODUCTION = r"""(?:[:="'`\n]| is|是|为)[\s"'`*>-]*+(?:1[.)] +)?"""
+_INTRODUCTION = r"""(?:[:="'`\n]| is|是|为)[\s"'`*>+-]*+(?:1[.)] +)?"""
 _SEED = rf"{_INTRODUCTION}([a-z]{{3,8}}(?:{_GAP}[a-z]{{3,8}}\b){{11,23}})"
 _SEED_REACH = 80
 

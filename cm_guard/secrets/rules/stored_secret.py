@@ -7,8 +7,8 @@ from cm_guard.secrets.patterns import Pattern, matcher
 from cm_guard.secrets.rule import KEY, Leak, Passage, Rule
 
 _kinds = matcher(Pattern("secret", r"""kind"?: ["']?Secret\b""", hints="kind"))
-_DATA = r"""(?m)^([ \t]*)"?(data|stringData)"?: ?\{?\r?\n((?:\1[ \t].*\n?)+)"""
-_ENTRY = r"""(?m)^[ \t]+"?([\w.-]+)"?: +["']?([!-~]+?)["']?,?(?: +#.*)?\r?$"""
+_DATA = r"""(?m)^([ \t>+-]*)"?(data|stringData)"?: *\{? *\r?\n((?:\1[ \t].*\n?)+)"""
+_ENTRY = r"""(?m)^[ \t>+-]+"?(\.?\w[\w.-]*)"?: +["']?([!-~]+?)["']?,?(?: +#.*| *)\r?$"""
 _NOT_SECRET = (
     r"(?i)(?:user|name|host|port|url|[._-]id|[._]crt|cert|\.pub|namespace|region|database)$"
 )
