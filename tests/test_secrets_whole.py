@@ -12,6 +12,7 @@ from cm_guard import secrets
 from cm_guard.secrets import finder, vault
 from cm_guard.secrets.rules import detected_token
 from tests.bench.secrets import snippets
+from tests.bench.secrets.values import jwt
 from tests.test_secrets import drawn, values
 from tests.world import fake_token
 
@@ -113,3 +114,16 @@ def test_a_sealed_secret_is_left_and_a_plain_one_is_not():
     assert values(f"kind: SealedSecret\nspec:\n  encryptedData:\n    password: {sealed}\n") == []
     value = encoded(drawn("{a24}"))
     assert values(f"data:\n  stripe: {value}\n  user: YWRtaW4=\nkind: Secret\n") == [value]
+
+
+def test_ciphertext_excuses_no_secret_beside_it():
+    key = drawn("{a32}")
+    assert values(f'{{"a":"ENC[AES256_GCM,data:x]","api_key":"{key}"}}') == [key]
+    assert values(f"encrypted:{fake_token()}") == [fake_token()]
+
+
+@pytest.mark.parametrize("width", [64, 76, 80])
+def test_a_long_token_is_followed_over_many_lines(width):
+    for token in (jwt(random.Random(width)), drawn("sk-proj-{a74}T3BlbkFJ{a74}")):
+        wrapped = "\n".join(token[at : at + width] for at in range(0, len(token), width))
+        assert values(f"See:\n{wrapped}\nand then stop.") == [wrapped]

@@ -78,7 +78,7 @@ def _leaks(passage: Passage) -> list[Leak]:
 
     placed = []
     for leak in _merged([wrapping.continued(passage.text, leak) for leak in found]):
-        if not harmless.is_harmless(passage.text, leak.start, leak.end):
+        if not harmless.is_harmless(passage.text, leak):
             start, end = passage.span(leak.start, leak.end)
             placed.append(leak._replace(start=start, end=end))
     return placed

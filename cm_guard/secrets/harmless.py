@@ -2,15 +2,18 @@
 
 import re
 
+from cm_guard.secrets.rule import Leak
+
 # How ciphertext and password hashes start, or what stands just before them.
 _SEALED = r"""(?x)
       Ag[A-D][A-Za-z0-9+/]{300} | Ag[A-D][A-Za-z0-9+/]*\.\.\.    # a SealedSecret's
+    | v1:[\w+/]{16}:[\w+/]{20} | AAABA[\w+/]{40}                  # Pulumi
     | AQICAH | U2FsdGVkX1 | YWdlLWVuY3J5cHRpb24                  # AWS KMS, OpenSSL, age
     | \$(?:2[abxy]?|[156y]|argon2\w*|apr1|scrypt|pbkdf2[\w-]*)\$ | pbkdf2[_:]sha
 """
 _SEALING = r"""(?x)
     (?: ENC[\[(] | \{(?:cipher|S?SHA\d*|MD5|CRYPT|bcrypt|AES)\} | vault:v\d+: | \bencrypted:(?=\S|$)
-      | SCRAM-SHA-\d+\$ | \bsecure:\ ["']? | \$ANSIBLE_VAULT
+      | SCRAM-SHA-\d+\$ | \$ANSIBLE_VAULT
       | \b(?:h1|(?i:sha-?(?:1|256|384|512))): )
 """
 # What vendors print for everyone to test with, each by its first characters.
@@ -38,6 +41,7 @@ _PUBLISHED = (
     "QWxhZGRpbjpv",  # RFC 7617
     "dBjftJeZ4CVP",  # RFC 7636
 )
+_GUESSABLE = r"[A-Za-z]\W?(?:123|456|789)\d*\W*$|(?i:p[a@]ssw[o0]rd)"
 _PUBLIC_PLACE = r"""(?x)
     (?: PublicKeyToken=
       # Firebase's lasting link to a picture, and GitBook's to any file of a published page
@@ -46,20 +50,35 @@ _PUBLIC_PLACE = r"""(?x)
 """
 
 
-def is_harmless(text: str, start: int, end: int) -> bool:
+def is_harmless(text: str, leak: Leak) -> bool:
+    start, end = leak.start, leak.end
     if text[start:end].removeprefix("0x").startswith(_PUBLISHED):
         return True
-    if re.fullmatch(r".{0,2}\$\{\w+\}.?", text[max(0, start - 2) : end + 1], re.DOTALL):
-        return True
+    if leak.rule == "vendor-token":
+        return False  # Its format outweighs whatever stands before it.
+    before = text[max(0, start - 400) : start].rpartition("\n")[2]
+    return (
+        _is_variable(text, start, end)
+        or _is_sealed(text, start, before)
+        or _is_example(text, start, end)
+        or (before.endswith("oken=") and bool(re.search(_PUBLIC_PLACE, before)))
+    )
+
+
+def _is_variable(text: str, start: int, end: int) -> bool:
+    """`--fix` writes these, and would never end if it took one for a secret."""
+    return bool(re.fullmatch(r"(?s).{0,2}\$\{\w+\}.?", text[max(0, start - 2) : end + 1]))
+
+
+def _is_sealed(text: str, start: int, before: str) -> bool:
     if re.compile(_SEALED).match(text, start):
         return True
-    is_guessable = (
-        re.search(r"123|456|789|(?i:p[a@]ssw[o0]rd)", text[start:end]) and end - start < 20
-    )
-    if is_guessable and re.search(r"example\.(?:com|org)", text[max(0, start - 80) : end + 80]):
-        return True
-    before = text[max(0, start - 400) : start].rpartition("\n")[2]
-    word_so_far = re.sub(r".*[^!-~](?<!secure: )", "", before[-200:])
-    if re.search(_SEALING, word_so_far + text[start : start + 14]):
-        return True
-    return before.endswith("oken=") and bool(re.search(_PUBLIC_PLACE, before))
+    value_so_far = re.split(r"""[\s"'\])]""", before)[-1]
+    return bool(re.search(_SEALING, value_so_far + text[start : start + 14]))
+
+
+def _is_example(text: str, start: int, end: int) -> bool:
+    value = text[start:end]
+    is_guessable = len(value) < 20 and re.search(_GUESSABLE, value)
+    nearby = text[max(0, start - 80) : end + 80]
+    return bool(is_guessable) and ("example.com" in nearby or "example.org" in nearby)

@@ -58,7 +58,7 @@ def _from_before(cue: str, before: str, after: str) -> Link:
         return Link.SAID
     if has(between, "^WORD? OTHER") or has(before[-8:], _ANOTHER) or len(between) > 16:
         # "The password of the host is reset to X" is still about the password.
-        still = reads(between, "FILLER* OF [^,.]{1,8} [IS TO] [FILLER WORD]*")
+        still = reads(between, "(FILLER* | IS WORD) OF [^,.]{1,8} [IS TO] [FILLER WORD]*")
         return Link.SAID if still else Link.NONE
     *earlier, clause = re.split("[,.]", between)
     if earlier:

@@ -4,7 +4,7 @@ import re
 from enum import IntEnum, auto
 
 from cm_guard.secrets.lexicon import NUMBERED_THINGS, TAGS, TERMS, UNITS, Tag
-from cm_guard.secrets.randomness import is_random
+from cm_guard.secrets.randomness import is_random, is_wordy
 
 
 class Spelling(IntEnum):
@@ -60,6 +60,9 @@ def classify(value: str) -> Spelling | None:
         return Spelling.HEX  # A wallet's key, but more often a transaction.
     if len(value) >= 20 and re.fullmatch(r"[A-Za-z0-9+/]+=*|[\w-]+", value) and _is_drawn(value):
         return None if re.match(r"0x[\da-fA-F]{8}|sha\d+-|pk[_-]|age1", value) else Spelling.RANDOM
+    name, _, tail = value.partition(".")
+    if name.isalnum() and len(tail) >= 16 and tail.isalnum() and _is_drawn(tail):
+        return None if is_wordy(tail) else Spelling.RANDOM  # An id, a full stop and its secret.
     if "/" in value or (value.isalpha() and not is_random(value)):
         return None
     if re.search(_CODE, value[-200:]):

@@ -102,8 +102,10 @@ def _login(around: Around, before: str, after: str) -> Link:
 
 
 def _is_code(spelling: Spelling, around: Around) -> bool:
-    """Say whether the value is called, or is assigned to."""
+    """Say whether the value is called, is assigned to, or is an index."""
     if re.match(r"""\((?:[)"'`]|\w+,)|[`*"' ]*=[^>]""", around.after):
+        return True
+    if around.after.startswith("]") and re.search(r"\w\[$", around.before):
         return True
     if spelling is Spelling.MARKED:
         return False
@@ -130,7 +132,7 @@ def _is_id(value: str, spelling: Spelling, around: Around, before: str) -> bool:
     if spelling not in (Spelling.DIGEST, Spelling.HEX, Spelling.RANDOM):
         return False
     # "The fingerprint of the key is X." After "Basic", what the value encodes decides.
-    of_a_key = has(before, "OTHER OF [^,.IS]* [PASSWORD KEY MAYBE_KEY] [IS FILLER]*$")
+    of_a_key = has(before, "OTHER (OF [^,.IS]* | /) [PASSWORD KEY MAYBE_KEY] [IS FILLER]*$")
     if of_a_key or around.before.endswith("Basic "):
         return True
     commit_sized = spelling is Spelling.HEX or (spelling is Spelling.DIGEST and len(value) == 40)

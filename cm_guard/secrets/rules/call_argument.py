@@ -10,7 +10,7 @@ from cm_guard.secrets.rule import ODD, PASSWORD, Leak, Passage, Rule
 _CALLS = {
     1: """
         fernet stripe setapikey secretkeyspec wallet from_key privatekeytoaccount totp webclient
-        telebot telegraf sendgridapiclient resend keycredential hmac.new
+        telebot telegraf sendgridapiclient resend keycredential hmac.new cookieparser
     """,
     2: """
         auth= auth: basicauth digestauth basic_auth ntlmauth .auth login authenticate credential
@@ -22,6 +22,7 @@ _CALLS = {
         getconnection mysqli_connect mysql_connect mysqli pdo sequelize plainauth pymysql.connect
         mysqldb.connect ftp hash_hmac secretcredential
     """,
+    4: "ssh.connect client.connect",
 }
 _PLACES = {name: place for place, names in _CALLS.items() for name in names.split()}
 _ENDINGS = tuple(sorted(_PLACES, key=len, reverse=True))
@@ -29,11 +30,12 @@ _CALL = r"""[(\[](?<=[\w=: ].) *(?=[^"'\n]{0,80}["'])"""
 _SKIPPED = r"""(?:"[^"\n]*+"|'[^'\n]*+'|\{[^{}\n]*+\}|\([^()\n]*+\)|[^,(){}"'\n])++, *"""
 _calls = matcher(Pattern(ODD, _CALL, hints="\")|')|\"]|']|\",|',"), Pattern("@", _CALL, "login("))
 
-# The default of a variable, and a setting whose name is the first argument.
+# A setting whose name is the first argument, a variable's default, and Java's form of a password.
 _NAME = r"""["'][\w.-]*(?i:password|passwd|_pass|secret|token|api_?key|_key)["']"""
 _named = matcher(
     Pattern(ODD, rf"\( ?{_NAME}, ?(?:default=)?{QUOTED}", hints="(\"|('|( '"),
     Pattern(ODD, rf"env\.\w*(?:PASSWORD|SECRET|TOKEN|KEY) (?:\|\||\?\?) {QUOTED}", hints="env."),
+    Pattern(ODD, rf"{QUOTED}\.toCharArray\(\)", hints=".tochararray"),
 )
 
 

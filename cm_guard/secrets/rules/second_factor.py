@@ -16,12 +16,18 @@ _seeds = matcher(*(Pattern(anchor, _SEED, _FACTORS) for anchor in (ODD, "seed", 
 
 _CUE = (
     r"(?i:(?:recovery|backup)[ _-]?codes?|recovery (?:key|password))"
+    r"|(?i:(?:c[oó]digos|codes) de (?:recupera\w+|récupération|secours)|wiederherstellungscodes)"
+    r"|(?i:резервные коды|коды восстановления)"
     r"|恢复[码代]|备用码|復原碼|備用碼|リカバリー?コード|バックアップコード|복구 ?코드|백업 ?코드"
 )
 _cues = matcher(
     Pattern("recovery", _CUE, hints="code|key|password"),
+    Pattern(ODD, _CUE, hints="digos de|codes de|ungscodes"),
     Pattern("backup", _CUE, hints="code"),
-    *(Pattern(anchor, _CUE) for anchor in ("恢复", "备用", "復原", "備用", "コード", "코드")),
+    *(
+        Pattern(anchor, _CUE)
+        for anchor in ("恢复", "备用", "復原", "備用", "コード", "코드", "оды")
+    ),
 )
 # a1b2c-3d4e5, 1234 5678 or 8f3k2m9x
 _CODE = (
