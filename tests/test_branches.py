@@ -160,6 +160,30 @@ def test_a_rebase_by_patches_ends_in_the_branchs_context(desk):
     assert desk.shown == "pay"
 
 
+def test_reftable_keeps_an_overwritten_branchs_reflog_to_no_effect(machine, new_git):
+    project = machine.project("app", "--ref-format=reftable")
+    project.cm("init")
+    work(project, "a", "a goal")
+    project.git("branch", "-c", "b")
+    project.git("branch", "-M", "b")
+    project.git("branch", "c", "main")
+    project.git("branch", "-M", "c")
+    assert project.section("goal") == ["a goal"]
+
+
+@pytest.mark.parametrize("last_name", ["pay", "wip"])
+def test_a_name_that_was_only_held_for_a_push_leads_back(desk, last_name):
+    work(desk, "wip", "the goal")
+    desk.git("switch", "main")
+    desk.git("switch", "wip")
+    desk.git("branch", "-m", "pay")
+    desk.git("push", "origin", "pay")
+    desk.git("branch", "-M", last_name)
+    desk.git("switch", "main")
+    desk.git("branch", "-D", last_name)
+    assert goal_on(desk, "pay") == ["the goal"]
+
+
 def test_a_note_without_front_matter_keeps_its_branch(desk):
     desk.git("switch", "-c", "a")
     desk.context_file.write_text("# Goal\n- plain\n")

@@ -33,8 +33,10 @@ class _Entry(NamedTuple):
     def holds_for(self, branch: str, events: list[Event]) -> bool:
         """Return whether nothing but renames led from this entry's branch to that one."""
         name = self.name
+        # A deletion drops the reflog, so one that still has this entry's event was never deleted.
+        is_whole = self.event in map(_tag, events)
         for event in self.since(events):
-            if event.verb == reflog.RESET:
+            if event.verb == reflog.RESET or (event.verb == reflog.CREATED and is_whole):
                 continue
             if event.verb != reflog.RENAMED or quick.tag(event.source) != name:
                 return False
@@ -110,14 +112,27 @@ class Bindings:
         had, has = (refs.own_commits(git, tip, default) for tip in (event.source, event.target))
         return bool(had) and not has
 
+    def renames(self, branch: str) -> list[Event]:
+        """Return the renames of a branch since it was bound."""
+        entry = self._own_entry(branch)
+        later = entry.since(self.events(branch)) if entry else []
+        return [event for event in later if event.verb == reflog.RENAMED]
+
     def was_renamed(self, branch: str) -> bool:
         entry = self._own_entry(branch)
-        return bool(entry and entry.name != quick.tag(branch))
+        return bool(entry and (entry.name != quick.tag(branch) or self.renames(branch)))
 
-    def unsettled(self) -> list[str]:
-        """Return the branches that have been renamed or copied since they were bound."""
-        entries = self._entries.items()
-        return [name for name, found in entries if any(e.name != quick.tag(name) for e in found)]
+    def unsettled(self, last_tag: str | None) -> list[str]:
+        """Return the branches that have been renamed or copied since they were bound.
+
+        Only the one with `last_tag` is looked at for a rename that has been undone.
+        """
+        return [
+            name
+            for name, entries in self._entries.items()
+            if any(entry.name != quick.tag(name) for entry in entries)
+            or (quick.tag(name) == last_tag and self.renames(name))
+        ]
 
     def branch_of(self, context: Context) -> str | None:
         entries = self._entries.items()

@@ -92,6 +92,8 @@ def _described(bindings: Bindings, branch: str, record: Rows) -> Rows:
             record = record.plus(DEFAULT)
     elif bindings.was_renamed(branch):
         record = _if_pushed(bindings.project, branch, known, record)
+        for claim in pushes.between_renames(bindings, branch):
+            record = claims.adding(record, claim)
         record = _renamed(record, safe_name(branch), _named_at(bindings, branch))
     return _if_pushed(bindings.project, branch, branch, record)
 
@@ -114,9 +116,12 @@ def _if_pushed(project: Project, branch: str, name: str, record: Rows) -> Rows:
 
 
 def _named_at(bindings: Bindings, branch: str) -> int:
-    # A reflog counts in seconds, and the branch got its name no later than now.
-    times = [event.time * 1000 + 999 for event in bindings.events(branch)[-1:]]
-    return min([*times, rows.moment()])
+    now = rows.moment()
+    return (
+        min(reflog.named_at(bindings.project, branch) or now, now)
+        if bindings.events(branch)
+        else now
+    )
 
 
 def _is_fetched(bindings: Bindings, branch: str) -> bool:

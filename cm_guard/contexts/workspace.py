@@ -198,7 +198,7 @@ class Workspace:
     def own(self) -> Choice:
         """The branch's context, or on a detached HEAD the last one or the worktree's own."""
         if self.may_write:
-            keeping.follow(self.store, self.bindings, self.bindings.unsettled())
+            keeping.follow(self.store, self.bindings, self.bindings.unsettled(self.record.branch))
         last = self.recorded(self.record.own)
         if self._checked_out:
             return self.choice_for(self._checked_out, last)

@@ -37,13 +37,44 @@ def events(project: Project, branch: str) -> list[Event]:
         elif verb == RESET and not words[-1].endswith((f"/{branch}", "FETCH_HEAD")):
             found.append(Event(verb, time, before, commit))
         before = commit
-    return found
+    return _leading_to(branch, found)
 
 
-def last_push(project: Project, branch: str) -> int:
-    """Return when this clone last pushed a branch of that name to `origin`, or 0."""
-    entries = _entries(project, f"refs/remotes/origin/{branch}")
-    return max((entry.time for entry in entries if entry.message == "update by push"), default=0)
+def _leading_to(name: str, events: list[Event]) -> list[Event]:
+    """Leave out the renames and copies of a branch that was overwritten, which reftable keeps."""
+    own = []
+    for event in reversed(events):
+        if event.verb not in (RENAMED, COPIED):
+            own.append(event)
+        elif event.target == name:
+            own.append(event)
+            name = event.source
+    return own[::-1]
+
+
+def named_at(project: Project, branch: str) -> int | None:
+    """Return the moment of a branch's last event."""
+    return _moment(project, f"refs/heads/{branch}", "branch: ")
+
+
+def last_push(project: Project, branch: str) -> int | None:
+    """Return the moment at which this clone last pushed a branch of that name to `origin`."""
+    return _moment(project, f"refs/remotes/origin/{branch}", "update by push")
+
+
+def _moment(project: Project, ref: str, start: str) -> int | None:
+    """Return when the last entry that starts so was made, in milliseconds.
+
+    A reflog counts in seconds, and a script does several things in one. The file's own time is
+    finer, but only tells of its last entry. For any other, this is the second's last millisecond.
+    """
+    entries = _entries(project, ref)
+    if not (found := [entry for entry in entries if entry.message.lower().startswith(start)]):
+        return None
+    stamp = cache.stamp(f"{project.common_dir}/logs/{ref}")
+    if stamp and found[-1] is entries[-1] and stamp[0] // 10**9 == found[-1].time:
+        return stamp[0] // 10**6
+    return found[-1].time * 1000 + 999
 
 
 def first_seen(project: Project, branch: str) -> int:

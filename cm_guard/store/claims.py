@@ -22,13 +22,18 @@ DEFAULT_NAMES = ("main", "master", "trunk")
 class Claim(NamedTuple):
     name: str
     how: str
-    since: int  # in milliseconds; one that ends in 999 is known only to the second
+    since: int  # in milliseconds
 
     @property
     def order(self) -> tuple[int, bool]:
         # A branch that is fetched in the second in which it got its name, had it first.
-        is_rough = self.how == PUSHED and self.since % 1000 == 999
+        is_rough = self.how == PUSHED and is_to_the_second(self.since)
         return self.since - (999 if is_rough else 0), self.how == FETCHED
+
+
+def is_to_the_second(moment: int) -> bool:
+    """Return whether a moment may stand for any in its second: see git/reflog.py."""
+    return moment % 1000 == 999
 
 
 def of(record: Rows) -> list[Claim]:
