@@ -24,21 +24,17 @@ _ODD = (
 _LONG = b"a" * 20
 _SHORTEST = 6
 # A short word may be a piece of a generated password, or a group of a TOTP seed.
-_PIECE = re.compile(
-    rb"""(?x) (?![a-z\d]+\b) (?:
+_PIECE = rb"""(?x) (?![a-z\d]+\b) (?:
           (?<=[!-~][]()[{}<>;,|\\]) | [!-~]+ []()[{}<>;,|\\] [!-~]
         | [A-Z2-7]{4} \  [A-Z2-7]{4} \b )"""
-)
 # What odd words mostly are. No rule could make a secret of these.
-_is_harmless = re.compile(
-    rb"""(?x) [*\#~]* (?:
+_COMMON = rb"""(?x) [*\#~]* (?:
           [A-Za-z]{6,7} | [a-z]+ (?:[A-Z][a-z]++){1,4} (?<=[a-z]{3})     # a product, a name in code
         | v?[\d.-]{1,12} | [A-Z]{2,6}-\d{1,5} | HEAD~\d+ | base64        # a version, a ticket
         | [\w/-]+ \.[a-z]{2,4} :[\d-]+                                  # a line of a file
         | sha(?:256|512)[:-] [\w+/=]+                                   # a digest
         | (?:iVBORw0KGg|/9j/4|R0lGOD|UklGR) [\w+/=]+                    # a picture
     ) (?:\*\*)? [.:]?"""
-).fullmatch
 
 
 def as_ascii(text: str) -> bytes:
@@ -53,14 +49,16 @@ def find(text: bytes) -> list[tuple[int, int]]:
     end = 0
     while (at := outline.find(_LONG, end)) >= 0:
         ends.add(end := outline.find(b" ", at))
-    last_space = outline.rfind
+    if not ends:
+        return []
+    last_space, is_common = outline.rfind, re.compile(_COMMON).fullmatch
     return [
         (start, end)
         for end in sorted(ends)
         if end - (start := last_space(b" ", 0, end) + 1) >= _SHORTEST or _is_piece(text, start, end)
-        if not _is_harmless(text, start, end)
+        if not is_common(text, start, end)
     ]
 
 
 def _is_piece(text: bytes, start: int, end: int) -> bool:
-    return end - start > 2 and bool(_PIECE.match(text, start, end + 6))
+    return end - start > 2 and bool(re.compile(_PIECE).match(text, start, end + 6))
