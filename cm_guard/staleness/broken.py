@@ -4,7 +4,6 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 from itertools import islice
 
 from cm_guard.git import worktree
@@ -14,19 +13,12 @@ from cm_guard.staleness.findings import Problem
 from cm_guard.staleness.history import past, search
 from cm_guard.staleness.history.branch import Branch
 from cm_guard.staleness.history.breaks import Break, breaks
-from cm_guard.staleness.history.line_origin import Snapshot, Written, when_written
+from cm_guard.staleness.history.dates import Dates
 from cm_guard.staleness.history.losses import losses
 from cm_guard.staleness.history.past import Snapshots
-from cm_guard.staleness.history.rewording import Rewordings
 from cm_guard.staleness.model import POSSIBLY_CHANGED, Claim, Match, Reference, Verdict
-from cm_guard.staleness.parsed_note import line_ids
 from cm_guard.staleness.prefilter import Index
-from cm_guard.staleness.reading.tokens import Place
 
-# Work in progress is often written down before it is committed. It has this many commits to arrive.
-GRACE = 50
-# A line can have been written on a branch that started this many commits before it landed.
-_LOOK_BACK = 20
 # Past this many changes since the oldest line, sifting them costs more than it saves.
 _MOST_SIFTED = 400
 
@@ -40,7 +32,7 @@ def problems(
     step: Callable[[], None] = lambda: None,
 ) -> list[Problem]:
     """Judge the claims. `new_commits` counts those at the top, and `base` is the one below them."""
-    dates = _Dates(branch, new_commits, base)
+    dates = Dates(branch, new_commits, base)
     # 1. Which references can a change have weakened?
     changes = _changes_in(branch, new_commits) if new_only else _changes_since(branch, dates)
     suspects = _weakened(branch, changes)
@@ -70,82 +62,15 @@ def problems(
 
 
 def _gone_already(
-    branch: Branch, dates: "_Dates", claims: list[Claim], lacking: dict[Reference, Match]
+    branch: Branch, dates: Dates, claims: list[Claim], lacking: dict[Reference, Match]
 ) -> Iterator[Problem]:
     """Yield what went shortly before its line came. Only a squash hides which was first."""
     for problem in _judged(branch, breaks(branch, dates.just_before(claims), lacking, 0)):
-        is_older = problem.position > dates.written[problem.note, problem.line].position
+        is_older = problem.position > dates.written(problem.note, problem.line).position
         if is_older and problem.verdict.level == "error":
             message = f"{problem.verdict.message}, before this line landed"
             verdict = Verdict(problem.verdict.breakage, message, "review")
             yield problem._replace(verdict=verdict)
-
-
-class _Dates:
-    """The snapshots in which a claim must have held, for its loss to count."""
-
-    def __init__(self, branch: Branch, new_commits: int, base: str | None) -> None:
-        self.branch = branch
-        self.written: dict[tuple[str, int], Written] = {}
-        self.rewordings = Rewordings(branch)
-        self.base = None
-        if base and (commit := branch.history.commit(base)):
-            self.base = Snapshot(max(new_commits, branch.history.fork(commit)), base)
-
-    def snapshots(self, claims: list[Claim]) -> Snapshots:
-        history = self.branch.history
-        if history.pending:
-            # A claim that goes in with the change was made in the knowledge of it.
-            fresh = self._present(claims, None) - self._present(claims, history.tip)
-            fresh = {claim for claim in fresh if not any(self.rewordings.before(claim, 0))}
-            return {claim: (Snapshot(1, history.tip),) for claim in claims if claim not in fresh}
-        undated = {(claim.note, claim.line) for claim in claims} - self.written.keys()
-        self.written |= when_written(self.branch, undated)
-        at_base = self._present(claims, self.base.commit) if self.base else set()
-        of_line = cache(self._of_line)
-        found: Snapshots = {}
-        for claim in claims:
-            written = self.written[claim.note, claim.line]
-            own = of_line(claim.note, written, claim in at_base)
-            if earlier := [
-                s for s in self.rewordings.before(claim, written.position) if s.position
-            ]:
-                own = tuple(sorted({*own, *earlier}))
-            if own:
-                found[claim] = own
-        return found
-
-    def just_before(self, claims: list[Claim]) -> Snapshots:
-        """Return the commits below each line, from any of which a squashed branch may have come."""
-
-        @cache
-        def below(position: int) -> tuple[Snapshot, ...]:
-            older = range(position + 2, position + _LOOK_BACK)
-            return tuple(Snapshot(n, c.id) for n in older if (c := self.branch.history.at(n)))
-
-        notes = self.branch.notes
-        claims = [
-            c for c in claims if c.place is Place.SPAN and notes[c.note].note.kind != "context"
-        ]
-        dated = ((claim, self.written.get((claim.note, claim.line))) for claim in claims)
-        return {c: own for c, written in dated if written and (own := below(written.position))}
-
-    def _of_line(self, note: str, written: Written, is_at_base: bool) -> tuple[Snapshot, ...]:
-        found = set(written.snapshots)
-        if self.branch.notes[note].note.kind != "note":
-            later = range(max(1, written.position - GRACE), written.position)
-            found.update(Snapshot(n, c.id) for n in later if (c := self.branch.history.at(n)))
-        if self.base and is_at_base:
-            found.add(self.base)
-        # What holds at the top has not been lost.
-        return tuple(sorted(snapshot for snapshot in found if snapshot.position))
-
-    def _present(self, claims: list[Claim], commit: str | None) -> set[Claim]:
-        """Return the claims whose lines the notes have at a commit, or else at the top."""
-        history, notes = self.branch.history, sorted({claim.note for claim in claims})
-        names = (f"{commit}:{note}" if commit else history.files.get(note, "") for note in notes)
-        ids = dict(zip(notes, map(line_ids, history.objects.contents(names)), strict=True))
-        return {c for c in claims if self.branch.notes[c.note].line_id(c.line) in ids[c.note]}
 
 
 def _changes_in(branch: Branch, new_commits: int) -> list[Change]:
@@ -160,14 +85,18 @@ def _changes_in(branch: Branch, new_commits: int) -> list[Change]:
     return found
 
 
-def _changes_since(branch: Branch, dates: _Dates) -> list[Change] | None:
+def _changes_since(branch: Branch, dates: Dates) -> list[Change] | None:
     """Return what changed since the lines were written, or None if that is too much to sift."""
-    row = past.row_of(dates.snapshots(branch.claims)) + past.row_of(
-        dates.just_before(branch.claims)
-    )
-    along = past.changes_along(branch.history, sorted(set(row)))
-    found = [change for _, change in islice(along, _MOST_SIFTED + 1)]
-    return found if len(found) <= _MOST_SIFTED else None
+
+    def along(*snapshots: Snapshots) -> list[Change] | None:
+        row = sorted({step for own in snapshots for step in past.row_of(own)})
+        found = list(islice(past.changes_along(branch.history, row), _MOST_SIFTED + 1))
+        return [change for _, change in found] if len(found) <= _MOST_SIFTED else None
+
+    # Following every claim through its rewordings is slow, and a long history needn't.
+    if along(dates.of_lines(branch.claims)) is None:
+        return None
+    return along(dates.snapshots(branch.claims), dates.just_before(branch.claims))
 
 
 def _weakened(branch: Branch, changes: list[Change] | None) -> dict[Reference, Match]:

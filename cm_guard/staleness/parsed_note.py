@@ -16,6 +16,7 @@ from cm_guard.staleness.model import Claim
 from cm_guard.staleness.reading import past_work, terms
 from cm_guard.staleness.reading.claims import claims
 from cm_guard.staleness.reading.passages import Passage, passages
+from cm_guard.staleness.reading.tokens import Place
 
 _WORK_FILE = r"(?i)(?:progress|context|tasks?|todos?|status|plan|roadmap|state|交接)[^/]*$"
 _PROCEDURE_FILE = r"(?:^|/)(?:skills|commands?|agents?|prompts|workflows|chatmodes)/|SKILL\.md$"
@@ -43,7 +44,7 @@ class ParsedNote:
     @property
     def is_procedure(self) -> bool:
         """Tell whether the note is a skill or a command, whose steps are taken again and again."""
-        return bool(re.search(_PROCEDURE_FILE, self.note.path)) and self.note.kind == "note"
+        return _is_procedure(self.note)
 
     @cached_property
     def terms(self) -> dict[int, set[str]]:
@@ -82,4 +83,13 @@ def _read(note: Note) -> tuple[str, list[Passage], list[Claim]]:
     document = Document(secrets.redact(note.text))
     live = [] if past_work.is_whole_note(note, document) else list(passages(document, note.kind))
     folder = "" if Path(note.path).is_absolute() else posixpath.dirname(note.path)
-    return document.text, live, claims(note.path, folder, live)
+    found = claims(note.path, folder, live)
+    if _is_procedure(note):
+        # A skill is often written for any project, so its samples and plain words are anyone's.
+        code = {p.line for p in live if p.fenced and not p.shell and not p.tree_path}
+        found = [c for c in found if c.place is not Place.GUESS and c.line not in code]
+    return document.text, live, found
+
+
+def _is_procedure(note: Note) -> bool:
+    return note.kind == "note" and bool(re.search(_PROCEDURE_FILE, note.path))

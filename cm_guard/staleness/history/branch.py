@@ -9,6 +9,7 @@ from cm_guard.git.objects import Change
 from cm_guard.git.project import Project
 from cm_guard.notes.kinds import Note
 from cm_guard.source.file import Source
+from cm_guard.staleness.history.snapshot import NoteLine, Written
 from cm_guard.staleness.parsed_note import ParsedNote
 
 # Several steps look at the same changes, so this much of them stays in memory.
@@ -22,6 +23,7 @@ class Branch:
         self._cache = ContentCache(project.common_dir)
         self.notes = {note.path: ParsedNote(note, self._cache) for note in notes}
         self.claims = [claim for note in self.notes.values() for claim in note.claims]
+        self.written: dict[NoteLine, Written] = {}  # what `line_origin` has dated so far
         self._kept: dict[tuple[str, str], Source | None] = {}
         self._kept_bytes = 0
 

@@ -11,8 +11,8 @@ from cm_guard.git.objects import Change
 from cm_guard.source.paths import is_code
 from cm_guard.staleness.history import past
 from cm_guard.staleness.history.branch import Branch
-from cm_guard.staleness.history.line_origin import Snapshot
 from cm_guard.staleness.history.past import Held, Snapshots
+from cm_guard.staleness.history.snapshot import Snapshot
 from cm_guard.staleness.model import Claim, Match, Reference
 
 

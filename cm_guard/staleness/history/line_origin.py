@@ -4,7 +4,6 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from cm_guard.base import files, layout
 from cm_guard.git.history import PENDING, History, reader
@@ -15,39 +14,32 @@ from cm_guard.notes import origins
 from cm_guard.notes.kinds import is_markdown
 from cm_guard.notes.origins import Origin
 from cm_guard.staleness.history.branch import Branch
+from cm_guard.staleness.history.snapshot import NoteLine, Snapshot, Written
 from cm_guard.staleness.parsed_note import line_ids
 
-# A note's path and a line's number.
-NoteLine = tuple[str, int]
 # The lines of one file that have no date yet, by their ids.
 _Undated = dict[str, list[NoteLine]]
 _MOST_COMPARED = 200
-
-
-class Snapshot(NamedTuple):
-    """A commit that shows the code as a line's author may have seen it.
-
-    A commit above `position` can have broken the line, if it was written later than `after`.
-    """
-
-    position: int
-    commit: str
-    after: int = 0
-
-
-class Written(NamedTuple):
-    """The commits above `position` are later than the line. The newest snapshot comes first."""
-
-    position: int
-    snapshots: tuple[Snapshot, ...]
 
 
 def when_written(
     branch: Branch, lines: Iterable[NoteLine], within: int | None = None
 ) -> dict[NoteLine, Written]:
     """Date these lines. One that is older than the newest `within` commits may be left out."""
+    wanted = set(lines)
+    if within is not None:
+        return _dated(branch, wanted, within)
+    if missing := wanted - branch.written.keys():
+        # One walk through a note's history dates all its lines, and other steps will ask for them.
+        notes = {note for note, _ in missing}
+        missing |= {(note, line) for note in notes for line in branch.notes[note].live_lines}
+        branch.written |= _dated(branch, missing, None)
+    return {line: branch.written[line] for line in wanted if line in branch.written}
+
+
+def _dated(branch: Branch, lines: set[NoteLine], within: int | None) -> dict[NoteLine, Written]:
     undated: dict[str, _Undated] = defaultdict(lambda: defaultdict(list))
-    for note, line in set(lines):
+    for note, line in lines:
         undated[note][branch.notes[note].line_id(line)].append((note, line))
     outside = _take_uncommitted_lines(branch, undated)
     dates = {origin: _from_origin(branch.history, origin) for origin in set(outside.values())}

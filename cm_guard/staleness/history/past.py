@@ -15,7 +15,7 @@ from cm_guard.git.history import History
 from cm_guard.git.objects import Change
 from cm_guard.source.file import Source
 from cm_guard.staleness.history.branch import Branch
-from cm_guard.staleness.history.line_origin import Snapshot
+from cm_guard.staleness.history.snapshot import Snapshot
 from cm_guard.staleness.model import Claim, Match, Reference
 from cm_guard.staleness.prefilter import Index
 

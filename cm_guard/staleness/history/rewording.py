@@ -1,5 +1,6 @@
 """Following a claim back through edits to its line, which don't make it a new claim."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import count
@@ -7,7 +8,7 @@ from itertools import count
 from cm_guard.base import files
 from cm_guard.source.file import mentions
 from cm_guard.staleness.history.branch import Branch
-from cm_guard.staleness.history.line_origin import Snapshot
+from cm_guard.staleness.history.snapshot import Snapshot
 from cm_guard.staleness.model import Claim
 
 
@@ -16,6 +17,8 @@ class Rewordings:
         self._branch = branch
         self._history = branch.history
         self._uncommitted = cache(self._read_uncommitted)
+        self._unread = enumerate(branch.history.newest(None))
+        self._known_edits: dict[str, list[Snapshot]] = defaultdict(list)
         self._edit = cache(self._read_edit)
 
     def before(self, claim: Claim, position: int) -> Iterator[Snapshot]:
@@ -23,6 +26,7 @@ class Rewordings:
         pieces = [piece for piece in claim.text.split() if piece != "="]
 
         def stating(lines: set[str]) -> set[str]:
+            lines = {line for line in lines if pieces and pieces[0] in line}
             return {line for line in lines if all(mentions(line, piece) for piece in pieces)}
 
         removed, added = self._uncommitted(claim.note)
@@ -31,13 +35,26 @@ class Rewordings:
         else:
             removed, _ = self._edit(claim.note, position)
         wordings = stating(removed)
-        for older in count(position + 1):
-            if not wordings or not (commit := self._history.at(older)):
-                return
-            removed, added = self._edit(claim.note, older)
-            if not commit.parents or not wordings.isdisjoint(added):
-                yield Snapshot(older, commit.id)
+        edits = self._edits_below(claim.note, position)
+        while wordings and (edit := next(edits, None)):
+            removed, added = self._edit(claim.note, edit.position)
+            if not wordings.isdisjoint(added) or not self._history.at(edit.position + 1):
+                yield edit
                 wordings = (wordings - added) | stating(removed)
+
+    def _edits_below(self, note: str, position: int) -> Iterator[Snapshot]:
+        """Yield the older commits that changed a note, and last the root commit."""
+        known = self._known_edits[note]
+        for index in count():
+            while index >= len(known):
+                if not (step := next(self._unread, None)):
+                    return
+                at, (commit, changes) = step
+                notes = self._branch.notes.keys()
+                for path in notes & changes.keys() if commit.parents else notes:
+                    self._known_edits[path].append(Snapshot(at, commit.id))
+            if known[index].position > position:
+                yield known[index]
 
     def _read_uncommitted(self, note: str) -> tuple[set[str], set[str]]:
         """Return the lines that the note's file lacks and has, beside its committed version."""

@@ -19,10 +19,12 @@ def best(
     wanted: Mapping[Reference, Match],
     enough: Mapping[Reference, Match] | None = None,
     first: Container[str] = (),
+    only: Container[str] | None = None,
 ) -> dict[Reference, Found]:
     """Return each reference's best match, if that is at least the one `wanted`.
 
     The search for a reference ends at a match that is `enough`. Files named in `first` go first.
+    `only` limits the search to these paths.
     """
     index = Index(wanted)
 
@@ -45,6 +47,7 @@ def best(
         return hits
 
     files = sorted(branch.history.files.items(), key=lambda f: f[0].rpartition("/")[2] not in first)
+    files = files if only is None else [file for file in files if file[0] in only]
     found: dict[Reference, Found] = {}
     for path, _ in files:
         for reference in index.in_path(path):

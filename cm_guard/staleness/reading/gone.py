@@ -40,8 +40,10 @@ def speaks_of_removal(line: str) -> bool:
 def says_so_of(text: str, line: str) -> bool:
     # A version or a value is not quoted as the line has it, but its name is.
     name = text if text in line else text.partition(" ")[0]
-    alone = re.search(rf"(?a)(?<!\w){re.escape(name)}(?!\w)", line)
-    at = alone.start() if alone else line.find(name)
+    at = line.find(name)
+    # `clock` also stands inside `get_clock`.
+    while at > 0 and line[at - 1] == "_" and (later := line.find(name, at + 1)) > 0:
+        at = later
     before, found, after = line[:at], at >= 0, line[at + len(name) :]
     if re.match(r"\W*(?i:changed|migrated)", line) and re.match(r".{0,20}(?:→|->)", after):
         return True

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from cm_guard.notes import markdown
@@ -24,6 +25,7 @@ class Listing(NamedTuple):
     on_one_line: bool
 
 
+@cache
 def key(name: str) -> str:
     """Return what `pay_now.py`, `PayNow` and `pay-now/` have in common."""
     return name.strip("/.").partition(".")[0].lower().replace("_", "").replace("-", "")

@@ -8,7 +8,7 @@ from cm_guard.source.file import Source
 from cm_guard.source.paths import is_code
 from cm_guard.staleness.findings import Problem, review
 from cm_guard.staleness.history.branch import Branch
-from cm_guard.staleness.history.line_origin import NoteLine
+from cm_guard.staleness.history.snapshot import NoteLine
 from cm_guard.staleness.model import Claim, Match, Reference
 from cm_guard.staleness.prefilter import Index
 from cm_guard.staleness.reading import past_work

@@ -9,7 +9,7 @@ from functools import cache
 from cm_guard.git.objects import Change
 from cm_guard.source.paths import is_boilerplate, is_code, is_test, is_vendored
 from cm_guard.staleness.findings import Problem
-from cm_guard.staleness.history.line_origin import NoteLine
+from cm_guard.staleness.history.snapshot import NoteLine
 from cm_guard.staleness.model import Breakage, Verdict
 from cm_guard.staleness.reading.counts import Count, counts, singular
 from cm_guard.staleness.reading.passages import Passage
@@ -19,12 +19,12 @@ from cm_guard.staleness.reviews.scope import Scope
 CHANGED = Breakage("count-changed", "changes", "The number as it is now, or no number.")
 
 _TEST = re.compile(
-    rb"(?m)^[ \t]*(?:(?:async )?def test|func [Tt]est|(?:it|test)(?:\.each)?[( ]['\"`\[]"
+    rb"\n[ \t]*+(?:(?:async )?def test|func [Tt]est|(?:it|test)(?:\.each)?[( ]['\"`\[]"
     rb"|#\[(?:\w+::)?test|@Test|\[(?:Fact|Test|Theory)|TEST(?:_F|_CASE)?\()"
 )
 # For the noun "tool": `@mcp.tool(`, `server.registerTool(`, `server.tool(` or `class ReadTool`.
 _REGISTRATION = (
-    r"(?mi)^[ \t]*(?:@(?:\w+\.)?{0}\b|(?:\w+\.)?(?:register|add)_?{0}\(|\w+\.{0}\("
+    r"(?i)\n[ \t]*+(?:@(?:\w+\.)?{0}\b|(?:\w+\.)?(?:register|add)_?{0}\(|\w+\.{0}\("
     r"|(?:\w+ )*class \w+{0}\b)"
 )
 _REGISTERED = [
@@ -131,7 +131,7 @@ class _InCode:
 
     def compare(self, line: NoteLine, passage: Passage, count: Count, seen: int) -> Problem | None:
         noun = "test" if "test" in count.nouns and "file" not in count.nouns else count.nouns[-1]
-        if noun != "test" and noun not in _REGISTERED:
+        if (noun != "test" and noun not in _REGISTERED) or f"~{count.text}" in passage.text:
             return None
         pattern = _TEST if noun == "test" else re.compile(_REGISTRATION.format(noun).encode())
         growth = self._growth(seen, pattern)
@@ -148,8 +148,7 @@ class _InCode:
             then = sum(n for path, n in now.items() if path.startswith(place)) - more
             # A runner counts each case of a parametrised test.
             is_near = noun == "test" and 0.5 <= then / count.number <= 1.2
-            is_rough = f"~{count.text}" in passage.text and abs(more) < then * 0.2
-            if more and not is_rough and (is_near or then == count.number):
+            if more and (is_near or then == count.number):
                 break
         else:
             return None
@@ -167,18 +166,18 @@ class _InCode:
         old = {c.path: c.old for _, own in history.newest(seen) for c in own.values()}
         changes = [Change(p, old[p], history.files.get(p, "")) for p in old if counts_in(p)]
         edits = self.scope.branch.edits(changes if len(changes) <= _MOST_READ else [])
-        found = {
-            a.path: len(pattern.findall(b.data)) - len(pattern.findall(a.data)) for a, b in edits
-        }
+        found = {a.path: _found(pattern, b.data) - _found(pattern, a.data) for a, b in edits}
         return Counter({path: more for path, more in found.items() if more})
 
     def _count(self, pattern: re.Pattern[bytes]) -> dict[str, int]:
         history = self.scope.history
         paths = list(filter(_counts_in(pattern), history.files))
         contents = history.objects.contents(history.files[path] for path in paths)
-        return {
-            p: len(pattern.findall(data or b"")) for p, data in zip(paths, contents, strict=True)
-        }
+        return {p: _found(pattern, data or b"") for p, data in zip(paths, contents, strict=True)}
+
+
+def _found(pattern: re.Pattern[bytes], data: bytes) -> int:
+    return len(pattern.findall(b"\n" + data))
 
 
 def _counts_in(pattern: re.Pattern[bytes]) -> Callable[[str], bool]:

@@ -129,7 +129,9 @@ class _Judge:
         symbols: dict[Reference, Match] = {
             r: Match.DEFINED for r in wanted if isinstance(r, Symbol)
         }
-        return search.best(self.scope.branch, symbols)
+        depth = max((self.scope.seen(path, line) for line in lines), default=0)
+        changed = {file for _, changes in self.history.newest(depth) for file in changes}
+        return search.best(self.scope.branch, symbols, only=changed)
 
     def _defining(self, symbol: Symbol, path: str, seen: int) -> int:
         """Return the position of the commit that brought a name, or -1 if that only moved."""

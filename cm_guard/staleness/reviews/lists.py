@@ -15,6 +15,8 @@ from cm_guard.staleness.reviews.scope import Scope, listed
 
 CHANGED = Breakage("list-changed", "changes", "Add or drop the members in the message.")
 
+# This share of a list's entries must be members.
+_LISTED = 0.6
 # A list that had less than this share of a folder was a selection.
 _FULL, _FULL_UNNAMED = 0.6, 0.75
 
@@ -30,7 +32,9 @@ def doubts(scope: Scope) -> Iterator[Problem]:
     for path, note in scope.branch.notes.items():
         for listing in listings(note.passages):
             votes = Counter(folder for name in listing.lines for folder in homes.get(name, ()))
-            candidates = sorted(folder for folder, hits in votes.items() if hits > 1)
+            candidates = sorted(
+                f for f, hits in votes.items() if hits >= max(2, listing.entries * _LISTED)
+            )
             views = scope.views(path, max(listing.lines.values())) if candidates else ()
             found = (_compare(scope, path, listing, candidates, seen) for seen in views)
             yield from islice(filter(None, found), 1)
@@ -75,7 +79,7 @@ def _matching(
 
     folder = max(candidates, key=fit)
     hits, is_named = fit(folder)
-    if hits < (2 if is_named else 3) or hits < listing.entries * 0.6:
+    if hits < (2 if is_named else 3) or hits < listing.entries * _LISTED:
         return None
     sides = scope.folders.members(folder, seen), scope.folders.members(folder)
     # A list of modules says nothing of the folders and pictures beside them.

@@ -7,7 +7,8 @@ from cm_guard.git.log import Commit
 from cm_guard.staleness.findings import Problem
 from cm_guard.staleness.history.branch import Branch
 from cm_guard.staleness.history.folders import Folders
-from cm_guard.staleness.history.line_origin import NoteLine, Written, unseen, when_written
+from cm_guard.staleness.history.line_origin import unseen, when_written
+from cm_guard.staleness.history.snapshot import NoteLine, Written
 from cm_guard.staleness.model import Verdict
 
 _EARLIER = (2, 10, 40)
