@@ -1,6 +1,7 @@
 """What kind of file a path names: the project's code, a test, or someone else's."""
 
 import re
+from functools import lru_cache
 
 _VENDORED = re.compile(
     r"(?:^|/)(?:vendor|node_modules|third[_-]party|\.?venv|site-packages|__pycache__|dist"
@@ -40,6 +41,7 @@ def is_sample(path: str) -> bool:
     return bool(re.search(_SAMPLE, path))
 
 
+@lru_cache(maxsize=2**14)
 def is_boilerplate(name: str) -> bool:
     """Tell whether a folder's member is one that nobody lists or counts, such as `__init__.py`."""
     return bool(re.search(_BOILERPLATE, name)) or is_test(name)

@@ -18,6 +18,7 @@ from cm_guard.staleness.history.losses import losses
 from cm_guard.staleness.history.past import Snapshots
 from cm_guard.staleness.model import POSSIBLY_CHANGED, Claim, Match, Reference, Verdict
 from cm_guard.staleness.prefilter import Index
+from cm_guard.staleness.reading import gone
 
 # Past this many changes since the oldest line, sifting them costs more than it saves.
 _MOST_SIFTED = 400
@@ -67,7 +68,9 @@ def _gone_already(
     """Yield what went shortly before its line came. Only a squash hides which was first."""
     for problem in _judged(branch, breaks(branch, dates.just_before(claims), lacking, 0)):
         is_older = problem.position > dates.written(problem.note, problem.line).position
-        if is_older and problem.verdict.level == "error":
+        line = branch.notes[problem.note].quote(problem.line)
+        tells_of_it = gone.speaks_of_removal(line) or re.search(r"\b(?:not?|old)\b|旧", line)
+        if is_older and not tells_of_it and problem.verdict.level == "error":
             message = f"{problem.verdict.message}, before this line landed"
             verdict = Verdict(problem.verdict.breakage, message, "review")
             yield problem._replace(verdict=verdict)

@@ -1,5 +1,6 @@
 """Telling a line about this project from an example that only shares a name with its code."""
 
+import posixpath
 import re
 
 from cm_guard.source.paths import is_sample, is_test
@@ -50,7 +51,7 @@ def _only_shares_a_name(note: ParsedNote, passage: Passage, claim: Claim, loss: 
         fence, passage, loss
     )
     is_bad = re.search(_BAD_EXAMPLE, passage.lead + fence[: fence.find(passage.text)][-300:])
-    return bool(is_its_own or is_bad or note.is_procedure or in_tests)
+    return bool(is_its_own or is_bad or note.is_procedure)
 
 
 def _may_be_an_example(note: ParsedNote, passage: Passage, claim: Claim, loss: Loss) -> bool:
@@ -60,6 +61,10 @@ def _may_be_an_example(note: ParsedNote, passage: Passage, claim: Claim, loss: L
         return True
     if _is_sample_code(passage, claim):
         is_import = re.match(r"\s*(?:import|from|use)\b", passage.text)
+        # A note inside a folder takes its samples from the code beside it.
+        folder = posixpath.dirname(note.note.path)
+        if folder and loss.path.startswith(f"{folder}/") and distinctive(claim.text):
+            return False
         return note.is_procedure or not (
             is_whole_path or is_import or _is_quoted(note.fence(claim.line), passage, loss)
         )
@@ -72,7 +77,8 @@ def _may_be_an_example(note: ParsedNote, passage: Passage, claim: Claim, loss: L
 
 def _is_sample_code(passage: Passage, claim: Claim) -> bool:
     """A drawn tree and a command to run are fenced too, and are meant as they stand."""
-    is_run = passage.shell and isinstance(claim.reference, Target | Argument | Path)
+    is_command = isinstance(claim.reference, Target | Argument | Path)
+    is_run = passage.shell and (is_command or re.match(r"\s*cargo ", passage.text))
     is_setting = claim.reference.name.isupper() or isinstance(claim.reference, Version)
     return passage.fenced and not (passage.tree_path or is_run or is_setting)
 

@@ -18,7 +18,7 @@ from cm_guard.staleness.history.branch import Branch
 from cm_guard.staleness.model import POSSIBLY_CHANGED, Verdict
 
 # How many reviews of each rule one note shows.
-_MOST_SHOWN = {POSSIBLY_CHANGED.id: 4, "looks-removed": 3}
+_MOST_SHOWN = {POSSIBLY_CHANGED.id: 3, "looks-removed": 3}
 _MOST_OF_OTHERS = 10
 _redact = cache(secrets.redact)
 

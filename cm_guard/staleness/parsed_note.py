@@ -19,7 +19,9 @@ from cm_guard.staleness.reading.passages import Passage, passages
 from cm_guard.staleness.reading.tokens import Place
 
 _WORK_FILE = r"(?i)(?:progress|context|tasks?|todos?|status|plan|roadmap|state|交接)[^/]*$"
-_PROCEDURE_FILE = r"(?:^|/)(?:skills|commands?|agents?|prompts|workflows|chatmodes)/|SKILL\.md$"
+_PROCEDURE_FILE = (
+    r"(?:^|/)\.\w+/(?:skills|commands?|agents?|prompts|workflows|chatmodes)/|(?:^|/)SKILL\.md$"
+)
 # The versions of a note share most of their lines.
 _line_id = cache(origins.line_id)
 

@@ -43,7 +43,10 @@ def breaks(
             cause = causes.last(claim.reference, was)
             if not cause or (claim in found and cause.position >= found[claim].cause.position):
                 continue
-            found[claim], wanted[claim] = Break(claim, was, cause), was.match
+            found[claim] = Break(claim, was, cause)
+            # A definition is lost for good, but a file that moved is still there to be deleted.
+            if claim.reference.words():
+                wanted[claim] = was.match
             # The thing may have lived on in another file, or come back, and been lost later.
             later = sorted({cause.position, min(cause.position, new_commits)} - {0})
             if again := tuple(Snapshot(n, c.id) for n in later if (c := branch.history.at(n))):

@@ -34,7 +34,7 @@ _COUNT = rf"""(?xi)
 _NO_TOTAL = (
     r"(?i)(?:\b(?:max(?:imum)?|min(?:imum)?|most|least|up to|than|over|under|below|every|first|last"
     r"|top|step|phase|add(?:ed|s)?|new|only|was|were|from|to)"
-    r"|[+<>≥≤]|新增|最多|至少|超过|第)[ :*~]*$"
+    r"|[<>≥≤]|\+$|新增|最多|至少|超过|第)[ :*~]*$"
 )
 _UNITS = (
     r"(?:second|sec|minute|min|hour|day|week|month|year|time|byte|bit|char|character|space|token)s$"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from cm_guard.notes import markdown
@@ -32,11 +33,11 @@ def key(name: str) -> str:
 
 
 def listings(passages: Sequence[Passage]) -> Iterator[Listing]:
-    for passage in passages:
+    for above, passage in pairwise([Passage(0, ""), *passages]):
         entries = len(re.findall(r", |、|，", passage.text)) + 1
         if entries > 1 and not re.search(_PARTIAL, passage.text):
             lines = dict.fromkeys(map(key, re.findall(_NAME, passage.text)), passage.line)
-            around = f"{passage.lead} {passage.tree_path} {passage.text}"
+            around = f"{passage.lead} {above.text[:80]} {passage.tree_path} {passage.text}"
             yield Listing(lines, entries, around, on_one_line=True)
     for block in _blocks(passages):
         names = [name.rstrip("/").rpartition("/")[2] for _, name in block]

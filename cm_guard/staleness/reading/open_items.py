@@ -7,7 +7,8 @@ from cm_guard.notes import markdown
 from cm_guard.staleness.reading.passages import Passage
 
 _OPEN_TITLE = r"""(?ix)
-    \bto.?dos?\b | \bnext\b(?!\.?js) | remaining | pending | \bplanned | roadmap | backlog
+    \bto.?dos?\b | \bnext\b(?!\.?js|\ (?:developer|agent|person))
+    | remaining | pending | \bplanned | roadmap | backlog
     | upcoming | \bfuture\b | in.progress | in.flight | what.s\ left | left\ to | outstanding
     | follow.?ups?\b | open\ (?:items|issues|work|tasks|prs|pull) | unfinished | blockers
     | not\ (?:yet|done|started|implemented) | known\ (?:issues|gaps|bugs)
@@ -45,7 +46,9 @@ def open_items(passages: Sequence[Passage], *, tracks_work: bool) -> Iterator[Pa
         entry = markdown.list_entry(passage.text)
         if passage.fenced or entry.ticked or re.search(_SAYS_DONE, passage.text):
             continue
-        titles = (*passage.headings[1:], passage.heading, passage.lead)
+        # Only a label says what its list is. A sentence may just have the word "next".
+        is_label = len(passage.lead.split()) < 7
+        titles = (*passage.headings[1:], passage.heading, passage.lead if is_label else "")
         is_listed = bool(entry.bullet) or passage.text.startswith("|")
         is_box = bool(entry.checkbox) and not re.search(_ROUTINE_TITLE, " ".join(titles))
         if (

@@ -7,6 +7,7 @@ from cm_guard.staleness.reviews import (
     changed_code,
     counts,
     dead_links,
+    details,
     done_work,
     line_numbers,
     lists,
@@ -18,18 +19,22 @@ BREAKAGES = (
     done_work.DONE,
     counts.CHANGED,
     lists.CHANGED,
+    details.CHANGED,
     ranking.RETIRED,
     dead_links.DEAD,
     POSSIBLY_CHANGED,
 )
 
-# The most commits whose diffs are read for changed behaviour.
-_MOST_READ = 100
+# For how many commits the stronger cases of changed behaviour stay, whatever the window.
+_IN_PROGRESS, _STANDING = 100, 30
+_MOST_READ = 300
 
 
 def problems(branch: Branch, new_commits: int, *, new_only: bool = False) -> list[Problem]:
     scope = Scope(branch, new_commits, new_only=new_only)
-    found = [p for kind in (done_work, counts, lists, dead_links) for p in kind.doubts(scope)]
+    found = [
+        p for kind in (done_work, counts, lists, details, dead_links) for p in kind.doubts(scope)
+    ]
     found += ranking.retired(scope)
     if new_commits:
         found += line_numbers.moved(branch, new_commits)
@@ -37,12 +42,12 @@ def problems(branch: Branch, new_commits: int, *, new_only: bool = False) -> lis
 
 
 def _possibly_changed(scope: Scope) -> list[Problem]:
-    """Return the newest doubt of each kind about each line. Work in progress has no window."""
+    """Return the newest doubt of each kind about each line."""
     reach = {}
     for path, note in scope.branch.notes.items():
         unseen = max((scope.seen(path, line) for line in note.live_lines), default=0)
-        is_standing = note.note.kind == "note"
-        reach[path] = min(unseen, scope.new_commits if is_standing else unseen, _MOST_READ)
+        lasting = _STANDING if note.note.kind == "note" else _IN_PROGRESS
+        reach[path] = min(unseen, max(scope.new_commits, lasting), _MOST_READ)
     found: dict[tuple[str, int, str], Problem] = {}
     for doubt in (*changed_code.doubts(scope, reach), *ranking.doubts(scope, reach)):
         if doubt.position in scope.later(doubt.note, doubt.line):

@@ -23,9 +23,12 @@ _REDEFINED, _EDITED = 2.0, 1.0
 
 def doubts(scope: Scope, reach: dict[str, int]) -> Iterator[Problem]:
     """`reach` says for each note how many of the newest commits count."""
-    if not (depth := max(reach.values(), default=0)):
-        return
     cited = _Cited(scope.branch)
+    # A standing note hears of a changed definition only while that is news.
+    reach = {
+        p: n if p in cited.in_progress else min(n, scope.new_commits) for p, n in reach.items()
+    }
+    depth = max(reach.values(), default=0)
     for position, (_, changes) in enumerate(scope.history.newest(depth)):
         relevant = (
             change

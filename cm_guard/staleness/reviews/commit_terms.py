@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections import Counter
+from collections.abc import Collection
 
 from cm_guard.base.words import words
 from cm_guard.source import languages
@@ -41,8 +42,7 @@ class CommitTerms:
         self._all: set[str] = set()
         self._changed_names: set[bytes] = set()
 
-        _, changes = next(scope.history.changes([scope.commit(position)]))
-        code = [c for c in changes.values() if is_code(c.path)]
+        code = [c for c in scope.changes(position).values() if is_code(c.path)]
         code = [c for c in code if not is_test(c.path) and not is_sample(c.path)]
         for old, new in scope.branch.edits(sorted(code, key=lambda c: not c.old)[:_MOST_FILES]):
             if max(len(old.data), len(new.data)) < _LARGEST_FILE:
@@ -54,11 +54,19 @@ class CommitTerms:
         self.focus: float = (1 + len(self._all) / 200) ** -0.2
         is_logic = not any(map(_is_data, self.by_file))
         in_code = max(_TINY / max(len(self._all), 8), 1) if is_logic else 1
+        self.gone = self.places["lost"] - self.places["added line"]
         self.state = fingerprint(b" ".join(sorted(self._changed_names)).decode(errors="replace"))
         self.strengths: Counter[str] = Counter()
         for place, found in self.places.items():
             weight = _WEIGHTS[place] * (1 if place in ("subject", "body") else in_code)
             self.strengths.update(dict.fromkeys(found & wanted, weight))
+
+    def file_with(self, shared: Collection[str]) -> str:
+        """Return the changed file that has most of these terms, or "" if no code changed."""
+        files = self.by_file
+        return max(
+            sorted(files), key=lambda path: len(files[path].intersection(shared)), default=""
+        )
 
     def _read(self, old: Source, new: Source) -> None:
         before, after = _names(old.lines_missing_from(new)), _names(new.lines_missing_from(old))

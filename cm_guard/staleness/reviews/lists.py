@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import filterfalse, islice
 
 from cm_guard.source.comparison import fingerprint
 from cm_guard.source.paths import is_boilerplate, is_vendored
@@ -74,7 +74,8 @@ def _matching(
     named = set(map(key, re.findall(r"[\w.-]+", listing.around, re.ASCII)))
 
     def fit(folder: str) -> tuple[int, bool]:
-        hits = listing.lines.keys() & map(key, scope.folders.members(folder, seen))
+        members = filterfalse(is_boilerplate, scope.folders.members(folder, seen))
+        hits = listing.lines.keys() & map(key, members)
         return len(hits), key(posixpath.basename(folder.rstrip("/"))) in named
 
     folder = max(candidates, key=fit)

@@ -16,13 +16,16 @@ from cm_guard.staleness.reviews.scope import Scope, listed
 RETIRED = Breakage("looks-removed", "removes", "What the code does now.")
 
 # The score from which a line is a review on the day of a commit, and from which that lasts.
-_ENOUGH, _LASTING = 2.3, 3.2
+_ENOUGH, _LASTING = 2.3, 3.5
+# Each further line of a note must score this much more.
+_STEP = 0.15
 _BEST_TERMS = 7
 _BEST_LINES = 4
 # A line about something that was removed has this share of the words for it.
-_SHARE = 0.5
+_SHARE = 0.7
 # The most commits that are read for saying that they remove something.
 _MOST_RETIRING = 15
+_NO_BEHAVIOUR = r"(?i)(?:ci|docs?|tests?|style|build)\b|\w+\((?:ci|config|deps|docs|tests?)\)"
 # The group is what goes.
 _RETIRES = r"""(?ix)
     (?: \b(?:remov(?:e[sd]?|ing)|drop(?:s|ped)?|delet(?:e[sd]?|ing)|retires?|replac(?:e[sd]?|ing)
@@ -44,9 +47,9 @@ def doubts(scope: Scope, reach: dict[str, int]) -> Iterator[Problem]:
     for position in range(max(reach.values(), default=0)):
         commit = CommitTerms(scope, position, wanted)
         for lines in (lines for lines in notes if position < reach[lines.path]):
-            for ranked in lines.ranked(commit)[:_BEST_LINES]:
-                # Work in progress has no window, so what lasts there must be surer.
-                if ranked.score >= _LASTING or position < scope.new_commits:
+            for place, ranked in enumerate(lines.ranked(commit)[:_BEST_LINES]):
+                is_news = position < scope.new_commits and ranked.score >= _ENOUGH + place * _STEP
+                if is_news or lines.lasts(ranked, commit):
                     yield lines.problem(scope, position, commit, ranked, POSSIBLY_CHANGED)
 
 
@@ -66,7 +69,7 @@ def retired(scope: Scope) -> Iterator[Problem]:
     likeliest = sorted(((likelihood(n), -n) for n in said), reverse=True)[:_MOST_RETIRING]
     for position in sorted(-n for overlap, n in likeliest if overlap):
         commit = CommitTerms(scope, position, wanted)
-        gone = said[position] & commit.places["lost"] - commit.places["added line"]
+        gone = said[position] & commit.gone
         for lines in notes if gone else ():
             about = lines.having_most_of(said[position])
             for ranked in lines.ranked(commit):
@@ -76,10 +79,13 @@ def retired(scope: Scope) -> Iterator[Problem]:
 
 
 def _gone(scope: Scope, position: int) -> set[str]:
-    phrases = re.findall(_RETIRES, scope.commit(position).subject)
-    return terms.of(" ".join(phrases)) - terms.of(
-        "unused dead deprecated legacy obsolete redundant"
-    )
+    """Return the terms of what a commit says it removes. One ordinary word says too little."""
+    subject = scope.commit(position).subject
+    if re.match(_NO_BEHAVIOUR, subject):
+        return set()
+    phrase = " ".join(re.findall(_RETIRES, subject))
+    found = terms.of(phrase) - terms.of("unused dead deprecated legacy obsolete redundant")
+    return found if len(found) > 1 or re.search(r"\b[A-Z]{3,}\b", phrase) else set()
 
 
 class _Lines:
@@ -97,7 +103,9 @@ class _Lines:
         """Return the lines that have a good share of these terms, with that share."""
         lines = {line for term in wanted for line in self.with_term.get(term, ())}
         shares = {line: len(self._note.terms[line] & wanted) / len(wanted) for line in lines}
-        return {line: share for line, share in shares.items() if share >= _SHARE}
+        # Some pairs of characters straddle two Chinese words.
+        enough = _SHARE if "".join(wanted).isascii() else _SHARE / 2
+        return {line: share for line, share in shares.items() if share >= enough}
 
     def overlap(self, scope: Scope, position: int, wanted: set[str]) -> float:
         shares = self.having_most_of(wanted).items()
@@ -121,6 +129,12 @@ class _Lines:
                 found.append(_Ranked(score, line, [term for _, term in best]))
         return sorted(found, reverse=True)
 
+    def lasts(self, ranked: _Ranked, commit: CommitTerms) -> bool:
+        """Tell whether a doubt outlives the window. In a standing note, words must have gone."""
+        has_lost = not commit.gone.isdisjoint(ranked.shared)
+        is_sure = ranked.score >= _LASTING and not self._note.is_procedure
+        return is_sure and (has_lost or self._note.note.kind != "note")
+
     def _discount(self, line: int) -> float:
         """A long line shares more by chance. Samples and headings claim little."""
         passage = self._note.passage(line)
@@ -133,8 +147,7 @@ class _Lines:
     ) -> Problem:
         spelled = terms.spelled(self._note.quote(ranked.line))
         names = list(dict.fromkeys(spelled.get(term, term) for term in ranked.shared))[:3]
-        files = commit.by_file
-        file = max(sorted(files), key=lambda path: len(files[path].intersection(ranked.shared)))
+        file = commit.file_with(ranked.shared)
         message = f"{file} changed, in a commit about {listed(names)}"
         if breakage == RETIRED:
             message = f"a commit about {listed(names)} removed something from {file}"

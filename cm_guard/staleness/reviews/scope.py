@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 
 from cm_guard.git.log import Commit
+from cm_guard.git.objects import Change
 from cm_guard.staleness.findings import Problem
 from cm_guard.staleness.history.branch import Branch
 from cm_guard.staleness.history.folders import Folders
@@ -69,6 +70,9 @@ class Scope:
         commit = self.history.at(position)
         assert commit
         return commit
+
+    def changes(self, position: int) -> dict[str, Change]:
+        return next(self.history.changes([self.commit(position)]))[1]
 
     def _message(self, position: int) -> str:
         """Return what a commit says. A merge also says what a squash of its commits would."""
