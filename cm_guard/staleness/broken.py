@@ -55,9 +55,8 @@ def problems(
         found += _gone_already(branch, dates, [c for c in claims if c in unexplained], lacking)
 
     def counts(problem: Problem) -> bool:
-        is_standing = branch.notes[problem.note].note.kind == "note"
-        passes = is_standing and problem.verdict.breakage == POSSIBLY_CHANGED
-        return problem.position < new_commits or not (new_only or passes)
+        passes = new_only or problem.verdict.breakage == POSSIBLY_CHANGED
+        return problem.position < new_commits or not passes
 
     return list(filter(counts, _distinct(found)))
 

@@ -22,6 +22,10 @@ _FOR_EXAMPLE = (
     r"[^)）;。]{0,80}$"
 )
 _BAD_EXAMPLE = r"(?i)\b(?:bad|wrong|never|avoid|don'?t|incorrect|anti-?pattern)\b|❌|错误示例|不要"
+# The change is what the line asked for or told of: "Delete the hero: `A`, `B`", "bump X 1.4".
+_ASKS_FOR_IT = (
+    r"(?i)(?:^\W*|[:;.] )(?:delete|remove|drop|rename|bump|upgrade)\b[^.]*`|^\W*(?:删除|升级)"
+)
 _MAKES = r"\b(?:const|let|var|val|def|fn|func|fun|function|class|struct|interface|type|enum|as) +"
 
 
@@ -30,6 +34,8 @@ def weighed(note: ParsedNote, claim: Claim, loss: Loss, verdict: Verdict) -> Ver
     passage = note.passage(claim.line)
     if _only_shares_a_name(note, passage, claim, loss):
         return None
+    if re.search(_ASKS_FOR_IT, passage.text.partition(claim.text.partition(" ")[0])[0]):
+        return verdict._replace(level="review", rewrite="")
     if _may_be_an_example(note, passage, claim, loss):
         return verdict._replace(level="review", rewrite="")
     return verdict

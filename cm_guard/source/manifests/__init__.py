@@ -3,7 +3,9 @@
 import re
 from functools import lru_cache
 
+from cm_guard.source import languages
 from cm_guard.source.file import Source
+from cm_guard.source.languages.rough import SETTINGS
 from cm_guard.source.manifests import javascript, jvm, others, python, runners, toolchains
 from cm_guard.source.manifests.manifest import RUNTIMES, Manifest, first_number
 
@@ -21,6 +23,11 @@ _PATH = re.compile("(?:^|/)(?:{})$".format("|".join(f"({kind.files})" for kind i
 
 def is_manifest(path: str) -> bool:
     return bool(_PATH.search(path))
+
+
+def is_configuration(path: str) -> bool:
+    """Tell whether a file holds settings or data, and no logic."""
+    return is_manifest(path) or path.endswith(".json") or languages.of(path) is SETTINGS
 
 
 def has_target(source: Source, runner: str, name: str) -> bool:

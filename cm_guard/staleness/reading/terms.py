@@ -56,5 +56,14 @@ def of(text: str) -> set[str]:
     return set(spelled(text))
 
 
+def searchable(data: bytes) -> bytes:
+    """Prepare a file for `is_in`, which is far quicker than splitting all of it into terms."""
+    return data.lower().translate(None, b"_-")
+
+
+def is_in(searchable_text: bytes, term: str) -> bool:
+    return term.lstrip("=").encode() in searchable_text
+
+
 def is_name(term: str) -> bool:
     return term.startswith("=")

@@ -11,7 +11,7 @@ from cm_guard.staleness.history.branch import Branch
 from cm_guard.staleness.history.snapshot import NoteLine
 from cm_guard.staleness.model import Claim, Match, Reference
 from cm_guard.staleness.prefilter import Index
-from cm_guard.staleness.reading import past_work
+from cm_guard.staleness.reading import past_work, terms
 from cm_guard.staleness.reading.tokens import Place, distinctive
 from cm_guard.staleness.reviews.scope import Scope
 from cm_guard.staleness.rules.path import END_BELOW_NOTE, Path
@@ -38,10 +38,21 @@ def doubts(scope: Scope, reach: dict[str, int]) -> Iterator[Problem]:
         for old, new in scope.branch.edits(relevant):
             for line, text, message, state in cited.touched_by(old, new):
                 is_file = text == new.path
-                # Sooner or later every file changes, so that counts only while it is news.
-                if position < (scope.new_commits if is_file else reach[line[0]]):
+                # Sooner or later everything changes, so that counts only while it is news.
+                lasts = position < reach[line[0]] and not is_file
+                if position < scope.new_commits or (
+                    lasts and _bears_on(scope, line, text, old, new)
+                ):
                     doubt = scope.problem(line, text, review(message), position, new.path, state)
                     yield doubt._replace(strength=_EDITED if is_file else _REDEFINED)
+
+
+def _bears_on(scope: Scope, line: NoteLine, name: str, old: Source, new: Source) -> bool:
+    """Tell whether a definition lost words that the line says of it."""
+    was, now = (terms.of(comparison.definition_text(side, name)) for side in (old, new))
+    said = scope.branch.notes[line[0]].terms[line[1]]
+    # A long line has some word of any change.
+    return len(said & (was - now)) * 8 >= len(said) > 0
 
 
 class _Cited:

@@ -6,11 +6,9 @@ from collections import Counter
 from collections.abc import Collection
 
 from cm_guard.base.words import words
-from cm_guard.source import languages
 from cm_guard.source.comparison import fingerprint
 from cm_guard.source.file import Source
-from cm_guard.source.languages.rough import SETTINGS
-from cm_guard.source.manifests import is_manifest
+from cm_guard.source.manifests import is_configuration
 from cm_guard.source.paths import is_code, is_sample, is_test
 from cm_guard.staleness.reading import terms
 from cm_guard.staleness.reviews.scope import Scope
@@ -52,7 +50,7 @@ class CommitTerms:
 
         # A large commit shares words with any line, and in a tiny change of logic each word counts.
         self.focus: float = (1 + len(self._all) / 200) ** -0.2
-        is_logic = not any(map(_is_data, self.by_file))
+        is_logic = not any(map(is_configuration, self.by_file))
         in_code = max(_TINY / max(len(self._all), 8), 1) if is_logic else 1
         self.gone = self.places["lost"] - self.places["added line"]
         self.state = fingerprint(b" ".join(sorted(self._changed_names)).decode(errors="replace"))
@@ -92,10 +90,6 @@ class CommitTerms:
         self.by_file[new.path] = set().union(*found.values())
 
 
-def _is_data(path: str) -> bool:
-    return is_manifest(path) or path.endswith(".json") or languages.of(path) is SETTINGS
-
-
 def _names(source: Source) -> set[bytes]:
     found = set(words(source.data))
     if not source.data.isascii():
@@ -109,6 +103,5 @@ def _terms(names: set[bytes]) -> set[str]:
 
 
 def _not_in(source: Source, wanted: set[str]) -> set[str]:
-    """Searching the text is far quicker than splitting a whole file into terms."""
-    text = source.data.lower().replace(b"_", b"") if wanted else b""
-    return {term for term in wanted if term.lstrip("=").encode() not in text}
+    text = terms.searchable(source.data) if wanted else b""
+    return {term for term in wanted if not terms.is_in(text, term)}

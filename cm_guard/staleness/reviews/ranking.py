@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from cm_guard.source.paths import is_code, is_test
 from cm_guard.staleness.findings import Problem
 from cm_guard.staleness.model import POSSIBLY_CHANGED, Breakage, Verdict
 from cm_guard.staleness.parsed_note import ParsedNote
@@ -16,9 +17,12 @@ from cm_guard.staleness.reviews.scope import Scope, listed
 RETIRED = Breakage("looks-removed", "removes", "What the code does now.")
 
 # The score from which a line is a review on the day of a commit, and from which that lasts.
-_ENOUGH, _LASTING = 2.3, 3.5
+_ENOUGH, _LASTING = 2.3, 3.0
 # Each further line of a note must score this much more.
 _STEP = 0.15
+_FEW_FILES = 1
+_REWORKED = 3.5
+_REWORKS = r"(?i)remov|replac|migrat|renam|simplif|rewrit|switch|!:|简化|移除|去除|迁移|改为"
 _BEST_TERMS = 7
 _BEST_LINES = 4
 # A line about something that was removed has this share of the words for it.
@@ -44,13 +48,43 @@ def doubts(scope: Scope, reach: dict[str, int]) -> Iterator[Problem]:
     """`reach` says for each note how many of the newest commits count."""
     notes = [_Lines(scope.branch.notes[path]) for path, count in reach.items() if count]
     wanted = {term for lines in notes for term in lines.with_term}
+    older: list[tuple[set[str], Problem]] = []
     for position in range(max(reach.values(), default=0)):
         commit = CommitTerms(scope, position, wanted)
         for lines in (lines for lines in notes if position < reach[lines.path]):
             for place, ranked in enumerate(lines.ranked(commit)[:_BEST_LINES]):
                 is_news = position < scope.new_commits and ranked.score >= _ENOUGH + place * _STEP
-                if is_news or lines.lasts(ranked, commit):
+                gone = commit.gone.intersection(ranked.shared)
+                if is_news:
                     yield lines.problem(scope, position, commit, ranked, POSSIBLY_CHANGED)
+                elif (
+                    gone
+                    and lines.may_last(ranked)
+                    and position < scope.seen(lines.path, ranked.line)
+                ):
+                    older.append(
+                        (gone, lines.problem(scope, position, commit, ranked, POSSIBLY_CHANGED))
+                    )
+    # A doubt outlives the window if a word of the line has all but left the code, or if the
+    # commit says that it does things another way.
+    rare = _rare(scope, {term for gone, _ in older for term in gone})
+    for gone, problem in older:
+        is_rework = problem.strength >= _REWORKED and re.search(_REWORKS, problem.commit.subject)
+        if is_rework or not gone.isdisjoint(rare):
+            yield problem
+
+
+def _rare(scope: Scope, wanted: set[str]) -> set[str]:
+    """Return the terms that hardly any file has now."""
+    files: Counter[str] = Counter()
+    blobs = (
+        blob for path, blob in scope.history.files.items() if is_code(path) and not is_test(path)
+    )
+    for data in scope.history.objects.contents(blob for blob in blobs if wanted):
+        text = terms.searchable(data or b"")
+        files.update(term for term in wanted if terms.is_in(text, term))
+        wanted = {term for term in wanted if files[term] <= _FEW_FILES}
+    return wanted
 
 
 def retired(scope: Scope) -> Iterator[Problem]:
@@ -129,11 +163,8 @@ class _Lines:
                 found.append(_Ranked(score, line, [term for _, term in best]))
         return sorted(found, reverse=True)
 
-    def lasts(self, ranked: _Ranked, commit: CommitTerms) -> bool:
-        """Tell whether a doubt outlives the window. In a standing note, words must have gone."""
-        has_lost = not commit.gone.isdisjoint(ranked.shared)
-        is_sure = ranked.score >= _LASTING and not self._note.is_procedure
-        return is_sure and (has_lost or self._note.note.kind != "note")
+    def may_last(self, ranked: _Ranked) -> bool:
+        return ranked.score >= _LASTING and not self._note.is_procedure
 
     def _discount(self, line: int) -> float:
         """A long line shares more by chance. Samples and headings claim little."""

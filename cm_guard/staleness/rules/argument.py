@@ -48,7 +48,9 @@ class Argument(Reference):
 
     def verdict(self, claim: Claim, loss: Loss) -> Verdict:
         message = f"`{claim.text}` was removed from {loss.path}"
-        unsure = loss.now and self._kept_in_use(loss)
+        # A sub-command that has a new module of its name has moved, however it is registered.
+        has_module = not self.is_flag and any(self.name in path for path in loss.added)
+        unsure = has_module or (loss.now and self._kept_in_use(loss))
         return Verdict(REMOVED, message, "review" if unsure else "error")
 
     def _kept_in_use(self, loss: Loss) -> bool:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from cm_guard.source.file import Source, mentions
 from cm_guard.source.paths import is_code, is_sample, is_test, is_vendored
@@ -82,6 +83,9 @@ class Path(Reference):
 
     def verdict(self, claim: Claim, loss: Loss) -> Verdict | None:
         name = self.name.rstrip("/")
+        # Its folder became a submodule or a link, and git no longer shows what is in that.
+        if any(str(folder) in loss.files for folder in PurePosixPath(loss.path).parents):
+            return None
         # A name that doesn't say where its file lies is still right after a move.
         moved = loss.now and any(map(self.match_path, loss.added))
         if moved and (loss.held < WHOLE or "/" not in name):

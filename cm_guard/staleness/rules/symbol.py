@@ -7,6 +7,7 @@ from typing import Literal
 
 from cm_guard.source import successors
 from cm_guard.source.file import Source, lines_with, mentions
+from cm_guard.source.manifests import is_configuration
 from cm_guard.source.paths import is_test, is_vendored, path_words
 from cm_guard.staleness.model import Breakage, Claim, Loss, Match, Mention, Reference, Verdict
 from cm_guard.staleness.reading import nouns
@@ -165,9 +166,13 @@ class Symbol(Reference):
         """Judge a name that the project used but didn't define, such as a library's API."""
         if loss.now:
             return None
+        # A build script or a workflow speaks of many things that it doesn't own.
+        if is_configuration(loss.path) and ".env" not in loss.path and not claim.text.isupper():
+            return "review"
         if claim.text.isupper():
             forbidden = re.search(_FORBIDS_NEXT, loss.line.partition(claim.text)[0][-60:])
-            return "review" if forbidden else "error"
+            is_outside = loss.path.startswith(".github/") or loss.path.endswith("Makefile")
+            return "review" if forbidden or is_outside else "error"
         # A word inside a longer string, such as a URL or a message, shows little.
         was_meant = loss.held == Match.USED or kind == "string"
         return "error" if was_meant and not re.search(_FORBIDS, loss.line) else "review"
