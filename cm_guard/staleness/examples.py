@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from cm_guard.source.paths import is_sample, is_test
-from cm_guard.staleness.model import Claim, Loss, Verdict
+from cm_guard.staleness.model import Claim, Loss, Match, Verdict
 from cm_guard.staleness.parsed_note import ParsedNote
 from cm_guard.staleness.reading.passages import Passage
 from cm_guard.staleness.reading.tokens import Place, distinctive
@@ -42,10 +42,15 @@ def weighed(note: ParsedNote, claim: Claim, loss: Loss, verdict: Verdict) -> Ver
 
 
 def _only_shares_a_name(note: ParsedNote, passage: Passage, claim: Claim, loss: Loss) -> bool:
+    # A skill is often run in other projects, so only what plainly is this one's counts.
+    if note.is_procedure and not _is_plainly_own(claim, loss):
+        return True
     if isinstance(claim.reference, Path) and (loss.held == WHOLE or "/" in claim.text):
         return False
     around = " ".join([note.note.path, *passage.headings, passage.lead, passage.text])
-    if all(map(is_sample, loss.held_in)) and not re.search(_ABOUT_SAMPLES, around):
+    if all(map(is_sample, loss.held_in)) and not re.search(
+        _ABOUT_SAMPLES, passage.text + note.note.path
+    ):
         return True
     in_tests = all(is_test(path) or is_sample(path) for path in loss.held_in)
     if in_tests and not re.search(f"{_ABOUT_TESTS}|{_ABOUT_SAMPLES[4:]}", around):
@@ -58,6 +63,14 @@ def _only_shares_a_name(note: ParsedNote, passage: Passage, claim: Claim, loss: 
     )
     is_bad = re.search(_BAD_EXAMPLE, passage.lead + fence[: fence.find(passage.text)][-300:])
     return bool(is_its_own or is_bad or note.is_procedure)
+
+
+def _is_plainly_own(claim: Claim, loss: Loss) -> bool:
+    if isinstance(claim.reference, Link):
+        return True
+    if isinstance(claim.reference, Path):
+        return "*" not in claim.text and not is_sample(loss.path)
+    return loss.held == Match.DEFINED or claim.text.isupper()
 
 
 def _may_be_an_example(note: ParsedNote, passage: Passage, claim: Claim, loss: Loss) -> bool:

@@ -52,6 +52,7 @@ class CommitTerms:
         self.focus: float = (1 + len(self._all) / 200) ** -0.2
         is_logic = not any(map(is_configuration, self.by_file))
         in_code = max(_TINY / max(len(self._all), 8), 1) if is_logic else 1
+        self.said = self.places["subject"] | self.places["body"]
         self.gone = self.places["lost"] - self.places["added line"]
         self.state = fingerprint(b" ".join(sorted(self._changed_names)).decode(errors="replace"))
         self.strengths: Counter[str] = Counter()

@@ -49,6 +49,7 @@ _REGISTERED = [
 ]
 # More changed files than this are not read for the sake of a number.
 _MOST_READ = 300
+_OWN_MEMBERS = ("modules", "folders", "files")
 # From this number on, a count that was a little off is still no coincidence.
 _LARGE = 7
 
@@ -77,6 +78,8 @@ def _in_folders(
         ways = _ways_to_count(scope, folder, seen, count), _ways_to_count(scope, folder, 0, count)
         for way, then in ways[0].items():
             off = abs(len(then) - count.number)
+            if not is_named and way not in _OWN_MEMBERS:
+                continue
             is_near = is_named and count.number >= _LARGE and off <= count.number * 0.2
             if is_near or (not off and (is_named or count.number > 3)):
                 near.append((off, folder, then, ways[1].get(way, set())))

@@ -30,7 +30,11 @@ def doubts(scope: Scope) -> Iterator[Problem]:
     paths = sorted({path for own in targets.values() for path in own})
     there = {path for path in paths if os.path.lexists(branch.project.root / path)}
     there |= set(worktree.ignored(branch.project.git, paths))
+    # A rule is loaded as long as one of its globs matches.
+    loaded = {claim.note for claim in claims if "*" in claim.text and claim.reference in found}
     for claim, own in targets.items():
+        if "*" in claim.text and claim.note in loaded:
+            continue
         if there.isdisjoint(own):
             verdict = Verdict(DEAD, f"`{claim.text}` leads to no file", "review")
             line = claim.note, claim.line

@@ -17,12 +17,10 @@ from cm_guard.staleness.reviews.scope import Scope, listed
 RETIRED = Breakage("looks-removed", "removes", "What the code does now.")
 
 # The score from which a line is a review on the day of a commit, and from which that lasts.
-_ENOUGH, _LASTING = 2.3, 3.0
+_ENOUGH, _LASTING = 2.3, 2.6
 # Each further line of a note must score this much more.
 _STEP = 0.15
-_FEW_FILES = 1
-_REWORKED = 3.5
-_REWORKS = r"(?i)remov|replac|migrat|renam|simplif|rewrit|switch|!:|简化|移除|去除|迁移|改为"
+_FEW_FILES = 2
 _BEST_TERMS = 7
 _BEST_LINES = 4
 # A line about something that was removed has this share of the words for it.
@@ -54,7 +52,7 @@ def doubts(scope: Scope, reach: dict[str, int]) -> Iterator[Problem]:
         for lines in (lines for lines in notes if position < reach[lines.path]):
             for place, ranked in enumerate(lines.ranked(commit)[:_BEST_LINES]):
                 is_news = position < scope.new_commits and ranked.score >= _ENOUGH + place * _STEP
-                gone = commit.gone.intersection(ranked.shared)
+                gone = commit.gone.intersection(ranked.shared, commit.said)
                 if is_news:
                     yield lines.problem(scope, position, commit, ranked, POSSIBLY_CHANGED)
                 elif (
@@ -65,13 +63,9 @@ def doubts(scope: Scope, reach: dict[str, int]) -> Iterator[Problem]:
                     older.append(
                         (gone, lines.problem(scope, position, commit, ranked, POSSIBLY_CHANGED))
                     )
-    # A doubt outlives the window if a word of the line has all but left the code, or if the
-    # commit says that it does things another way.
+    # A doubt outlives the window if a word of the line and the message has all but left the code.
     rare = _rare(scope, {term for gone, _ in older for term in gone})
-    for gone, problem in older:
-        is_rework = problem.strength >= _REWORKED and re.search(_REWORKS, problem.commit.subject)
-        if is_rework or not gone.isdisjoint(rare):
-            yield problem
+    yield from (problem for gone, problem in older if not gone.isdisjoint(rare))
 
 
 def _rare(scope: Scope, wanted: set[str]) -> set[str]:

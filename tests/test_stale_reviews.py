@@ -1,0 +1,221 @@
+"""Reviews of done work, counts, lists, details and links, and the way from a finding to its fix."""
+
+# A case reads best on one line.
+# ruff: noqa: E501
+
+import pytest
+
+from cm_guard.base import tokens
+from tests.world import fake_token
+
+TOOLS = {f"tools/{name}.py": f"def {name}_tool(): ...\n" for name in ("read", "write", "search")}
+MOVE = {"tools/move.py": "def move_tool(): ...\n"}
+TESTS = "".join(f"def test_{n}(): ...\n" for n in range(4))
+REFUND = 'def refund(order, amount):\n    if amount.currency != order.currency:\n        raise ValueError("refund in another currency")\n    return amount\n'
+POOL = {"parse.go": "var objectPool = sync.Pool{}\n// parser instances are reused\n"}
+OLD = "2020-01-01T00:00:00"
+
+# The note, the files before, the change, its message, and the rule that it must trip.
+IN_DOUBT = {
+    "file appeared": ("## Next Steps\n- Write `tools/move.py`", TOOLS, MOVE, "More", "looks-done"),
+    "symbol appeared": ("`undo_move` is not yet there", TOOLS, {"tools/read.py": "def undo_move(): ...\n"}, "More", "looks-done"),
+    "commit about it": ("## Roadmap\n- [ ] Export invoices as PDF", TOOLS, MOVE, "Add PDF export of invoices", "looks-done"),
+    "in Chinese": ("## 待办\n- 支持部分退款", TOOLS, MOVE, "feat: 实现部分退款", "looks-done"),
+    "open pull request": ("PR #12 is open", TOOLS, MOVE, "Speed up (#12)", "looks-done"),
+    "current release": ("The latest release is v1.2.0", TOOLS, MOVE, "Release v1.3.0", "looks-done"),
+    "count of files": ("There are three tools in `tools/`", TOOLS, MOVE, "More", "count-changed"),
+    "count in Chinese": ("`tools/` 下有 3 个工具", TOOLS, MOVE, "More", "count-changed"),
+    "count of tests": ("All 4 tests pass", {"test_a.py": TESTS}, {"test_b.py": TESTS}, "More", "count-changed"),
+    "registered": ("It offers 3 tools", {"s.py": "@mcp.tool()\ndef a(): ...\n" * 3}, {"t.py": "@mcp.tool()\ndef b(): ...\n"}, "More", "count-changed"),
+    "tree": ("```\ntools/\n├── read.py\n├── search.py\n└── write.py\n```", TOOLS, MOVE, "More", "list-changed"),
+    "table": ("| read | in |\n| write | out |\n| search | both |", TOOLS, MOVE, "More", "list-changed"),
+    "member went": ("Tools: read, write, search", TOOLS, {"tools/write.py": None}, "Less", "list-changed"),
+    "file lost a name": ("`a.py` builds a StdioTransport", {"a.py": "StdioTransport()\n", "b.py": "StdioTransport()\n"}, {"a.py": "x = 1\n"}, "More", "detail-changed"),
+    "parameters": ("Call `pay_now(order)`", {"a.py": "def pay_now(order): ...\n"}, {"a.py": "def pay_now(order, card): ...\n"}, "More", "detail-changed"),
+    "constant": ("It waits `COOL_DOWN` (1 h)", {"a.py": "COOL_DOWN = 3600\n"}, {"a.py": "COOL_DOWN = 300\n"}, "More", "detail-changed"),
+    "said to be removed": ("Parser instances come from an object pool", POOL, {"parse.go": "var x = 1\n"}, "Remove the object pool", "looks-removed"),
+    "dead link": ("See [the guide](docs/guide.md)", TOOLS, MOVE, "More", "dead-link"),
+    "dead import": ("@docs/style.md", TOOLS, MOVE, "More", "dead-link"),
+}  # fmt: skip
+
+NOT_IN_DOUBT = {
+    "other work": ("## Roadmap\n- [ ] Export invoices as PDF", "Move files between folders"),
+    "ticked": ("## Roadmap\n- [x] Write `tools/move.py`", "More"),
+    "routine": ("## Before you commit\n- [ ] Export invoices as PDF", "Export invoices as PDF"),
+    "a limit": ("Use at most 3 tools of `tools/`", "More"),
+    "a selection": ("Tools such as read, write, search", "More"),
+    "placeholder link": ("See [it](path/to/file.md)", "More"),
+}
+
+
+def found(project, *args):
+    return [(f["rule"], f["level"]) for f in project.findings("stale", *args)]
+
+
+@pytest.mark.parametrize("name", IN_DOUBT)
+def test_a_review_outlasts_the_window_and_can_be_answered(project, name):
+    note, before, change, message, rule = IN_DOUBT[name]
+    project.commit({**before, "CLAUDE.md": f"# Guide\n{note}\n"}, date=OLD)
+    commit = project.commit(change, message, date=OLD)
+    (finding,) = project.findings("stale")
+    assert (finding["rule"], finding["level"]) == (rule, "review")
+    assert finding["commit"] == commit or rule == "dead-link"
+    if name in ("commit about it", "tree", "constant"):
+        project.cm("ack", f"CLAUDE.md:{finding['line']}")
+        assert found(project) == []
+
+
+def test_lines_that_only_look_open_or_complete_are_left_alone(project):
+    notes = {
+        f"n{n}/CLAUDE.md": f"# Guide\n{note}\n" for n, (note, _) in enumerate(NOT_IN_DOUBT.values())
+    }
+    project.commit({**TOOLS, **notes}, date=OLD)
+    project.commit(MOVE, "Move files between folders", date=OLD)
+    assert found(project) == []
+
+
+def test_only_the_line_that_a_commit_bears_on_is_a_review_and_only_while_it_is_new(project):
+    note = "Refunds must be in the same currency as the order.\n\nLogs go to standard error.\n"
+    project.commit({"pay.py": REFUND, "CLAUDE.md": note}, date=OLD)
+    project.commit(
+        {"pay.py": "def refund(order, amount):\n    return convert(amount, order.currency)\n"},
+        date=OLD,
+    )
+    assert [f["line"] for f in project.findings("stale", "--base", "HEAD^")] == [1]
+    assert found(project) == []
+
+
+EXAMPLES = {
+    "CLAUDE.md": "```ts\nexport const myJob = defineJob();\n```\n\nNever:\n\n```py\nload_widget()\n```\n\nUse `fake_clock`.\n\nRun `vendored/lib/sync.sh`.\n",
+    ".claude/skills/plan/SKILL.md": "Write `plans/*.md`.\n\n```py\nload_widget()\n```\n",
+}
+
+
+def test_an_examples_names_are_silence(project):
+    code = {
+        "a.ts": "export const myJob = 1;\n",
+        "a.py": "def load_widget(): ...\n",
+        "tests/test_a.py": "def fake_clock(): ...\n",
+    }
+    code |= {"plans/one.md": "x\n", "vendored/lib/sync.sh": "x\n"}
+    first = project.commit({**code, **EXAMPLES}, date=OLD)
+    project.write(dict.fromkeys(code))
+    project.git("add", "-A")
+    project.git("update-index", "--add", "--cacheinfo", f"160000,{first},vendored")
+    project.git("commit", "-qm", "Use a submodule", env={"GIT_COMMITTER_DATE": OLD})
+    assert found(project) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "note", "change", "rule"),
+    [
+        ("CLAUDE.md", "[it](docs/a.md#first-steps)", {"docs/a.md": "# Setup\n"}, "heading-removed"),
+        (".cursor/rules/a.mdc", "[it](mdc:docs/a.md)", {"docs/a.md": None}, "path-removed"),
+        (
+            ".claude/rules/a.md",
+            '---\npaths:\n  - "docs/**"\n---\nx',
+            {"docs/a.md": None},
+            "path-removed",
+        ),
+    ],
+)
+def test_headings_links_and_globs_break(project, path, note, change, rule):
+    project.commit({"docs/a.md": "# First steps\n", path: note + "\n"})
+    project.commit(change)
+    assert found(project) == [(rule, "error")]
+
+
+def test_rewording_a_line_does_not_renew_its_claims(project):
+    project.commit({**TOOLS, "CLAUDE.md": "1. Read with `tools/read.py`\n"})
+    project.commit({"tools/read.py": None, "CLAUDE.md": "2. Always use `tools/read.py`\n"})
+    assert found(project) == [("path-removed", "error")]
+    project.write({"CLAUDE.md": "Reading is in `tools/read.py`\n"})
+    assert found(project) == [("path-removed", "error")]
+
+
+@pytest.mark.parametrize("how", ["merge", "rebase", "squash"])
+def test_a_merge_a_rebase_and_a_squash_name_the_same_line(project, how):
+    project.commit(TOOLS, date=OLD)
+    project.git("switch", "-qc", "side")
+    project.commit({"CLAUDE.md": "Call `read_tool()` first\n"}, date="2020-01-02T00:00:00")
+    project.git("switch", "-q", "main")
+    project.commit({"tools/read.py": "x = 1\n"}, date="2020-01-03T00:00:00")
+    if how == "rebase":
+        project.git("rebase", "-q", "main", "side")
+    else:
+        project.git(
+            "merge", "-q", "--no-commit", "side", *(["--squash"] if how == "squash" else [])
+        )
+        project.commit({})
+    assert [rule for rule, _ in found(project)] == ["symbol-removed"]
+
+
+def test_the_briefs_marks_follow_a_revert_and_a_done_todo(project):
+    project.commit(TOOLS)
+    project.cm("init")
+    project.cm(
+        "save", "--constraint", "Read with `tools/read.py`", "--todo", "Write `tools/move.py`"
+    )
+    project.commit({"tools/read.py": None})
+    assert "[STALE: " in project.read(".cm/brief.md")
+    project.commit(TOOLS)
+    assert "[STALE: " not in project.read(".cm/brief.md")
+    project.commit(MOVE)
+    assert "[REVIEW: `tools/move.py` was added" in project.read(".cm/brief.md")
+
+
+def test_the_hook_warns_of_code_that_is_wrapped_in_a_comment(project):
+    code = "export function payNow() {\n  return 1;\n}\n"
+    project.commit({"a.js": code, "CLAUDE.md": "Use `payNow()`\n"})
+    project.cm("init")
+    project.commit({"a.js": code + "x\n"})
+    project.commit({"a.js": code})
+    project.write({"a.js": f"/* off for now\n{code}*/\n"})
+    assert "this removes `payNow`" in project.git("commit", "-am", "Off").stderr
+
+
+def test_fix_writes_names_versions_and_values(project):
+    def code(name, tries, react, rate):
+        body = f"MAX_TRIES = {tries}\nTAX_RATE = {rate}\ndef {name}(order):\n    return order.total * 2\n"
+        return {"a.py": body, "package.json": f'{{"dependencies": {{"react": "^{react}"}}}}\n'}
+
+    note = "Call `{}()` in React {}.\n`MAX_TRIES` is {}, not 30.\n`TAX_RATE` is 1.5\n"
+    project.commit(
+        {**code("pay_now", 3, "18.2.0", "1.5"), "CLAUDE.md": note.format("pay_now", 18, 3)}
+    )
+    project.commit(code("pay_order", 5, "19.1.0", "1.50"))
+    project.cm("stale", "--fix")
+    assert project.read("CLAUDE.md") == note.format("pay_order", 19, 5)
+
+
+def test_findings_stand_under_their_commit_and_one_ack_answers_several(project):
+    project.commit(
+        {**TOOLS, "CLAUDE.md": "`tools/read.py`\n\n`tools/write.py`\n", "AGENTS.md": "`tools/`\n"}
+    )
+    project.commit(dict.fromkeys(TOOLS), "Drop the tools")
+    for form in ("text", "markdown", "prompt"):
+        assert project.cm("stale", "--format", form, code=1).stdout.count("Drop the tools") == 1
+    project.cm("ack", "CLAUDE.md:1", "CLAUDE.md:9", code=2)
+    assert not (project.root / ".cm").exists()
+    project.cm("ack", "CLAUDE.md:1,3", "AGENTS.md")
+    assert found(project) == []
+
+
+def test_the_work_order_has_the_hunk_but_no_secret_and_keeps_its_budget(project):
+    project.commit(
+        {"a.py": f'KEY = "{fake_token()}"\nMAX_TRIES = 3\n', "CLAUDE.md": "`MAX_TRIES` is 3 ```\n"}
+    )
+    project.commit({"a.py": f'KEY = "{fake_token()}"\nMAX_TRIES = 5\n'})
+    order = project.cm("stale", "--format", "prompt", code=1).stdout
+    assert "-MAX_TRIES = 3\n+MAX_TRIES = 5\n````" in order
+    assert fake_token() not in order
+    many = {f"src/module_{n}.py": "" for n in range(400)}
+    project.commit({**many, "AGENTS.md": "".join(f"See `{path}`\n" for path in many)})
+    project.commit(dict.fromkeys(many))
+    order = project.cm("stale", "--format", "prompt", code=1).stdout
+    assert tokens.estimate(order) <= 8000
+    assert "more did not fit" in order
+
+
+def test_a_run_without_notes_says_where_it_looked(project):
+    assert "`CLAUDE.md`" in project.cm("stale").stderr
