@@ -13,6 +13,7 @@ MOVE = {"tools/move.py": "def move_tool(): ...\n"}
 TESTS = "".join(f"def test_{n}(): ...\n" for n in range(4))
 REFUND = 'def refund(order, amount):\n    if amount.currency != order.currency:\n        raise ValueError("refund in another currency")\n    return amount\n'
 POOL = {"parse.go": "var objectPool = sync.Pool{}\n// parser instances are reused\n"}
+NO_WINDOW = ("--base", "HEAD")
 OLD = "2020-01-01T00:00:00"
 
 # The note, the files before, the change, its message, and the rule that it must trip.
@@ -57,12 +58,12 @@ def test_a_review_outlasts_the_window_and_can_be_answered(project, name):
     note, before, change, message, rule = IN_DOUBT[name]
     project.commit({**before, "CLAUDE.md": f"# Guide\n{note}\n"}, date=OLD)
     commit = project.commit(change, message, date=OLD)
-    (finding,) = project.findings("stale")
+    (finding,) = project.findings("stale", *NO_WINDOW)
     assert (finding["rule"], finding["level"]) == (rule, "review")
     assert finding["commit"] == commit or rule == "dead-link"
     if name in ("commit about it", "tree", "constant"):
         project.cm("ack", f"CLAUDE.md:{finding['line']}")
-        assert found(project) == []
+        assert found(project, *NO_WINDOW) == []
 
 
 def test_lines_that_only_look_open_or_complete_are_left_alone(project):
@@ -82,7 +83,7 @@ def test_only_the_line_that_a_commit_bears_on_is_a_review_and_only_while_it_is_n
         date=OLD,
     )
     assert [f["line"] for f in project.findings("stale", "--base", "HEAD^")] == [1]
-    assert found(project) == []
+    assert found(project, *NO_WINDOW) == []
 
 
 EXAMPLES = {

@@ -21,6 +21,7 @@ from cm_guard.staleness.reading.tokens import Place
 _WORK_FILE = r"(?i)(?:progress|context|tasks?|todos?|status|plan|roadmap|state|交接)[^/]*$"
 _PROCEDURE_FILE = (
     r"(?:^|/)\.\w+/(?:skills|commands?|agents?|prompts|workflows|chatmodes)/|(?:^|/)SKILL\.md$"
+    r"|template[^/]*$"
 )
 # The versions of a note share most of their lines.
 _line_id = cache(origins.line_id)
@@ -45,7 +46,7 @@ class ParsedNote:
 
     @property
     def is_procedure(self) -> bool:
-        """Tell whether the note is a skill or a command, whose steps are taken again and again."""
+        """Tell whether the note is a skill, a command or a template, whose steps are taken again and again."""
         return _is_procedure(self.note)
 
     @cached_property
@@ -94,4 +95,4 @@ def _read(note: Note) -> tuple[str, list[Passage], list[Claim]]:
 
 
 def _is_procedure(note: Note) -> bool:
-    return note.kind == "note" and bool(re.search(_PROCEDURE_FILE, note.path))
+    return note.kind != "context" and bool(re.search(_PROCEDURE_FILE, note.path))

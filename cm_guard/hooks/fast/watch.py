@@ -20,12 +20,18 @@ def nothing_to_check(state: State, head: str, staged: list[tuple[str, str]]) -> 
     removed = removed_words(staged)
     if removed and (not is_current(state) or cites_any(state, removed)):
         return False
-    # A new file can be what a to-do asks for, and a block comment takes code out unseen.
-    added = (path.rpartition("/")[2].partition(".")[0] for status, path in staged if status == "A")
-    if _OPENS_COMMENT in removed or cites_any(state, set(words(os.fsencode(" ".join(added))))):
+    if _adds_a_cited_file(state, staged):
         return False
     state.harmless = commit_being_made(head)
     return True
+
+
+def _adds_a_cited_file(state: State, staged: list[tuple[str, str]]) -> bool:
+    """A new file can be what a to-do asks for, which the brief should then mark."""
+    names = [os.fsencode(path.rpartition("/")[2]) for status, path in staged if status == "A"]
+    context = cache.content(f"{layout.CONTEXT_LINK}/{layout.CONTEXT}") if names else b""
+    stems = {name.partition(b".")[0] for name in names} - {b""}
+    return any(name in context for name in names) or cites_any(state, stems)
 
 
 def removed_words(staged: list[tuple[str, str]]) -> set[bytes]:
@@ -50,7 +56,7 @@ def is_current(state: State) -> bool:
 
 def cites_any(state: State, removed: set[bytes]) -> bool:
     _, _, cited = state.watch
-    return not removed.isdisjoint(cited.split(b"\n"))
+    return _OPENS_COMMENT in removed or not removed.isdisjoint(cited.split(b"\n"))
 
 
 def _checksum(state: State, notes: list[str]) -> bytes:

@@ -142,7 +142,7 @@ class _InCode:
             return None
         now = self._declared(pattern)
         # The number is of one file or folder that changed, or of the whole project.
-        places = {"", *growth, *(posixpath.dirname(path) + "/" for path in growth)}
+        places = {"", *growth, *(path.rpartition("/")[0] + "/" for path in growth if "/" in path)}
         named = {p for p in places if p and posixpath.basename(p.rstrip("/")) in passage.text}
         for place in sorted(
             named or {""} if noun == "test" else places, key=lambda p: (-len(p), p)
