@@ -53,6 +53,7 @@ BROKEN = {
 }  # fmt: skip
 
 STILL_TRUE = {
+    "a stray NUL": ("`charge_card`", {"p.py": PAY}, {"p.py": PAY * 4 + "SEP = '\0'\n"}),
     "never resolved": ("Plan: `src/new.py` with `NewThing`", {"p.py": PAY}, {"p.py": None}),
     "moved symbol": ("`charge_card`", {"p.py": PAY}, {"p.py": "", "q.py": PAY}),
     "now imported": ("`charge_card`", {"p.py": PAY}, {"p.py": "from lib import charge_card\n"}),

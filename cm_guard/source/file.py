@@ -16,6 +16,11 @@ _CLASS = re.compile(rb"\n(?:[a-z]+ ){0,3}class (\w+)")
 _QUOTES = (b'"""', b"'''")
 
 
+def _is_binary(data: bytes) -> bool:
+    """Code can hold a stray NUL, as a separator in a string, and loses no definition by it."""
+    return data.count(b"\0", 0, 8000) * 200 > min(len(data), 8000)
+
+
 def _is_minified(path: str, data: bytes) -> bool:
     return path.endswith((".js", ".css")) and len(data) > 20_000 + 500 * data.count(b"\n")
 
@@ -47,7 +52,7 @@ class Source:
     def __init__(self, path: str, data: bytes, cache: ContentCache = NO_CACHE) -> None:
         self._cache = cache
         self.path = path
-        self.data = b"" if b"\0" in data[:8000] or _is_minified(path, data) else data
+        self.data = b"" if _is_binary(data) or _is_minified(path, data) else data
         self.language = languages.of(path)
         self._seems_defined: dict[str, bool] = {}
 

@@ -46,7 +46,7 @@ class ParsedNote:
 
     @property
     def is_procedure(self) -> bool:
-        """Tell whether the note is a skill, a command or a template, whose steps are taken again and again."""
+        """Tell whether the note is a skill, a command or a template, used again and again."""
         return _is_procedure(self.note)
 
     @cached_property
