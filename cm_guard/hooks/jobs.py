@@ -90,7 +90,8 @@ def _check_staged_change(job: str) -> bool:
     with lock(project.git_dir, _PATIENCE):
         state = State(project.git_dir)
         state.watch = earlier.watch
-        state.harmless = "" if findings else watch.commit_being_made(project.head)
+        is_marked = findings or watch.adds_a_cited_file(state, quick.staged_paths())
+        state.harmless = "" if is_marked else watch.commit_being_made(project.head)
         state.save()
     return False
 

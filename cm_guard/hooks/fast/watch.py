@@ -20,13 +20,13 @@ def nothing_to_check(state: State, head: str, staged: list[tuple[str, str]]) -> 
     removed = removed_words(staged)
     if removed and (not is_current(state) or cites_any(state, removed)):
         return False
-    if _adds_a_cited_file(state, staged):
+    if adds_a_cited_file(state, staged):
         return False
     state.harmless = commit_being_made(head)
     return True
 
 
-def _adds_a_cited_file(state: State, staged: list[tuple[str, str]]) -> bool:
+def adds_a_cited_file(state: State, staged: list[tuple[str, str]]) -> bool:
     """A new file can be what a to-do asks for, which the brief should then mark."""
     names = [os.fsencode(path.rpartition("/")[2]) for status, path in staged if status == "A"]
     context = cache.content(f"{layout.CONTEXT_LINK}/{layout.CONTEXT}") if names else b""

@@ -3,7 +3,6 @@
 import re
 from functools import lru_cache
 
-from cm_guard.source import languages
 from cm_guard.source.file import Source
 from cm_guard.source.languages.rough import SETTINGS
 from cm_guard.source.manifests import javascript, jvm, others, python, runners, toolchains
@@ -27,7 +26,7 @@ def is_manifest(path: str) -> bool:
 
 def is_configuration(path: str) -> bool:
     """Tell whether a file holds settings or data, and no logic."""
-    return is_manifest(path) or path.endswith(".json") or languages.of(path) is SETTINGS
+    return is_manifest(path) or path.rpartition(".")[2] in ("json", *SETTINGS.suffixes.split())
 
 
 def has_target(source: Source, runner: str, name: str) -> bool:

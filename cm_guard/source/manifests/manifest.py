@@ -80,4 +80,5 @@ class Manifest:
 def _short_names(name: str) -> set[str]:
     """Return a name and its endings: a note says "chi" for `github.com/go-chi/chi/v5`."""
     plain = re.sub(r"/v\d+$", "", name)
-    return {name, plain, *(plain[cut.end() :] for cut in re.finditer("[/.]", plain))}
+    cuts = re.finditer("/go-|[/.]", plain), re.finditer("/", plain)
+    return {name, plain, *(plain[cut.end() :] for own in cuts for cut in own)}
