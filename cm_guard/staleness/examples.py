@@ -23,7 +23,10 @@ _FOR_EXAMPLE = (
 )
 _BAD_EXAMPLE = r"(?i)\b(?:bad|wrong|never|avoid|don'?t|incorrect|anti-?pattern)\b|❌|错误示例|不要"
 # The change is what the line asked for or told of: "Delete the hero: `A`, `B`", "bump X 1.4".
-_ASKS_FOR_IT = r"(?i)(?:^\W*|[:;.] )(?:delete|remove|drop|rename|bump|upgrade)\b[^.]*`"
+_ASKS_FOR_IT = (
+    r"(?i)(?:^\W*|[:;.] )(?:delete|remove|drop|rename|bump|upgrade) "
+    r"(?:(?! (?:before|after|when|with|using|via|by) )[^.])*$"
+)
 _MAKES = r"\b(?:const|let|var|val|def|fn|func|fun|function|class|struct|interface|type|enum|as) +"
 
 
