@@ -28,6 +28,7 @@ _NAMING_STYLE = r"(?i)(?:upper|lower|screaming)?[_-]?(?:pascal|camel|snake|kebab
 # `$PORT`, `PORT=80` and `PORT is 80`.
 _READ_OR_SET = r"(?a)\$\{?([A-Z]{3,})\b|\b([A-Z]{3,})(?==| = | is [\"'\d])"
 _PLACEHOLDER = r"<[\w-]+>$"
+_WIRE_TAG = r"(?:\b(?:json|yaml|xml):|\b(?:rename|alias) ?= ?|@(?:SerializedName|JsonProperty)\()"
 _FORBIDS = r"(?i)\b(?:never|avoid|don'?t|not|no|bad|wrong)\b|❌|禁止|不要|避免"
 _FORBIDS_NEXT = r"(?i)(?:\b(?:never|avoid|no|don'?t|not)|禁止|不要) ?(?:use|set|使用|设置)?\W*$"
 # In these languages a file is often named after its one class or function.
@@ -166,6 +167,9 @@ class Symbol(Reference):
         """Judge a name that the project used but didn't define, such as a library's API."""
         if loss.now:
             return None
+        # A key of a wire format belongs to whoever sends it.
+        if re.search(rf'{_WIRE_TAG}"{re.escape(self.name)}[",]', loss.before.code):
+            return "review"
         # A build script or a workflow speaks of many things that it doesn't own.
         if is_configuration(loss.path) and ".env" not in loss.path and not claim.text.isupper():
             return "review"
