@@ -51,7 +51,9 @@ def doubts(scope: Scope, reach: dict[str, int]) -> Iterator[Problem]:
         commit = CommitTerms(scope, position, wanted)
         for lines in (lines for lines in notes if position < reach[lines.path]):
             for place, ranked in enumerate(lines.ranked(commit)[:_BEST_LINES]):
-                is_news = position < scope.new_commits and ranked.score >= _ENOUGH + place * _STEP
+                is_news = (
+                    position < scope.new_commits and ranked.score >= lines.enough + place * _STEP
+                )
                 gone = commit.gone.intersection(ranked.shared, commit.said)
                 if is_news:
                     yield lines.problem(scope, position, commit, ranked, POSSIBLY_CHANGED)
@@ -122,6 +124,8 @@ class _Lines:
     def __init__(self, note: ParsedNote) -> None:
         self._note = note
         self.path = note.note.path
+        # Most of a skill's words are about its task, and not about this code.
+        self.enough = _ENOUGH + (1 if note.is_procedure else 0)
         self.with_term: dict[str, list[int]] = defaultdict(list)
         for line, own in note.terms.items():
             for term in own:
