@@ -19,7 +19,7 @@ RETIRED = Breakage("looks-removed", "removes", "What the code does now.")
 # The score from which a line is a review on the day of a commit, and from which that lasts.
 _ENOUGH, _LASTING = 2.3, 2.6
 # Each further line of a note must score this much more.
-_STEP = 0.15
+_STEP = 0.25
 _FEW_FILES = 2
 _BEST_TERMS = 7
 _BEST_LINES = 4
