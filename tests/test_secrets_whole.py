@@ -127,3 +127,8 @@ def test_a_long_token_is_followed_over_many_lines(width):
     for token in (jwt(random.Random(width)), drawn("sk-proj-{a74}T3BlbkFJ{a74}")):
         wrapped = "\n".join(token[at : at + width] for at in range(0, len(token), width))
         assert values(f"See:\n{wrapped}\nand then stop.") == [wrapped]
+
+
+def test_a_no_break_space_is_a_space():
+    words = "\xa0".join(snippets.WORDS.split()[:12])
+    assert values(f"Seed phrase:\xa0{words}") == [words]

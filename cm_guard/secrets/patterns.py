@@ -18,7 +18,7 @@ BARE = r"[!#-&(-:<-_a-{}~]"
 # Of a value without quotes this is the start alone, and `extent` finds the end.
 VALUE = rf"(?:{QUOTED}|`([^`\n]{{1,200}})`|(?P<start>[!#-&(-_a-~]))"
 # What follows a label: `=X`, `": "X"`, `**: X` or ` is "X"`.
-ASSIGNS = r"""(?:["'`\]*]{0,3}[ \xa0]*(?::=|=>|=|:(?![-?:]))(?:\*\*)?+ *| is )"""
+ASSIGNS = r"""(?:["'`\]*]{0,3} *(?::=|=>|=|:(?![-?:]))(?:\*\*)?+ *| is )"""
 ASSIGNED = ASSIGNS + VALUE
 _CLAUSE_END = r" *\r?(?:\n|\Z)|;|[^\0-~]| +#"
 

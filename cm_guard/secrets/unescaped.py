@@ -1,4 +1,4 @@
-"""Text as its reader sees it: without escapes, colours, invisible characters and wide colons."""
+"""Text as its reader sees it: without escapes, colours, invisible characters and odd spaces."""
 
 import re
 from bisect import bisect_right
@@ -34,7 +34,7 @@ class Unescaped:
         likely = (pattern for first, pattern in _DISGUISES.items() if first in original)
         present = "|".join(pattern for pattern in likely if re.search(pattern, original))
         revealed = re.sub(present, self._reveal, original) if present else original
-        self.text = revealed.replace("：", ":").replace("＝", "=")
+        self.text = revealed.replace("：", ":").replace("＝", "=").replace("\xa0", " ")
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """Return where a piece of `text` stands in the original."""
