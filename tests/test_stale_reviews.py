@@ -104,7 +104,7 @@ def test_an_examples_names_are_silence(project):
     project.git("add", "-A")
     project.git("update-index", "--add", "--cacheinfo", f"160000,{first},vendored")
     project.git("commit", "-qm", "Use a submodule", env={"GIT_COMMITTER_DATE": OLD})
-    assert found(project) == []
+    assert found(project, *NO_WINDOW) == []
 
 
 @pytest.mark.parametrize(
