@@ -322,3 +322,61 @@ def test_a_table_shows_its_header_its_counts_and_its_odd_rows(row):
     shown = digest(row.format("NAME", "STATE", "RESTARTS") + "".join(rows))
     assert "STATE: ready ×299, evicted ×1" in shown and "RESTARTS: 0 ×299, 9 ×1" in shown
     assert re.search(r"Odd rows:\n  L72 .*orders.*\n  L82 .*mail", shown)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "error: expected PASS but got FAIL",
+        "3 FAILED, 12 PASSED",
+        "fatal: cannot open DEBUG file",
+        "error: unknown log level WARNING",
+        "ValueError: no level INFO",
+    ],
+)
+def test_a_level_word_after_a_complaint_does_not_excuse_it(line):
+    assert line in errors(f"{CALM}{line}\n{CALM}")
+
+
+@pytest.mark.parametrize(
+    ("usual", "odd"),
+    [
+        ('"GET /a HTTP/1.1" 200 17', '"GET /a HTTP/1.1" 500 17'),
+        ("worker ended, status 200", "worker ended, status 404"),
+        ("batch had 0 errors", "batch had 3 errors"),
+    ],
+)
+def test_a_lone_code_in_the_skimmed_middle_is_shown(usual, odd):
+    half = f"{usual}\n" * 10_100
+    assert f"L10101 {odd}" in digest(f"{half}{odd}\n{half}")
+
+
+def test_a_hit_in_a_dated_file_is_no_line_of_context():
+    hits = "".join(f"src/a.py:{n}:users()\nsrc/a.py-{n + 1}-x: 1\n--\n" for n in range(200))
+    shown = digest(f"{hits}db/2024-01-05-users.sql:3:DROP TABLE users\n")
+    assert "201 hits, by file (2)" in shown and "DROP TABLE users" in shown
+
+
+@pytest.mark.parametrize("value", ['{"id": 300}', '{\n"id": 300\n}'])
+def test_words_after_a_json_value_are_shown(value):
+    records = "".join(f'{{"id": {n}}}\n' for n in range(300))
+    assert "FATAL: disk full" in errors(f"{records}{value} FATAL: disk full\n")
+
+
+@pytest.mark.parametrize("report", ["", "___ test_x ___\n    quoted = 1\nE   assert 0\n"])
+def test_a_rare_line_of_a_test_run_is_shown_whatever_its_words(report):
+    passes = "".join(f"t.py::test_{n} PASSED [ 50%]\n" for n in range(300))
+    shown = digest(f"{passes}{report}TOTAL coverage dropped to 12%\n== 300 passed in 1.0s ==\n")
+    assert "test digest" in shown and "dropped to 12%" in shown
+    assert "PASSED" not in shown and "quoted" not in shown
+
+
+def test_a_fraction_is_no_file():
+    frames = 'Traceback (most recent call last):\n  File "a.py", line 9, in f\n    1/0\n'
+    assert "1/0 Traceback" not in digest(f"{CALM}{frames}ZeroDivisionError: division by zero\n")
+
+
+def test_a_pragma_does_not_excuse_a_secret_that_html_spells_out():
+    token = fake_token()
+    shown = digest(f"<html><h1>{token.replace('_', '&#95;')} # pragma: allowlist secret</h1>")
+    assert "[REDACTED]" in shown and token[4:20] not in shown

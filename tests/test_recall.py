@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from cm_guard.recall.search import index
 from cm_guard.recall.search.index import Searchable
+from cm_guard.recall.search.terms import of_query
 from tests.world import fake_token
 
 LOG = """\
@@ -168,3 +169,9 @@ def test_a_line_is_found_under_its_real_heading(project):
     project.write({"memory/pay.md": note.replace("\n", "\r\n")})
     assert project.cm("recall", "ship").stdout == "memory/pay.md L9  Deploy\n  make ship\n"
     assert project.cm("recall", "status", "todo").stdout == ""
+
+
+def test_a_long_query_keeps_its_last_chinese_words():
+    english = " ".join(f"word{letter}" for letter in "abcdefghijklmnopqrstuvwxyz0123456789")
+    chinese = "".join(map(chr, range(0x4E00, 0x4E28)))
+    assert {"退款", "队列"} <= set(of_query(f"{english} {chinese}退款队列"))

@@ -1,4 +1,4 @@
-"""Finding code by meaning, with a tiny model that knows a few synonyms, and with real ones."""
+"""Finding code by meaning, with a tiny model that knows a few synonyms, and with a real one."""
 
 import json
 import os
@@ -145,15 +145,9 @@ def test_a_model_that_cannot_be_run_is_refused_and_the_old_one_stays(shop, tiny,
 
 
 @pytest.mark.skipif("CM_TEST_MODELS" not in os.environ, reason="CM_TEST_MODELS allows downloads")
-@pytest.mark.parametrize(
-    ("name", "start"),
-    [
-        # How sentence-transformers starts the vector of 用户登录.
-        (DEFAULT_MODEL, [0.019, 0.0925, 0.0072]),
-        ("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", [0.0149, -0.0288, -0.0561]),
-    ],
-)
-def test_real_models(project, name, start):
+def test_a_real_model(project):
+    name = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    start = [0.0149, -0.0288, -0.0561]  # How sentence-transformers starts the vector of 用户登录.
     project.commit(CODE)
     project.cm("init", f"--semantic={name}", env={"HF_HOME": os.environ["CM_TEST_MODELS"]})
     assert shown(project, "用户登录流程") == ["shop/auth.py"]

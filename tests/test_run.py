@@ -11,6 +11,7 @@ import time
 import psutil
 import pytest
 
+from cm_guard.recall.capture import process
 from cm_guard.recall.capture.clip import Clip
 from tests.world import fake_token
 
@@ -143,7 +144,7 @@ def test_gits_history_reports_no_errors(project):
 
 def test_binary_output_is_named(project):
     done = project.cm("run", *python("import os; os.write(1, os.urandom(9000))"))
-    assert done.stdout == "[cm: 9,000 bytes of binary or non-UTF-8 output, not kept]\n"
+    assert done.stdout == "[cm: 9,000 bytes of binary or UTF-16 output, not kept]\n"
 
 
 def test_a_timeout_ends_children_and_orphans(project):
@@ -205,3 +206,35 @@ def test_captures_are_private_untracked_and_expire(guarded):
     age(7.1)
     assert guarded.cm("recall", "perishable").stdout == ""
     assert b"perish" not in on_disk(guarded.machine)
+
+
+def test_text_in_another_encoding_keeps_its_places(project):
+    code = "import os; os.write(1, '错误：找不到文件 配置 a.c:3\\n'.encode('gbk') * 3)"
+    assert project.cm("run", *python(code)).stdout.count("a.c:3\n") == 3
+
+
+def test_an_unended_stream_does_not_shift_the_others_line_numbers(project):
+    project.write({".cm/config.yml": "capture_mb: 1\n"})
+    script = "seq 300000; printf end; echo 'error: one' >&2"
+    done = project.cm("run", "sh", "-c", script)
+    number = done.stdout.partition(" error: one")[0].rpartition("L")[2]
+    assert kept(project, done, "--lines", number) == "error: one\n"
+
+
+def test_a_lone_http_500_is_saved_from_the_cut():
+    clip, usual = Clip(10**4), b'"GET /a HTTP/1.1" 200 17\n' * 4000
+    for block in (usual, usual, b'"GET /a HTTP/1.1" 500 17\n', usual, usual):
+        clip.add(block)
+    assert '" 500 17' in clip.text(10**4)[0]
+
+
+def test_a_slow_reader_still_gets_the_last_line():
+    taken = []
+
+    def take(_, data):
+        time.sleep(0 if taken else 2.2)
+        taken.append(data)
+
+    script = ["sh", "-c", "echo first; sleep 0.1; echo last"]
+    assert process.run(script, take, timeout=None, stdin=None, folder=None) == (0, "")
+    assert b"".join(taken) == b"first\nlast\n"

@@ -70,13 +70,15 @@ class Clip:
     @property
     def is_binary(self) -> bool:
         sample = bytes(self._head[:8192] + self._unended)[:8192]
-        readable = sample.translate(None, _CONTROLS).decode(errors="ignore").encode()
-        return len(readable) < 0.7 * len(sample)
+        printable = sample.translate(None, _CONTROLS)
+        readable = printable.decode(errors="ignore").encode()
+        # Text in another encoding, such as GBK, is unreadable too, but has no control bytes.
+        return len(readable) < 0.7 * len(sample) and len(printable) < 0.98 * len(sample)
 
     def text(self, limit: int) -> tuple[str, int]:
         """Return at most `limit` bytes of clean text, and how many bytes were cut from it."""
         if self.is_binary:
-            return f"[cm: {self.size:,} bytes of binary or non-UTF-8 output, not kept]\n", 0
+            return f"[cm: {self.size:,} bytes of binary or UTF-16 output, not kept]\n", 0
         tail = b"".join([*self._tail, self._unended])
         head = bytes(self._head)
         raw = [head, bytes(self._middle.kept), tail] if self._middle else [head + tail]

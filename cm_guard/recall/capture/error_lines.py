@@ -3,9 +3,8 @@
 from collections import Counter
 
 from cm_guard.recall.capture.clip import LONGEST_LINE, plain
-from cm_guard.recall.digest import trouble
+from cm_guard.recall.digest import shapes, trouble
 
-_HEX = b"0123456789abcdef"
 # Reading takes the command's time, so it stops after this many bytes of unlike lines.
 _MOST_READ = 50 * 10**6
 _MOST_SEEN = 20_000
@@ -26,12 +25,12 @@ class ErrorLines:
         """Take whole lines."""
         if self._read > _MOST_READ:
             return
-        shapes = block.translate(None, _HEX).split(b"\n")
-        if self._seen.issuperset(map(hash, set(shapes))):
+        rough = shapes.rough(block).split(b"\n")
+        if self._seen.issuperset(map(hash, set(rough))):
             return
         if len(self._seen) > _MOST_SEEN:
             self._seen.clear()
-        for shape, line in zip(map(hash, shapes), block.split(b"\n"), strict=True):
+        for shape, line in zip(map(hash, rough), block.split(b"\n"), strict=True):
             if shape not in self._seen and len(line) <= LONGEST_LINE:
                 self._seen.add(shape)
                 self._read += len(line)

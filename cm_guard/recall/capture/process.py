@@ -52,12 +52,14 @@ def run(
 
     def pump(stream: int, pipe: IO[bytes]) -> None:
         with pipe:
-            while data := os.read(pipe.fileno(), _BLOCK):
+            try:
+                while data := os.read(pipe.fileno(), _BLOCK):
+                    with lock:
+                        if not finished.is_set():
+                            take(stream, data)
+            finally:
                 with lock:
-                    if not finished.is_set():
-                        take(stream, data)
-            with lock:
-                del held[stream]
+                    del held[stream]
 
     pipes = enumerate((child.stdout, child.stderr))
     held = {stream: pipe for stream, pipe in pipes if pipe}
@@ -66,8 +68,10 @@ def run(
         thread.start()
     ending = _wait(child, timeout)
     # A server that the command left in the background keeps the pipes open for ever.
-    for thread in pumps:
-        thread.join(1)
+    for thread in pumps * 10:
+        thread.join(0.1)
+        with lock:  # The time that `take` needs doesn't count, or the last lines could be lost.
+            pass
     with lock:
         finished.set()
         if not held:

@@ -43,7 +43,9 @@ def run(
         ending = process.read_input(output.add)
 
     printed, lost = output.in_order()
-    text = "".join(part.text for part in printed)
+    # A stream's unended last line must not run into the other's, or the lines' numbers would shift.
+    texts = [part.text for part in printed]
+    text = "".join([own.removesuffix("\n") + "\n" for own in texts[:-1]] + texts[-1:])
     status = f"exit {ending.code}" if command else "piped, exit code unknown"
     storage = Storage(project, settings.capture_days)
     remarks, handle = [], None

@@ -103,7 +103,7 @@ def _written(folder: Path) -> dict[str, float]:
 
 
 def _expire(folder: Path, days: int) -> None:
-    """Delete the captures and indexes that were not written for so long."""
+    """Delete the captures that are so old, and the indexes that were not used for so long."""
     oldest, kinds = time.time() - days * _DAY, (_SUFFIX, ".db", atomic.ASIDE)
     old = [name for name, at in _written(folder).items() if at < oldest and name.endswith(kinds)]
     handles = [name.removesuffix(_SUFFIX) for name in old if name.endswith(_SUFFIX)]

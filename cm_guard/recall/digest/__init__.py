@@ -49,9 +49,8 @@ def digest(
     bottom = "All else is left out, and was not kept.\n"
     if handle:
         top = f"{handle}: {top}"
-        bottom = (
-            f"The rest is left out: `cm recall WORDS`, `cm recall --raw {handle} --lines A:B`\n"
-        )
+        raw = f"cm recall --raw {handle} --lines A:B"
+        bottom = f"The rest is left out: `cm recall WORDS`, `{raw}`\n"
     share = size // (_SHRINK_LOG if mode == "log" else _SHRINK)
     room = min(max(share, _LEAST), _MOST) - len((top + bottom).encode())
     return top + page.fit(layouts, room) + bottom

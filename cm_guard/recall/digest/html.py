@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from html.parser import HTMLParser
 
-from cm_guard import secrets
+from cm_guard.recall.capture import clip
 from cm_guard.recall.digest import log, page
 from cm_guard.recall.digest.page import Layout, Line, Row, Section
 
 _HEADINGS = ("title", "h1", "h2", "h3", "h4")
 _UNSEEN = ("script", "style", "svg", "template")
 _INLINE = ("a", "b", "i", "u", "em", "strong", "span", "code", "small", "sub", "sup", "tt", "wbr")
-_ROWS = 6
 _COUNTED = {"a": "links", "form": "forms", "table": "tables", "img": "images", "script": "scripts"}
 
 
@@ -19,20 +18,18 @@ def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
     html = _Page()
     html.read(out)
     # Without its tags and entities, the text may spell a secret that the gate didn't see.
-    texts = secrets.redact("\n".join(line.text for _, line in html.blocks)).split("\n")
+    texts = clip.clean("\n".join(line.text for _, line in html.blocks)).split("\n")
     pairs = zip(html.blocks, texts, strict=False)
     blocks = [(tag, line._replace(text=text)) for (tag, line), text in pairs]
     outline = [Row(f"L{n} {tag}", text) for tag, (n, text) in blocks if tag in _HEADINGS]
     prose = [line for tag, line in blocks if tag not in _HEADINGS and len(line.text) > 40]
-    counts = ", ".join(
-        f"{html.tags[tag]} {name}" for tag, name in _COUNTED.items() if html.tags[tag]
-    )
+    counts = ", ".join(f"{n} {name}" for tag, name in _COUNTED.items() if (n := html.tags[tag]))
     # A page may be about errors, so these give way where those of the command don't.
     shown = log.beside([line for _, line in blocks], [])[0]
     sections = [
         Section("Possible errors in the text", shown.rows),
         Section("Outline", outline),
-        Section("Start of the text", page.rows(prose[:_ROWS])),
+        Section("Start of the text", page.rows(prose[:6])),
         Section("Also", [Row(counts)] if counts else []),
     ]
     return [log.beside(err, sections)]

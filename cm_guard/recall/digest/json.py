@@ -15,9 +15,9 @@ _STATE_KEY = re.compile(
 )
 _BAD_STATE = re.compile(r"(?i)err|fail|fatal|crit|panic|timed?.?out|crash|[45]\d\d$|失败|错误|异常")
 _OPENER = re.compile(r'\{\s*"|(?m:^)(\[)\s*(?:[\[{"]|-?[\d.]+\s*,)')
+_WORDS_AFTER = re.compile(r'(?m)(?![ \t,\]}]*(?:[{"]|\[[\W\d]|$)).{1,1000}')
 _LABELS = ("name", "id", "title", "nodeid", "test", "path", "url", "message", "msg", "reason")
-_DEEPEST = 12
-_MOST_KEYS = 40
+_DEEPEST, _MOST_KEYS = 12, 40
 
 
 def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
@@ -45,7 +45,7 @@ def _parse(lines: Sequence[Line]) -> tuple[list[tuple[int, Any]], list[Line]]:
     # The gate may have replaced a bare number.
     text = re.sub(r'(?<=":) ?\[REDACTED\]', '"[REDACTED]"', "\n".join(line.text for line in lines))
     decoder = json.JSONDecoder(strict=False)
-    documents, others = [], dict(enumerate(lines))
+    documents, after, others = [], [], dict(enumerate(lines))
     at = counted = row = misses = 0
     while misses < 200 and (found := _OPENER.search(text, at)):
         start = found.start(found.lastindex or 0)
@@ -57,11 +57,13 @@ def _parse(lines: Sequence[Line]) -> tuple[list[tuple[int, Any]], list[Line]]:
         first = row + text.count("\n", counted, start)
         row, counted = first + text.count("\n", start, at), at
         documents.append((lines[first].number, value))
-        # Words before a value, such as a log's level, are no part of it.
+        # Words before or after a value, such as a log's level, are no part of it.
         led = not re.match(r'\s*(?:\{|\[\s*(?:[\[{"]|-?[\d.]+\s*,|$))', lines[first].text)
         for covered in range(first + led, row + 1):
             others.pop(covered, None)
-    return documents, list(others.values())
+        if row not in others and (words := _WORDS_AFTER.match(text, at)):
+            after.append(Line(lines[row].number, words[0]))
+    return documents, [*others.values(), *after]
 
 
 def _walk(
@@ -79,10 +81,7 @@ def _walk(
         for key, item in value.items():
             # So many keys are data, as in a map from names to records.
             step = "*" if len(value) > _MOST_KEYS and isinstance(item, dict | list) else key
-            if isinstance(item, dict | list):
-                yield from _walk(item, f"{path}.{step}", f"{place}.{key}", values, depth + 1)
-            else:
-                values[f"{path}.{step}"].append(item)
+            yield from _walk(item, f"{path}.{step}", f"{place}.{key}", values, depth + 1)
 
 
 def _is_failure(key: str, value: Any) -> bool:

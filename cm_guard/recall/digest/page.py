@@ -3,9 +3,12 @@
 import re
 from collections import deque
 from collections.abc import Sequence
+from math import inf
 from typing import NamedTuple
 
 _WIDTHS = (600, 240, 140, 100)
+# Whether a round fills the vital sections or the others, and up to how many rows each.
+_ROUNDS = ((True, 2), (False, 3), (True, 25), (False, 6), (True, inf), (False, inf))
 
 
 class Line(NamedTuple):
@@ -72,7 +75,7 @@ def _fill(sections: Layout, width: int, room: int) -> tuple[str, bool]:
         for t, s in zip(titles, sections, strict=True)
     )
     shown: list[list[str]] = [[] for _ in sections]
-    for vital, most in zip((True, False) * 3, (2, 3, 25, 6, room, room), strict=True):
+    for vital, most in _ROUNDS:
         turns = deque(pair for pair in zip(sections, shown, strict=True) if pair[0].vital == vital)
         while turns:
             section, done = turns.popleft()

@@ -11,9 +11,8 @@ from cm_guard.recall.digest.trouble import Level
 
 _FILE = r"(?<![^\s\"'(\[])(?:[A-Z]:)?[^\s:\"'(\[]{0,200}(?:(?<!\.)\.[A-Za-z]\w{0,9}|file|/[\w-]+)"
 # As in `a.c:3:7`, `a.ts(3,7)`, `A.java:[3,7]`, `a.sh line 3`, `"a.py", line 3`, or a file alone.
-_PLACE = re.compile(
-    rf"{_FILE}(?:[: ]\d+:\d+|:\d+|:?[(\[]\d+(?:, ?\d+)?[)\]]|\"?,? line \d+)|^{_FILE}(?=:?$)"
-)
+_LINE = r"[: ]\d+:\d+|:\d+|:?[(\[]\d+(?:, ?\d+)?[)\]]|\"?,? line \d+"
+_PLACE = re.compile(rf"{_FILE}(?:{_LINE})|^(?![\d/]+$){_FILE}(?=:?$)")
 # A place without its file, as in `3:7`, `L: 3 | P: 7` and `Line 3:`.
 _POSITION = re.compile(r"\d+:\d+ |(?i:l|line):? *\d+\b")
 # What is left of `--> a.rs:3:7`, or of a stack's frame, without the place.
@@ -42,23 +41,18 @@ class _Said(NamedTuple):
     starts: bool
 
 
-class _Heading(NamedTuple):
-    text: str
-    is_place: bool
-
-
 def entries(printed: Sequence[Line]) -> Iterator[Entry]:
     """Yield the lines that say something, each with its level and what it is about."""
     lines = list(_said(printed))
     pointers, file = set(), ""
-    for at, (line, heading) in enumerate(zip(lines, _headings(lines), strict=True)):
+    for at, (line, (heading, is_placed)) in enumerate(zip(lines, _headings(lines), strict=True)):
         text, place, below = line.text, "", lines[at + 1 : at + _REACH]
         rest = text.removeprefix(line.place).lstrip(":")
         if line.place and text.startswith(line.place) and rest:
             place, text = text.removesuffix(rest), rest
         elif _POSITION.match(text):
             place = file
-        elif not (line.place or heading.is_place) and (pointer := _pointer(line, below)):
+        elif not (line.place or is_placed) and (pointer := _pointer(line, below)):
             place = pointer.place
             pointers.add(pointer.number)
         if line.indent <= 3 and not _POSITION.match(text):
@@ -70,7 +64,7 @@ def entries(printed: Sequence[Line]) -> Iterator[Entry]:
         if place and level == Level.PLAIN:
             level = Level.WARNING if _REMARK.search(text, 0, 30) else Level.LIKELY
         if line.number not in pointers:
-            yield Entry(level, line.number, text, place or heading.text)
+            yield Entry(level, line.number, text, place or heading)
 
 
 def _said(printed: Sequence[Line]) -> Iterator[_Said]:
@@ -92,7 +86,7 @@ def _said(printed: Sequence[Line]) -> Iterator[_Said]:
 
 
 def _pointer(line: _Said, below: Sequence[_Said]) -> _Said | None:
-    """Return the line under this one that only gives its place."""
+    """Return the line under this one that only gives its place, as rustc's `--> a.rs:3:7` does."""
     for other in below:
         is_next = other is below[0]
         stands_alone = is_next and line.starts and not other.starts and other.text == other.place
@@ -104,8 +98,8 @@ def _pointer(line: _Said, below: Sequence[_Said]) -> _Said | None:
     return None
 
 
-def _headings(lines: Sequence[_Said]) -> Iterator[_Heading]:
-    """Yield the place or the line that each is indented under, or else the title above it."""
+def _headings(lines: Sequence[_Said]) -> Iterator[tuple[str, bool]]:
+    """Yield what each is indented under, or else the title above it, and whether that's a place."""
     # A paragraph's first line is a title if it has a place, or if many start with its first word.
     openers = Counter(line.text.split()[0] for line in lines if line.starts)
     to_come = Counter({opener: count for opener, count in openers.items() if count >= 5})
@@ -119,7 +113,7 @@ def _headings(lines: Sequence[_Said]) -> Iterator[_Heading]:
         title = [own for own in title if _heads(own, line, to_come)]
         places = [parent.place for parent in (*title, *parents, *frames) if parent.place]
         texts = places or [parent.text.strip(" *=:")[:70] for parent in parents or title]
-        yield _Heading(f"[{texts[-1]}]" if texts and line.text != line.place else "", bool(places))
+        yield f"[{texts[-1]}]" if texts and line.text != line.place else "", bool(places)
         parents.append(line)
         if line.starts and (line.place or opener in to_come):
             title = [line]

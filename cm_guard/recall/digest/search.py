@@ -12,6 +12,7 @@ _PATH = re.compile(r"(?!\d{4}[-/]\d\d[-/]\d\d[T ])(?:\S*[/\\].*|\S+\.[A-Za-z]\w{
 # After a place, a compiler or a linter puts one space. A search puts the line as it is.
 _DIAGNOSIS = re.compile(r"[^:]+(?::\d+)*(?::|(?<=\d)) \S|.*\.py::")
 _AROUND = re.compile(r"--$|\S+-\d+-")
+_DASH = re.compile(r"-(?=\d+-)")
 
 
 def recognise(lines: Sequence[Line]) -> bool:
@@ -23,15 +24,18 @@ def recognise(lines: Sequence[Line]) -> bool:
 def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
     files: dict[str, list[Line]] = {}
     others = []
+    paths = {hit[1] for line in out if (hit := _hit(line.text))}
     for line in out:
+        # `a.py-12-` starts a line around a hit only if `a.py` has one. A path may hold a date.
+        if any(line.text[: dash.start()] in paths for dash in _DASH.finditer(line.text, 0, 300)):
+            continue
         if hit := _hit(line.text):
             files.setdefault(hit[1], []).append(Line(line.number, f"{hit[2] or ''}: {hit[3]}"))
-        elif not _AROUND.match(line.text):
+        elif line.text != "--":
             others.append(line)
     if not files:
         return log.layouts(out, err)
-    shared = commonprefix(list(files))  # noqa: RUF071
-    folder = shared[: shared.rfind("/") + 1]
+    folder = re.sub("[^/]*$", "", commonprefix(list(files)))  # noqa: RUF071
     title = f"{sum(map(len, files.values())):,} hits, by file{f' under {folder}' if folder else ''}"
     ranked = sorted(files.items(), key=lambda pair: -len(pair[1]))
     rows = [
@@ -42,13 +46,11 @@ def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
     quoted = Section(title, rows, True, len(rows))
     named = quoted._replace(rows=[Row(row.name) for row in rows])
     samples = [Row(row.name.rpartition(" ×")[0], row.text) for row in rows[:10]]
-    counted = log.beside(others, [named, Section("First hit of the top files", samples)])
-    return [log.beside(others, [quoted]), counted]
+    counted = [named, Section("First hit of the top files", samples)]
+    return [log.beside(others, [quoted]), log.beside(others, counted)]
 
 
 def _hit(text: str) -> re.Match[str] | None:
     hit = _HIT.match(text)
-    if not hit or _AROUND.match(hit[1]):
-        return None
     # A bare word such as `Makefile` is a file only before a line's number.
-    return hit if _PATH.fullmatch(hit[1]) or (hit[2] and hit[1].isalpha()) else None
+    return hit if hit and (_PATH.fullmatch(hit[1]) or (hit[2] and hit[1].isalpha())) else None

@@ -8,10 +8,8 @@ from cm_guard.recall.digest.page import Entry, Row
 from cm_guard.recall.digest.trouble import Level
 
 # A number tells lines apart where it is a code, as in `E0308`, `status 503` and `errno=2`.
-_NUMBER = re.compile(
-    r"(\b[A-Z]{1,4}-?\d{3,5}\b|\" \d{3} |(?i:status|code|http|errno|exit)\W{1,3}\d{1,5}\b)"
-    r"|\b[a-f]*\d[\da-f-]*|\d+|[-=~^*.─━]{2,}"
-)
+CODE = r'\b[A-Z]{1,4}-?\d{3,5}\b|" \d{3} |(?i:status|code|http|errno|exit)\W{1,3}\d{1,5}\b'
+_NUMBER = re.compile(rf"({CODE})|\b[a-f]*\d[\da-f-]*|\d+|[-=~^*.─━]{{2,}}")
 _WORD = re.compile(r"""'[^']*'\S*|"[^"]*"\S*|`[^`]*`\S*|‘[^’]*’\S*|\S+""")
 _RULE = re.compile(r"(?<![^\s\[])[A-Z]{1,4}\d{3,5}\b")
 # A quoted text, a path or a name from code.
@@ -26,6 +24,13 @@ _FEW, _AGAIN = 20, 8
 _Shape = tuple[str, ...]
 
 
+def rough(text: bytes) -> bytes:
+    """Drop numbers at the speed of a pipe, but tell HTTP's 500 from 200, and 0 errors from 3."""
+    for telling in (b'" 5', b" 0 ", b"=0", b": 0"):
+        text = text.replace(telling, b"!")
+    return text.translate(None, b"0123456789abcdef")
+
+
 def rows(entries: Iterable[Entry]) -> list[Row]:
     """Return a row for each shape, the rarest and gravest first."""
     groups = sorted((sorted(group) for group in _groups(entries)), key=lambda g: g[0].number)
@@ -35,11 +40,11 @@ def rows(entries: Iterable[Entry]) -> list[Row]:
         # Of new shapes in a row, as in a banner or a report, the first says the most.
         follows = first.level == Level.PLAIN and first.number - previous <= 2
         run, previous = run + 1 if follows else 1, first.number
-        rank = len(group) * 2**first.level
+        rank = len(group) * 2**first.level * run  # A level graver is as good as twice as rare.
         count = f" ×{len(group):,}{' like' if unlike else ''}" if group[1:] else ""
-        ranked.append((rank * run, Row(f"L{first.number}{count} {first.place}", first.text)))
+        ranked.append((rank, Row(f"L{first.number}{count} {first.place}", first.text)))
         if len(group) <= _FEW:
-            ranked += [(rank * run * _AGAIN, Row(f"L{e.number} {e.place}", e.text)) for e in unlike]
+            ranked += [(rank * _AGAIN, Row(f"L{e.number} {e.place}", e.text)) for e in unlike]
     return [row for _, row in sorted(ranked, key=lambda pair: pair[0])]
 
 

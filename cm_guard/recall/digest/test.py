@@ -11,11 +11,11 @@ from cm_guard.recall.digest.trouble import Level
 # Go prints what a test logs in the same way as why it fails, which tends to come last.
 _GO = re.compile(r"\S+_test\.go:\d+: ")
 _REASON = re.compile(rf"(?:E {{2,}}(?=\S)|(?={_GO.pattern}|Expected:? |expect\(\w.*\)\.))(.*)")
-# Verdicts, rules, stack frames quoted source and Maven's advice.
+# Verdicts, rules, passes, stack frames, quoted source and Maven's advice.
 _NOISE = re.compile(
     r"[=_-]{3}|\S+:\d+: (?:in )?\w+$|failures:|FAIL$|failureType|name: |code: |error: \|"
-    r"|\d+\||\d+: |at |def |# Subtest|.* \.\.\. (?:ok|FAIL|ERROR)$"
-    r"|panic\(|[⎯→×✕]|std(?:out|err) \| "
+    r"|\d+\||\d+: |at |.*\(node:|def |# Subtest|.* \.\.\. (?:ok|FAIL|ERROR)$"
+    r"|panic\(|[⎯→×✕✓✔]|std(?:out|err) \| |ok \d|PASS |\S+::.* PASSED|.*[.sxFE] +\[ *\d+%\]$"
     r"|\[ERROR\](?:$| (?:Tests run:|Failures:|Errors:|See |To see |Re-run |For more |\[Help|-> ))"
 )
 _LOGGED = re.compile("ERROR|FATAL|CRITICAL|Fatal|INTERNALERROR|Warning:")
@@ -26,7 +26,7 @@ def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
     totals = runners.totals(lines)
     failing, turns = runners.failures(lines)
     known = {line.number for line in totals} | turns.keys()
-    found = [entry for entry in _troubles(lines, {n for n, _ in err}) if entry.number not in known]
+    found = [entry for entry in _entries(lines, out) if entry.number not in known]
     reasons, logged = _reasons(failing, turns, found)
     found = [entry for entry in found if entry.number not in logged]
     if not reasons:
@@ -55,8 +55,8 @@ def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
     ]
 
 
-def _troubles(lines: Sequence[Line], on_stderr: set[int]) -> list[Entry]:
-    """Return the trouble in what the tests printed, but not in the source that a report quotes."""
+def _entries(lines: Sequence[Line], out: Sequence[Line]) -> list[Entry]:
+    """Return what the tests printed, but not the source that a report quotes."""
     found: dict[int, Entry] = {}
     previous, above = "", 0
     for number, text in lines:
@@ -71,11 +71,14 @@ def _troubles(lines: Sequence[Line], on_stderr: set[int]) -> list[Entry]:
         previous, above = text, number
     # pytest marks every error with an E, and quotes whole functions.
     marked = any(text.startswith("E  ") for _, text in lines)
-    texts = dict(lines)
+    texts, on_stdout = dict(lines), dict(out)
     for entry in places.entries(lines):
         text = texts[entry.number]
-        counts = not marked or entry.number in on_stderr or _LOGGED.search(text)
-        if counts and entry.level < Level.PLAIN and not (_NOISE.match(text) or _REASON.match(text)):
+        if marked and entry.number in on_stdout and not _LOGGED.search(text):
+            if on_stdout[entry.number].startswith(("    ", ">")):
+                continue
+            entry = entry._replace(level=Level.PLAIN)
+        if not (_NOISE.match(text) or _REASON.match(text)):
             found.setdefault(entry.number, entry)
     return [found[number] for number in sorted(found)]
 

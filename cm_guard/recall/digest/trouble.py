@@ -40,13 +40,14 @@ _NAMED = re.compile(
     r"^\S+\.go:\d+:\d+: |"
     r"[a-zA-Z\d](?:Error|Exception)(?::| \[|$)|^E {2,}\S|\" 5\d\d |([a-z]Warning:|\" 4\d\d )"
 )
+# The level that a logger or a test runner states, as in `INFO`, `level=warn` and glog's `E0102`.
 _LEVELS = "TRACE|DEBUG|INFO|NOTICE|PASS|PASSED|WARN|WARNING|ERROR|SEVERE|FATAL|CRIT|CRITICAL"
 _STATED = re.compile(
     rf"\b({_LEVELS})\b|(?i:(?:level=|level\": ?\"|\[)({_LEVELS})\b)|^([EFW])(?:\d{{4}} |"
     r"/[^:]{1,60}: )",
     re.ASCII,
 )
-_BY_INITIAL = dict.fromkeys("ES", Level.ERROR) | dict.fromkeys("FC", Level.FATAL)
+_BY_INITIAL = {"F": Level.FATAL, "C": Level.FATAL, "E": Level.ERROR, "S": Level.ERROR}
 
 
 def may_be_in(text: str) -> bool:
@@ -62,14 +63,8 @@ def judged(text: str) -> tuple[Level, str]:
 
 
 def _judge(text: str) -> tuple[Level, int] | None:
-    """Return how grave a line is, and where it says so. A level that it states is believed."""
+    """Return how grave a line is, and where it says so."""
     if _QUOTED_SOURCE.match(text):
-        return None
-    stated = _STATED.search(text, 0, 120)
-    initial = stated[stated.lastindex or 0][0].upper() if stated else ""
-    if stated and initial in "ESFCW":
-        return _BY_INITIAL.get(initial, Level.WARNING), stated.start()
-    if initial == "P" or text.lstrip().startswith(("✓", "✔", "ok ")):
         return None
     signs = []
     for word in _WORD.finditer(_NONE.sub(lambda none: " " * len(none[0]), text)):
@@ -81,7 +76,12 @@ def _judge(text: str) -> tuple[Level, int] | None:
         signs.append((level if label else Level.LIKELY, word.start()))
     if named := _NAMED.search(text):
         signs.append((Level.WARNING if named[1] else Level.ERROR, named.start()))
-    if not signs:
-        return None
-    level, column = min(signs)
-    return Level.WARNING if stated else level, column
+    # A stated level is believed, unless it follows a complaint: `error: expected PASS`, `3 FAILED`.
+    firm = (at for own, at in signs if own <= Level.ERROR or text.startswith("FAIL", at))
+    stated = _STATED.search(text, 0, 120)
+    if stated and stated.start() <= min(firm, default=120):
+        initial = stated[stated.lastindex or 0][0].upper()
+        if initial in "FCESW":
+            return _BY_INITIAL.get(initial, Level.WARNING), stated.start()
+        signs = [] if initial == "P" else [(Level.WARNING, at) for _, at in sorted(signs)[:1]]
+    return None if text.lstrip().startswith(("✓", "✔", "ok ")) else min(signs, default=None)

@@ -81,6 +81,7 @@ def using(file: Path, work: Callable[["Index"], _Answer], *, patience: float = 3
 
 def _attempt(file: Path, work: Callable[["Index"], _Answer]) -> _Answer:
     os.close(os.open(file, os.O_CREAT | os.O_WRONLY, 0o600))
+    os.utime(file)  # An index expires when it is not used.
     db = sqlite3.connect(file)
     try:
         db.executescript("PRAGMA synchronous = OFF; PRAGMA secure_delete = ON")

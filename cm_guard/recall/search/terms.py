@@ -11,7 +11,8 @@ from cm_guard.base import identifiers
 from cm_guard.base.words import words
 
 _UNSPACED = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]+"
-_MOST_TERMS = 32
+# Each has its own limit, since it takes several pairs of Chinese characters to say a word.
+_MOST_WORDS, _MOST_PAIRS = 32, 100
 _FILLERS = (
     "a an and are as at be by did do does for from how i if in into is it its of on or that the"
     " this to was we were what when where which who why with"
@@ -46,7 +47,8 @@ def of_query(query: str) -> list[str]:
     whole = re.findall(r"[^\W_]+", spaced)
     every = [part.lower() for word in whole for part in (word, *_parts(word).split())]
     telling = [word for word in every if word not in _FILLERS.split()]
-    return list(dict.fromkeys(telling + found or every))[:_MOST_TERMS]
+    kept = list(dict.fromkeys(telling if telling or found else every))[:_MOST_WORDS]
+    return kept + list(dict.fromkeys(found))[:_MOST_PAIRS]
 
 
 def of_task(task: str) -> list[str]:
