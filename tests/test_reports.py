@@ -95,7 +95,7 @@ def test_a_remedy_names_its_note_as_a_shell_needs_it(path):
 @pytest.mark.parametrize("form", FORMATS)
 def test_each_format_says_once_that_a_line_possibly_changed(form):
     text = reports.render(Result(1, [stale(level="review", lead="possibly changed: ")]), form)
-    assert ("### Possibly changed" in text) == (form == "markdown")
+    assert ("### To review" in text) == (form == "markdown")
     assert ("possibly changed: OrderStatus" in text) == (form != "markdown")
 
 
@@ -160,7 +160,7 @@ def test_markdown_sorts_findings_into_sections_with_links():
     findings = [stale(new=False), stale(3, level="review", path="AGENTS.md"), stale(7)]
     text = markdown.render(Result(5, findings), PAGE)
     assert re.findall("### (.*)", text) == [
-        *("New in the last 24 hours", "Still stale", "Possibly changed")
+        *("New in the last 24 hours", "Still stale", "To review")
     ]
     assert "Fine: **3** of 5 notes" in text
     assert "> `` - Extend `OrderStatus` with a refund state. ``" in text

@@ -60,7 +60,7 @@ def test_a_review_outlasts_the_window_and_can_be_answered(project, name):
     commit = project.commit(change, message, date=OLD)
     (finding,) = project.findings("stale", *NO_WINDOW)
     assert (finding["rule"], finding["level"]) == (rule, "review")
-    assert finding["commit"] == commit or rule == "dead-link"
+    assert finding["commit"] == (None if rule == "dead-link" else commit)
     if name in ("commit about it", "tree", "constant"):
         project.cm("ack", f"CLAUDE.md:{finding['line']}")
         assert found(project, *NO_WINDOW) == []
@@ -220,3 +220,49 @@ def test_the_work_order_has_the_hunk_but_no_secret_and_keeps_its_budget(project)
 
 def test_a_run_without_notes_says_where_it_looked(project):
     assert "`CLAUDE.md`" in project.cm("stale").stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "fixed"),
+    [
+        ("Call `Order.pay` to pay the bill.", "Call `Order.settle` to pay the bill."),
+        ("Use `Order.pay`, not `Bank.pay` of pay.py", "Use `Order.settle`, not `Bank.pay` of pay.py"),
+        ("Call `refund` to refund it", "Call `repay` to refund it"),
+        ("`MAX_ROWS` is 1,000", "`MAX_ROWS` is 2,000"),
+        ("`MAX_ROWS` is 1,000, about 1000 KB", None),
+        ("`WAIT_TIME` is 30s with 30 workers", None),
+        ("`WAIT_TIME` is 30 for calls such as these", "`WAIT_TIME` is 60 for calls such as these"),
+    ],
+)  # fmt: skip
+def test_fix_changes_only_the_claim_and_is_offered_only_if_it_will(project, line, fixed):
+    code = "MAX_ROWS = {}\nWAIT_TIME = {}\nclass Order:\n    def {}(self, card):\n        return card.charge(self.total)\ndef {}(order):\n    return order.total * 2\n"
+    project.commit({"a.py": code.format(1000, 30, "pay", "refund"), "CLAUDE.md": line})
+    project.commit({"a.py": code.format(2000, 60, "settle", "repay")})
+    (finding,) = project.findings("stale")
+    assert ("--fix" in finding["fix"]) == bool(fixed)
+    project.cm("stale", "--fix", code=0 if fixed else 1)
+    assert project.read("CLAUDE.md") == (fixed or line)
+
+
+def test_a_word_in_a_heading_does_not_make_a_log(project):
+    live = ["How to update the changelog", "Timeline component", "Tasks to complete", "Not yet completed", "未完了"]  # fmt: skip
+    logs = ["Changelog", "Project timeline", "Phase 1 complete", "完了"]
+    note = "".join(f"## {title}\nUse `send_mail()` {n}\n" for n, title in enumerate(live + logs))
+    project.commit({"a.py": "def send_mail(): ...\n", "CLAUDE.md": note})
+    project.commit({"a.py": "x = 1\n"})
+    assert [finding["line"] for finding in project.findings("stale")] == [2, 4, 6, 8, 10]
+
+
+def test_reviews_state_nothing_that_did_not_happen(project):
+    note = "All 5 tests pass\n\nPR #12 is open\n\nThe latest release is v1.2.0\n"
+    project.commit({"test_a.py": TESTS, "CLAUDE.md": note}, date=OLD)
+    project.commit({"test_b.py": "def test_b(): ...\n"}, "Tidy, refs #12", date=OLD)
+    project.commit(MOVE, "Update ruff version to 1.9.0", date=OLD)
+    assert found(project) == []
+
+
+def test_the_work_order_names_a_note_that_could_not_be_checked(project):
+    project.commit({"CLAUDE.md": "x\n"})
+    (project.root / "CLAUDE.md").write_bytes(b"caf\xe9\n")
+    order = project.cm("stale", "--format", "prompt", code=2).stdout
+    assert "CLAUDE.md" in order and "nothing to do" not in order

@@ -61,7 +61,7 @@ def render(result: Result, page: Page = _PLAIN) -> str:
         f"New {page.window}".strip(): [f for f in errors if f.new],
         "Still stale": [f for f in errors if not f.new and f.check == "stale"],
         "Other errors": [f for f in errors if not f.new and f.check != "stale"],
-        "Possibly changed": [f for f in reviews if f.check == "stale"],
+        "To review": [f for f in reviews if f.check == "stale"],
         "Worth a look": [f for f in reviews if f.check != "stale"],
     }
     sections = {

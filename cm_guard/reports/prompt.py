@@ -8,6 +8,7 @@ from cm_guard.notes import markdown
 from cm_guard.reports import safe, words
 
 BUDGET = 8000
+_MOST_UNCHECKED = 10
 
 _ORDER = """\
 # Bring these notes up to date
@@ -29,10 +30,13 @@ Last, run `cm stale` and tell the user what you changed and what is left.
 
 def render(result: Result) -> str:
     found = safe.findings(f for f in result.findings if f.check == "stale")
+    unchecked = _unchecked(result)
     if not found:
-        return "No line of the notes is in doubt, so there is nothing to do.\n"
-    parts, left = [_ORDER], len(found)
-    room = BUDGET - tokens.estimate(_ORDER) - 50
+        if not unchecked and not result.checked:
+            return f"No notes were found. {words.WHERE_NOTES_ARE}\n"
+        return unchecked or "No line of the notes is in doubt, so there is nothing to do.\n"
+    parts, left = [_ORDER, *filter(None, [unchecked])], len(found)
+    room = BUDGET - tokens.estimate(_ORDER + unchecked) - 50
     for entry in _entries(found):
         if (room := room - tokens.estimate(entry)) < 0:
             break
@@ -45,13 +49,23 @@ def render(result: Result) -> str:
     return "\n".join(parts)
 
 
+def _unchecked(result: Result) -> str:
+    if not result.unchecked:
+        return ""
+    shown = result.unchecked[:_MOST_UNCHECKED]
+    lines = [f"- {_code(words.clip(safe.redact(problem), 300))}" for problem in shown]
+    if more := len(result.unchecked) - len(shown):
+        lines.append(f"- and {more} more")
+    return "\n".join(["Tell the user that not everything could be checked:", "", *lines, ""])
+
+
 def _entries(found: list[Finding]) -> Iterator[str]:
     """Yield one text for each finding. A commit and a hunk are shown only the first time."""
     shown: set[str | None] = set()
     for group in words.by_commit(found):
         heading = f"## Commit {_code(words.clip(words.cause(group[0]), 160))}\n\n"
         if not group[0].commit:
-            heading = "## Not committed yet\n\n"
+            heading = "## Caused by no commit so far\n\n"
         for finding in group:
             text = f"{heading}{_code(words.where(finding))}, {finding.level}\n"
             quote = words.clip(finding.quote or "", 400, finding.reference)

@@ -15,8 +15,8 @@ from cm_guard.staleness.rules.path import WHOLE, Path
 from cm_guard.staleness.rules.target import Target
 from cm_guard.staleness.rules.version import Version
 
-_ABOUT_TESTS = r"(?i)test|\bspecs?\b|fixture|mock|e2e|测试|テスト"
-_ABOUT_SAMPLES = r"(?i)example|sample|demo|playground|template|示例"
+_ABOUT_TESTS = r"(?i)(?<!la)test|\bspecs?\b|fixture|mock|e2e|测试|テスト"
+_ABOUT_SAMPLES = r"example|sample|demo|playground|template|示例"
 _FOR_EXAMPLE = (
     r"(?i)(?:\be\.g\b|for (?:example|instance)|\bexamples?\**:|such as|\blike\b|例如|比如)"
     r"[^)）;。]{0,80}$"
@@ -35,11 +35,17 @@ def weighed(note: ParsedNote, claim: Claim, loss: Loss, verdict: Verdict) -> Ver
     passage = note.passage(claim.line)
     if _only_shares_a_name(note, passage, claim, loss):
         return None
-    if re.search(_ASKS_FOR_IT, passage.text.partition(claim.text.partition(" ")[0])[0]):
+    if re.search(_ASKS_FOR_IT, _before(passage, claim)):
         return verdict._replace(level="review", rewrite="")
     if _may_be_an_example(note, passage, claim, loss):
         return verdict._replace(level="review", rewrite="")
     return verdict
+
+
+def _before(passage: Passage, claim: Claim) -> str:
+    """Return what precedes a claim. A value or a version is not quoted as the line has it."""
+    name = claim.text if claim.text in passage.text else claim.text.partition(" ")[0]
+    return passage.text.partition(name)[0]
 
 
 def _only_shares_a_name(note: ParsedNote, passage: Passage, claim: Claim, loss: Loss) -> bool:
@@ -49,12 +55,11 @@ def _only_shares_a_name(note: ParsedNote, passage: Passage, claim: Claim, loss: 
     if isinstance(claim.reference, Path) and (loss.held == WHOLE or "/" in claim.text):
         return False
     around = " ".join([note.note.path, *passage.headings, passage.lead, passage.text])
-    if all(map(is_sample, loss.held_in)) and not re.search(
-        _ABOUT_SAMPLES, passage.text + note.note.path
-    ):
+    is_about_samples = re.search(_ABOUT_SAMPLES, passage.text + note.note.path, re.IGNORECASE)
+    if all(map(is_sample, loss.held_in)) and not is_about_samples:
         return True
     in_tests = all(is_test(path) or is_sample(path) for path in loss.held_in)
-    if in_tests and not re.search(f"{_ABOUT_TESTS}|{_ABOUT_SAMPLES[4:]}", around):
+    if in_tests and not re.search(f"{_ABOUT_TESTS}|{_ABOUT_SAMPLES}", around):
         return True
     if not _is_sample_code(passage, claim):
         return False
@@ -77,7 +82,7 @@ def _is_plainly_own(claim: Claim, loss: Loss) -> bool:
 def _may_be_an_example(note: ParsedNote, passage: Passage, claim: Claim, loss: Loss) -> bool:
     is_path = isinstance(claim.reference, Path)
     is_whole_path = is_path and "/" in claim.reference.name.strip("/")
-    if re.search(_FOR_EXAMPLE, passage.text.partition(claim.text)[0]):
+    if re.search(_FOR_EXAMPLE, _before(passage, claim)):
         return True
     if _is_sample_code(passage, claim):
         is_import = re.match(r"\s*(?:import|from|use)\b", passage.text)

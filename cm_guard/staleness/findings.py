@@ -16,6 +16,7 @@ from cm_guard.staleness import acks
 from cm_guard.staleness.acks import Ack
 from cm_guard.staleness.history.branch import Branch
 from cm_guard.staleness.model import POSSIBLY_CHANGED, Verdict
+from cm_guard.staleness.rewriting import rewritten
 
 # How many reviews of each rule one note shows.
 _MOST_SHOWN = {POSSIBLY_CHANGED.id: 3, "looks-removed": 3}
@@ -40,6 +41,7 @@ class Problem(NamedTuple):
     state: str = ""
     strength: float = 0  # Of a note's reviews of one rule, only the strongest are shown.
     by_words: bool = False  # It rests only on words that the line shares with the commit.
+    is_caused: bool = True  # If not, the line never held, and no commit is named.
 
 
 def review(message: str) -> Verdict:
@@ -71,7 +73,7 @@ def findings(branch: Branch, problems: list[Problem], new_commits: int | None) -
     open_problems = unanswered(branch, problems)
     errors = [problem for problem in open_problems if problem.verdict.level == "error"]
     return [
-        _finding(branch, problem, new_commits).with_fix(_remedy(problem))
+        _finding(branch, problem, new_commits).with_fix(_remedy(branch, problem))
         for problem in (*errors, *_strongest_reviews(open_problems))
     ]
 
@@ -97,7 +99,7 @@ def _strongest_reviews(problems: list[Problem]) -> Iterator[Problem]:
 def _finding(branch: Branch, problem: Problem, new_commits: int | None) -> Finding:
     landed, made = branch.history.at(problem.position) or problem.commit, problem.commit
     message = _redact(_message(problem))
-    if landed.id != made.id:
+    if problem.is_caused and landed.id != made.id:
         message += f" (merged commit {made.id[:7]} by {_redact(made.author)})"
     finding = Finding(
         check="stale",
@@ -114,7 +116,7 @@ def _finding(branch: Branch, problem: Problem, new_commits: int | None) -> Findi
     )
     if problem.verdict.breakage == POSSIBLY_CHANGED:
         finding = finding._replace(lead="possibly changed: ")
-    if landed.id == PENDING:
+    if landed.id == PENDING or not problem.is_caused:
         return finding
     date = time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime(landed.time))
     author, subject = _redact(landed.author), _redact(landed.subject)
@@ -130,8 +132,10 @@ def _message(problem: Problem) -> str:
     return warning if verb == "removes" else f"{warning}: {message}"
 
 
-def _remedy(problem: Problem) -> str:
-    if problem.verdict.rewrite and problem.commit.id != PENDING:
+def _remedy(branch: Branch, problem: Problem) -> str:
+    line = branch.notes[problem.note].quote(problem.line)
+    is_sure = problem.verdict.rewrite and problem.commit.id != PENDING
+    if is_sure and rewritten(line, [(problem.text, problem.verdict)]):
         return "run `cm stale --fix`, or `cm ack {place}` if the line is still true"
     if problem.verdict.level == "review":
         return "read the line again, then edit it or run `cm ack {place}`"

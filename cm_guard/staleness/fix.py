@@ -1,10 +1,8 @@
 """`cm stale --fix`: rewriting the lines for which there is one sure answer."""
 
-import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from cm_guard import secrets
 from cm_guard.base import atomic, files
 from cm_guard.git.project import Project
 from cm_guard.notes.document import Document
@@ -15,11 +13,8 @@ from cm_guard.staleness.history.branch import Branch
 from cm_guard.staleness.history.grouping import by_branch
 from cm_guard.staleness.history.window import Window, commits_in, require_history
 from cm_guard.staleness.reviews import line_numbers
+from cm_guard.staleness.rewriting import rewritten
 from cm_guard.store.notes import rewrite
-
-# A path or a citation, and a name or a number, which may follow a dot or the `v` of a version.
-_WHOLE = r"(?<![\w./\\-]){}(?![\w/\\-]|\.\w)"
-_PART = r"(?:(?<![\w/-])(?<!\d[.,])|(?<=\bv)){}(?![\w/-]|[.,]\d|\.\w+/)"
 
 
 def fix(project: Project, notes: Sequence[Note], window: Window) -> list[Problem]:
@@ -46,7 +41,7 @@ def _fix_note(project: Project, note: Note, problems: list[Problem]) -> list[Pro
         left = [p for p in on_line if p.verdict.level == "error" and p not in sure]
         if left and note.kind == "context":
             continue
-        if sure and (text := _replaced(lines[number - 1], sure)):
+        if sure and (text := rewritten(lines[number - 1], ((p.text, p.verdict) for p in sure))):
             lines[number - 1] = text
             done += sure
     with atomic.Lock(project.common_dir / acks.LOCK):
@@ -58,23 +53,3 @@ def _fix_note(project: Project, note: Note, problems: list[Problem]) -> list[Pro
 
 def old_text(problem: Problem) -> str:
     return problem.verdict.replaces or problem.text
-
-
-def _replaced(line: str, problems: list[Problem]) -> str:
-    """Return the line with each whole name or number replaced, or "" if one isn't surely there."""
-    rewrites = {old_text(problem): problem.verdict.rewrite for problem in problems}
-    parts = {problem.verdict.replaces for problem in problems}
-    shapes = (
-        (_PART if old in parts else _WHOLE).format(re.escape(old))
-        for old in sorted(rewrites, key=len, reverse=True)
-    )
-    pattern = re.compile("|".join(shapes), re.ASCII)
-    found = pattern.findall(line)
-    if not all(any(text.startswith(old) for text in found) for old in rewrites):
-        return ""
-    # A value that stands twice may be two things, and a new one must not bring in a secret.
-    values = (p.verdict.replaces for p in problems if " " in p.text)
-    rewritten = pattern.sub(lambda match: rewrites[match[0]], line)
-    if any(found.count(value) > 1 for value in values) or secrets.redact(rewritten) != rewritten:
-        return ""
-    return rewritten

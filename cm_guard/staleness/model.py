@@ -64,7 +64,7 @@ class Breakage(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """`--fix` may put `rewrite` for the claim's text, or for the part of it that it `replaces`."""
+    """`--fix` may put `rewrite` for the claim's text, or for the value in it that it `replaces`."""
 
     breakage: Breakage
     message: str

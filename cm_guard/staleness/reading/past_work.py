@@ -14,10 +14,12 @@ _ARCHIVED_FILE = (
     r"(?!(?:AGENTS|CLAUDE|GEMINI)\.md)[^/]*$"
 )
 _LOG_TITLE = (
-    r"change ?log|release notes|\b(?:session|work|progress) log"
+    r"^[\W\d]*(?:(?:project|recent|version|development|implementation) )?"
+    r"(?:change ?log|release notes|timeline)(?:\W*$| ?[(:]| [-–—]| (?:of|for|since|v?\d))"
+    r"|\b(?:session|work|progress) log"
     r"|^\W*(?:(?:version|change|revision|release|update|session|commit|project|work|task|issue"
     r"|phase|development|implementation|migration|recent|fix) )?history\W*$"
-    r"|evolution of|\btimeline\b|経緯|履歴|演进|演变"
+    r"|evolution of|経緯|履歴|演进|演变"
     r"|^\W*(?:removed|deleted|deprecated)(?:\W*$| (?:in|from|since|\w+s)\b)"
     r"|(?:files?|code) (?:removed|deleted)"
     r"|(?:更新|变更|修改|开发|工作)(?:日志|记录|历史)|历史记录|已删除|已移除|已废弃"
@@ -29,7 +31,8 @@ _DONE_TITLE = r"""(?x)
       | \ (?:\w+\ )? (?:change|update|work|fix|improvement|task|issue|bug|feature|session|item|phase
           |milestone|develop|add|accomplish|achieve|activit|progress|complet|commit|refactor|enhance
           |implement|decision|release|sprint|step|context|focus) )
-    | \bcompleted?\W*$ | 已完成 | 最近 | 完了
+    | ^(?!.*\b(?:to|not|be|when|until|once|before|partially|partly)\b) .* \bcompleted?\W*$
+    | 已完成 | 最近 | (?<!未)完了(?!条件|基準|の定義)
 """
 _STATE_TITLE = r"^\W*(?:current )?(?:stat(?:e|us)|done|completed)\b|progress|已完成|状态"
 # In "Updated orders keep their status" the word describes, and reports nothing.

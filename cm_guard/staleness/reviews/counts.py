@@ -48,7 +48,7 @@ _REGISTERED = [
     "rule",
 ]
 # More changed files than this are not read for the sake of a number.
-_MOST_READ = 300
+_MOST_FILES = 300
 _OWN_MEMBERS = ("modules", "folders", "files")
 # From this number on, a count that was a little off is still no coincidence.
 _LARGE = 7
@@ -86,7 +86,7 @@ def _in_folders(
     if not near:
         return None
     off, folder, then, now = min(near, key=lambda way: way[0])
-    still_fits = any(len(way[3]) == count.number for way in near)
+    still_fits = any(len(members) == count.number for *_, members in near)
     if still_fits or len(then) == len(now) or not now:
         return None
     position, name = min((scope.folders.came_or_went(folder + name), name) for name in then ^ now)
@@ -144,11 +144,13 @@ class _InCode:
         # The number is of one file or folder that changed, or of the whole project.
         places = {"", *growth, *(path.rpartition("/")[0] + "/" for path in growth if "/" in path)}
         named = {p for p in places if p and posixpath.basename(p.rstrip("/")) in passage.text}
-        for place in sorted(
-            named or {""} if noun == "test" else places, key=lambda p: (-len(p), p)
-        ):
+        if noun == "test":
+            places = named or {""}
+        for place in sorted(places, key=lambda p: (-len(p), p)):
             more = sum(n for path, n in growth.items() if path.startswith(place))
             then = sum(n for path, n in now.items() if path.startswith(place)) - more
+            if then + more == count.number:
+                return None
             # A runner counts each case of a parametrised test.
             is_near = noun == "test" and 0.5 <= then / count.number <= 1.2
             if more and (is_near or then == count.number):
@@ -168,7 +170,7 @@ class _InCode:
         history, counts_in = self.scope.history, _counts_in(pattern)
         old = {c.path: c.old for _, own in history.newest(seen) for c in own.values()}
         changes = [Change(p, old[p], history.files.get(p, "")) for p in old if counts_in(p)]
-        edits = self.scope.branch.edits(changes if len(changes) <= _MOST_READ else [])
+        edits = self.scope.branch.edits(changes if len(changes) <= _MOST_FILES else [])
         found = {a.path: _found(pattern, b.data) - _found(pattern, a.data) for a, b in edits}
         return Counter({path: more for path, more in found.items() if more})
 

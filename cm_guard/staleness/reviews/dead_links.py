@@ -38,4 +38,5 @@ def doubts(scope: Scope) -> Iterator[Problem]:
         if there.isdisjoint(own):
             verdict = Verdict(DEAD, f"`{claim.text}` leads to no file", "review")
             line = claim.note, claim.line
-            yield scope.problem(line, claim.text, verdict, scope.seen(*line))
+            written = scope.seen(*line)
+            yield Problem(*line, claim.text, verdict, scope.commit(0), written, is_caused=False)

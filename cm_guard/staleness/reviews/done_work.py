@@ -25,11 +25,16 @@ _RELEASE = (
     r"(?i)(?:\b(?:release|version|prepare)\w*\b|发布|版本|^(?:\w+: )?)"
     rf"\W*(?:to )?v?{_VERSION}"
 )
+# "Update ruff version to 1.9.0" and "chore(deps): ..." are about another project's release.
+_OF_ANOTHER = (
+    r"(?i)\bdep(?:s|endenc\w+)\b|\b(?:update|upgrade|bump|pin|set|use|require)\w* (?:the )?"
+    r"(?!(?:the|to|project|package|app|crate|our|release) )\S+ (?:to )?(?:version|release)"
+)
 _CURRENT = (
     r"(?i)(?:(?:current|latest) (?:release|version)|\bis (?:now )?at\b|^\W*(?:status|version)"
     rf"|当前版本|最新版本).{{0,30}}?{_VERSION}"
 )
-_CLOSES = r"(?i)(?:\b(?:clos|fix|resolv|ref|implement)\w*:? |pull request |\()#(\d+)\b"
+_CLOSES = r"(?i)(?:\b(?:clos|fix|resolv|implement)(?:e?[sd]|e|ing)?:? |pull request |\()#(\d+)\b"
 
 
 def doubts(scope: Scope) -> Iterator[Problem]:
@@ -83,7 +88,7 @@ def _superseded(scope: Scope, note: str, passage: Passage) -> Iterator[Evidence]
 def _released(scope: Scope, position: int) -> str:
     subject = scope.commit(position).subject
     release = re.search(_RELEASE, subject)
-    return release[1] if release and "deps" not in subject else ""
+    return release[1] if release and not re.search(_OF_ANOTHER, subject) else ""
 
 
 def _numbers(version: str) -> tuple[int, ...]:

@@ -33,9 +33,8 @@ class Link(Path):
             yield Mention(text, Place.SPAN, path)
 
     def targets(self) -> set[str]:
-        """Return where the file, or the folder above a glob, would be."""
-        name = self.name.partition("*")[0] if "*" in self.name else self.name
-        found = {posixpath.normpath(posixpath.join(up, name)) for up in ("", self.folder)}
+        """Return where the file would be. A glob has no such place."""
+        found = {posixpath.normpath(posixpath.join(up, self.name)) for up in ("", self.folder)}
         return set() if "*" in self.name else {path for path in found if path[:2] != ".."}
 
 

@@ -112,7 +112,9 @@ class Symbol(Reference):
         if new_name:
             message = f"`{claim.text}` was renamed to `{new_name}` in {loss.path}"
             is_sure = level == "error" and not loss.now
-            return Verdict(RENAMED, message, level, new_name if is_sure else "", replaces=self.name)
+            owner, found, rest = claim.text.rpartition(self.name)
+            rewrite = owner + new_name + rest if is_sure and found else ""
+            return Verdict(RENAMED, message, level, rewrite)
         breakage = VARIABLE_REMOVED if claim.text.isupper() and not was_defined else REMOVED
         return Verdict(breakage, f"`{claim.text}` was removed from {loss.path}", level)
 
