@@ -266,3 +266,13 @@ def test_the_work_order_names_a_note_that_could_not_be_checked(project):
     (project.root / "CLAUDE.md").write_bytes(b"caf\xe9\n")
     order = project.cm("stale", "--format", "prompt", code=2).stdout
     assert "CLAUDE.md" in order and "nothing to do" not in order
+
+
+def test_hooks_leave_the_reviews_of_a_harmless_commit_to_the_next_command(project):
+    project.commit(TOOLS)
+    project.cm("init")
+    project.commit({})
+    project.cm("save", "--todo", "Export invoices as PDF")
+    project.commit({"memory/handoffs/other.md": "# Other\n", "x.py": "x = 1\n"}, "Add PDF export of invoices")  # fmt: skip
+    assert "[REVIEW: " not in project.read(".cm/brief.md")
+    assert "[REVIEW: " in project.cm("brief").stdout

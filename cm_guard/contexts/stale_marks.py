@@ -1,5 +1,7 @@
 """Which lines of a brief are stale, cached so that a save doesn't read history again."""
 
+import sys
+import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,26 +17,38 @@ from cm_guard.store.context import Context
 # For each note's path, what to say of each stale line, by its number from 1.
 Marks = dict[str, dict[int, str]]
 
+# For how many seconds a review that passes with the window is trusted.
+_PASSING = 600
+
 
 class _Checked(NamedTuple):
-    """One note at one commit: a checksum of its answers, its lines' ids, and their marks by id."""
+    """One note at one commit: a checksum of its answers, its lines' ids, and their marks by id.
 
+    The errors hold for good, and the reviews `until` a time. That is 0 if they are the parent's.
+    """
+
+    until: int
     answers: bytes
     lines: set[str]
     marks: dict[str, str]
 
 
-def stale_lines(project: Project, state: State, notes: Sequence[Note]) -> Marks:
+def stale_lines(
+    project: Project, state: State, notes: Sequence[Note], *, renew_reviews: bool
+) -> Marks:
     if not project.head or project.shallow:
         return {}
     cached = cache.checked(
-        state.marks.get(project.head), dict[str, tuple[bytes, set[str], dict[str, str]]]
+        state.marks.get(project.head), dict[str, tuple[int, bytes, set[str], dict[str, str]]]
     )
     known = {path: _Checked(*fields) for path, fields in cached.items()}
+    now = int(time.time())
+    if renew_reviews:
+        known = {path: entry for path, entry in known.items() if entry.until > now}
     ids = {note.path: [origins.line_id(line) for line in split_lines(note.text)] for note in notes}
     outdated = [n for n in notes if not _holds(project, n, ids[n.path], known.get(n.path))]
     for note in outdated:
-        known[note.path] = _Checked(_answers(project, note), set(ids[note.path]), {})
+        known[note.path] = _Checked(sys.maxsize, _answers(project, note), set(ids[note.path]), {})
     # A line that was written at this very commit can't be stale.
     if doubtful := [note for note in outdated if _has_older(project, note, ids[note.path])]:
         from cm_guard.staleness import check
@@ -43,11 +57,17 @@ def stale_lines(project: Project, state: State, notes: Sequence[Note]) -> Marks:
         try:
             findings = check.errors_and_reviews(project, doubtful, window_of(project))
         except CmError:
-            findings = []  # `cm stale` says why; a brief without marks beats none.
+            # `cm stale` says why; a brief without marks beats none. The next one tries again.
+            findings = []
+            for note in doubtful:
+                del known[note.path]
         for finding in findings:
             if finding.line:
                 label = "STALE" if finding.level == "error" else "REVIEW"
-                mark = f"{label}: {finding.message} in {(finding.commit or '')[:8]}"
+                cause = f" in {finding.commit[:8]}" if finding.commit else ""
+                mark = f"{label}: {finding.message}{cause}"
+                if finding.rule == "possibly-changed":
+                    known[finding.path] = known[finding.path]._replace(until=now + _PASSING)
                 known[finding.path].marks.setdefault(ids[finding.path][finding.line - 1], mark)
     cache.keep(state.marks, project.head, {path: tuple(entry) for path, entry in known.items()})
     return {
@@ -57,14 +77,18 @@ def stale_lines(project: Project, state: State, notes: Sequence[Note]) -> Marks:
             if line in known[path].marks
         }
         for path, lines in ids.items()
+        if path in known
     }
 
 
 def _holds(project: Project, note: Note, ids: list[str], checked: _Checked | None) -> bool:
     if not checked or checked.answers != _answers(project, note):
         return False
-    # A sync or a restore brings old lines into a context; in the project, only a commit does.
-    return note.kind != "context" or not _has_older(project, note, list(set(ids) - checked.lines))
+    if note.kind != "context":
+        # An edit, such as `status: done`, can end other lines' marks. New lines have no past.
+        return not checked.marks or set(ids) == checked.lines
+    # A sync or a restore brings old lines into a context.
+    return not _has_older(project, note, list(set(ids) - checked.lines))
 
 
 def _has_older(project: Project, note: Note, ids: list[str]) -> bool:

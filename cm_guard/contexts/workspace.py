@@ -123,6 +123,8 @@ class Workspace:
         self.folder = store.contexts / project.key
         self.remarks = remarks
         self.may_write = may_write
+        # The hooks of a commit or a checkout leave that to the next command.
+        self.renews_reviews = True
         self.state = state.State(project.git_dir)
         self.record = state.Record(project.git_dir)
         self.bindings = Bindings(project, self.folder)
@@ -268,4 +270,6 @@ class Workspace:
         return (elsewhere and self.project.commit(f"refs/heads/{branch}")) or self.project.head
 
     def stale_lines(self, notes: Sequence[Note]) -> stale_marks.Marks:
-        return stale_marks.stale_lines(self.project, self.state, notes)
+        return stale_marks.stale_lines(
+            self.project, self.state, notes, renew_reviews=self.renews_reviews
+        )

@@ -49,8 +49,10 @@ def _follow(job: str) -> bool:
     project, settings = project_and_settings()
 
     def carry_marks_over(here: Workspace) -> None:
+        here.renews_reviews = job not in ("post-commit", "post-checkout")
         if job == "post-commit" and project.head:
             reach.carry_over(here.state, project.head)
+            watch.carry_marks_over(here.state, project.head)
 
     arrived = job == "post-checkout"
     if complain(refresh.follow(project, settings, say, arrived=arrived, before=carry_marks_over)):
@@ -66,6 +68,7 @@ def _renew_brief(job: str) -> bool:
         from cm_guard.contexts import refresh, workspace
 
         with workspace.locked(project, settings, say=say, patience=workspace.OF_A_HOOK) as here:
+            here.renews_reviews = False
             refresh.refresh_files(here)
     return False
 

@@ -72,15 +72,20 @@ def commit_being_made(parent: str | None) -> str:
 
 
 def carry_marks_over(state: State, commit: str) -> bool:
-    """Tell whether the marks that are shown can stay, since the commit just made was harmless.
+    """If the commit just made was harmless, let its parent's marks stand for it too.
 
-    They are not cached for it, so the next command works out its reviews.
+    Their reviews count as out of date, so the next command that makes a brief works them out.
     """
     parent = state.shown.commit if state.shown else None
     harmless, state.harmless = state.harmless, ""
     if not parent or not harmless or harmless != commit_being_made(parent):
         return False
+    # The fields are those of contexts/stale_marks.py, which is too slow to import here.
+    notes = cache.checked(
+        state.marks.get(parent), dict[str, tuple[int, bytes, set[str], dict[str, str]]]
+    )
     # Any commit can put back what an error misses.
-    notes = state.marks.get(parent)
-    entries = notes.values() if isinstance(notes, dict) else ()
-    return not any(mark.startswith("STALE") for *_, marks in entries for mark in marks.values())
+    if any(mark.startswith("STALE") for *_, marks in notes.values() for mark in marks.values()):
+        return False
+    cache.keep(state.marks, commit, {path: (0, *entry[1:]) for path, entry in notes.items()})
+    return True
