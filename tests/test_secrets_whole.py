@@ -132,3 +132,57 @@ def test_a_long_token_is_followed_over_many_lines(width):
 def test_a_no_break_space_is_a_space():
     words = "\xa0".join(snippets.WORDS.split()[:12])
     assert values(f"Seed phrase:\xa0{words}") == [words]
+
+
+def marked(text):
+    return re.sub("[⟦⟧]", "", text), re.findall("⟦(.*?)⟧", text)
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "Recovery codes:\n⟦8f3k2-m9x7q⟧\n⟦xkqzw-mvbtr⟧\n⟦7h2k9-p4m8z⟧\n⟦qzkxv-wjbtq⟧",
+        "Recovery codes: ⟦xkqzw-mvbtr⟧, ⟦7h2k9-p4m8z⟧",
+        "Recovery codes:\n⟦8f3k2m9x⟧\n⟦7h2k9p4m⟧\n\nRemember to print them.",
+        "Backup codes:\n" + "".join(f"⟦8f3k2-m{n}xq⟧\n" for n in range(10, 40)),
+        "Backup code is 2024-2025 work",
+        "Recovery codes: single-use, printed once",
+        "DB_PASSWORD=⟦Zq7xK456⟧\nEMAIL=ops@example.com",
+        "DB_PASSWORD=⟦Harbor456⟧\nADMIN=ops@example.com",
+        "password: ⟦Harbor456⟧\nhost: db.acme.io # see example.com",
+        "email: ops@example.com\npassword: Harbor456",
+        "password: ⟦harbor2031⟧\n\nconst ⟦harbor2031⟧ = connect()",
+        "mysql -u root -p⟦Harb0r(2031)⟧ db",
+        "mysql -u root -p⟦Harbor2031;x9Z⟧ db",
+        "mysql -u root -p⟦k9Zq;w!2xT7m⟧ db",
+        "mongosh -u root -p ⟦Zk3;Lm9qW2⟧ admin",
+        "curl -u deploy:⟦Qm4|x9Lr2Tz⟧ localhost",
+        "x=$(mysql -p⟦Kq82Lmz0y⟧); mysql -p⟦Kq82Lmz0x⟧|wc -l; mysql -p⟦Kq82Lmz0z⟧; ls",
+        "Run `mysql -p⟦Kq82Lmz0y⟧`, or mysql -p$DB_PASS;x2",
+        "kind: Secret\nstringData:\n  support: ⟦Zq7xK9mW2pLr4⟧\n  dbHost: Xw3kP8qZ5vNt7\n",
+        "postgres://app:⟦Zq7x/K9mW2⟧@db.acme.io/x",
+        "postgres://app:⟦Zq7x/K9mW2⟧@db.acme.io",
+        "postgres://host:port/shop2?user=maria@acme.io",
+        "db.acme.io:5433:shop:app:⟦Zq7xK9mW2⟧",
+        "passphrase: ⟦Maple Tiger Orbit Candle⟧",
+        "passphrase: ⟦maple tiger orbit candle river stone velvet amber falcon meadow fig lantern⟧",
+        "Password: Ask Maria Lopez First",
+        "password: ⟦$1$Kq9mZx7Lw!⟧",
+        "password: ⟦$2y$Kq9!mZx7Lw⟧",
+        "password: ⟦Sample#Rk82x⟧",
+        f"password: ⟦Ab1!{drawn('{a230}')}⟧",
+        f"password: '⟦Ab1!{drawn('{a230}')}⟧'",
+        f"See ⟦{encoded('密码 token ' + fake_token())}⟧",
+    ],
+    ids=lambda case: case[:24],
+)
+def test_what_stands_in_or_beside_a_secret_neither_hides_nor_cuts_it(case):
+    text, expected = marked(case)
+    assert values(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("call", "kind"), [("jwt.sign", "key or token"), ("smtp.login", "password")]
+)
+def test_a_call_says_what_its_secret_is(call, kind):
+    assert [leak.kind for leak in secrets.find(f'{call}(data, "Zq7xK9mW2pLr4")')] == [kind]

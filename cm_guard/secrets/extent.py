@@ -8,6 +8,7 @@ import re
 from cm_guard.secrets.randomness import is_code, is_generated
 
 _REACH = 200
+_LONGEST = 1000
 _VISIBLE = "".join(map(chr, range(33, 127)))
 _PLAIN = "".join(filter(str.isalnum, _VISIBLE)) + "-"
 _QUOTES = "\"'`"
@@ -29,6 +30,7 @@ _NEXT_FIELD = r"""(?x)
       </[A-Za-z] | <br\b | <!-- | \]\( (?=https?:|\#) | \\$ | &&(?=[a-z]{2}|$)
     | [,;&|]+ (?: [a-z_]{3,}\w* | [A-Z][a-z]{2,}\w* | [A-Z_]{3,} ) =      # &user=
     | [,;&|]+ [A-Za-z][a-z]{3,} (?: [.,:]|$ )                              # ;psql
+    | [;|] (?:cd|ls|rm|sh|wc|jq|xz|cat|tee|awk|sed) $                     # |wc
     | [,;] ["'] \w+ ["']
 """
 
@@ -57,6 +59,8 @@ def start_of(text: str, inside: int) -> int:
 def end_of(text: str, start: int, known: int) -> int:
     """Return where a value ends that starts at `start` and reaches at least to `known`."""
     rest = _run(text[known : known + _REACH])
+    if len(rest) == _REACH:
+        rest = _run(text[known : known + _LONGEST])
     if not rest.strip(_PLAIN):
         return known + len(rest)
     before = text[max(0, start - _REACH) : start].rpartition("\n")[2]

@@ -100,15 +100,7 @@ def _gathered(text: str, outcomes: Iterable[list[Leak]]) -> list[Leak]:
     found = list(chain(*outcomes))
     if not found:
         return found
-    repeats = list(_repeats(text, found))
-    # After `const code42 = ...`, `token: code42` holds a variable.
-    variables = {text[leak.start : leak.end] for leak in repeats if _is_declared(text, leak)}
-    return [x for x in _merged(found + repeats) if text[x.start : x.end] not in variables]
-
-
-def _is_declared(text: str, leak: Leak) -> bool:
-    declares = text.endswith(("var ", "let ", "const ", "val "), 0, leak.start)
-    return declares and text.startswith(" = ", leak.end)
+    return _merged([*found, *_repeats(text, found)])
 
 
 def _repeats(text: str, found: list[Leak]) -> Iterator[Leak]:

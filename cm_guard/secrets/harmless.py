@@ -9,7 +9,8 @@ _SEALED = r"""(?x)
       Ag[A-D][A-Za-z0-9+/]{300} | Ag[A-D][A-Za-z0-9+/]*\.\.\.    # a SealedSecret's
     | v1:[\w+/]{16}:[\w+/]{20} | AAABA[\w+/]{40}                  # Pulumi
     | AQICAH | U2FsdGVkX1 | YWdlLWVuY3J5cHRpb24                  # AWS KMS, OpenSSL, age
-    | \$(?:2[abxy]?|[156y]|argon2\w*|apr1|scrypt|pbkdf2[\w-]*)\$ | pbkdf2[_:]sha
+    | \$2[abxy]?\$\d\d\$ | \$[156y]\$[\w./=]{1,16}\$[\w./]        # bcrypt, crypt
+    | \$(?:argon2\w*|apr1|scrypt|pbkdf2[\w-]*)\$ | pbkdf2[_:]sha
 """
 _SEALING = r"""(?x)
     (?: ENC[\[(] | \{(?:cipher|S?SHA\d*|MD5|CRYPT|bcrypt|AES)\} | vault:v\d+: | \bencrypted:(?=\S|$)
@@ -20,7 +21,7 @@ _SEALING = r"""(?x)
 _PUBLISHED = (
     "Eby8vdM02xNO",  # Azurite
     "C2y6yDjf5/R+",  # the Cosmos DB emulator
-    "JBSWY3DPEHPK",  # Google Authenticator's manual
+    "JBSWY3DPEHPK3PXP",  # Google Authenticator's manual
     "Q3AM3UQ867SP",  # MinIO's playground
     "zuf+tfteSlsw",
     "6LeIxAcTAAAA",  # reCAPTCHA
@@ -41,7 +42,14 @@ _PUBLISHED = (
     "QWxhZGRpbjpv",  # RFC 7617
     "dBjftJeZ4CVP",  # RFC 7636
 )
-_GUESSABLE = r"[A-Za-z]\W?(?:123|456|789)\d*\W*$|(?i:p[a@]ssw[o0]rd)"
+# Welcome123!, MyP@ssw0rd
+_GUESSABLE = r"""(?x)
+    (?: (?:[A-Z]?[a-z]{2,}+[\W_]? | [A-Z]{2,}+[\W_]?)+ (?:123|456|789)\d*
+      | [A-Za-z]* (?i:p[a@][s$]{2}w[o0]rd) \W?\d* ) \W*
+"""
+_EXAMPLE_HOST = r"example\.(?:com|org)"
+# On another line, such a host must be the login's own, and outside a comment.
+_EXAMPLE_LOGIN = rf"(?i)(?:user|mail|login|account|host|server|url|://)(?:(?! #).)*{_EXAMPLE_HOST}"
 _PUBLIC_PLACE = r"""(?x)
     (?: PublicKeyToken=
       # Firebase's lasting link to a picture, and GitBook's to any file of a published page
@@ -61,7 +69,7 @@ def is_harmless(text: str, leak: Leak) -> bool:
         _is_variable(text, start, end)
         or _is_sealed(text, start, before)
         or _is_example(text, start, end)
-        or (before.endswith("oken=") and bool(re.search(_PUBLIC_PLACE, before)))
+        or (before.endswith(("token=", "Token=")) and bool(re.search(_PUBLIC_PLACE, before)))
     )
 
 
@@ -79,6 +87,8 @@ def _is_sealed(text: str, start: int, before: str) -> bool:
 
 def _is_example(text: str, start: int, end: int) -> bool:
     value = text[start:end]
-    is_guessable = len(value) < 20 and re.search(_GUESSABLE, value)
-    nearby = text[max(0, start - 80) : end + 80]
-    return bool(is_guessable) and ("example.com" in nearby or "example.org" in nearby)
+    if len(value) >= 20 or not re.fullmatch(_GUESSABLE, value):
+        return False
+    before, after = text[max(0, start - 120) : start], text[end : end + 80]
+    line = before.rpartition("\n")[2] + after.partition("\n")[0].partition(" #")[0]
+    return bool(re.search(_EXAMPLE_HOST, line) or re.search(_EXAMPLE_LOGIN, before + after))

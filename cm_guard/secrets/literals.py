@@ -24,8 +24,8 @@ _GRAMMAR = (
 )
 
 
-def is_real(value: str, words_count: bool) -> bool:
-    """`words_count` in a URL or a header, where no code or description can stand."""
+def is_real(value: str, allow_plain_words: bool) -> bool:
+    """`allow_plain_words` in a URL or a header, where no code or description can stand."""
     if is_generated(value) and " " not in value:
         return not is_placeholder(value)
     if len(value) < 4 or not value.isascii() or re.match(_CODE, value):
@@ -36,7 +36,7 @@ def is_real(value: str, words_count: bool) -> bool:
         return False  # A message or a description.
     plain = value.isalpha() and not _names_one(value)
     numbered = re.fullmatch(r"[A-Za-z]+\d\d+[\w.-]*", value)
-    literal = words_count and len(value) > 5 and (plain or numbered)
+    literal = allow_plain_words and len(value) > 5 and (plain or numbered)
     likely = literal or spelling.classify(value) or _is_unclassified(value)
     return bool(likely) and not is_placeholder(value)
 

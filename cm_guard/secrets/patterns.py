@@ -9,17 +9,20 @@ from cm_guard.secrets.rule import ANCHORS, Leak, Passage, Rule
 
 def _between(quote: str) -> str:
     """A quote that was escaped, and so has more of the value after it, closes nothing."""
-    return rf"{quote}((?:[^{quote}\n]|(?<=\S\S){quote}(?=[\w!#$%(@^~])){{1,200}}+){quote}"
+    return rf"{quote}((?:[^{quote}\n]|(?<=\S\S){quote}(?=[\w!#$%(@^~])){{1,500}}+){quote}"
 
 
 QUOTED = "(?:" + _between('"') + "|" + _between("'") + ")"
 # Any ASCII mark, letter or digit but " ' ; ` and |.
 BARE = r"[!#-&(-:<-_a-{}~]"
 # Of a value without quotes this is the start alone, and `extent` finds the end.
-VALUE = rf"(?:{QUOTED}|`([^`\n]{{1,200}})`|(?P<start>[!#-&(-_a-~]))"
+VALUE = rf"(?:{QUOTED}|`([^`\n]{{1,500}})`|(?P<start>[!#-&(-_a-~]))"
 # What follows a label: `=X`, `": "X"`, `**: X` or ` is "X"`.
 ASSIGNS = r"""(?:["'`\]*]{0,3} *(?::=|=>|=|:(?![-?:]))(?:\*\*)?+ *| is )"""
 ASSIGNED = ASSIGNS + VALUE
+# Tr4il;mix has a digit, and a mark inside that names and paths lack.
+_MIXED = r"(?=.*\d)[\w!@#$%^&*]*[^\w!@#$%^&*.=/+-]+\w"
+_CALL = r"[a-z_][a-z\d_.]{2,}[(\[]"
 _CLAUSE_END = r" *\r?(?:\n|\Z)|;|[^\0-~]| +#"
 
 
@@ -27,7 +30,8 @@ class Pattern(NamedTuple):
     """`regex` is tried on a line that holds `anchor` and one of `hints`, in any case.
 
     Each distinct anchor costs a pass over the text, so patterns share them where they can.
-    Bars part the hints. The value is the last group that took part in the match.
+    Bars part the hints. The value is the last group that took part in the match. A group
+    named `start` is its first character, and one named `head` is as much of it as is sure.
     """
 
     anchor: str
@@ -35,10 +39,10 @@ class Pattern(NamedTuple):
     hints: str = ""
 
 
-def is_real(value: str, *, words_count: bool = False) -> bool:
+def is_real(value: str, *, allow_plain_words: bool = False) -> bool:
     from cm_guard.secrets import literals  # Most texts match no pattern, and never load it.
 
-    return literals.is_real(value, words_count)
+    return literals.is_real(value, allow_plain_words)
 
 
 def rule(
@@ -52,7 +56,11 @@ def rule(
             start, end = match.span(match.lastindex or 0)
             if match.lastgroup == "start":
                 end = _bare_end(passage.text, start)
-            if end > start and when(passage.text[start:end]):
+            is_secret = end > start and when(passage.text[start:end])
+            if match.lastgroup == "head" and (is_secret or passage.text[start] not in "$<{%["):
+                end = _whole_end(passage.text, start, end)
+                is_secret = is_secret or when(passage.text[start:end])
+            if is_secret:
                 yield Leak(start, end, rule_id, kind)
 
     return Rule((rule_id,), find, remedy)
@@ -83,6 +91,14 @@ def matcher(*patterns: Pattern) -> Callable[[Passage], list[re.Match[str]]]:
     return matches
 
 
+def _whole_end(text: str, start: int, known: int) -> int:
+    if text[known : known + 1].isspace():
+        return known
+    from cm_guard.secrets import extent
+
+    return extent.end_of(text, start, known)
+
+
 def _bare_end(text: str, start: int) -> int:
     """Return the end of a value without quotes, or `start` if it is only a word of a sentence."""
     from cm_guard.secrets import extent
@@ -92,6 +108,5 @@ def _bare_end(text: str, start: int) -> int:
     if re.compile(_CLAUSE_END).match(text, end) and not is_said:
         return end
     # Other values in mid-sentence are for `cued_value` to weigh.
-    is_mixed = re.match(r"(?=.*\d)[\w!@#$%^&*]*[^\w!@#$%^&*.=/+-]+\w", text[start:end])
-    is_call = re.match(r"[a-z_][a-z\d_.]{2,}[(\[]", text[start:end])
-    return end if is_mixed and not is_call else start
+    value = text[start:end]
+    return end if re.match(_MIXED, value) and not re.match(_CALL, value) else start

@@ -1,8 +1,8 @@
 """Values that only show where a secret would go."""
 
 import re
-from binascii import a2b_base64
 
+from cm_guard.secrets.encodings import from_base_64
 from cm_guard.secrets.randomness import is_generated, is_random
 
 _BLANKED = r"xxxxx|XXXXX|\*\*\*|\.\.\.|[Ee]xample|EXAMPLE|[Yy]our[-_]|YOUR[-_]"
@@ -13,6 +13,8 @@ _MADE_UP = (
     r"|1234567|abcdef|abc123|123abc|xyz|a1b2c3|foobar|[-_ ]here"
     r"|generate|hardcoded|^test[-_][a-z]+[-_]|[-_](?:with|the|from)[-_]"
 )
+# A mark, and between letters a digit that stands for no letter: Sample#Rk82x.
+_PARTLY_DRAWN = r"(?=.*[!@#$%^&*]).*[A-Za-z](?!\d*123)\d*[2689]\d*[A-Za-z]"
 # Counting, plain and in base 32, and the UUIDs that the standard and its articles print.
 _COUNTED = ("1234567", "abcdefg", "abc123", "123abc", "a1b2c3", "0102030405", "gezdgnbvgy")
 _TEXTBOOK = ("123e4567-e89b-", "550e8400-e29b-", "f81d4fae-7dec-", "f47ac10b-58cc-")
@@ -49,7 +51,9 @@ def is_placeholder(value: str) -> bool:
         return True  # The header of a JSON web token.
     if len(value) > 11 and is_random(value):
         return is_placeholder(text) if (text := _decoded(value)) else False
-    if re.search(_MADE_UP, lower) or re.search(r"[a-z]pass(?:word)?123\W*$", lower):
+    if re.search(_MADE_UP, lower):
+        return not re.match(_PARTLY_DRAWN, value)
+    if re.search(r"[a-z]pass(?:word)?123\W*$", lower):
         return True
     stem = re.sub(r"[-_]?(?:123\d*|456|\d)!?$", "", lower)
     rest, words = re.subn(_STAND_INS, "", stem)
@@ -59,8 +63,5 @@ def is_placeholder(value: str) -> bool:
 
 def _decoded(value: str) -> str:
     """Return the words that a value spells in base 64, if it does."""
-    try:
-        text = a2b_base64(value + "==").decode("ascii")
-    except ValueError:
-        return ""
+    text = from_base_64(value)
     return text.rpartition(":")[2] if re.fullmatch(r"[\w :-]+", text) else ""

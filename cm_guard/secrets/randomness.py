@@ -1,4 +1,8 @@
-"""Telling a string that a machine drew from one that a person wrote."""
+"""Telling a string that a machine drew from one that a person wrote.
+
+`is_random` suits letters and digits, and `is_generated` a password full of marks. `is_wordy` is no
+mere opposite: it holds only for what is surely words, so use it to let a value go.
+"""
 
 import re
 from functools import cache

@@ -11,7 +11,7 @@ from cm_guard.secrets.unescaped import Unescaped
 # What a finding calls a secret that has no vendor.
 PASSWORD = "password"
 KEY = "key or token"
-# The anchor that stands for any option of a command, since one search is quicker than many.
+# The anchor that stands for all the `_OPTIONS`, since one search is quicker than many.
 OPTION = " -"
 # The anchor that stands for any odd word. It costs no search at all.
 ODD = ""

@@ -23,7 +23,7 @@ _BARE_PASSWORD = r"""(?i)[^"'\\]*pass\w*(?: is | ?[:=] ?)[!-~]*"""
 def _is_in_password(escape: re.Match[str]) -> bool:
     _, found, line = escape.string[max(0, escape.start() - 80) : escape.start()].rpartition("\n")
     is_whole = bool(found) or escape.start() <= 80
-    return is_whole and "ass" in line.lower() and bool(re.fullmatch(_BARE_PASSWORD, line))
+    return is_whole and "pass" in line.lower() and bool(re.fullmatch(_BARE_PASSWORD, line))
 
 
 class Unescaped:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from cm_guard.secrets import vendors
 from cm_guard.secrets.randomness import is_wordy
 from cm_guard.secrets.rule import Leak
-from cm_guard.secrets.wrapping import is_drawn, next_piece
+from cm_guard.secrets.wrapping import is_token_piece, next_piece
 
 _RULE = "vendor-token"
 _MOST_LINES = 40
@@ -98,11 +98,11 @@ def _wrapped(text: str, pieces: list[tuple[int, int]]) -> Iterator[Leak]:
             usual = _usual_length(vendor)
             if len(joined) - match.start() == usual:
                 break
-            if len(match[0]) == usual or is_drawn(piece):
+            if len(match[0]) == usual or is_token_piece(piece):
                 stop = start + match.end() - len(joined)
                 if _is_real(match[0]):
                     found = Leak(pieces[0][0] + match.start(), stop, _RULE, vendor.kind)
-        if not is_drawn(piece):
+        if not is_token_piece(piece):
             break
         joined += piece
     if found:

@@ -25,7 +25,7 @@ class Format(NamedTuple):
 @cache
 def formats() -> list[Format]:
     with open(os.path.join(os.path.dirname(__file__), "vendors.txt"), encoding="utf-8") as table:
-        return [Format(*row.rstrip().split("  ")) for row in table if row[0] not in "#\n"]
+        return [Format(*re.split("  +", row.rstrip())) for row in table if row[0] not in "#\n"]
 
 
 @cache

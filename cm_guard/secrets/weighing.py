@@ -66,7 +66,7 @@ def _weighed(value: str, spelling: Spelling, around: Around, before: str, after:
         return None if placeholders.is_placeholder(value) else kind
     if spelling is Spelling.NAME and _is_name(value, around, after):
         return None
-    excused = _is_code(spelling, around) or _is_id(value, spelling, around, before)
+    excused = _is_called_or_assigned(spelling, around) or _is_id(value, spelling, around, before)
     cut_short = kind == KEY and around.after.startswith(("...", "…"))
     return None if excused or cut_short or placeholders.is_placeholder(value) else kind
 
@@ -94,14 +94,15 @@ def _needed(value: str, spelling: Spelling, before: str) -> _Needed:
 
 def _login(around: Around, before: str, after: str) -> Link:
     paired = around.before.endswith(("admin:", "root:"))
-    if "ass:" in around.before and has(before, "^IS* MAYBE_PASSWORD IS$"):
+    is_labelled = "Pass:" in around.before or "pass:" in around.before
+    if is_labelled and has(before, "^IS* MAYBE_PASSWORD IS$"):
         return Link.SAID  # "Pass: X", unlike "PASS: test2"
     short_form = "([,.(/ USER] | USER NOUN) MAYBE_PASSWORD IS*$ | MAYBE_PASSWORD IS$"
     passed = Tag.MAYBE_PASSWORD in before and has(before, short_form)
     return max(phrases.login(before, after), Link.LOOSE if paired or passed else Link.NONE)
 
 
-def _is_code(spelling: Spelling, around: Around) -> bool:
+def _is_called_or_assigned(spelling: Spelling, around: Around) -> bool:
     """Say whether the value is called, is assigned to, or is an index."""
     if re.match(r"""\((?:[)"'`]|\w+,)|[`*"' ]*=[^>]""", around.after):
         return True
@@ -157,7 +158,7 @@ def _inherited(spelling: Spelling, around: Around) -> str:
         return ""
     if has(tags(around.before)[-3:], "[OTHER USER] FILLER? IS$"):
         return ""
-    parent = tags(around.parent.replace("okens", "oken"))  # Elsewhere, "tokens" are a model's.
+    parent = tags(re.sub("(?<=[Tt]oken)s", "", around.parent))  # Elsewhere, "tokens" are a model's.
     if not has(parent, "[PASSWORD KEY] [FILLER WORD]* IS?$"):
         return ""
     return parent.rstrip(Tag.IS + Tag.FILLER + Tag.WORD)[-1] + Tag.IS

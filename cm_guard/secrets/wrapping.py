@@ -18,7 +18,7 @@ def next_piece(text: str, end: int) -> re.Match[str] | None:
     return _NEXT.match(text, end)
 
 
-def is_drawn(piece: str) -> bool:
+def is_token_piece(piece: str) -> bool:
     """Say whether a piece is surely neither a word nor a name."""
     return len(piece) >= 8 and is_random(piece) and not is_wordy(piece)
 
@@ -38,7 +38,7 @@ def continued(text: str, leak: Leak) -> Leak:
         is_padded_end = more[2].endswith("=") and not more[2][:-1].isalpha()
         if is_another or _is_hex(more[2]) != _is_hex(last):
             break
-        if not (is_drawn(more[2]) or is_padded_end):
+        if not (is_token_piece(more[2]) or is_padded_end):
             break
         end, last, width = more.end(), more[2], len(more[0])
     return leak._replace(end=end)

@@ -5,13 +5,10 @@ from cm_guard.secrets.rule import ODD, PASSWORD
 
 
 def _holds_password(encoded: str) -> bool:
-    from binascii import a2b_base64
+    from cm_guard.secrets.encodings import from_base_64
 
-    try:
-        password = a2b_base64(encoded + "==").decode("ascii").partition(":")[2]
-    except ValueError:
-        return False
-    return password.isprintable() and is_real(password, words_count=True)
+    password = from_base_64(encoded).partition(":")[2].removesuffix("\n")
+    return password.isprintable() and is_real(password, allow_plain_words=True)
 
 
 RULE = rule(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from cm_guard.secrets.patterns import QUOTED, Pattern, is_real, matcher
-from cm_guard.secrets.rule import ODD, PASSWORD, Leak, Passage, Rule
+from cm_guard.secrets.rule import KEY, ODD, PASSWORD, Leak, Passage, Rule
 
 # How the names of calls end, in lower case, by the place of their secret among the arguments.
 _CALLS = {
@@ -26,6 +26,11 @@ _CALLS = {
 }
 _PLACES = {name: place for place, names in _CALLS.items() for name in names.split()}
 _ENDINGS = tuple(sorted(_PLACES, key=len, reverse=True))
+# What a call's or a setting's name holds if its secret is a key.
+_TAKES_KEY = (
+    r"(?i)^(?!.*pass).*(?:key|token|secret|jwt|hmac|cipher|fernet|stripe|wallet|totp|webclient"
+    r"|tele|sendgrid|resend|cookie|search|twilio|oauth)"
+)
 _CALL = r"""[(\[](?<=[\w=: ].) *(?=[^"'\n]{0,80}["'])"""
 _SKIPPED = r"""(?:"[^"\n]*+"|'[^'\n]*+'|\{[^{}\n]*+\}|\([^()\n]*+\)|[^,(){}"'\n])++, *"""
 _calls = matcher(Pattern(ODD, _CALL, hints="\")|')|\"]|']|\",|',"), Pattern("@", _CALL, "login("))
@@ -40,19 +45,25 @@ _named = matcher(
 
 
 def find(passage: Passage) -> Iterator[Leak]:
-    for match in (*_named(passage), *_arguments(passage)):
+    named = (
+        (match.string[match.start() : match.start(match.lastindex or 0)], match)
+        for match in _named(passage)
+    )
+    for name, match in (*named, *_arguments(passage)):
         if _is_secret(match[match.lastindex or 0]):
-            yield Leak(*match.span(match.lastindex or 0), "call-password", PASSWORD)
+            kind = KEY if re.search(_TAKES_KEY, name) else PASSWORD
+            yield Leak(*match.span(match.lastindex or 0), "call-password", kind)
 
 
-def _arguments(passage: Passage) -> Iterator[re.Match[str]]:
+def _arguments(passage: Passage) -> Iterator[tuple[str, re.Match[str]]]:
     for call in _calls(passage):
         name = passage.text[max(0, call.start() - 24) : call.start()].lower().replace(" ", "")
         if name.endswith(_ENDINGS):
-            place = _PLACES[next(filter(name.endswith, _ENDINGS))]
+            ending = next(filter(name.endswith, _ENDINGS))
+            place = _PLACES[ending]
             argument = re.compile(rf"(?:{_SKIPPED}){{{place - 1}}}b?{QUOTED} *[,)\]]")
             if match := argument.match(passage.text, call.end(), call.endpos):
-                yield match
+                yield ending, match
 
 
 def _is_secret(value: str) -> bool:

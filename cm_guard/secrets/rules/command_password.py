@@ -3,7 +3,7 @@
 from cm_guard.secrets.patterns import BARE, QUOTED, Pattern, rule
 from cm_guard.secrets.rule import ODD, OPTION, PASSWORD
 
-_ARGUMENT = rf"(?:{QUOTED}|(?!-)({BARE}+(?<![.,)])))"
+_ARGUMENT = rf"(?:{QUOTED}|(?!-)(?P<head>{BARE}+(?<![.,)])))"
 _GAP = r" +(?:\\\r?\n *)?"
 _WORDS = rf"(?:{_GAP}[^\s|;&`]++){{0,24}}?{_GAP}"
 # maria:X, with quotes or without
@@ -17,11 +17,14 @@ _WITH_USER = r"(?m)^(?!.*(?:mysql|mariadb|docker|podman|ssh )).*? (?:-u|--user\w
 # sqlplus maria/X@db
 _ORACLE = rf"(?:(?:sqlplus|expdp|impdp|connect){_WORDS}|thin:)\w+/({BARE}+)@"
 # echo X | sudo -S
-_PIPED = rf"echo (?:-n )?{_ARGUMENT} *\|.*(?:sudo -S|[-d]-stdin)"
+_PIPED = rf"echo (?:-n )?(?:{QUOTED}|(?!-)({BARE}+)) *\|.*(?:sudo -S|[-d]-stdin)"
 
 
 def _flag(flag: str, programs: str, value: str = _ARGUMENT) -> Pattern:
-    """A flag that takes a password in these programs, and other things elsewhere."""
+    """A flag that takes a password in these programs, and other things elsewhere.
+
+    Its letter must be among the `_OPTIONS` of rule.py.
+    """
     program = rf"(?<![\w.])(?:{programs})[\w-]*(?:\.exe)?"
     return Pattern(OPTION, program + _WORDS + flag + value, hints=programs)
 

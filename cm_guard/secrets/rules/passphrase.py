@@ -9,7 +9,7 @@ from cm_guard.secrets.rule import Leak, Passage, Rule
 _PASSPHRASE = r"""(?x)
     [Pp](?i:ass\ ?(?:phrase|word)) (?:\ (?:for|of|to|on)\ [\w .-]{1,40}?)?
     (?:\**:\**|\ ?=|\ is(?:\ now)?:?) \ *["'`]?
-    ( [a-z]{3,9} (?P<gap>[-\ .]) (?:[a-z]{3,9}(?P=gap)){2,9} [a-z]{3,9} )
+    ( [A-Za-z][a-z]{2,8} (?P<gap>[-\ .]) (?:[A-Za-z][a-z]{2,8}(?P=gap)){2,22} [A-Za-z][a-z]{2,8} )
     (?= ["'`] | [.,;]?\ *\r?(?:\n|\Z) | [.,;]\  | \ \( | (?!(?P=gap))\  )
 """
 _passphrases = matcher(Pattern("pass", _PASSPHRASE, hints="phrase|password"))
@@ -28,7 +28,11 @@ _SEED_REACH = 80
 
 def find(passage: Passage) -> Iterator[Leak]:
     for match in _passphrases(passage):
-        if _is_word_list(re.findall("[a-z]+", match[1])):
+        # After "Password:", words with capitals and spaces are a sentence or a title.
+        is_prose = (
+            match["gap"] == " " and not match[1].islower() and "phrase" not in match[0].lower()
+        )
+        if not is_prose and _is_word_list(re.findall("[a-z]+", match[1].lower())):
             yield Leak(*match.span(1), "passphrase", "passphrase")
     done = 0
     for cue in sorted(match.end() for match in _seed_cues(passage)):

@@ -36,20 +36,37 @@ _CODE = (
 _DECORATION = r"(?:[\s,;|*`\"'\[\]>•-]|\d\d?[.)] |(?<=```)[a-z]+|and ){0,40}+"
 _FIRST = rf"[^\n:=]{{0,60}}?(?:[:=\n]| are| is){_DECORATION}({_CODE})"
 _NEXT = rf"{_DECORATION}({_CODE})"
-_MOST_CODES = 20
+_YEARS = r"20\d\d[ -]20\d\d"
 
 
 def find(passage: Passage) -> Iterator[Leak]:
     for match in _seeds(passage):
         if _is_drawn(match[1]) and (match[1].isupper() or len(re.findall(r"\d", match[1])) > 1):
             yield Leak(*match.span(1), "second-factor", "TOTP seed")
-    for cue in _cues(passage):
-        code = re.compile(_FIRST).match(passage.text, cue.end())
-        for _ in range(_MOST_CODES):
-            if not code or not _is_code(code[1]):
-                break
-            yield Leak(*code.span(1), "second-factor", "recovery code")
-            code = re.compile(_NEXT).match(passage.text, code.end())
+    done = 0
+    for cue in sorted(match.end() for match in _cues(passage)):
+        listed = _listed(passage.text, cue) if cue >= done else []
+        done = listed[-1].end() if listed else done
+        # A word of the next sentence can have the shape of a code.
+        while listed and not (_is_recovery_code(listed[-1][1]) or _is_drawn(listed[-1][1])):
+            listed.pop()
+        if any(_is_recovery_code(code[1]) for code in listed):
+            yield from (Leak(*code.span(1), "second-factor", "recovery code") for code in listed)
+
+
+def _listed(text: str, cue: int) -> list[re.Match[str]]:
+    """Return the codes after a cue. Some have no digit by chance, and count for their shape."""
+    codes: list[re.Match[str]] = []
+    code = re.compile(_FIRST).match(text, cue)
+    shape = code and _shape(code[1])
+    while code and (_shape(code[1]) == shape or _is_recovery_code(code[1])):
+        codes.append(code)
+        code = re.compile(_NEXT).match(text, code.end())
+    return codes
+
+
+def _shape(code: str) -> str:
+    return re.sub(r"\w", "x", code)
 
 
 def _is_drawn(value: str) -> bool:
@@ -60,12 +77,12 @@ def _is_drawn(value: str) -> bool:
     return not is_placeholder(bare) and (bare.isdigit() or not is_wordy(bare))
 
 
-def _is_code(value: str) -> bool:
+def _is_recovery_code(value: str) -> bool:
     from cm_guard.secrets.placeholders import is_placeholder
 
     bare = re.sub("[ -]", "", value)
     if re.fullmatch(r"[\da-f]+", bare):
-        return not is_placeholder(bare)
+        return not is_placeholder(bare) and not re.fullmatch(_YEARS, value)
     return not re.search("[A-Z][a-z]{3}|^[a-z]+$", bare) and _is_drawn(bare)
 
 

@@ -1,4 +1,4 @@
-"""A value of a Kubernetes Secret, whatever its key is called, or one that a command printed."""
+"""A value of a Kubernetes Secret, unless its key calls it public, or one that a command printed."""
 
 import re
 from collections.abc import Iterator
@@ -9,8 +9,9 @@ from cm_guard.secrets.rule import KEY, Leak, Passage, Rule
 _kinds = matcher(Pattern("secret", r"""kind"?: ["']?Secret\b""", hints="kind"))
 _DATA = r"""(?m)^([ \t>+-]*)"?(data|stringData)"?: *\{? *\r?\n((?:\1[ \t].*\n?)+)"""
 _ENTRY = r"""(?m)^[ \t>+-]+"?(\.?\w[\w.-]*)"?: +["']?([!-~]+?)["']?,?(?: +#.*| *)\r?$"""
-_NOT_SECRET = (
-    r"(?i)(?:user|name|host|port|url|[._-]id|[._]crt|cert|\.pub|namespace|region|database)$"
+# The last word of a key whose value is no secret.
+_PUBLIC = (
+    r"(?i)(?:db|pg)?(?:user|host)?(?:name)?|port|url|id|crt|cert|pub|namespace|region|database"
 )
 _DOCUMENT_END = r"\n(?:---|```|~~~)"
 _REACH = 3000
@@ -47,8 +48,14 @@ def _values(text: str, start: int, end: int) -> Iterator[Leak]:
     for block in re.compile(_DATA).finditer(text, start, end):
         for entry in re.compile(_ENTRY).finditer(text, *block.span(3)):
             value = from_base_64(entry[2]).strip() if block[2] == "data" else ""
-            if not re.search(_NOT_SECRET, entry[1]) and _is_secret(value or entry[2]):
+            if not _is_public(entry[1]) and _is_secret(value or entry[2]):
                 yield Leak(*entry.span(2), "stored-secret", KEY)
+
+
+def _is_public(key: str) -> bool:
+    from cm_guard.base.identifiers import parts
+
+    return any(re.fullmatch(_PUBLIC, word) for word in parts(key)[-1:])
 
 
 def _is_secret(value: str) -> bool:

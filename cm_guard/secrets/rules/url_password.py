@@ -8,19 +8,28 @@ _LOCAL = r"(?:127\.0\.0\.1|[\w-]++(?!\.\w))"
 # postgres://app:X@db
 _URL = rf"""://([^\s:/"'`]*+):(?!\d+[?#]|\1@{_LOCAL})([^\s/"'`]+)@(?=[\w\[$<{{])"""
 # In a database's URL no path comes before the @, so there a password may hold a slash.
-_WITH_SLASH = r"""(?:sql|postgres|redis|mongodb|srv|amqp)s?://[\w.-]*+:(?!\d+/)([^\s"'`/]*/[^\s"'`]*)@[\w.-]+[:/]"""
+_DATABASE = r"(?:sql|postgres|redis|mongodb|srv|amqp)s?://"
+_WITH_SLASH = rf"""{_DATABASE}[\w.-]*+:(?!\d+/|\S*\?\w+=\S*@)([^\s"'`/]*/[^\s"'`]*)@[\w.-]"""
+# db:5432:shop:app:X, on the ports that PostgreSQL and its poolers are given
+_PGPASS = rf":(?:\d?54\d\d|\d\d?432|6543):[A-Za-z*][\w-]*:[\w*.-]+:({BARE}+)"
 # app:X@tcp(db) and app:X@db:3306
 _NO_SCHEME = (
     rf"(?<![!#-&(-:<-_a-~])(?!mailto)[a-z][\w.-]*+:(?!//)({BARE}+)@[\w.-]+(?:\(|:\d|/|(?<=\d))"
 )
+
+
+def _is_password(value: str) -> bool:
+    """Elsewhere a slash makes a value a path."""
+    return any(is_real(form, allow_plain_words=True) for form in {value, value.replace("/", "")})
+
 
 RULE = rule(
     "url-password",
     Pattern("@", _URL, hints="://"),
     Pattern("@", _WITH_SLASH, hints="sql://|postgres://|redis|mongodb|amqp"),
     Pattern("@", _NO_SCHEME, hints="@tcp(|@unix(|:3306|:5432|:1521|:6379|:27017|:22|root:|admin:"),
-    Pattern(ODD, rf":5432:[\w*-]+:[\w*-]+:({BARE}+)", ":5432:"),  # db:5432:shop:app:X
+    Pattern(ODD, _PGPASS, hints=":54|:154|432:|:6543:"),
     kind=PASSWORD,
     remedy="Put a variable in the URL, and change the password",
-    when=lambda value: is_real(value, words_count=True),
+    when=_is_password,
 )
