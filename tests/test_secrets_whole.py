@@ -152,6 +152,7 @@ def marked(text):
         "password: ⟦Harbor456⟧\nhost: db.acme.io # see example.com",
         "email: ops@example.com\npassword: Harbor456",
         "password: ⟦harbor2031⟧\n\nconst ⟦harbor2031⟧ = connect()",
+        "const harbor2031 = next();\nverify({ token: harbor2031, window: 1 })",
         "mysql -u root -p⟦Harb0r(2031)⟧ db",
         "mysql -u root -p⟦Harbor2031;x9Z⟧ db",
         "mysql -u root -p⟦k9Zq;w!2xT7m⟧ db",

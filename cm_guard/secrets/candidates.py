@@ -12,7 +12,8 @@ from cm_guard.secrets.surroundings import Around, Surroundings
 _TANGLED = re.compile(r"[]!@#$%^&*?~()[{}<>:;,|\\](?:(?<=[!@#$%^&*?~])|(?<=[!-~].)[!#-&(-_a-~])")
 _NEEDS_NO_CUE = re.compile(r"[A-Z][a-z]{2,}\d*[!@#$%*]")
 _WORDY = re.compile("[a-z]{7}")
-_ASCII_STEMS = [stem for stem in lexicon.STEMS if stem.isascii()]
+_ASCII_STEM = re.compile("|".join(re.escape(stem) for stem in lexicon.STEMS if stem.isascii()))
+_OTHER_STEMS = [stem for stem in lexicon.STEMS if not stem.isascii()]
 
 
 def find(text: str, words: list[tuple[int, int]]) -> Iterator[tuple[int, str, Spelling, Around]]:
@@ -88,4 +89,6 @@ def _has_cue(word: str, around: Around) -> bool:
 @lru_cache(maxsize=16384)
 def _has_stem(word: str) -> bool:
     spaced = f" {word.lower()} "
-    return any(map(spaced.__contains__, _ASCII_STEMS if word.isascii() else lexicon.STEMS))
+    if _ASCII_STEM.search(spaced):
+        return True
+    return not word.isascii() and any(map(spaced.__contains__, _OTHER_STEMS))

@@ -22,10 +22,10 @@ class Columns:
 
     def in_table(self, line: int) -> list[str]:
         """Return the header cells of the Markdown table that a line is in."""
-        top = self._top("|", line, lambda row: "|" in row and not _is_rule(row))
-        rule = self._above(top)
-        cells = self._row(self._above(rule)).split("|")
-        return cells if rule and _is_rule(self._row(rule)) and len(cells) > 1 else []
+        top = self._top("|", line, lambda row: "|" in row and not _is_divider(row))
+        divider = self._above(top)
+        cells = self._row(self._above(divider)).split("|")
+        return cells if divider and _is_divider(self._row(divider)) and len(cells) > 1 else []
 
     def in_csv(self, line: int, before: str, after: str) -> str:
         """Return the name of the column, if the value is a whole field of CSV."""
@@ -69,5 +69,5 @@ class Columns:
         return self._text[line : line + ROW].partition("\n")[0]
 
 
-def _is_rule(row: str) -> bool:
+def _is_divider(row: str) -> bool:
     return "-" in row and not row.strip(" \t\r>|:+-")

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _URL_SAFE = str.maketrans("-_", "+/")
-# Base 64 of ASCII, told by its first four groups: in each, three top bits are zero.
-# Any other text has to be long enough to hold a secret, and is told by decoding it.
+# Base 64 that can hold a secret has four groups of ASCII in a row: in each, three top bits are zero.
 _GROUP = r"[CDI-Za-f][\w+/-][014589ABEFIJMNQRUVYZcdghklopstwx][\w+/-]"
-_BASE_64 = rf"(?<![A-Za-z0-9+/])(?:(?:{_GROUP}){{4}}|[A-Za-z0-9+/]{{28}})[\w+/-]*+"
+_BASE_64 = rf"(?<![A-Za-z0-9+/])(?:[A-Za-z0-9+/]{{4}})*?(?:{_GROUP}){{4}}[\w+/-]*+"
 # Tools wrap it at a fixed width.
 _NEXT_LINE = r"\r?\n[ \t>]*([A-Za-z0-9+/]+)(?==*\r?(?:\n|\Z)|=*[\"'`])"
 _NARROWEST = 60

@@ -67,6 +67,7 @@ def is_harmless(text: str, leak: Leak) -> bool:
     before = text[max(0, start - 400) : start].rpartition("\n")[2]
     return (
         _is_variable(text, start, end)
+        or _is_declared(text, start, end)
         or _is_sealed(text, start, before)
         or _is_example(text, start, end)
         or (before.endswith(("token=", "Token=")) and bool(re.search(_PUBLIC_PLACE, before)))
@@ -76,6 +77,15 @@ def is_harmless(text: str, leak: Leak) -> bool:
 def _is_variable(text: str, start: int, end: int) -> bool:
     """`--fix` writes these, and would never end if it took one for a secret."""
     return bool(re.fullmatch(r"(?s).{0,2}\$\{\w+\}.?", text[max(0, start - 2) : end + 1]))
+
+
+def _is_declared(text: str, start: int, end: int) -> bool:
+    """Just after `const code42 = ...`, `{ token: code42 }` holds a variable."""
+    value = text[start:end]
+    is_passed = text.startswith((",", " }", "}", ")"), end) and text[start - 1 : start] in " ("
+    declarations = (f"{word} {value} = " for word in ("var", "let", "const", "val"))
+    above = text[max(0, start - 1000) : start]
+    return is_passed and value.isidentifier() and any(map(above.__contains__, declarations))
 
 
 def _is_sealed(text: str, start: int, before: str) -> bool:
@@ -89,6 +99,6 @@ def _is_example(text: str, start: int, end: int) -> bool:
     value = text[start:end]
     if len(value) >= 20 or not re.fullmatch(_GUESSABLE, value):
         return False
-    before, after = text[max(0, start - 120) : start], text[end : end + 80]
+    before, after = text[max(0, start - 80) : start], text[end : end + 80]
     line = before.rpartition("\n")[2] + after.partition("\n")[0].partition(" #")[0]
     return bool(re.search(_EXAMPLE_HOST, line) or re.search(_EXAMPLE_LOGIN, before + after))

@@ -71,14 +71,14 @@ class Passage(Unescaped):
 
 
 class Anchors:
-    """What the rules search for: in any case, unless it is not ASCII."""
+    """What the rules search for: in any case, unless it has a capital or is not ASCII."""
 
     def __init__(self) -> None:
         self.any_case: set[str] = set()
         self.exact: dict[str, set[str]] = {}
 
     def add(self, anchor: str) -> None:
-        if not anchor.isascii():
+        if not anchor.isascii() or anchor != anchor.lower():
             self.exact.setdefault(max(anchor), set()).add(anchor)
         elif anchor not in (ODD, OPTION):
             self.any_case.add(anchor)

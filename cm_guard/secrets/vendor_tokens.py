@@ -102,7 +102,7 @@ def _wrapped(text: str, pieces: list[tuple[int, int]]) -> Iterator[Leak]:
                 stop = start + match.end() - len(joined)
                 if _is_real(match[0]):
                     found = Leak(pieces[0][0] + match.start(), stop, _RULE, vendor.kind)
-        if not is_token_piece(piece):
+        if end == pieces[-1][1] or not is_token_piece(piece):
             break
         joined += piece
     if found:

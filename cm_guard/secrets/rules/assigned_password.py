@@ -10,8 +10,13 @@ _HINTS = "passw|passphrase|passcode|_pass"
 _ELEMENT = rf"<[\w.:-]*{_LABEL}>(?:<!\[CDATA\[)?(\S{{1,200}}?)(?:\]\]>)?</"
 
 
+# A set of characters outside ASCII takes a millisecond to compile, and these branches make none.
+_IS = "|".join(f" ?{word} ?" for word in "是为為は는은")
+
+
 def _translated(label: str) -> Pattern:
-    regex = f"[{label[0]}{label[0].upper()}]{label[1:]}(?:{ASSIGNS}| ?[是为為は는은] ?){VALUE}"
+    first = "|".join(sorted({label[0], label[0].upper()}))
+    regex = f"(?:{first}){label[1:]}(?:{ASSIGNS}|{_IS}){VALUE}"
     if label.startswith("pass"):
         return Pattern("pass", regex, hints=label)
     # Without its first letter, a word is found with a capital too.

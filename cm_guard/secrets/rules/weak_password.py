@@ -10,8 +10,11 @@ _DIGITS = "123|000|111|666|888"
 RULE = rule(
     "weak-password",
     Pattern("pass", f"assword is {_WEAK}", hints="password is "),
-    *(Pattern(cue, f"{cue} ?[是为為] ?{_WEAK}", hints=_DIGITS) for cue in ("密码", "密碼", "口令")),
-    Pattern(" pin ", _PIN),
+    *(
+        Pattern(cue, f"{cue} ?(?:是 ?|为 ?|為 ?){_WEAK}", hints=_DIGITS)
+        for cue in ("密码", "密碼", "口令")
+    ),
+    Pattern(" PIN ", _PIN),
     kind=PASSWORD,
     remedy="Choose a strong password, and keep it out of the note",
     # In an example these stand in for a password. Said outright, they are one.
