@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _URL_SAFE = str.maketrans("-_", "+/")
-# Base 64 that can hold a secret has four groups of ASCII in a row: in each, three top bits are zero.
+# Base 64 that holds a secret has four groups of ASCII in a row: in each, three top bits are zero.
 _GROUP = r"[CDI-Za-f][\w+/-][014589ABEFIJMNQRUVYZcdghklopstwx][\w+/-]"
 _BASE_64 = rf"(?<![A-Za-z0-9+/])(?:[A-Za-z0-9+/]{{4}})*?(?:{_GROUP}){{4}}[\w+/-]*+"
 # Tools wrap it at a fixed width.

@@ -80,11 +80,11 @@ def _is_variable(text: str, start: int, end: int) -> bool:
 
 
 def _is_declared(text: str, start: int, end: int) -> bool:
-    """Just after `const code42 = ...`, `{ token: code42 }` holds a variable."""
+    """After `const code42 = ...`, `{ token: code42 }` holds a variable."""
     value = text[start:end]
     is_passed = text.startswith((",", " }", "}", ")"), end) and text[start - 1 : start] in " ("
     declarations = (f"{word} {value} = " for word in ("var", "let", "const", "val"))
-    above = text[max(0, start - 1000) : start]
+    above = text[max(0, start - 4000) : start]
     return is_passed and value.isidentifier() and any(map(above.__contains__, declarations))
 
 
