@@ -6,6 +6,7 @@ A value goes on to the next space, unless what opened it closes first or another
 import re
 
 from cm_guard.secrets.randomness import is_code, is_generated
+from cm_guard.secrets.terse import terse
 
 _REACH = 200
 _LONGEST = 1000
@@ -15,7 +16,7 @@ _QUOTES = "\"'`"
 _OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _CLOSERS = {opener: closer for closer, opener in _OPENERS.items()}
 # In text without spaces, all that comes before a value.
-_LEAD = r"""(?x)
+_LEAD = terse(r"""
     (?: .* (?:
           (?i:pass|pwd|secret|token|key) [A-Za-z_]* ["'`*\]]* (?: :[-=:]|=>|[=:>] )   # a label
         | \]\(                                                                      # a link
@@ -25,14 +26,14 @@ _LEAD = r"""(?x)
       | [a-z_][a-z\d_.@+-]{2,} [:/=(,]                                              # maria:
       | (?: [A-Z][a-z]{3,}[A-Za-z]* | [A-Z_]{2,} ) [=:]                              # Name=
     )*
-"""
-_NEXT_FIELD = r"""(?x)
+""")
+_NEXT_FIELD = terse(r"""
       </[A-Za-z] | <br\b | <!-- | \]\( (?=https?:|\#) | \\$ | &&(?=[a-z]{2}|$)
     | [,;&|]+ (?: [a-z_]{3,}\w* | [A-Z][a-z]{2,}\w* | [A-Z_]{3,} ) =      # &user=
     | [,;&|]+ [A-Za-z][a-z]{3,} (?: [.,:]|$ )                              # ;psql
     | [;|] (?:cd|ls|rm|sh|wc|jq|xz|cat|tee|awk|sed) $                     # |wc
     | [,;] ["'] \w+ ["']
-"""
+""")
 
 
 def whole(text: str, start: int, end: int) -> tuple[int, int]:

@@ -9,6 +9,7 @@ from functools import cache
 from itertools import pairwise
 
 from cm_guard.base.identifiers import parts
+from cm_guard.secrets.terse import terse
 
 # Each letter, then those that commonly follow it in English and in pinyin. Nearly every pair of
 # letters in a word is here, and about half of the pairs in a random string.
@@ -21,7 +22,7 @@ _FOLLOWERS = """
     x:aceimpt y:aceilmnopstu z:aehi
 """
 # What is full of marks and still no password.
-_NOTATION = r"""(?x)
+_NOTATION = terse(r"""
       a-z | A-Z | 0-9 | a-f | \\[dwsS][+*{] | \(\?[:=!]     # a regex
     | %[YymdHMS]\W?%[YymdHMS]                             # a date's format
     | \$\{\w{3,}[}:] | \{\{.*\}\} | \[REDACTED\]            # a variable, or our own mark
@@ -30,7 +31,7 @@ _NOTATION = r"""(?x)
     | \*\*\* | [\da-f-]{16} | [A-Za-z\d]{24}               # a mask, an id, a token
     | :// | %[\dA-F]{2}.*%[\dA-F]{2} | (?:%[\da-f]{2}){2}  # a URL
     | ^\$\w{1,10}\$.*\$                                   # a password's hash
-"""
+""")
 # One of these may be chance. Two are code, however short its names.
 _SYNTAX = r"&&|\|\||[=!<>]=|\)[{;,.]|\[\w?\]|\(\w?\)|\w\.[a-z]|\+\+|[,;][a-z]=|\)-|-\[:"
 

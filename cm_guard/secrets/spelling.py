@@ -5,6 +5,7 @@ from enum import IntEnum, auto
 
 from cm_guard.secrets.lexicon import NUMBERED_THINGS, TAGS, TERMS, UNITS, Tag
 from cm_guard.secrets.randomness import is_random, is_wordy
+from cm_guard.secrets.terse import terse
 
 
 class Spelling(IntEnum):
@@ -21,7 +22,7 @@ class Spelling(IntEnum):
 _HEX = "0123456789abcdef"
 MARKS = frozenset("!@#$%^&*")
 # Code, told by how it starts. One pattern that was searched for everywhere would be far slower.
-_CODE_START = r"""(?x)
+_CODE_START = terse(r"""
       [-~.] | [a-z_]+\.[A-Za-z_]                                    # a flag, an attribute
     | \$[A-Z_\d]+$ | \$[a-z][\w-]*$                                 # a variable
     | [A-Z\d]{2,}(?:_[A-Z]{3,})+$ | [a-z]+_\d_[a-z]+$               # E2E_USER, phase_2_pilot
@@ -38,14 +39,14 @@ _CODE_START = r"""(?x)
     | [A-Za-z_]+\*\d(?:\.\.\d*)?$                                   # a product, a path in Cypher
     | \w+![A-Z]+\d*$ | [A-Z]{3,}\#[\dA-Z\#-]+$                      # a cell, a DynamoDB key
     | \$?\d[\d.]*[kKMB]?[-+]\$?[\d.]*[kKMB]?$ | ([A-Z]+)\d+-\1\d+$  # a range
-"""
-_CODE_INSIDE = r"""(?x)
+""")
+_CODE_INSIDE = terse(r"""
       \.(?:[a-z]{2}|[A-Za-z_]{3,})(?:[.\#]|$) | \.[ch]$ | __        # a file, a host, a name
     | @[v^~]?\d+\.[\dx] | \d\.\d+\.[\dx] | @(?:[\da-f]{7,}|v\d+)$   # a version
     | 20\d\d-[01]\d-[0-3]\d(?:$|[T\#-]) | \*\*                      # a date, a mask
     | %[2c][\da-f]%[2c][\da-f] | %(?:2[fF]|00)$ | %(?:25)*3[DF]\w | &\#  # an escape
     | a-z | A-Z | 0-9 | [-_]\*$ | %[YymdHMS]\W?%[YymdHMS]           # a regex, a glob, a format
-"""
+""")
 _FIGURES = (
     r"20\d\d-?[01]\d-?[0-3]\d\w*|2FA|i18n|l10n|k8s|e2e|a11y|b64"
     r"|(?<![A-Za-z\d])\d+[-_]?([A-Za-z]+)(?!\d)"  # perhaps a unit

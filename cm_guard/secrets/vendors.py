@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-_GAP = re.compile("   *")
 _RUNS = bytes(32 if byte in b"./:" else ord("x") for byte in range(256))
 # Where a token can start: not after a letter or a digit, unless those end a percent escape.
 _START = r"(?:(?<![A-Za-z0-9])|(?<=%[\dA-F]{2}))"
@@ -26,7 +25,8 @@ class Format(NamedTuple):
 @cache
 def formats() -> list[Format]:
     with open(os.path.join(os.path.dirname(__file__), "vendors.txt"), encoding="utf-8") as table:
-        return [Format(*_GAP.split(row.rstrip())) for row in table if row[0] not in "#\n"]
+        rows = [row.split("  ") for row in table if row[0] not in "#\n"]
+    return [Format(*filter(None, map(str.strip, cells))) for cells in rows]
 
 
 @cache
