@@ -276,3 +276,20 @@ def test_hooks_leave_the_reviews_of_a_harmless_commit_to_the_next_command(projec
     project.commit({"memory/handoffs/other.md": "# Other\n", "x.py": "x = 1\n"}, "Add PDF export of invoices")  # fmt: skip
     assert "[REVIEW: " not in project.read(".cm/brief.md")
     assert "[REVIEW: " in project.cm("brief").stdout
+
+
+def test_reviews_past_the_limit_are_counted(project):
+    project.commit({"CLAUDE.md": "".join(f"- [Part](docs/part{n}.md)\n" for n in range(12))})
+    messages = [finding["message"] for finding in project.findings("stale")]
+    assert len(messages) == 10
+    assert sum("has 2 more of this kind" in message for message in messages) == 1
+
+
+def test_an_uncommitted_edit_of_a_note_ends_its_marks_in_the_brief(project):
+    path, note = "memory/handoffs/main.md", "# Main\n- Read with `tools/read.py`\n"
+    project.cm("init")
+    project.commit({**TOOLS, path: note})
+    project.commit({"tools/read.py": None})
+    assert "[STALE: " in project.cm("brief", "--load", path).stdout
+    project.write({path: f"---\nstatus: done\n---\n{note}"})
+    assert "[STALE: " not in project.cm("brief", "--load", path).stdout

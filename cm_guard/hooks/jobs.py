@@ -81,7 +81,12 @@ def _check_staged_change(job: str) -> bool:
     upgrade.take_over(project, _PATIENCE)
     earlier = State(project.git_dir)
     findings = []
-    if _may_break(project, settings, earlier):
+    try:
+        staged = quick.staged_paths()
+        may_break = _may_break(project, settings, earlier, staged)
+    except OSError:
+        staged, may_break = None, True
+    if may_break:
         from cm_guard.staleness import check
 
         findings = check.staged(project, _notes(project, settings))
@@ -93,18 +98,16 @@ def _check_staged_change(job: str) -> bool:
     with lock(project.git_dir, _PATIENCE):
         state = State(project.git_dir)
         state.watch = earlier.watch
-        is_marked = findings or watch.adds_a_cited_file(state, quick.staged_paths())
+        is_marked = findings or staged is None or watch.adds_a_cited_file(state, staged)
         state.harmless = "" if is_marked else watch.commit_being_made(project.head)
         state.save()
     return False
 
 
-def _may_break(project: Project, settings: Settings, state: State) -> bool:
-    try:
-        removed = watch.removed_words(quick.staged_paths())
-    except OSError:
-        return True
-    if not removed:
+def _may_break(
+    project: Project, settings: Settings, state: State, staged: list[tuple[str, str]]
+) -> bool:
+    if not (removed := watch.removed_words(staged)):
         return False
     if not watch.is_current(state):
         from cm_guard.staleness import check

@@ -1,8 +1,7 @@
 """Turning problems into findings: without those answered, with reviews grouped, and redacted."""
 
 import time
-from collections import Counter
-from collections.abc import Iterator
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -78,22 +77,29 @@ def findings(branch: Branch, problems: list[Problem], new_commits: int | None) -
     ]
 
 
-def _strongest_reviews(problems: list[Problem]) -> Iterator[Problem]:
-    """Yield one review for a line that has no error, and only a few for a note."""
+def _strongest_reviews(problems: list[Problem]) -> list[Problem]:
+    """Return one review for a line that has no error, and only a few for a note."""
 
     def rank(problem: Problem) -> tuple[bool, float, int]:
         is_vague = problem.verdict.breakage == POSSIBLY_CHANGED and problem.strength > 0
         return is_vague, -problem.strength, problem.position
 
     taken = {(p.note, p.line) for p in problems if p.verdict.level == "error"}
-    shown: Counter[tuple[str, str]] = Counter()
+    shown: dict[tuple[str, str], list[Problem]] = defaultdict(list)
+    hidden: dict[tuple[str, str], set[tuple[str, int]]] = defaultdict(set)
     for problem in sorted(problems, key=rank):
-        rule = problem.verdict.breakage.id
-        has_room = shown[problem.note, rule] < _MOST_SHOWN.get(rule, _MOST_OF_OTHERS)
-        if has_room and (problem.note, problem.line) not in taken:
-            taken.add((problem.note, problem.line))
-            shown[problem.note, rule] += 1
-            yield problem
+        rule, line = problem.verdict.breakage.id, (problem.note, problem.line)
+        if len(shown[problem.note, rule]) >= _MOST_SHOWN.get(rule, _MOST_OF_OTHERS):
+            hidden[problem.note, rule].add(line)
+        elif line not in taken:
+            taken.add(line)
+            shown[problem.note, rule].append(problem)
+    for (note, rule), own in shown.items():
+        # The guesses past the first three are too weak to count.
+        if rule not in _MOST_SHOWN and (more := len(hidden[note, rule] - taken)):
+            message = f"{own[-1].verdict.message} (this note has {more} more of this kind)"
+            own[-1] = own[-1]._replace(verdict=own[-1].verdict._replace(message=message))
+    return sorted((problem for own in shown.values() for problem in own), key=rank)
 
 
 def _finding(branch: Branch, problem: Problem, new_commits: int | None) -> Finding:
