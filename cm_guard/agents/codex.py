@@ -55,6 +55,11 @@ def _config(project: Project, brief: str) -> str:
     return files.bom_of(current) + text
 
 
+def _brief_part(brief: str) -> str:
+    """The brief ends its string and its line, so a longer one never passes for it."""
+    return _as_toml(brief).removeprefix('"') + "\n"
+
+
 def _without_block(text: str) -> str:
     before, found, rest = text.partition(_FIRST)
     _, ended, after = rest.partition(f"\n{_LAST}")
@@ -98,6 +103,6 @@ def _as_toml(value: object) -> str:
 
 AGENT = Agent(
     signs=["AGENTS.md", ".codex"],
-    files=[GeneratedFile(_CONFIG, _config, restore=_without_block)],
+    files=[GeneratedFile(_CONFIG, _config, restore=_without_block, part=_brief_part)],
     advice="Codex reads the brief once you have marked this project as trusted",
 )

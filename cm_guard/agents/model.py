@@ -19,11 +19,11 @@ _IMPORT = r"""(?x)
 
 
 class Copy(NamedTuple):
-    """The text of a generated file. A `shared` one holds the user's settings too."""
+    """The text of a generated file. One with a `part` holds the user's settings too."""
 
     path: str
     text: str
-    shared: bool
+    part: str  # the brief, as it stands in the text
 
 
 class GeneratedFile(NamedTuple):
@@ -34,10 +34,12 @@ class GeneratedFile(NamedTuple):
     make: Callable[[Project, str], str]
     # For a file that holds the user's settings too: returns its text without cm's part.
     restore: Callable[[str], str] | None = None
+    # For such a file: returns the brief as `make` writes it.
+    part: Callable[[str], str] = lambda brief: ""
 
     def copy(self, project: Project, brief: str) -> Copy:
         check_path(project, self.path)
-        return Copy(self.path, self.make(project, brief), shared=self.restore is not None)
+        return Copy(self.path, self.make(project, brief), self.part(brief))
 
 
 class Setting(NamedTuple):

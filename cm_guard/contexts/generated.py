@@ -43,7 +43,7 @@ def make_view(workspace: Workspace) -> View:
         workspace.remarks.append(str(error))
     if not context.exists:
         text += _READ_ONLY
-    files, copies = _files(project, text, [workspace.context_label, context.name])
+    files = _files(project, text, [workspace.context_label, context.name])
     made = View(
         home=str(store.home),
         project=str(workspace.folder),
@@ -54,9 +54,8 @@ def make_view(workspace: Workspace) -> View:
         commit=project.head,
         stored=paths,
         sources=sources,
-        files=files,
-        copies=copies,
         remark=reports.remark(f"now in context {context.name}"),
+        **files,
     )
     workspace.remarks += _spare_edits(project, workspace.state, made)
     with suppress(OSError):  # A read-only store only costs the hot path.
@@ -68,15 +67,18 @@ def make_view(workspace: Workspace) -> View:
     return made
 
 
-def _files(project: Project, brief: str, names: list[str]) -> tuple[dict[str, bytes], list[str]]:
-    """Return the content of each generated file, and which of them are only copies."""
+def _files(project: Project, brief: str, names: list[str]) -> dict[str, object]:
+    """Return the fields of a view that describe its generated files."""
     from cm_guard import agents
 
     copies = agents.copies(project, brief)
     in_use = "".join(" ".join(secrets.redact(name).split()) + "\n" for name in names)
     texts = {layout.BRIEF: brief, layout.IN_USE: in_use} | {copy.path: copy.text for copy in copies}
-    files = {path: text.encode(errors="replace") for path, text in texts.items()}
-    return files, [layout.IN_USE, *(copy.path for copy in copies if not copy.shared)]
+    return {
+        "files": {path: text.encode(errors="replace") for path, text in texts.items()},
+        "copies": [layout.IN_USE, *(copy.path for copy in copies if not copy.part)],
+        "shared": {copy.path: copy.part.encode(errors="replace") for copy in copies if copy.part},
+    }
 
 
 def withdraw(project: Project, reason: str) -> list[str]:
@@ -86,9 +88,9 @@ def withdraw(project: Project, reason: str) -> list[str]:
     if not (project.root / layout.BRIEF).exists() and not link.is_symlink():
         return []
     text = _UNAVAILABLE.format(reason=secrets.redact(reason))
-    files, copies = _files(project, text, ["", ""])
+    files = _files(project, text, ["", ""])
     home = record.home or str(project.store_home)
-    notice = View(home=home, context="", branch=None, chosen=False, files=files, copies=copies)
+    notice = View(home=home, context="", branch=None, chosen=False, **files)
     remarks = _spare_edits(project, state, notice)
     found = view.on_disk(str(project.root), home, list(notice.files))
     with suppress(OSError):
@@ -112,12 +114,14 @@ def _spare_edits(project: Project, state: State, made: View) -> list[str]:
     remarks = []
     for file, content in altered.items():
         path = wanted.get(file, layout.BRIEF)
-        is_shared = path != layout.BRIEF and path not in made.copies
         if file in wanted and path in tracked:
             del made.files[path]
+            made.shared.pop(path, None)
         elif file not in wanted and not os.access(made.home, os.W_OK):
             continue  # current.md stays as it is in a read-only store.
-        elif content and not is_shared and content not in ours and not _is_notice(content):
+        elif (
+            content and path not in made.shared and content not in ours and not _is_notice(content)
+        ):
             remarks.append(_keep_edit(project, Path(made.home), file, content))
     return remarks
 

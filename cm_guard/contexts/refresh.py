@@ -27,7 +27,9 @@ def refresh_files(workspace: Workspace, *, arrived: bool = False) -> None:
         or (target.context, target.chosen) != (str(context.folder), workspace.chosen)
         or (target.branch, target.commit) != (workspace.branch_tag, project.head)
         or view.is_outdated(root, str(project.common_dir), target)
-        or view.altered(target.home, view.on_disk(root, target.home, list(target.files)))
+        or not view.can_replace(
+            root, target, target, view.on_disk(root, target.home, list(target.files))
+        )
     ):
         from cm_guard.contexts import generated
 

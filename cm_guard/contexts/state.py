@@ -8,7 +8,7 @@ import os
 from cm_guard.base import atomic, cache, layout
 
 # Raise one when a field of its class changes meaning. A file of another version is not read.
-STATE_VERSION = 2
+STATE_VERSION = 3
 RECORD_VERSION = 2
 
 
@@ -26,6 +26,9 @@ class View:
     sources: list[object]  # what `view.sources` gave before the brief was made
     files: dict[str, bytes]  # generated files, by their path from the root
     copies: list[str]  # those of them that only repeat something, for an agent or a shell
+    # Those that hold the user's settings too, each with the brief as it stands there. Settings
+    # may hold keys, so a view that has been shown keeps only this part, and b"" in `files`.
+    shared: dict[str, bytes]
     remark: str  # what to say on arriving here
 
     def __init__(self, **fields: object) -> None:

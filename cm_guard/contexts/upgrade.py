@@ -50,7 +50,7 @@ def _old_view(git_dir: Path) -> View | None:
     branch = shown.get("branch")
     own = shown.get("context") if branch and not chosen else ""
     tag = quick.tag(branch) if isinstance(branch, str) else None
-    return View.restored(shown | {"chosen": chosen, "own": own, "branch": tag})
+    return View.restored(shown | {"chosen": chosen, "own": own, "branch": tag, "shared": {}})
 
 
 def _add_to_ledger(shown: View) -> None:

@@ -70,6 +70,19 @@ def altered(home: str, found: dict[str, bytes]) -> dict[str, bytes]:
     return {file: data for file, data in found.items() if data not in ours}
 
 
+def is_in_place(view: View, path: str, content: bytes) -> bool:
+    """Return whether one of a view's files is as it was shown, the user's settings aside."""
+    return view.shared[path] in content if path in view.shared else content == view.files[path]
+
+
+def can_replace(root: str, shown: View, target: View, found: dict[str, bytes]) -> bool:
+    """Return whether the cached `target` can take the place of the files that were `found`."""
+    return not altered(target.home, found) and all(
+        path in shown.shared and is_in_place(shown, path, found[f"{root}/{path}"])
+        for path in target.shared
+    )
+
+
 def add_to_ledger(home: str, files: dict[str, bytes]) -> None:
     """Record the checksums of generated files in the store, before any is written."""
     file = f"{home}/{layout.LEDGER}"
@@ -96,6 +109,10 @@ def show(
     """
     _refuse_linked_folders(root, [layout.CONTEXT_LINK, *view.files])
     files = {f"{root}/{path}": data for path, data in view.files.items()}
+    for path, part in view.shared.items():
+        file = f"{root}/{path}"
+        if state.shown and not files[file]:
+            files[file] = found[file].replace(state.shown.shared[path], part, 1)
     brief, current = f"{root}/{layout.BRIEF}", f"{view.home}/{layout.CURRENT}"
     is_followed = brief in files and (arrived or found[current] in (b"", found[brief]))
     if is_followed and os.access(view.home, os.W_OK):
@@ -110,8 +127,9 @@ def show(
             if found[file] and path in view.copies:
                 os.unlink(file)
             atomic.write(file, data, sync=False)
-            if path in view.files and path not in view.copies and file != brief:
+            if path in view.shared:
                 atomic.twin(file, layout.twin(str(state.git_dir), path))
+    view.files |= dict.fromkeys(view.shared, b"")
     state.shown = view
     if view.branch and linked and not view.chosen:
         cache.keep(state.views, view.branch, vars(view))

@@ -103,7 +103,7 @@ def _is_current(git_dir: str, common_dir: str) -> bool:
     return (
         (quick.tag(branch) if branch else shown.branch, commit) == (shown.branch, shown.commit)
         and view.is_current(os.getcwd(), common_dir, shown)
-        and all(cache.content(path) == data for path, data in shown.files.items())
+        and all(view.is_in_place(shown, path, cache.content(path)) for path in shown.files)
     )
 
 

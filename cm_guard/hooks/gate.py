@@ -9,6 +9,7 @@ from cm_guard.base import atomic, cache, layout
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Result, sum_up
+from cm_guard.contexts import view
 from cm_guard.contexts.state import State, lock
 from cm_guard.git import versions
 from cm_guard.git.project import Project
@@ -57,12 +58,13 @@ def prepare(project: Project, settings: Settings) -> None:
 def _unstage_generated(project: Project, changes: list[Version]) -> None:
     """Keep the private brief out of a commit that a `!` rule in `.gitignore` has let it into."""
     shown = State(project.git_dir).shown
-    generated = shown.files if shown else {}
 
     def is_ours(path: str) -> bool:
         if path in (layout.CONTEXT_LINK, layout.BRIEF, layout.IN_USE) or "/cm-brief." in path:
             return True
-        return path in generated and generated[path] == cache.content(project.root / path)
+        if not shown or path not in shown.files:
+            return False
+        return view.is_in_place(shown, path, cache.content(project.root / path))
 
     ours = [v.path for v in changes if (v.is_file or v.is_link) and is_ours(v.path)]
     # What a merge brings is somebody else's.

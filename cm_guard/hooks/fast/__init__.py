@@ -73,7 +73,7 @@ def _follow(
     if not view.is_current(root, common_dir, target, left=shown if checkout else None):
         return False
     found = view.on_disk(root, target.home, list(target.files))
-    if view.altered(target.home, found):
+    if not view.can_replace(root, shown, target, found):
         return False
     view.show(root, state, target, found, arrived=checkout)
     if target.context != shown.context:

@@ -69,7 +69,7 @@ def _digest(path: str) -> str:
 
 
 def _settings(root: atomic.StrPath) -> bytes:
-    return cache.content(os.path.realpath(f"{root}/{layout.SETTINGS}"))
+    return cache.seal(cache.content(os.path.realpath(f"{root}/{layout.SETTINGS}")))
 
 
 def _index_stamp(state: State) -> str:
