@@ -4,8 +4,9 @@ cm_file=$(git rev-parse --git-path "hooks/${1#store-}")
 
 cm_says() {
   [ -x "$1" ] || return 1
-  while IFS= read -r cm_line; do
-    case $cm_line in *"$2"*) return 0 ;; esac
+  while read -r cm_line; do
+    # A call that is commented out does nothing.
+    case $cm_line in "#"*cm_guard*) ;; *"$2"*) return 0 ;; esac
   done <"$1"
   return 1
 }

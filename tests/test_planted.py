@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
@@ -130,16 +131,20 @@ def test_what_is_typed_into_a_file_and_then_fixed(plot):
 def test_what_an_agents_settings_hold(project):
     plot, files = Plot(project), (".claude/settings.local.json", ".codex/config.toml")
     settings = {"env": {"FORGE": plot.secret("JSON")}}
-    project.write({files[0]: json.dumps(settings), files[1]: f'forge = "{plot.secret("TOML")}"\n'})
+    own = f"Log in with {plot.secret('instructions')}"
+    toml = f'forge = "{plot.secret("TOML")}"\ndeveloper_instructions = "{own}"\n'
+    project.write({files[0]: json.dumps(settings), files[1]: toml})
     plot.cm("init", "--agent", "claude", "--agent", "codex")
     plot.cm("save", "--goal", "Ship")
     plot.cm("status")
     project.git("switch", "-c", "other")
-    # The hooks' cache has the file that they write, for as long as the file has the key.
-    project.write({files[1]: project.read(files[1]).replace(plot.values["TOML"], "")})
-    project.git("switch", "main")
+    for branch in ("main", "other", "main"):
+        project.git("switch", branch)
+        codex = tomllib.loads(project.read(files[1]))
+        assert codex["forge"] == plot.values["TOML"]
+        assert codex["developer_instructions"] == f"{own}\n\n{project.read('.cm/brief.md')}"
     # A twin is the same file under a second name.
-    assert not plot.found((f"app/{files[0]}", "app/.git/cm/twins/.claude"))
+    assert not plot.found((*(f"app/{file}" for file in files), "app/.git/cm/twins/"))
     project.cm("uninstall")
     assert json.loads(project.read(files[0])) == settings
 
@@ -190,3 +195,43 @@ def test_nothing_that_a_person_adds_to_the_store_is_pushed(plot):
     store.git("add", "-f", "old.zip")
     store.git("commit", "-m", "By hand")
     assert "old.zip" in project.cm("sync", code=2).stderr
+
+
+def test_nothing_that_is_pasted_into_a_table_is_pushed(plot):
+    project, store = plot.project, plot.project.machine.folder(".context-mode")
+    folder = project.context_file.parent
+    origins = (folder / "origins.tsv").read_text()
+    plot.values["password"] = "Harbor" + "#2031xq-Lk9"
+    pasted = {
+        folder / "origins.tsv": f"token: {plot.secret('origins')}\n".encode(),
+        folder / "record.tsv": f"branch\t{plot.secret('record')} ".encode() + b"\xff\n",
+        folder.parent / "project.tsv": f"password\t{plot.values['password']}\n".encode(),
+    }
+    for file, text in pasted.items():
+        file.write_bytes(file.read_bytes() + text)
+    store.git("add", "-A")
+    refused = store.git("commit", "-m", "By hand", code=1)
+    store.git("commit", "--no-verify", "-m", "By hand")
+    for done in (refused, store.git("push", "origin", "main", code=1), project.cm("sync", code=1)):
+        assert all(f"{file.name}:" in done.stderr for file in pasted)
+    project.cm("scan", "--history", "--fix")
+    project.cm("sync")
+    assert not plot.found()
+    assert (folder / "origins.tsv").read_text().startswith(origins)
+
+
+def test_the_vault_does_not_leave_in_an_earlier_commit(plot):
+    project, store = plot.project, plot.project.machine.folder(".context-mode")
+    store.write({"secrets.md": "plain words that no rule finds\n"})
+    store.git("add", "-f", "secrets.md")
+    store.git("commit", "-m", "By hand", code=1)
+    store.git("commit", "--no-verify", "-m", "By hand")
+    store.git("rm", "--cached", "secrets.md")
+    store.git("commit", "-m", "Undo")
+    assert "secrets.md must stay" in project.cm("sync", code=2).stderr
+    project.cm("scan", "--history", "--fix")
+    project.cm("sync")
+    assert (
+        "secrets.md" not in project.machine.folder("notes.git").git("log", "--all", "--stat").stdout
+    )
+    assert store.read("secrets.md") == "plain words that no rule finds\n"

@@ -245,9 +245,62 @@ def test_with_an_old_git_gemini_asks_cm_before_each_command(project):
     project.git("commit", "-m", "x", env=GEMINI)
     assert denied('git push origin "$(git branch --show-current)"')
     assert denied("git -C ~/.context-mode push")
+    assert denied("bash -e -o pipefail -c 'git push'")
+    assert denied("(cd .. && ls); git commit --allow-empty -m x; git push")
+    assert denied("(cd .. && git status); git push")
     assert denied("git push") and denied("bash -c 'git push origin HEAD'")
 
     ask_gemini_hook(project, "SessionStart")
     project.git("switch", "-c", "other", env=GEMINI)
     assert "has changed" in str(ask_gemini_hook(project, "AfterTool"))
     assert project.shown == "other"
+
+
+def test_a_push_is_read_as_git_sends_it(guarded):
+    add_remote(guarded, "origin")
+    guarded.write({"CLAUDE.md": TOKEN})
+    guarded.git("add", "-A")
+    guarded.git("commit", "--no-verify", "-m", "x")
+    guarded.git("tag", "files", "HEAD^{tree}")
+    assert push_is_refused(guarded, "origin", "files")
+    guarded.git("tag", "clean", "HEAD~^{tree}")
+    guarded.git("push", "origin", "clean")
+    guarded.git("replace", "HEAD", "HEAD~")
+    assert push_is_refused(guarded, "origin", "main")
+
+
+def test_a_scan_finds_the_same_in_a_folder_and_outside_a_sparse_checkout(project):
+    leaks = (
+        "docs/x.txt",
+        "sub/CLAUDE.md",
+        "sub/WARP.md",
+        ".claude/skills/s/.env",
+        ".gemini/.env.local",
+    )
+    project.commit({"CLAUDE.md": "@docs/x.txt\n"} | dict.fromkeys(leaks, f"KEY={TOKEN}\n"))
+    found = [project.cm("scan", ".", code=1)]
+    project.git("sparse-checkout", "set", "src")
+    found.append(project.cm("scan", code=1))
+    for done in found:
+        assert all(f"{path}:1" in done.stdout for path in leaks)
+
+
+def test_a_page_that_is_named_like_the_brief_is_committed(guarded):
+    guarded.commit({"docs/cm-brief.md": "How we use the brief\n"})
+    assert guarded.git("ls-tree", "HEAD", "docs/cm-brief.md").stdout
+
+
+def test_a_hook_that_was_turned_off_is_reported_and_stays_off(guarded):
+    git_dir = guarded.root / ".git"
+    commented, unexecutable = git_dir / "hooks/pre-push", git_dir / "hooks/post-merge"
+    commented.write_text(text := commented.read_text().replace("cm_guard()", "# cm_guard()"))
+    unexecutable.chmod(0o644)
+    for event in ("pre-push", "post-merge", "post-commit"):
+        guarded.git("config", "--remove-section", f"hook.cm-{event}")
+    runner = git_dir / "cm/run"
+    runner.write_text(runner.read_text().replace("cm_version=", "cm_version=0"))
+    guarded.cm("save", "--goal", "x")
+    assert "cm_version=0" not in runner.read_text()
+    assert commented.read_text() == text and not os.access(unexecutable, os.X_OK)
+    assert "cm-post-commit" not in guarded.read(".git/config")
+    assert "missing: pre-push, post-merge" in guarded.cm("status", code=None).stdout

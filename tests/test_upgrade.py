@@ -66,6 +66,8 @@ def test_projects_that_shared_a_first_commit_each_keep_a_copy(machine, tmp_path)
 def test_a_secret_in_an_old_folders_name_never_leaves(project, tmp_path):
     released, token = Released(project.machine, tmp_path), fake_token()
     released.cm(project, "init")
+    project.git("switch", "-c", f"unused-{token}")
+    project.git("switch", "main")
     project.git("switch", "-c", f"rotate-{token}")
     released.cm(project, "scan", "--fix", code=None)
     released.cm(project, "save", "--goal", "Rotate it")
@@ -78,6 +80,14 @@ def test_a_secret_in_an_old_folders_name_never_leaves(project, tmp_path):
     project.cm("sync")
     assert token not in notes.git("log", "-p", "--stat").stdout
     assert project.section("goal") == ["Rotate it"]
+    store = project.machine.home / ".context-mode"
+    for file in (
+        *store.glob("db/**/*"),
+        *store.glob("contexts/**/*"),
+        *project.root.glob(".git/cm/*"),
+    ):
+        assert token not in file.name
+        assert file.is_dir() or token.encode() not in file.read_bytes(), file
 
 
 def test_a_new_machine_opens_a_remote_that_was_never_upgraded(project, tmp_path):

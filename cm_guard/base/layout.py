@@ -27,6 +27,7 @@ READY = "cm/ready"
 # In the store.
 VERSION = "cm-store-version"
 CURRENT = "current.md"
+VAULT = "secrets.md"
 LEDGER = ".git/cm/generated"
 SAVED = "db/saved"
 CAPTURES = "db/recall"

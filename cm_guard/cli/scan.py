@@ -49,7 +49,9 @@ def scan_command(names: tuple[str, ...], staged: bool, history: bool, fix: bool,
         places = catalog.all_guarded(project, settings)
         if fix:
             _fix(places, project, restaged)
-        return output.report(_files(places, project), form)
+        return output.report(
+            sum_up([_files(places, project), scan.left_out(project, settings.notes)]), form
+        )
     if fix:
         # The worktree's copy follows, or the next `git add` would bring the secret back.
         copies = (paths.readable(project.root, path) for path in restaged)
@@ -115,6 +117,10 @@ def _history(project: Project | None, *, fix: bool) -> Result:
             from cm_guard.store.sync.clean import clean_history
 
             output.say(f"unpushed saves rewritten: {clean_history(store)}")
+            if project:
+                from cm_guard.contexts import refresh
+
+                refresh.for_reading(project)  # The context's folder may have a new name.
         refs = store.git("for-each-ref", "--format=%(refname)").splitlines()
         results += [history.of_store(store.git, ["--all"]), guard.refs(store.git, refs, refs)]
     if not results:

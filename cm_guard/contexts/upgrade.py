@@ -4,9 +4,10 @@ Its ledger holds checksums of another kind, but its state holds the bytes that i
 """
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
-from cm_guard.base import cache, layout
+from cm_guard.base import cache, layout, paths
 from cm_guard.contexts import state, view
 from cm_guard.contexts.state import Record, View
 from cm_guard.git import quick
@@ -38,7 +39,20 @@ def take_over_store(home: Path) -> None:
         pointer = os.fsdecode(cache.content(root / ".git")).removeprefix("gitdir: ").rstrip("\r\n")
         if shown := _old_view(root / (pointer or ".git")):
             _add_to_ledger(shown)
+    _drop_secret_templates(home)
     shutil.rmtree(register, ignore_errors=True)
+
+
+def _drop_secret_templates(home: Path) -> None:
+    """Format 1 made a folder for each branch, with the whole name. An empty one is not needed."""
+    from cm_guard import secrets
+    from cm_guard.store.context import Context
+
+    for file in home.glob(f"contexts/*/*/{layout.CONTEXT}"):
+        if secrets.find(paths.decode_name(file.parent.name)) and not Context(file.parent).written:
+            with suppress(OSError):
+                file.unlink()
+                file.parent.rmdir()
 
 
 def _old_view(git_dir: Path) -> View | None:

@@ -37,8 +37,12 @@ def rewrite(
     ref: str,
     change: Callable[[bytes], bytes],
     rename: Callable[[bytes], bytes],
+    without: str,
 ) -> None:
-    """Copy commits to `ref`. `change` gets each text and person, `rename` each part of a path."""
+    """Copy commits to `ref`. `change` gets each text and person, `rename` each part of a path.
+
+    The copies are `without` one file.
+    """
     export = io.BytesIO(
         git.raw("fast-export", "--reference-excluded-parents", "--reencode=yes", *revisions)
     )
@@ -55,7 +59,8 @@ def rewrite(
             # `M MODE ID PATH` or `D PATH`, where the path may stand in quotes.
             *before, path = line.split(b" ", 3 if verb == b"M" else 1)
             renamed = re.sub(rb'[^/"\n]+', lambda part: rename(part[0]), path)
-            stream.append(b" ".join([*before, renamed]))
+            if path != f"{without}\n".encode():
+                stream.append(b" ".join([*before, renamed]))
         else:
             stream.append(
                 b"%s %s\n" % (verb, ref.encode()) if verb in (b"commit", b"reset") else line

@@ -25,6 +25,12 @@ class Push(NamedTuple):
         """Return the commits that the refs lead to. A tag may lead to none."""
         return versions.commits_of(git, self.objects)
 
+    def trees(self, git: Git) -> list[str]:
+        """Return the trees that tags lead to without a commit."""
+        asked = os.fsencode("".join(f"{name}^{{}}\n" for name in self.objects))
+        rows = git("cat-file", "--batch-check=%(objecttype) %(objectname)", stdin=asked)
+        return [row.split()[1] for row in rows.split("\n") if row.startswith("tree ")]
+
 
 def described(git: Git, lines: str, remote: list[str]) -> Push:
     """Read a pre-push hook's input. `remote` is its arguments, a name and an address."""

@@ -49,10 +49,17 @@ class Git:
     def __init__(self, folder: Path, *, foreign: bool = False) -> None:
         self.folder = folder
         self.foreign = foreign
+        self._options: tuple[str, ...] = OPTIONS
+
+    def as_sent(self) -> "Git":
+        """Return a runner that sees commits as a push sends them, whatever `git replace` shows."""
+        git = Git(self.folder, foreign=self.foreign)
+        git._options = ("--no-replace-objects", *OPTIONS)
+        return git
 
     def start(self, *args: str, env: Mapping[str, str] | None = None) -> subprocess.Popen[bytes]:
         """Start git with three pipes, for output that is read as it comes."""
-        command = ["git", "-C", str(self.folder), *OPTIONS, *args]
+        command = ["git", "-C", str(self.folder), *self._options, *args]
         dropped = PROJECT_VARIABLES if self.foreign else ()
         kept = {name: value for name, value in os.environ.items() if name not in dropped}
         variables = {**kept, **VARIABLES, **(env or {})}

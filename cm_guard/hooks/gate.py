@@ -4,6 +4,7 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cm_guard.base import atomic, cache, layout
 from cm_guard.base.config import Settings
@@ -18,7 +19,10 @@ from cm_guard.git.versions import Version
 from cm_guard.hooks.common import complain, project_and_settings, say
 from cm_guard.hooks.fast import reach
 from cm_guard.notes import names
-from cm_guard.notes.selection import Selection
+from cm_guard.notes.selection import Globs, Selection
+
+if TYPE_CHECKING:
+    from cm_guard.git.pushes import Push
 
 _IN_PUSH = (
     "take it out of that commit (`git rebase -i`); if it is no secret, `git push --no-verify`"
@@ -60,7 +64,7 @@ def _unstage_generated(project: Project, changes: list[Version]) -> None:
     shown = State(project.git_dir).shown
 
     def is_ours(path: str) -> bool:
-        if path in (layout.CONTEXT_LINK, layout.BRIEF, layout.IN_USE) or "/cm-brief." in path:
+        if path in (layout.CONTEXT_LINK, layout.BRIEF, layout.IN_USE) or _is_brief_copy(path):
             return True
         if not shown or path not in shown.files:
             return False
@@ -79,6 +83,11 @@ def _unstage_generated(project: Project, changes: list[Version]) -> None:
     for path in sorted(set(ours) - meant):
         project.git("update-index", "--force-remove", "--", path)
         say(f"{path} is cm's own file for this worktree, so it is left out of this commit")
+
+
+def _is_brief_copy(path: str) -> bool:
+    """Know an agent's copy without the cache. `docs/cm-brief.md` is somebody's own page."""
+    return "/cm-brief." in path and path.partition("/")[0] in (*names.AGENT_FOLDERS, ".github")
 
 
 def _remember(project: Project, selected: Selection, changes: list[Version]) -> None:
@@ -109,7 +118,8 @@ def in_worktree(paths: list[str]) -> Result:
     places = catalog.guarded_in_project(project, settings) if named else []
     places = [place for place in places if place.file in named]
     unchecked: list[str] = []
-    return Result(len(places), scan.notes(catalog.read(places, unchecked), project), unchecked)
+    found = Result(len(places), scan.notes(catalog.read(places, unchecked), project), unchecked)
+    return sum_up([found, scan.left_out(project, settings.notes, set(paths))]) if paths else found
 
 
 def _range_of_framework() -> Result:
@@ -140,20 +150,26 @@ def scan_pushed(job: str) -> bool:
     else:
         # Either nothing is sent, or a line above cm's in the hook has read the input.
         push = pushes.inferred(git, pushes.command_line(), _arguments())
-    return complain(pushed(git, push.tips(git), push.known))
+    return complain(pushed(git, push))
 
 
-def pushed(git: Git, tips: list[str], known: list[str]) -> Result:
-    if not tips:
+def pushed(git: Git, push: "Push") -> Result:
+    if not push.objects:
         return Result(0, [])
     from cm_guard.secrets import history
 
+    git = git.as_sent()
+    root: Path | None = None  # A bare clone has none, and no settings of its own.
+    globs: Globs = ()
     if Project.find():
         project, settings = project_and_settings()
-        found = history.of_push(git, tips, known, project.root, settings.notes)
-    else:
-        found = history.of_push(git, tips, known, root=None, globs=())  # A bare clone.
-    return found._replace(findings=[f._replace(fix=_IN_PUSH) for f in found.findings])
+        root, globs = project.root, settings.notes
+    tips = push.tips(git)
+    found = history.of_push(git, tips, push.known, root, globs)
+    results = [found._replace(findings=[f._replace(fix=_IN_PUSH) for f in found.findings])]
+    if len(tips) < len(push.objects):
+        results += [history.of_tree(git, tree, root, globs) for tree in push.trees(git)]
+    return sum_up(results)
 
 
 def scan_store_commit(job: str) -> bool:

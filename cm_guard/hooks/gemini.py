@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from cm_guard.base.errors import CmError, describe
+from cm_guard.base.errors import describe
 from cm_guard.hooks import claude
 
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 _WITH_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace")
 _HARMLESS = ("add", "commit", "diff", "fetch", "log", "push", "show", "status")
 _UNCHECKED = ("--no-verify", "-f", "--force")
+# A continued line, `2>&1` and `>/dev/null`. A redirection that writes a file stays a word.
+_WITHOUT_EFFECT = r"\\\n|\s\d?>&\d|\s[\d&]?>\s*/dev/null"
 _IN_STORE = "This is cm-guard's store. Use `cm save` and `cm sync`, which check it for secrets."
 _PUSH_ALONE = (
     "cm-guard checks a push for secrets before the command starts, and can't tell what the first "
@@ -47,7 +49,7 @@ def run(job: str) -> int:
         return claude.respond(job, raw)
     try:
         reason = _objection(event.get("tool_input", {}), Path(event.get("cwd", ".")))
-    except (CmError, OSError) as error:
+    except Exception as error:  # Nothing was checked, so the command must not run.
         from cm_guard import reports
 
         reason = reports.remark(describe(error))
@@ -86,13 +88,24 @@ def _is_harmless(step: Step) -> bool:
 
 
 def _steps(command: str, folder: Path) -> Iterator[Step]:
+    outside: list[Path] = []  # A `cd` lasts only as long as its parentheses.
     for words in _simple_commands(command):
+        if words == ["("]:
+            outside.append(folder)
+            continue
+        if words == [")"]:
+            folder = outside.pop() if outside else folder
+            continue
         if words[0] == "cd" and len(words) == 2:
             folder = folder / os.path.expanduser(words[1])
             continue
         programs = [os.path.basename(word) for word in words]
         if programs[0] in ("sh", "bash", "zsh") and len(words) > 2:
-            yield from _steps(words[2], folder)
+            # The script is among the options, as in `bash -e -o pipefail -c SCRIPT`.
+            after_c = [
+                n + 1 for n, word in enumerate(words[:-1]) if re.fullmatch(r"-\w*c\w*", word)
+            ]
+            yield from _steps(words[after_c[0] if after_c else 2], folder)
             continue
         rest = words[programs.index("git") + 1 :] if "git" in programs else []
         here = folder
@@ -104,8 +117,8 @@ def _steps(command: str, folder: Path) -> Iterator[Step]:
 
 
 def _simple_commands(command: str) -> list[list[str]]:
-    """Split a command line at `&&`, `;`, `|` and line ends, and drop its redirections."""
-    plain = re.sub(r"\\\n|\s\d?>&\d|\s[\d&]?>\s*/dev/null", " ", command)
+    """Split a command line at `&&`, `;`, `|` and line ends. A parenthesis stands alone."""
+    plain = re.sub(_WITHOUT_EFFECT, " ", command)
     reader = shlex.shlex(plain, posix=True, punctuation_chars="();|&\n")
     reader.whitespace, reader.whitespace_split, reader.commenters = " \t\r", True, ""
     try:
@@ -116,6 +129,7 @@ def _simple_commands(command: str) -> list[list[str]]:
     found: list[list[str]] = [[]]
     for word in words:
         if word and not word.strip("();|&\n"):
+            found += [[mark] for mark in word if mark in "()"]
             found.append([])
         else:
             found[-1].append(word)
@@ -178,5 +192,5 @@ def _to_push(step: Step) -> str:
 
     git = Git(Path.cwd())
     push = pushes.inferred(git, step.words, remote=[])
-    found = gate.pushed(git, push.tips(git), push.known)
+    found = gate.pushed(git, push)
     return reports.complaint(found) if found.exit_code else ""

@@ -86,12 +86,14 @@ def add(git_dir: Path, event: str, job: str) -> None:
 
 def is_present(git_dir: Path, event: str) -> bool:
     file = _place(git_dir, event)
-    return is_ours(file.resolve()) and os.access(file, os.X_OK)
+    lines = _OUR_LINE.findall(cache.content(file.resolve()))
+    return os.access(file, os.X_OK) and not all(line.lstrip().startswith(b"#") for line in lines)
 
 
 def installed(git_dir: Path) -> dict[str, str]:
     """Return the job of each event whose hook file calls cm."""
-    calls = {event: _JOB.search(cache.content(_place(git_dir, event))) for event in EVENTS}
+    events = (event for event in EVENTS if is_present(git_dir, event))
+    calls = {event: _JOB.search(cache.content(_place(git_dir, event))) for event in events}
     return {event: call[1].decode() for event, call in calls.items() if call}
 
 

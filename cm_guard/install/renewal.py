@@ -29,6 +29,6 @@ def renew(git_dir: Path) -> None:
         for event, job in jobs.items():
             hooks.add(git_dir, event, job)
         git = Git(git_dir, foreign=True)
-        config_hooks.add(git, config_hooks.installed(git) | jobs)
+        config_hooks.add(git, config_hooks.installed(git) or jobs)
         # This comes last, since it is what says that the rest is done.
         hooks.write_runner(git_dir, keep_store=True)

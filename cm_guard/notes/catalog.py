@@ -12,7 +12,7 @@ from cm_guard.base.store_format import check_store
 from cm_guard.git.project import Project, store_home_of
 from cm_guard.notes import guarded, kinds, selection
 from cm_guard.notes.kinds import Kind, Note
-from cm_guard.notes.names import NOTE, role_of
+from cm_guard.notes.names import NOTE, OTHER, role_of
 
 
 class NoteFile(NamedTuple):
@@ -75,7 +75,7 @@ def contexts(project: Project) -> list[NoteFile]:
 def named(given: Sequence[str], project: Project | None, *, others: bool = False) -> list[NoteFile]:
     """Return the files that the user named, whatever they are called, and folders' notes.
 
-    All of a folder's Markdown counts. With `others`, so do the agents' settings in it.
+    All of a folder's Markdown counts too. With `others`, so does what is read for secrets only.
     """
     found: dict[Path, NoteFile] = {}
     for name in given:
@@ -114,8 +114,12 @@ def _guarded_under(top: Path, project: Project | None) -> Iterator[tuple[Path, s
     def refuse(error: OSError) -> None:
         raise error
 
-    vault = store_home_of(project).resolve() / "secrets.md"
+    vault = store_home_of(project).resolve() / layout.VAULT
     base = os.path.join(project.root if project else top.parent, "")
+    if project and (top.is_relative_to(project.root) or project.root.is_relative_to(top)):
+        for place in guarded_in_project(project, project.settings()):
+            if place.file.is_relative_to(top):
+                yield place.file, OTHER if place.kind == "other" else NOTE
     for folder, folders, names in os.walk(top, onerror=refuse):
         folders[:] = sorted(name for name in folders if name != ".git")
         for name in sorted(names):

@@ -13,6 +13,7 @@ OTHER = "other"
 # At the root in any case, and below it as written here: `docs/agents.md` is a page about agents.
 NOTE_FILES = (
     *("AGENTS.md", "AGENT.md", "CLAUDE.md", "GEMINI.md", "QWEN.md", "SKILL.md"),
+    *("CRUSH.md", "WARP.md", ".rules"),
     *("AGENTS.local.md", "CLAUDE.local.md", "GEMINI.local.md", "QWEN.local.md"),
     *("AGENTS.override.md", "copilot-instructions.md"),
     *(".cursorrules", ".clinerules", ".windsurfrules", ".roorules", ".goosehints"),
@@ -24,14 +25,14 @@ AGENT_FOLDERS = (
     *(".agent", ".agents", ".amazonq", ".augment", ".claude", ".cline", ".clinerules", ".codex"),
     *(".continue", ".copilot", ".cursor", ".gemini", ".junie", ".kilocode", ".kiro", ".opencode"),
     *(".qwen", ".roo", ".serena", ".trae", ".windsurf"),
-    *(".claude-plugin", ".codebuddy", ".factory", ".specstory", ".zed"),
+    *(".claude-plugin", ".codebuddy", ".factory", ".openhands", ".specstory", ".zed"),
 )
 # Copilot shares `.github/` with much else.
 COPILOT_FOLDERS = ("agents", "chatmodes", "copilot", "hooks", "instructions", "prompts", "skills")
 # What holds notes in an agent's folder. `rules` stands for Roo's `rules-code` too.
 _NOTE_PLACES = (
     *("agent", "agents", "chatmodes", "command", "commands", "instructions", "memories", "memory"),
-    *("mode", "modes", "output", "prompts", "rules", "steering", "workflows"),
+    *("microagents", "mode", "modes", "output", "prompts", "rules", "steering", "workflows"),
     *("guidelines.md", "styleguide.md", "system.md"),
 )
 SETTINGS_FILES = (
@@ -41,7 +42,7 @@ SETTINGS_FILES = (
     *(".aider.chat.history.md", ".aider.input.history"),
 )
 _PROSE = (".md", ".mdc", ".mdx", ".markdown", ".txt", ".rst", ".adoc", ".org", ".prompt")
-_SETTINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml", ".env", ".hook", ".rules")
+_SETTINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml", ".hook", ".rules")
 _NOTE_FILES_IN_ANY_CASE = frozenset(name.lower() for name in NOTE_FILES)
 
 
@@ -77,7 +78,8 @@ def _role_in(agent_folder: str, below: list[str]) -> str:
         return NOTE
     # A skill's scripts and data are code.
     is_settings = name.endswith(_SETTINGS) and place != "skills"
-    return OTHER if is_prose(name) or is_settings else ""
+    is_environment = name.endswith(".env") or name.startswith(".env.")
+    return OTHER if is_prose(name) or is_settings or is_environment else ""
 
 
 def is_handoff(path: str) -> bool:

@@ -1,6 +1,5 @@
 """Looking for secrets in past commits, such as those that a push would send."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
@@ -66,29 +65,36 @@ def of_push(git: Git, tips: list[str], known: list[str], root: Path | None, glob
     return sum_up(results)
 
 
+def of_tree(git: Git, tree: str, root: Path | None, globs: Globs) -> Result:
+    held = versions.in_commit(git, tree)
+    return scan.staged(git, held, guarded.in_commits(git, held, globs, ()), Gate(root))
+
+
 def of_store(git: Git, revisions: list[str]) -> Result:
     """Check all that travels with these commits: files, their paths, messages and authors."""
     commits = _commits(git, revisions)
     written = versions.written(git, commits)
-    wanted = [v for v in written if not layout.is_table(v.path)]
-    # The store has no baseline: one that a remote sent must not open the gate.
-    checked, in_files, unchecked = _of_files(git, wanted, commits, Gate(None), _IN_STORE)
-    found = list(in_files)
-    records = [v for v in written if layout.is_table(v.path) and layout.ORIGINS not in v.path]
-    texts = scan.texts(git, records, [])
-    fields = {field: v.commit for v, text in texts for field in re.split("[\t\n]", text)}
-    for field, name in fields.items():
-        found += _dated(in_label("(record)", field, _IN_STORE), commits[name])
-    first = {part: v.commit for v in reversed(written) for part in v.path.split("/")}
-    for part, name in first.items():
-        in_path = in_label("(path)", paths.decode_name(part), _IN_STORE)
-        if in_path and part not in names_in(git, _start(git, commits)):
-            found += _dated(in_path, commits[name])
-    for author, commit in {commit.author: commit for commit in commits.values()}.items():
-        found += _dated(in_label("(author)", author, _IN_STORE), commit)
-    for commit in commits.values():
-        found += _dated(in_label("(commit message)", commit.message, _IN_STORE), commit)
+    checked, in_files, unchecked = _of_files(git, written, commits, scan.StoreGate(), _IN_STORE)
+    found = [*in_files, *_in_paths(git, written, commits), *_in_commits(commits)]
     return Result(checked, found, unchecked)
+
+
+def _in_paths(git: Git, written: list[Version], commits: _Commits) -> Iterator[Finding]:
+    """Check the names that these commits bring in. An older one has left already."""
+    first_commit = {part: v.commit for v in reversed(written) for part in v.path.split("/")}
+    found = {part: in_label("(path)", paths.decode_name(part), _IN_STORE) for part in first_commit}
+    if any(found.values()):
+        older = names_in(git, _start(git, commits))
+        for part, findings in found.items():
+            if part not in older:
+                yield from _dated(findings, commits[first_commit[part]])
+
+
+def _in_commits(commits: _Commits) -> Iterator[Finding]:
+    for author, commit in {commit.author: commit for commit in commits.values()}.items():
+        yield from _dated(in_label("(author)", author, _IN_STORE), commit)
+    for commit in commits.values():
+        yield from _dated(in_label("(commit message)", commit.message, _IN_STORE), commit)
 
 
 def in_label(what: str, text: str, fix: str) -> list[Finding]:

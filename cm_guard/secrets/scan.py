@@ -14,6 +14,7 @@ from cm_guard.git.runner import Git, GitError
 from cm_guard.git.versions import Version
 from cm_guard.notes import names, selection
 from cm_guard.notes.kinds import Note
+from cm_guard.notes.selection import Globs
 from cm_guard.secrets.finder import find_all
 
 BASELINE = ".secrets.baseline"
@@ -54,6 +55,18 @@ class Gate:
         return [Baseline(BASELINE, text).allows for text in texts]
 
 
+class StoreGate(Gate):
+    """The store has no baseline: one that a remote sent must not open the gate."""
+
+    def __init__(self) -> None:
+        super().__init__(None)
+
+    def find(self, path: str, text: str) -> list[secrets.Leak]:
+        from cm_guard.secrets import tables
+
+        return tables.find(text) if layout.is_table(path) else secrets.find(text)
+
+
 def notes(notes: Iterable[Note], project: Project | None) -> list[Finding]:
     gate = Gate.of(project)
     texts = ((note.path, note.text) for note in notes)
@@ -74,6 +87,22 @@ def staged(git: Git, changes: list[Version], guarded: Container[str], gate: Gate
     for version, text in texts(git, wanted, unchecked):
         found += _described(version.path, text, gate.find(version.path, text))
     return Result(len(wanted) - len(unchecked), found, unchecked)
+
+
+def left_out(project: Project, globs: Globs, among: Container[str] | None = None) -> Result:
+    """Check the guarded files that a sparse checkout keeps out of the worktree."""
+    if not (project.git_dir / "info/sparse-checkout").exists():
+        return Result(0, [])
+    from cm_guard.notes import guarded
+
+    listed = project.git.fields("ls-files", "-z", "-t")
+    skipped = {entry[2:] for entry in listed if entry.startswith("S ")}
+    wanted = [
+        version
+        for version in versions.in_index(project.git)
+        if version.path in skipped and (among is None or version.path in among)
+    ]
+    return staged(project.git, wanted, guarded.in_index(project, globs), Gate.of(project))
 
 
 def fix(notes: Iterable[Note], project: Project | None) -> Iterator[tuple[Note, str]]:
@@ -127,8 +156,11 @@ def texts(
             ):
                 continue
             where = f" in commit {version.commit[:7]}" if version.commit else ""
+            data = blob.data
+            if layout.is_table(version.path) and b"\0" not in data:
+                data = files.lenient(data).encode()  # A branch's name need not be UTF-8.
             try:
-                yield version, files.decode(version.path + where, blob.data)
+                yield version, files.decode(version.path + where, data)
             except CmError as error:
                 unchecked.append(str(error))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from cm_guard import secrets
-from cm_guard.base import atomic, files
+from cm_guard.base import atomic, files, layout
 from cm_guard.notes.markdown import fence_for
 from cm_guard.secrets import variable_names
 
@@ -15,7 +15,7 @@ _ENTRY = r"(?ms)^## (\w+)\r?\n\s*(`{3,})\r?\n(.*?)\r?\n\2\r?$"
 
 
 def file(home: Path) -> Path:
-    return home / "secrets.md"
+    return home / layout.VAULT
 
 
 def take_out(

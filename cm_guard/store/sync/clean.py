@@ -1,15 +1,19 @@
 """Taking secrets out of the saves that have not left this machine."""
 
 import os
-import re
+import shutil
+from contextlib import suppress
 from functools import cache
 
 from cm_guard import secrets
-from cm_guard.base import atomic, paths
-from cm_guard.git import commits
-from cm_guard.secrets import history, vault
-from cm_guard.store import Store, moving
-from cm_guard.store.sync import ASIDE
+from cm_guard.base import atomic, layout, paths
+from cm_guard.base.errors import CmError
+from cm_guard.contexts import upgrade
+from cm_guard.git import commits, objects, versions
+from cm_guard.git.project import Project
+from cm_guard.secrets import history, tables, vault
+from cm_guard.store import Store, moving, worktrees
+from cm_guard.store.sync import ASIDE, guard
 
 
 def clean_history(store: Store) -> int:
@@ -19,8 +23,8 @@ def clean_history(store: Store) -> int:
     def cleaned(content: bytes) -> bytes:
         nonlocal taken
         text = content.decode(errors="surrogateescape")
-        parts = re.split(r"([\t\n])", text) if _is_record(text) else [text]
-        without = "".join(vault.take_out(store.home, part) for part in parts)
+        finder = tables.find if content in table_texts else secrets.find
+        without = vault.take_out(store.home, text, finder)
         taken += without != text
         return without.encode(errors="surrogateescape")
 
@@ -33,14 +37,17 @@ def clean_history(store: Store) -> int:
 
     with atomic.Lock(store.private / "sync-lock"), store.locked():
         store.git("update-ref", "-d", ASIDE)
-        commits.rewrite(store.git, [store.ref, "--not", "--remotes"], ASIDE, cleaned, renamed)
-        if not taken:
+        unpushed = [store.ref, "--not", "--remotes"]
+        table_texts = _table_texts(store, unpushed)
+        commits.rewrite(store.git, unpushed, ASIDE, cleaned, renamed, without=layout.VAULT)
+        if not taken and not guard.with_vault(store.git, unpushed):
             return 0
         rewritten = int(store.git("rev-list", "--count", "HEAD", "--not", ASIDE))
         moving.move_to(store, store.git("rev-parse", ASIDE))
         # The old commits would otherwise keep the values on disk for months.
         store.git("reflog", "expire", "--expire-unreachable=now", "--all")
         store.git("gc", "--quiet", "--prune=now")
+        _drop_caches(store)
         return rewritten
 
 
@@ -49,5 +56,16 @@ def _pushed_names(store: Store) -> set[str]:
     return history.names_in(store.git, store.git("rev-parse", "--remotes").split())
 
 
-def _is_record(text: str) -> bool:
-    return "name\t" in text and all(re.match(r"[a-z]*(?:\t|$)", line) for line in text.split("\n"))
+def _table_texts(store: Store, revisions: list[str]) -> set[bytes | None]:
+    written = versions.written(store.git, store.git("rev-list", *revisions).split())
+    return set(objects.blobs(store.git, {v.blob for v in written if layout.is_table(v.path)}))
+
+
+def _drop_caches(store: Store) -> None:
+    """They name the store's folders, and one from format 1 may have had a secret in its name."""
+    shutil.rmtree(store.home / layout.SAVED, ignore_errors=True)
+    for root in worktrees.registered(store.home):
+        with suppress(CmError, OSError):
+            if tree := Project.find(root, foreign=True):
+                upgrade.take_over(tree, patience=0)
+                (tree.git_dir / layout.STATE).unlink()

@@ -9,14 +9,24 @@ from cm_guard.notes.document import Document
 from cm_guard.secrets import history, scan
 
 _IN_REF = "delete that branch or tag, and make it again without the secret"
+_VAULT_STAYS = f"{layout.VAULT} must stay on this machine"
 
 
 def outgoing(git: Git, revisions: list[str]) -> Result:
     """Check every file, path and message of these commits, since each one travels."""
+    git = git.as_sent()
     found = history.of_store(git, revisions)
-    problems = [*found.unchecked, *_unfit(git, revisions[0])]
+    problems = [*found.unchecked, *_conflicts(git, revisions[0])]
     fix = "run `cm scan --history --fix`, which takes it out of the saves not yet pushed"
+    if commit := with_vault(git, revisions):
+        problems.append(f"{_VAULT_STAYS}, and commit {commit[:7]} holds it; {fix}")
     return Result(found.checked, [f._replace(fix=fix) for f in found.findings], problems)
+
+
+def with_vault(git: Git, revisions: list[str]) -> str:
+    """Return one of these commits that wrote secrets.md, if any did."""
+    touched = git("rev-list", "--full-history", *revisions, "--", layout.VAULT).split()
+    return next((v.commit for v in versions.written(git, touched) if v.path == layout.VAULT), "")
 
 
 def pushed(store: Project, lines: str, remote: list[str]) -> Result:
@@ -48,24 +58,23 @@ def refs(git: Git, names: list[str], targets: list[str]) -> Result:
 def staged(store: Project) -> Result:
     changes = versions.staged(store.git)
     changed = [version.path for version in changes if version.is_file]
-    worded = {path for path in changed if not layout.is_table(path)}
-    checked, found, unchecked = scan.staged(store.git, changes, worded, scan.Gate(None))
+    checked, found, unchecked = scan.staged(store.git, changes, set(changed), scan.StoreGate())
     parts = {paths.decode_name(part) for path in changed for part in path.split("/")}
     in_paths = [f for part in parts for f in history.in_label("(path)", part, "rename that file")]
-    return Result(checked, [*found, *in_paths], [*unchecked, *_unfit(store.git, "")])
+    problems = [*unchecked, *_conflicts(store.git, "")]
+    if store.git("ls-files", "--", layout.VAULT):
+        problems.append(f"{_VAULT_STAYS}; run `git rm --cached {layout.VAULT}`")
+    return Result(checked, [*found, *in_paths], problems)
 
 
-def _unfit(git: Git, revision: str) -> list[str]:
-    """Return what must not be in a commit, or in the index: conflict markers, and secrets.md."""
+def _conflicts(git: Git, revision: str) -> list[str]:
+    """Name each conflict marker in a commit, or in the index."""
     where = [revision] if revision else ["--cached"]
     listed = git.maybe("grep", "-lz", "-e", "^<<<<<<< ", *where, "--", "contexts") or ""
     marked = [name if revision else f":{name}" for name in listed.split("\0")[:-1]]
-    *texts, vault = objects.blobs(git, [*marked, f"{revision}:secrets.md"])
-    problems = [
+    texts = objects.blobs(git, marked)
+    return [
         f"{name.partition(':')[2]}:{line} has a conflict marker; keep one side and save it"
         for name, text in zip(marked, texts, strict=True)
         if (line := Document((text or b"").decode(errors="replace")).conflict_marker)
     ]
-    if vault is not None:
-        problems.append("secrets.md must stay on this machine; run `git rm --cached secrets.md`")
-    return problems
