@@ -214,6 +214,10 @@ def test_nothing_that_is_pasted_into_a_table_is_pushed(plot):
     store.git("commit", "--no-verify", "-m", "By hand")
     for done in (refused, store.git("push", "origin", "main", code=1), project.cm("sync", code=1)):
         assert all(f"{file.name}:" in done.stderr for file in pasted)
+    assert "save it as UTF-8" in project.cm("scan", "--history", "--fix", code=2).stderr
+    record = folder / "record.tsv"
+    record.write_bytes(record.read_bytes().replace(b"\xff", b""))
+    store.git("commit", "--no-verify", "-am", "As UTF-8")
     project.cm("scan", "--history", "--fix")
     project.cm("sync")
     assert not plot.found()

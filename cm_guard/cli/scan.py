@@ -114,12 +114,13 @@ def _history(project: Project | None, *, fix: bool) -> Result:
             results.append(Result(0, [], [_SHALLOW]))
     if store.exists:
         if fix:
+            from cm_guard.contexts import refresh
             from cm_guard.store.sync.clean import clean_history
 
-            output.say(f"unpushed saves rewritten: {clean_history(store)}")
+            if rewritten := clean_history(store):
+                refresh.drop_caches(store)
+            output.say(f"unpushed saves rewritten: {rewritten}")
             if project:
-                from cm_guard.contexts import refresh
-
                 refresh.for_reading(project)  # The context's folder may have a new name.
         refs = store.git("for-each-ref", "--format=%(refname)").splitlines()
         results += [history.of_store(store.git, ["--all"]), guard.refs(store.git, refs, refs)]

@@ -1,6 +1,7 @@
 """Bringing a worktree's link and generated files up to date."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from cm_guard.base import layout
@@ -143,3 +144,15 @@ def refresh_everywhere(store: Store, say: Say, *, thorough: bool = False) -> Non
                     refresh_files(workspace)
         except (CmError, OSError) as error:
             say(f"the brief in {root} may be old: {describe(error)}")
+
+
+def drop_caches(store: Store) -> None:
+    """They name the store's folders, and one from format 1 may have had a secret in its name."""
+    import shutil
+
+    shutil.rmtree(store.home / layout.SAVED, ignore_errors=True)
+    for root in worktrees.registered(store.home):
+        with suppress(CmError, OSError):
+            if tree := Project.find(root, foreign=True):
+                upgrade.take_over(tree, patience=0)
+                (tree.git_dir / layout.STATE).unlink()

@@ -1,18 +1,13 @@
 """Taking secrets out of the saves that have not left this machine."""
 
 import os
-import shutil
-from contextlib import suppress
 from functools import cache
 
 from cm_guard import secrets
 from cm_guard.base import atomic, layout, paths
-from cm_guard.base.errors import CmError
-from cm_guard.contexts import upgrade
 from cm_guard.git import commits, objects, versions
-from cm_guard.git.project import Project
 from cm_guard.secrets import history, tables, vault
-from cm_guard.store import Store, moving, worktrees
+from cm_guard.store import Store, moving
 from cm_guard.store.sync import ASIDE, guard
 
 
@@ -47,7 +42,6 @@ def clean_history(store: Store) -> int:
         # The old commits would otherwise keep the values on disk for months.
         store.git("reflog", "expire", "--expire-unreachable=now", "--all")
         store.git("gc", "--quiet", "--prune=now")
-        _drop_caches(store)
         return rewritten
 
 
@@ -59,13 +53,3 @@ def _pushed_names(store: Store) -> set[str]:
 def _table_texts(store: Store, revisions: list[str]) -> set[bytes | None]:
     written = versions.written(store.git, store.git("rev-list", *revisions).split())
     return set(objects.blobs(store.git, {v.blob for v in written if layout.is_table(v.path)}))
-
-
-def _drop_caches(store: Store) -> None:
-    """They name the store's folders, and one from format 1 may have had a secret in its name."""
-    shutil.rmtree(store.home / layout.SAVED, ignore_errors=True)
-    for root in worktrees.registered(store.home):
-        with suppress(CmError, OSError):
-            if tree := Project.find(root, foreign=True):
-                upgrade.take_over(tree, patience=0)
-                (tree.git_dir / layout.STATE).unlink()
