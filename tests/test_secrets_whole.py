@@ -171,6 +171,7 @@ def marked(text):
         "password: ⟦$1$Kq9mZx7Lw!⟧",
         "password: ⟦$2y$Kq9!mZx7Lw⟧",
         "password: ⟦Sample#Rk82x⟧",
+        "<password>⟦=x&6G=y7QNJ)a2T#JlXd⟧</password>",
         f"password: ⟦Ab1!{drawn('{a230}')}⟧",
         f"password: '⟦Ab1!{drawn('{a230}')}⟧'",
         f"See ⟦{encoded('密码 token ' + fake_token())}⟧",

@@ -63,5 +63,5 @@ def is_placeholder(value: str) -> bool:
 
 def _decoded(value: str) -> str:
     """Return the words that a value spells in base 64, if it does."""
-    text = from_base_64(value)
-    return text.rpartition(":")[2] if re.fullmatch(r"[\w :-]+", text) else ""
+    text = from_base_64(value) if re.fullmatch(r"[\w+/-]+=*", value) else ""
+    return text.rpartition(":")[2] if re.fullmatch(r"(?a)[\w :-]+", text) else ""
