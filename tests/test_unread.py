@@ -9,6 +9,8 @@ import psutil
 import pytest
 
 from cm_guard.base import atomic
+from cm_guard.contexts import generated
+from cm_guard.git.project import Project
 from cm_guard.store import disk
 from tests.world import fake_token
 
@@ -138,3 +140,44 @@ def test_a_read_only_store_is_read_and_shows_no_other_branch(two):
     assert "can't be written" in two.read(".cm/brief.md")
     assert "kept" not in two.cm("save", "--goal", "new goal").stderr
     assert two.shown == "new"
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_a_text_saved_over_another_context_keeps_its_owners_later_lines(guarded, saved):
+    if saved:
+        guarded.cm("save", "--goal", "main goal")
+    opened = guarded.read(".cm/context/context.md")
+    guarded.type_in("- the agent's\n")
+    guarded.git("switch", "-c", "refunds")
+    guarded.context_file.write_text(f"{opened}- the editor's\n", encoding="utf-8")
+    guarded.cm("save")
+    guarded.git("switch", "main")
+    assert sorted(guarded.section("todo")) == ["the agent's", "the editor's"]
+
+
+def test_words_typed_above_the_notice_are_kept(two):
+    generated.withdraw(Project.require(two.root), "a test")
+    two.write({".cm/brief.md": "my words\n" + two.read(".cm/brief.md")})
+    assert "is kept" in two.cm("save").stderr
+    assert any("my words" in file.read_text() for file in (two.machine.store / "kept").iterdir())
+
+
+def test_a_sync_leaves_alone_a_worktree_that_has_gone_on_to_another_store(two):
+    notes, other = two.machine.folder("notes.git"), two.machine.home / "other"
+    notes.git("init", "-q", "--bare")
+    two.cm("init", env={"CM_HOME": str(other)})
+    two.machine.project("unrelated").cm("sync", "--remote", notes.root)
+    assert two.context_file.is_relative_to(other)
+
+
+def test_a_mistyped_remote_leaves_pushed_saves_pushed(two):
+    notes = two.machine.folder("notes.git")
+    notes.git("init", "-q", "--bare")
+    two.cm("sync", "--remote", notes.root)
+    two.cm("sync", "--remote", two.machine.home / "typo.git", code=2)
+    assert two.store_git("rev-list", "HEAD", "--not", "--remotes").stdout == ""
+
+
+def test_a_revision_is_no_branch(two):
+    two.commit({"a.py": ""})
+    assert "there is no context" in two.cm("switch", "refunds~1", code=2).stderr

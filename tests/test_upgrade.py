@@ -1,5 +1,7 @@
 """Stores, remotes and clones that the released version left, in use after an upgrade."""
 
+import pytest
+
 from tests.released import Released
 from tests.world import Machine, fake_token
 
@@ -100,3 +102,83 @@ def test_a_new_machine_opens_a_remote_that_was_never_upgraded(project, tmp_path)
     laptop.cm("init")
     laptop.cm("sync", "--remote", notes.root)
     assert "from before" in laptop.read(".cm/brief.md")
+
+
+def of_origin(machine, starter, name, origin, released):
+    clone = machine.clone(starter, name)
+    clone.git("remote", "set-url", "origin", starter.root.with_name(f"{origin}.git"))
+    released.cm(clone, "init")
+    return clone
+
+
+@pytest.mark.parametrize("past", ["apart", "shared", "nothing saved", "cut short"])
+def test_two_origins_on_two_machines_are_apart(machine, tmp_path, past):
+    starter, notes = machine.project("starter"), machine.folder("notes.git")
+    notes.git("init", "-q", "--bare")
+    laptop = Machine(tmp_path.resolve() / "laptop")
+    at_desk, on_laptop = Released(machine, tmp_path), Released(laptop, tmp_path)
+    acme = of_origin(machine, starter, "acme", "acme", at_desk)
+    bakery = of_origin(laptop, starter, "bakery", "bakery", on_laptop)
+    shared = ["shared"] if past in ("shared", "cut short") else []
+    own = [] if past == "nothing saved" else ["bakery"]
+    if shared:
+        at_desk.cm(acme, "save", "--decision", "shared")
+        at_desk.cm(acme, "sync", "--remote", notes.root)
+        on_laptop.cm(bakery, "sync", "--remote", notes.root)
+    at_desk.cm(acme, "save", "--decision", "acme")
+    if own:
+        on_laptop.cm(bakery, "save", "--decision", "bakery")
+        before = on_laptop.cm(bakery, "log").stdout.split()[0]
+    bakery.write({".cm/context/sketch.png": b"PNG"})
+
+    acme.cm("sync", "--remote", notes.root)
+    if past == "cut short":
+        bakery.cm("save")
+        folder = bakery.context_file.parent.parent
+        folder.rename(folder.with_name("0123456789ab"))
+    assert "cm init --project acme" in bakery.cm("sync", "--remote", notes.root).stderr
+    assert "- acme" not in bakery.read(".cm/context/context.md") + bakery.read(".cm/brief.md")
+    assert bakery.read(".cm/context/sketch.png") == "PNG"
+    bakery.cm("save", "--decision", "later")
+    for clone in (bakery, acme):
+        assert "deleted" not in clone.cm("sync").stderr
+        assert clone.store_git("status", "--porcelain", "-uno").stdout == ""
+    assert acme.section("decisions") == [*shared, "acme"]
+    assert bakery.section("decisions") == [*shared, *own, "later"]
+    if own:
+        bakery.cm("restore", before)
+        assert bakery.section("decisions") == [*shared, *own]
+
+
+def test_an_upgrade_gives_each_origin_one_project_and_each_worktree_its_link(machine, tmp_path):
+    starter, released = machine.project("starter"), Released(machine, tmp_path)
+    names = ("shop1", "shop2", "fork1", "fork2")
+    shop, twin, fork, other = (of_origin(machine, starter, n, n[:-1], released) for n in names)
+    released.cm(shop, "save", "--goal", "from before")
+    detached = machine.folder("detached")
+    shop.git("worktree", "add", "--detach", detached.root)
+
+    shop.cm("save", "--decision", "shop's")
+    assert shop.context_file == twin.context_file != fork.context_file == other.context_file
+    assert detached.context_file not in (shop.context_file, fork.context_file)
+    assert "from before" in fork.read(".cm/brief.md")
+    assert "shop's" not in fork.read(".cm/context/context.md")
+    listed = shop.cm("list", "--all").stdout
+    assert "shop1" in listed and "fork1" in listed
+    # Version 0.1 is still installed, and the hooks no longer call it.
+    fork.git("switch", "-c", "pay")
+    assert fork.shown == "pay"
+
+
+def test_a_copy_keeps_its_history_when_a_secret_is_taken_out(machine, tmp_path):
+    starter, released = machine.project("starter"), Released(machine, tmp_path)
+    clones = [of_origin(machine, starter, name, name, released) for name in ("shop", "fork")]
+    released.cm(clones[0], "save", "--goal", "from before")
+    clones[0].git("switch", "-c", f"rotate-{fake_token()}")
+    released.cm(clones[0], "scan", "--fix", code=None)
+    released.cm(clones[0], "save", "--goal", "Rotate it")
+    for clone in clones:
+        clone.cm("save", "--all")
+    clones[0].cm("scan", "--history", "--fix")
+    for clone in clones:
+        assert "main: goal" in clone.cm("log").stdout

@@ -143,11 +143,11 @@ def sync_command(remote: str | None, timeout: int) -> int:
     root = clones.root_of(project) if project else ""
     try:
         outcome = exchange.exchange(store, remote, timeout, root)
+    finally:
+        refresh_everywhere(store, remarks.append)
         if project:
             project.forget()
             remarks += [hint for hint in membership.hints(project, store) if hint not in known]
-    finally:
-        refresh_everywhere(store, remarks.append)
         for remark in dict.fromkeys(remarks):
             output.say(remark)
     code = max(code, output.complain(outcome.withheld), bool(outcome.conflicts))

@@ -46,7 +46,8 @@ def create(workspace: Workspace, name: str) -> Context:
 
 def find(workspace: Workspace, name: str) -> Context:
     """Return the context that a user means: by its branch's name, its own, or PROJECT/NAME."""
-    if workspace.bindings.bound(name) or workspace.project.commit(f"refs/heads/{name}"):
+    is_branch = workspace.project.git.maybe("show-ref", "--verify", f"refs/heads/{name}")
+    if is_branch or workspace.bindings.bound(name):
         return workspace.choice_for(name).context
     if context := stored.called(workspace.folder, name):
         return context
@@ -134,17 +135,20 @@ def _change(
 
 def listing(store: Store, project_key: str = "*") -> dict[Context, Row]:
     """Return the contexts that someone wrote in, the latest first."""
+    from cm_guard.store import kinship
+
     rows: dict[Context, Row] = {}
     for folder in store.contexts.glob(project_key):
         written = [context for context in stored.of_project(folder) if context.written]
-        rows |= {c: _row(c, handle) for c, handle in stored.handles(written).items()}
+        project = kinship.name_of(folder)
+        rows |= {c: _row(c, handle, project) for c, handle in stored.handles(written).items()}
     return dict(sorted(rows.items(), key=lambda pair: -pair[1].updated))
 
 
-def _row(context: Context, name: str) -> Row:
+def _row(context: Context, name: str, project: str) -> Row:
     note = Document(context.peek())
     # A hand edit leaves `updated:` alone, but each save dates its new lines.
     table = context.origins()
     updated = max((o.time for o in table.values()), default=int(context.file.stat().st_mtime))
     branch = context.record().one("branch")
-    return Row(name, note.field("project"), branch, updated, note.field("status"))
+    return Row(name, project, branch, updated, note.field("status"))

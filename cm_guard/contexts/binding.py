@@ -44,6 +44,7 @@ class _Entry(NamedTuple):
         return name == quick.tag(branch)
 
     def since(self, events: list[Event]) -> list[Event]:
+        """Return the events after this entry's. In format 1, that is the one that named it."""
         for place, event in reversed(list(enumerate(events))):
             gave_name = event.verb == reflog.CREATED or quick.tag(event.target) == self.name
             if _tag(event) == self.event or (gave_name and not self.time):

@@ -19,6 +19,7 @@ _UNAVAILABLE = (
     "cm-guard: this branch's context is unavailable ({reason}).\n"
     "Any earlier brief was another branch's. `cm brief` may have the right one.\n"
 )
+_NOTHING_IN_USE = b"\n\n"
 _READ_ONLY = "\nThe store can't be written from here, so this context can't be saved yet.\n"
 
 
@@ -119,18 +120,20 @@ def _spare_edits(project: Project, state: State, made: View) -> list[str]:
             made.shared.pop(path, None)
         elif file not in wanted and not os.access(made.home, os.W_OK):
             continue  # current.md stays as it is in a read-only store.
-        elif (
-            content and path not in made.shared and content not in ours and not _is_notice(content)
-        ):
+        elif _is_notice(content, made.files.get(path, b"")):
+            continue
+        elif content and path not in made.shared and content not in ours:
             remarks.append(_keep_edit(project, Path(made.home), file, content))
     return remarks
 
 
-def _is_notice(content: bytes) -> bool:
+def _is_notice(content: bytes, replacement: bytes) -> bool:
     """Return whether a file is as `withdraw` left it, perhaps with no way to record that."""
     first, _, last = _UNAVAILABLE.encode().partition(b"{reason}")
-    _, found, rest = content.partition(first)
-    return content == b"\n\n" or (bool(found) and rest.endswith(last) and rest.count(b"\n") == 2)
+    # An agent's copy begins with a header, which its replacement has too.
+    header, found, rest = content.partition(first)
+    is_whole = bool(found) and rest.endswith(last) and rest.count(b"\n") == 2
+    return content == _NOTHING_IN_USE or (is_whole and replacement.startswith(header))
 
 
 def remove(tree: Project) -> list[str]:

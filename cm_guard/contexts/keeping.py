@@ -42,7 +42,13 @@ def start(store: Store, choice: Choice, label: str, language: str) -> None:
 def keep(store: Store, bindings: Bindings, branch: str, choice: Choice) -> None:
     """Bind a branch to its choice. What a busy or read-only store can't take is tried next time."""
     context, was_renamed = choice.context, bindings.was_renamed(branch)
-    if not was_renamed or bindings.bound(branch) != context:
+    before = bindings.bound(branch)
+    if before and before != context and not before.id and not before.written:
+        from cm_guard.store import joining
+
+        with suppress(OSError):  # A template of format 1 is left, but not the files beside it.
+            joining.move_the_rest(before.folder, context.folder)
+    if not was_renamed or before != context:
         bindings.bind(branch, context)
     with suppress(Refused, CmError, OSError):
         if choice.replaces and not choice.replaces.written:

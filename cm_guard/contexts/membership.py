@@ -3,66 +3,98 @@
 import os
 import shlex
 import shutil
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from cm_guard.base import rows
+from cm_guard.base import atomic, cache, layout, rows
 from cm_guard.base.errors import CmError
 from cm_guard.base.rows import Rows
 from cm_guard.contexts import former
 from cm_guard.contexts.binding import Bindings
+from cm_guard.contexts.state import Record
 from cm_guard.git import clones
 from cm_guard.git.clones import CHOSEN, FOUND, LEFT, Clone
 from cm_guard.git.project import CLONE, PROJECT, SEEN, Project
-from cm_guard.store import Store, kinship, records, worktrees
+from cm_guard.store import Store, kinship, parting, records, worktrees
 from cm_guard.store import context as stored
 from cm_guard.store.context import safe_name
 
 
-def settle(project: Project, store: Store, label: str, remarks: list[str]) -> None:
-    """Place a new clone, or note what has changed about one that has its place."""
+def settle(project: Project, store: Store, label: str, remarks: list[str]) -> bool:
+    """Place a new clone, or note what has changed about one that has its place.
+
+    Return whether clones of format 1 were placed, whose worktrees may now show the wrong context.
+    """
     with store.locked():
         project.forget()
-        if not project.clone_id:
-            _settle_others(project, store, remarks)
+        upgraded = not project.clone_id and _settle_others(project, store, remarks)
         _settle(project, store, label, remarks)
+        return upgraded
 
 
-def _settle_others(project: Project, store: Store, remarks: list[str]) -> None:
-    """Bring this machine's clones up to date first, in an order that other machines share."""
-    found = {project.common_dir: project} if project.in_use else {}
+def worktrees_of(store: Store) -> Iterator[Project]:
+    """Yield this machine's worktrees that use a store, and have not gone on to another."""
     for root in worktrees.registered(store.home):
         with suppress(CmError, OSError):
-            if (other := Project.find(root, foreign=True)) and other.in_use:
-                other.store_home = store.home
-                found.setdefault(other.common_dir, other)
-    unsettled = [other for other in found.values() if not other.is_as_seen]
-    for other in sorted(unsettled, key=lambda other: clones.describe(other).origin):
+            tree = Project.find(root, foreign=True)
+            if not tree or tree.root != root or not tree.in_use:
+                continue
+            chosen = os.fsdecode(cache.content(tree.common_dir / layout.CHOSEN_STORE))
+            last = Record(tree.git_dir).home or chosen
+            if not os.path.isdir(last) or store.home.samefile(last):
+                tree.store_home = store.home
+                yield tree
+
+
+def _settle_others(project: Project, store: Store, remarks: list[str]) -> bool:
+    """Bring this machine's clones up to date first. Return whether any was of format 1."""
+    found = {project.common_dir: project} if project.in_use else {}
+    for other in worktrees_of(store):
+        found.setdefault(other.common_dir, other)
+    unsettled = {other: clones.describe(other) for other in found.values() if not other.is_as_seen}
+    of_format_1 = [other for other in unsettled if CLONE not in other.config]
+
+    def order(other: Project) -> tuple[bool, str]:
+        """An origin goes before its clones, and the rest as they would on another machine."""
+        clone = unsettled[other]
+        return any(map(clone.is_clone_of, unsettled.values())), clone.origin
+
+    for other in sorted(unsettled, key=order):
         with suppress(CmError, OSError):
             _settle(other, store, other.label, remarks if other is project else [])
+    return any(other.clone_id for other in of_format_1)
 
 
 def _settle(project: Project, store: Store, label: str, remarks: list[str]) -> None:
     clone = clones.describe(project, project.clone_id or os.urandom(4).hex())
     folder = store.contexts / project.noted_key if project.noted_key else None
-    members = clones.of_project(folder) if folder else []
     is_new = not project.clone_id
     if not folder or not (folder.is_dir() or project.clone_id):
         folder = clones.find(project, clone) or start(store, label)
     elif project.clone_id:
-        clone = _changed(store, folder, clone, members)
-    elif _is_stranger(project, folder, clone, members):
-        folder = _copy(store, folder, label)
+        folder = parting.home_of(store, folder, {clone.id})
+        clone = _changed(store, folder, clone, clones.of_project(folder))
+    else:
+        folder = _after_format_1(project, store, folder, clone) or _copy(store, folder, label)
     enter(project, store, folder, clone, label)
     if is_new and len(clones.of_project(folder)) == 1:
         remarks += hints(project, store)
 
 
-def _is_stranger(project: Project, folder: Path, clone: Clone, members: list[Clone]) -> bool:
-    """Return whether format 1 put a clone among these only for their first commit."""
-    if not members or any(map(clone.belongs_with, members)):
-        return False
-    return clones.find(project, clone) != folder
+def _after_format_1(project: Project, store: Store, shared: Path, clone: Clone) -> Path | None:
+    """Return the project that format 1 put a clone in, or the copy of it that has its relatives."""
+    if not clones.of_project(shared):
+        return shared
+    homes = [shared, *_copies(store, shared)]
+    related = (home for home in homes if any(map(clone.belongs_with, clones.of_project(home))))
+    found = next(related, None) or clones.find(project, clone)
+    return found if found in homes else None
+
+
+def _copies(store: Store, shared: Path) -> list[Path]:
+    every = clones.projects(store.contexts)
+    return [folder for folder in every if clones.is_copy(clones.record_of(folder), shared)]
 
 
 def _changed(store: Store, folder: Path, clone: Clone, members: list[Clone]) -> Clone:
@@ -76,9 +108,12 @@ def _changed(store: Store, folder: Path, clone: Clone, members: list[Clone]) -> 
 
 def start(store: Store, name: str) -> Path:
     folder = store.contexts / os.urandom(6).hex()
-    record = Rows().plus("name", safe_name(name)).plus("since", str(rows.moment()))
-    records.write_project(store, folder, record)
+    records.write_project(store, folder, _new_record(name))
     return folder
+
+
+def _new_record(name: str) -> Rows:
+    return Rows().plus("name", safe_name(name)).plus("since", str(rows.moment()))
 
 
 def hints(project: Project, store: Store) -> list[str]:
@@ -102,12 +137,16 @@ def hints(project: Project, store: Store) -> list[str]:
 
 def _copy(store: Store, shared: Path, label: str) -> Path:
     """Give a clone a project of its own, with all that it could see in the one that it shared."""
-    folder = start(store, label)
-    record = clones.record_of(folder).plus("from", shared.name, store.git("rev-parse", "HEAD"))
-    records.write_project(store, folder, record)
+    for folder in _copies(store, shared):
+        if not clones.of_project(folder) and kinship.name_of(folder) == safe_name(label):
+            return folder  # The command that made it was cut short.
+    draft = store.private / "copy"
+    shutil.rmtree(draft, ignore_errors=True)
+    record = _new_record(label).plus("from", shared.name, store.git("rev-parse", "HEAD"))
+    atomic.write(draft / layout.PROJECT_RECORD, record.text)
     for context in stored.of_project(shared):
-        shutil.copytree(context.folder, folder / context.folder.name, symlinks=True)
-    return folder
+        shutil.copytree(context.folder, draft / context.folder.name, symlinks=True)
+    return draft.rename(store.contexts / os.urandom(6).hex())
 
 
 def enter(project: Project, store: Store, folder: Path, clone: Clone, label: str) -> None:

@@ -1,7 +1,7 @@
 """Bringing a worktree's link and generated files up to date."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from cm_guard.base import layout
@@ -10,7 +10,15 @@ from cm_guard.base.errors import CmError, describe
 from cm_guard.base.finding import Refused, Result
 from cm_guard.contexts import keeping, upgrade, view
 from cm_guard.contexts.state import Record
-from cm_guard.contexts.workspace import NO_PATIENCE, OF_A_HOOK, Say, Workspace, locked, unlocked
+from cm_guard.contexts.workspace import (
+    NO_PATIENCE,
+    OF_A_HOOK,
+    Patience,
+    Say,
+    Workspace,
+    locked,
+    unlocked,
+)
 from cm_guard.git import excludes, quick
 from cm_guard.git.project import Project
 from cm_guard.store import Store, worktrees
@@ -127,23 +135,37 @@ def record_everything(workspace: Workspace) -> None:
 
 def refresh_everywhere(store: Store, say: Say, *, thorough: bool = False) -> None:
     """Refresh the files of every worktree on this machine."""
+    from cm_guard.contexts import membership
+
     upgrade.take_over_store(store.home)
     clones = set()
-    for root in worktrees.registered(store.home):
-        try:
-            if (
-                (project := Project.find(root, foreign=True))
-                and project.root == root
-                and project.in_use
-            ):
-                project.store_home = store.home
-                with locked(project, say=say) as workspace:
-                    if thorough and project.common_dir not in clones:
-                        clones.add(project.common_dir)
-                        record_everything(workspace)
-                    refresh_files(workspace)
-        except (CmError, OSError) as error:
-            say(f"the brief in {root} may be old: {describe(error)}")
+    for project in membership.worktrees_of(store):
+        with _reported(project, say), locked(project, say=say) as workspace:
+            if thorough and project.common_dir not in clones:
+                clones.add(project.common_dir)
+                record_everything(workspace)
+            refresh_files(workspace)
+
+
+def refresh_others(project: Project, store: Store, say: Say, patience: Patience) -> None:
+    """After an upgrade, point each other worktree's link at the context that is now its own."""
+    from cm_guard.contexts import membership
+
+    for other in membership.worktrees_of(store):
+        if other.root != project.root:
+            remarks: list[str] = []
+            with _reported(other, say), locked(other, say=remarks.append, patience=patience) as its:
+                refresh_files(its)
+            for remark in remarks:
+                say(f"{other.root}: {remark}")
+
+
+@contextmanager
+def _reported(project: Project, say: Say) -> Iterator[None]:
+    try:
+        yield
+    except (CmError, OSError) as error:
+        say(f"the brief in {project.root} may be old: {describe(error)}")
 
 
 def drop_caches(store: Store) -> None:

@@ -55,7 +55,7 @@ def locked(
             if patience == OF_A_COMMAND and project.branch != branch:
                 raise CmError("the branch changed while cm waited", fix="run the command again")
             if not project.is_as_seen:
-                _settle(project, store, settings, remarks)
+                _settle(project, store, settings, remarks, patience)
             workspace = Workspace(project, settings, store, remarks, may_write=True)
             _take_in_strays(workspace)
             yield workspace
@@ -79,11 +79,14 @@ def _prepare(project: Project, store: Store, patience: Patience) -> None:
                 pass
 
 
-def _settle(project: Project, store: Store, settings: Settings, remarks: list[str]) -> None:
-    from cm_guard.contexts import membership
+def _settle(
+    project: Project, store: Store, settings: Settings, remarks: list[str], patience: Patience
+) -> None:
+    from cm_guard.contexts import membership, refresh
 
     try:
-        membership.settle(project, store, settings.project or project.label, remarks)
+        if membership.settle(project, store, settings.project or project.label, remarks):
+            refresh.refresh_others(project, store, remarks.append, patience)
     except (Busy, OSError):
         if not project.noted_key:
             raise
@@ -94,7 +97,7 @@ def _take_in_strays(workspace: "Workspace") -> None:
     if link.exists() and not link.is_symlink():
         from cm_guard.contexts import strays
 
-        with suppress(Busy, OSError):
+        with suppress(Busy, OSError), workspace.store.locked():
             shown = workspace.recorded(workspace.record.context) or workspace.context
             workspace.remarks += strays.take_in(workspace.project, workspace.store, shown)
 

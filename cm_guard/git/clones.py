@@ -85,8 +85,17 @@ def record_of(folder: Path) -> Rows:
 
 
 def of_project(folder: Path) -> list[Clone]:
+    return members(record_of(folder))
+
+
+def members(record: Rows) -> list[Clone]:
     size = len(Clone._fields)
-    return [Clone(*row[:size]) for row in record_of(folder).all("clone") if len(row) >= size]
+    return [Clone(*row[:size]) for row in record.all("clone") if len(row) >= size]
+
+
+def is_copy(record: Rows, shared: Path) -> bool:
+    """Return whether a project began as a copy of this one of format 1."""
+    return any(row[:1] == (shared.name,) for row in record.all("from"))
 
 
 def projects(contexts: Path) -> list[Path]:

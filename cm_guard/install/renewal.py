@@ -23,7 +23,8 @@ def renew(git_dir: Path) -> None:
 
     # Where nothing can be written, the old scripts go on working.
     with suppress(CmError, OSError):
-        if not hooks.calls_this_copy(git_dir):
+        # Scripts with no version are from 0.1, which can't read the store any more.
+        if b"cm_version=" in runner and not hooks.calls_this_copy(git_dir):
             return
         jobs = hooks.installed(git_dir)
         for event, job in jobs.items():

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import nullcontext
 from functools import cache
 
 from cm_guard.base import atomic, layout, paths
@@ -16,7 +17,7 @@ from cm_guard.staleness.acks import Ack
 from cm_guard.staleness.history.branch import Branch
 from cm_guard.staleness.history.grouping import by_branch
 from cm_guard.staleness.history.window import Window, commits_in, require_history
-from cm_guard.store.notes import write_answers
+from cm_guard.store import Store
 
 
 def ack(project: Project, asked: list[tuple[Note, set[int]]], window: Window) -> list[bool]:
@@ -64,11 +65,10 @@ def _record(project: Project, note: Note, given: set[Ack]) -> None:
         file = note.file.with_name(layout.ACKS)
     else:
         file = paths.writable(project.root, layout.PROJECT_ACKS)
-    with atomic.Lock(project.common_dir / acks.LOCK):
+    # A sync writes a context's answers too.
+    of_store = Store(project.store_home).locked() if note.kind == "context" else nullcontext()
+    with atomic.Lock(project.common_dir / acks.LOCK), of_store:
         old = [] if file.is_symlink() else acks.read_acks(file)
         kept = [answer for answer in old if answer._replace(date="") not in given]
         text = acks.render([*kept, *(answer._replace(date=today) for answer in given)])
-        if note.kind == "context":
-            write_answers(project, note, text)
-        else:
-            atomic.write(file, text)
+        atomic.write(file, text)

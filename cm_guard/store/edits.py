@@ -153,10 +153,23 @@ def _return_to_owner(store: Store, context: Context, owner: Context, commit: str
 
 
 def _opened_as(store: Store, owner: Context, stray: str) -> str:
-    """Return the version that the editor started from: the last with the same `updated`."""
+    """Return the version that the editor started from, or an earlier one.
+
+    Hand edits leave `updated` alone, so several may have the stray's. A line that one of them
+    added, and that the stray lacks, may have come later, and must not count as deleted.
+    """
     path = f"{owner.tracked_as}/{layout.CONTEXT}"
-    saves = store.git("rev-list", "--max-count=50", "HEAD", "--", path).split()
-    blobs = objects.blobs(store.git, [f"{save}:{path}" for save in saves])
-    versions = (Document(blob.decode(errors="replace")) for blob in blobs if blob)
-    updated = Document(stray).field("updated")
-    return next((note.text for note in versions if note.field("updated") == updated), "")
+    log = store.git("rev-list", "--max-count=50", "--oneline", "HEAD", "--", path)
+    saves = [row.partition(" ") for row in log.split("\n") if row]
+    blobs = objects.blobs(store.git, [f"{save}:{path}" for save, _, _ in saves])
+    updated, typed = Document(stray).field("updated"), set(stray.splitlines())
+    versions = [
+        (subject, text)
+        for (_, _, subject), blob in zip(saves, blobs, strict=True)
+        if blob and Document(text := blob.decode(errors="replace")).field("updated") == updated
+    ]
+    seen = set(typed)
+    if versions and not versions[-1][0].endswith(": edited"):
+        seen |= set(versions[-1][1].splitlines())  # The save that wrote this `updated`.
+    earlier = (text for _, text in versions if seen.issuperset(text.splitlines()))
+    return min(earlier, key=lambda text: len(typed ^ set(text.splitlines())), default="")

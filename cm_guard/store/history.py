@@ -24,9 +24,18 @@ def homes(store: Store, project_folder: Path) -> dict[Path, str]:
     folders = [project_folder, *sorted(store.contexts.glob("[!.]*"))]
     found = {f: "HEAD" for f in folders if rows.followed(f, clones.record_of) == project_folder}
     for row in clones.record_of(project_folder).all("from"):
-        if len(row) == 2 and rows.is_folder_name(row[0]) and store.git.commit(row[1]):
-            found.setdefault(store.contexts / row[0], row[1])
+        if len(row) == 2 and rows.is_folder_name(row[0]) and (last := _copied_at(store, row[1])):
+            found.setdefault(store.contexts / row[0], last)
     return found
+
+
+def _copied_at(store: Store, commit: str) -> str | None:
+    """Return this commit, or if it was rewritten since, the last before a record named it."""
+    if store.git.commit(commit):
+        return commit
+    records = map(store.tracked_as, store.contexts.glob(f"[!.]*/{layout.PROJECT_RECORD}"))
+    naming = store.git("log", "--format=%H", "--no-show-signature", f"-S{commit}", "--", *records)
+    return store.git.commit(f"{naming.split()[-1]}^") if naming else None
 
 
 def _parts(context: Context) -> list[str]:

@@ -32,7 +32,10 @@ def name_of(folder: Path) -> str:
 
 
 def to_join(store: Store) -> list[tuple[Path, Path]]:
-    """Return each project with the one that it should join. One that has joined is its own."""
+    """Return each project with the one that it should join.
+
+    One that has joined, but still holds contexts, is paired with itself, to finish the move.
+    """
     live = clones.projects(store.contexts)
     gone = (folder for folder in sorted(store.contexts.glob("[!.]*")) if folder not in live)
     found = [(folder, folder) for folder in gone if stored.of_project(folder)]
@@ -58,7 +61,7 @@ def _are_one(first: _Project, second: _Project) -> bool:
 
 
 def _is_only_home(every: list[_Project], home: _Project, later: _Project) -> bool:
-    """Return whether a project would have been no new one, had its machine synced first."""
+    """Return whether `home` is the only project that `later` would have joined, had it synced."""
     if not _would_join(later, home):
         return False
     homes = [other for other in every if other != later and _would_join(later, other)]

@@ -2,7 +2,6 @@
 
 from contextlib import nullcontext
 
-from cm_guard.base import atomic, layout
 from cm_guard.git.project import Project, store_home_of
 from cm_guard.notes.kinds import Note
 from cm_guard.store import Store, disk
@@ -13,10 +12,3 @@ def rewrite(project: Project | None, note: Note, text: str) -> None:
     home = store_home_of(project).resolve()
     with Store(home).locked() if note.file.is_relative_to(home / "contexts") else nullcontext():
         disk.write(note.file.parent, {note.file.name: note.text}, {note.file.name: text})
-
-
-def write_answers(project: Project, note: Note, text: str) -> None:
-    """Replace the answers that `cm ack` keeps beside a context."""
-    # Not `locked`, which would first finish a killed sync: the text would overwrite its lines.
-    with Store(project.store_home).lock:
-        atomic.write(note.file.with_name(layout.ACKS), text)

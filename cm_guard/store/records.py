@@ -52,7 +52,10 @@ def complete(store: Store) -> None:
 
 
 def _worth_sharing(store: Store, saved: set[Path]) -> Iterator[Path]:
-    """Yield the unwritten contexts that other machines must know, lest they take an older one."""
+    """Yield the unwritten contexts that other machines must know.
+
+    Without these records, they would give the branch the context of an earlier one of its name.
+    """
     for project in store.contexts.glob("[!.]*"):
         known = {c.folder: claims.of(record) for c, record in stored.records(project).items()}
         names = {claim.name for folder in saved & known.keys() for claim in known[folder]}

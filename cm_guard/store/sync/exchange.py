@@ -12,7 +12,7 @@ from cm_guard.base.store_format import check_format
 from cm_guard.git import clones, commits, objects
 from cm_guard.git.repository import Unreachable
 from cm_guard.notes import merge
-from cm_guard.store import WITHOUT_RECORDS, Store, joining, moving, saving
+from cm_guard.store import WITHOUT_RECORDS, Store, joining, moving, parting, saving
 from cm_guard.store.context import Context
 from cm_guard.store.sync import ASIDE, guard, remote_url
 
@@ -33,9 +33,13 @@ def _set_remote(store: Store, url: str | None) -> None:
     if remote_url(store):
         store.repository.remote("remove", "origin")
     if url:
-        # Git would take a relative path from the store's folder, not from the user's.
-        address = os.path.abspath(url) if os.path.exists(url) else url
-        store.repository.remote("add", "--", "origin", address)
+        store.repository.remote("add", "--", "origin", url)
+
+
+def _tips(store: Store) -> dict[str, str]:
+    """Return the remote's branches as they were last fetched."""
+    rows = store.repository.for_each_ref("--format=%(refname:lstrip=3) %(objectname)", _TRACKING)
+    return {name: tip for name, tip in map(str.split, rows.splitlines()) if name != "HEAD"}
 
 
 def exchange(store: Store, url: str | None, timeout: float, root: str) -> Outcome:
@@ -43,8 +47,10 @@ def exchange(store: Store, url: str | None, timeout: float, root: str) -> Outcom
 
     `root` is the first commit of the project that cm was called in, which is never the remote.
     """
+    # Git would take a relative path from the store's folder, not from the user's.
+    url = os.path.abspath(url) if url and os.path.exists(url) else url
     with store.locked():
-        known = remote_url(store)
+        known, pushed = remote_url(store), _tips(store)
         if url and url != known:
             _set_remote(store, url)
     try:
@@ -54,6 +60,8 @@ def exchange(store: Store, url: str | None, timeout: float, root: str) -> Outcom
         if url and url != known and (known or not isinstance(error, Unreachable)):
             with store.locked():
                 _set_remote(store, known)
+                for name, tip in pushed.items():
+                    store.repository.update_ref(f"{_TRACKING}{name}", tip)
         raise
 
 
@@ -67,8 +75,10 @@ def _exchange(store: Store, timeout: float, root: str) -> Outcome:
                 branch, theirs = _remote_branch(store, root)
                 if theirs:
                     received += _count(store, theirs, "--not", "HEAD")
+                    base = repository.merge_base("HEAD", theirs, with_exceptions=False) or None
+                    parting.step_aside(store, base, theirs)
                     before = repository.rev_parse("HEAD")
-                    conflicts += _take_in(store, theirs)
+                    conflicts += _take_in(store, base, theirs)
                     deleted += _deleted_since(store, before)
                 joining.settle(store)
                 tip = repository.rev_parse("HEAD")
@@ -102,8 +112,7 @@ def _count(store: Store, *revisions: str) -> int:
 
 def _remote_branch(store: Store, root: str) -> tuple[str, str | None]:
     """Return the remote's branch to use and its tip, unless it is some other repository."""
-    rows = store.repository.for_each_ref("--format=%(refname:lstrip=3) %(objectname)", _TRACKING)
-    tips = {name: tip for name, tip in map(str.split, rows.splitlines()) if name != "HEAD"}
+    tips = _tips(store)
     own = store.ref.removeprefix("refs/heads/")
     names = sorted(tips, key=lambda name: name != own)
     versions = objects.blobs(store.git, [f"{tips[name]}:{layout.VERSION}" for name in names])
@@ -122,9 +131,8 @@ def _remote_branch(store: Store, root: str) -> tuple[str, str | None]:
     return (names[0], tips[names[0]]) if names else (own, None)
 
 
-def _take_in(store: Store, theirs: str) -> list[Context]:
+def _take_in(store: Store, base: str | None, theirs: str) -> list[Context]:
     ours = store.repository.rev_parse("HEAD")
-    base = store.repository.merge_base(ours, theirs, with_exceptions=False) or None
     if base == theirs:
         return []
     if base == ours:
