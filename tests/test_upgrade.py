@@ -146,6 +146,7 @@ def test_two_origins_on_two_machines_are_apart(machine, tmp_path, past):
     assert acme.section("decisions") == [*shared, "acme"]
     assert bakery.section("decisions") == [*shared, *own, "later"]
     if own:
+        assert before in bakery.cm("log").stdout and before not in acme.cm("log").stdout
         bakery.cm("restore", before)
         assert bakery.section("decisions") == [*shared, *own]
 

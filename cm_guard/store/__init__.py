@@ -1,4 +1,4 @@
-"""The store: a private git repository of contexts. This package is their only writer."""
+"""The store: a private git repository of contexts. Only this package commits them."""
 
 import os
 from collections.abc import Iterator, Mapping

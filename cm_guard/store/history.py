@@ -1,5 +1,6 @@
 """The store's earlier saves, and bringing one back. Both reach past a context's moves."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,13 +20,25 @@ class Save(NamedTuple):
     subject: str
 
 
-def homes(store: Store, project_folder: Path) -> dict[Path, str]:
-    """Return each folder that a project has had, with the last commit in which it was its own."""
+def homes(store: Store, project_folder: Path) -> dict[Path, list[str]]:
+    """Return each folder that a project has had, with the last commits in which it was its own."""
     folders = [project_folder, *sorted(store.contexts.glob("[!.]*"))]
-    found = {f: "HEAD" for f in folders if rows.followed(f, clones.record_of) == project_folder}
+    found = {f: ["HEAD"] for f in folders if rows.followed(f, clones.record_of) == project_folder}
     for row in clones.record_of(project_folder).all("from"):
-        if len(row) == 2 and rows.is_folder_name(row[0]) and (last := _copied_at(store, row[1])):
-            found.setdefault(store.contexts / row[0], last)
+        if len(row) > 1 and rows.is_folder_name(row[0]) and (last := _copied_at(store, row[1])):
+            found.setdefault(store.contexts / row[0], []).append(last)
+    return found
+
+
+def _of_strangers(store: Store, own: Collection[Path]) -> set[str]:
+    """Return the saves that another project made in these folders, before it moved out."""
+    found = set()
+    for project in clones.projects(store.contexts):
+        for key, commit, base in (r for r in clones.record_of(project).all("from") if len(r) == 3):
+            if store.contexts / key in own and (last := _copied_at(store, commit)):
+                span = f"{shared}..{last}" if (shared := store.git.commit(base)) else last
+                log = ("--full-history", "--no-show-signature", "--format=%h", span)
+                found |= set(store.repository.log(*log, "--", store.contexts / key).split())
     return found
 
 
@@ -53,14 +66,18 @@ def saves(store: Store, project_folder: Path, context: Context | None, most: int
         return []
     names = _parts(context) if context else [""]
     folders: dict[str, list[Path]] = {}
-    for home, last in homes(store, project_folder).items():
-        folders.setdefault(last, []).extend(home / name for name in names)
+    own = homes(store, project_folder)
+    for home, lasts in own.items():
+        for last in lasts:
+            folders.setdefault(last, []).extend(home / name for name in names)
     options = ("-z", "--no-merges", "--full-history", "--no-show-signature", "--format=%h %ct %s")
     found = []
     for last, places in folders.items():
-        log = store.repository.log(*options, *WITHOUT_RECORDS, last, "--", *places, max_count=most)
+        hidden = _of_strangers(store, own) if last == "HEAD" else set()
+        count = most + len(hidden)
+        log = store.repository.log(*options, *WITHOUT_RECORDS, last, "--", *places, max_count=count)
         fields = (row.split(" ", 2) for row in log.split("\0")[:-1])
-        found += [Save(revision, int(time), subject) for revision, time, subject in fields]
+        found += [Save(id, int(time), subject) for id, time, subject in fields if id not in hidden]
     return list(dict.fromkeys(found))[:most]
 
 

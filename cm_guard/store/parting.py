@@ -59,10 +59,8 @@ def _move_out(store: Store, folder: Path, ours: Rows, base: str | None) -> None:
         own = store.contexts / os.urandom(6).hex()
         atomic.write(folder / layout.PROJECT_RECORD, ours.text)
         folder.rename(own)
-    record = clones.record_of(own)
-    if not clones.is_copy(record, folder):
-        record = record.plus("from", folder.name, store.git("rev-parse", "HEAD"))
-        atomic.write(own / layout.PROJECT_RECORD, record.text)
+    row = ("from", folder.name, store.git("rev-parse", "HEAD"), base or "none")
+    atomic.write(own / layout.PROJECT_RECORD, clones.record_of(own).plus(*row).text)
     with suppress(OSError):  # The output that `cm run` kept is filed under the project's key.
         (store.home / layout.CAPTURES / folder.name).rename(store.home / layout.CAPTURES / own.name)
     _reset(store, folder, base)
