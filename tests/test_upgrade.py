@@ -183,3 +183,16 @@ def test_a_copy_keeps_its_history_when_a_secret_is_taken_out(machine, tmp_path):
     clones[0].cm("scan", "--history", "--fix")
     for clone in clones:
         assert "main: goal" in clone.cm("log").stdout
+
+
+def test_an_old_brief_is_not_taken_for_an_edit_in_a_read_only_store(project, tmp_path):
+    if project.run("sh", "-c", "unshare -rm true", code=None).returncode:
+        pytest.skip("unshare can't make a mount namespace here")
+    released = Released(project.machine, tmp_path)
+    released.cm(project, "init")
+    project.git("switch", "-c", "pay")
+    released.cm(project, "save", "--goal", "from before")
+    released.upgrade()
+    script = 'mount --bind "$0" "$0" && mount -o remount,ro,bind "$0"; git switch main'
+    said = project.run("unshare", "-rm", "sh", "-ec", script, project.machine.store).stderr
+    assert "kept" not in said and project.shown == "main"

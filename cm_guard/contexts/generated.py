@@ -110,7 +110,9 @@ def _spare_edits(project: Project, state: State, made: View) -> list[str]:
     if not altered:
         return []
     state.views.clear()
-    ours = [*made.files.values(), *(state.shown or made).files.values()]
+    # A read-only store's ledger lacks what was last shown, by this version or by 0.1.
+    shown = state.shown or upgrade.old_view(project.git_dir) or made
+    ours = [*made.files.values(), *shown.files.values()]
     tracked = worktree.tracked(project.git, made.files)
     remarks = []
     for file, content in altered.items():

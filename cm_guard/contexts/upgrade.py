@@ -17,9 +17,9 @@ from cm_guard.git.project import Project
 def take_over(project: Project, patience: float = 60) -> None:
     """Call this before reading a worktree's record or replacing its state, without its lock."""
     take_over_store(project.store_home)
-    if not (project.git_dir / layout.RECORD).exists() and _old_view(project.git_dir):
+    if not (project.git_dir / layout.RECORD).exists() and old_view(project.git_dir):
         with state.lock(project.git_dir, patience):
-            if shown := _old_view(project.git_dir):
+            if shown := old_view(project.git_dir):
                 _add_to_ledger(shown)
                 Record.write(project.git_dir, shown)
 
@@ -37,7 +37,7 @@ def take_over_store(home: Path) -> None:
         worktrees.register(home, root)
         # Any of these worktrees may have written current.md.
         pointer = os.fsdecode(cache.content(root / ".git")).removeprefix("gitdir: ").rstrip("\r\n")
-        if shown := _old_view(root / (pointer or ".git")):
+        if shown := old_view(root / (pointer or ".git")):
             _add_to_ledger(shown)
     _drop_secret_templates(home)
     shutil.rmtree(register, ignore_errors=True)
@@ -55,7 +55,7 @@ def _drop_secret_templates(home: Path) -> None:
                 file.parent.rmdir()
 
 
-def _old_view(git_dir: Path) -> View | None:
+def old_view(git_dir: Path) -> View | None:
     old = cache.load_unsealed(git_dir / layout.STATE)
     if "version" in old or not isinstance(old.get("shown"), dict):
         return None
