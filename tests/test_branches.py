@@ -1,5 +1,7 @@
 """Which branches are one piece of work, in one clone and across machines."""
 
+import time
+
 import pytest
 
 from tests import model
@@ -163,6 +165,8 @@ def test_a_rebase_by_patches_ends_in_the_branchs_context(desk):
 def test_reftable_keeps_an_overwritten_branchs_reflog_to_no_effect(machine, new_git):
     project = machine.project("app", "--ref-format=reftable")
     project.cm("init")
+    # In one second, the two branches' creations can't be told apart.
+    machine.env["GIT_COMMITTER_DATE"] = f"@{int(time.time())} +0000"
     work(project, "a", "a goal")
     project.git("branch", "-c", "b")
     project.git("branch", "-M", "b")

@@ -43,12 +43,14 @@ def events(project: Project, branch: str) -> list[Event]:
 
 
 def _leading_to(name: str, events: list[Event]) -> list[Event]:
-    """Leave out the renames and copies of a branch that was overwritten, which reftable keeps."""
-    own = []
+    """Leave out the events of a branch that was overwritten, which reftable keeps."""
+    own: list[Event] = []
     for event in reversed(events):
         if event.verb not in (RENAMED, COPIED):
             own.append(event)
         elif event.target == name:
+            # A branch that is renamed or copied was made before, so a later creation is another's.
+            own = [later for later in own if later.verb != CREATED]
             own.append(event)
             name = event.source
     return own[::-1]
