@@ -96,7 +96,7 @@ def test_every_command_reads_the_same_files(project):
     project.write({"CLAUDE.md": "@docs/setup.txt", ".cm/config.yml": "notes: [ai/]"})
     project.git("add", "-A")
     assert flagged(project) == flagged(project, "--staged") == set(secret)
-    assert flagged(project, ".") == {".cursorrules", ".mcp.json", "docs/linked"}
+    assert flagged(project, ".") == set(secret)
     project.commit({})
     assert flagged(project, "--history") == set(secret)
     assert {finding["path"] for finding in project.findings("check")} == set(secret)

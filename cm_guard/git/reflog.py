@@ -31,9 +31,7 @@ def events(project: Project, branch: str) -> list[Event]:
         words = [word.removeprefix("refs/heads/") for word in message.split(" ")]
         verb = words[1].lower() if len(words) > 3 and words[0].lower() == "branch:" else ""
         if verb == CREATED:
-            # Reftable keeps an overwritten branch's creation, which can look just like this one's.
-            if (created := Event(verb, time, words[-1], "")) not in found:
-                found.append(created)
+            found.append(Event(verb, time, words[-1], ""))
         elif verb in (RENAMED, COPIED):
             found.append(Event(verb, time, words[2], words[-1]))
         elif verb == RESET and not words[-1].endswith((f"/{branch}", "FETCH_HEAD")):
