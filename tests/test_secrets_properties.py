@@ -54,7 +54,7 @@ def test_a_bom_crlf_and_cutting_into_pieces_change_no_finding(monkeypatch):
 
 def seconds(text):
     # `timeit` stops the collector, whose pauses grow with all that other tests have loaded.
-    return timeit.timeit(lambda: secrets.find(text), timer=time.process_time, number=1)
+    return timeit.timeit(lambda: secrets.redact(text), timer=time.process_time, number=1)
 
 
 @pytest.mark.parametrize(
