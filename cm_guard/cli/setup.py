@@ -9,7 +9,6 @@ from cm_guard import agents
 from cm_guard.base import paths
 from cm_guard.base.errors import CmError
 from cm_guard.cli import here, output
-from cm_guard.contexts import generated, membership, naming
 from cm_guard.contexts.refresh import record_everything, refresh, refresh_files
 from cm_guard.git.project import Project
 from cm_guard.git.runner import Git
@@ -96,6 +95,8 @@ def init_command(
 
 
 def _choose_project(project: Project, name: str) -> None:
+    from cm_guard.contexts import naming
+
     output.complain(refresh(project, output.say))
     for remark in naming.choose(project, Store(project.store_home), name):
         output.say(remark)
@@ -110,6 +111,7 @@ def uninstall_command() -> None:
       cm uninstall
     """
     from cm_guard.agents import wiring
+    from cm_guard.contexts import generated, membership
     from cm_guard.install import pre_commit, removal
 
     project = Project.require()

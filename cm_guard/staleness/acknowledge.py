@@ -48,7 +48,10 @@ def _open(project: Project, note: Note, window: Window) -> Iterator[tuple[int, A
     """Yield the lines and answers of what is reported, or would be once all is committed."""
     states: list[list[Change] | None] = [None]
     if project.head:
-        states += filter(None, (worktree.uncommitted(project.git, staged=s) for s in (True, False)))
+        for staged in (True, False):
+            changes = worktree.uncommitted(project.git, staged=staged)
+            if changes and changes not in states:
+                states.append(changes)
     for pending in states:
         for ref, history, notes in by_branch(project, [note], pending):
             branch = Branch(project, history, notes)

@@ -36,9 +36,9 @@ def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
     top = Section("Totals", [Row(f"L{number}", text.strip("= ")) for number, text in totals])
     end = page.last_lines("Last lines", lines, 0 if totals else 5)
 
-    def layout(tests: list[Row], others: list[Entry]) -> Layout:
+    def layout(tests: list[Row], others: Layout) -> Layout:
         named = Section("Failing tests", tests, True, len(failing))
-        return [top, named, *log.sections(others), end]
+        return [top, named, *others, end]
 
     explained = [
         Row(f"{name} L{why.number} {why.place}", why.text)
@@ -48,10 +48,11 @@ def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
     ]
     said = {reason.text for reason in reasons.values()}
     said |= {text.split(": ", 1)[-1] for text in said}
+    every = log.sections(found)
     return [
-        layout(explained, [entry for entry in found if entry.text not in said]),
-        layout(_by_file(failing), found),
-        layout(_by_file(_without_cases(failing)), found),
+        layout(explained, log.sections([entry for entry in found if entry.text not in said])),
+        layout(_by_file(failing), every),
+        layout(_by_file(_without_cases(failing)), every),
     ]
 
 

@@ -26,6 +26,8 @@ def best(
     The search for a reference ends at a match that is `enough`. Files named in `first` go first.
     `only` limits the search to these paths.
     """
+    if not wanted:
+        return {}
     index = Index(wanted)
 
     def improves(reference: Reference, match: Match) -> bool:

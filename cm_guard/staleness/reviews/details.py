@@ -69,7 +69,7 @@ def _homes(
 ) -> dict[Reference, str]:
     """Return the one file that each path means, and a changed file that defines each symbol."""
     symbols = {thing: Match.DEFINED for thing in things if not isinstance(thing, Path)}
-    defined = search.best(scope.branch, symbols, only=edits) if symbols else {}
+    defined = search.best(scope.branch, symbols, only=edits)
     found: dict[Reference, str] = {thing: hit.path for thing, hit in defined.items()}
     by_name: dict[str, list[str]] = defaultdict(list)
     for path in filter(is_code, scope.history.files):

@@ -101,7 +101,7 @@ def _appeared(scope: Scope, claims: list[Claim]) -> Iterator[tuple[Claim, Eviden
     changed = {path for position in range(depth) for path in scope.changes(position)}
     names = (c.reference for c in claims if c.place is Place.SPAN)
     symbols: dict[Reference, Match] = {r: Match.DEFINED for r in names if isinstance(r, Symbol)}
-    defined = search.best(scope.branch, symbols, only=changed) if symbols else {}
+    defined = search.best(scope.branch, symbols, only=changed)
     for claim in claims:
         reference, seen = claim.reference, scope.seen(claim.note, claim.line)
         if isinstance(reference, Path) and claim.place is not Place.GUESS:
