@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from cm_guard.base import cache
+from cm_guard.base import cache, layout
 
 JOINED = "joined"
 
@@ -49,6 +49,10 @@ class Rows(frozenset[tuple[str, ...]]):
 def is_folder_name(name: str) -> bool:
     """Return whether a name from a record, which a remote may have sent, stays in its place."""
     return bool(name) and not name.startswith(".") and not set(name) & set("/\\:\0")
+
+
+def of_project(folder: Path) -> Rows:
+    return Rows.read(folder / layout.PROJECT_RECORD)
 
 
 def followed(folder: Path, record_of: Callable[[Path], Rows]) -> Path:

@@ -135,12 +135,10 @@ def _change(
 
 def listing(store: Store, project_key: str = "*") -> dict[Context, Row]:
     """Return the contexts that someone wrote in, the latest first."""
-    from cm_guard.store import kinship
-
     rows: dict[Context, Row] = {}
     for folder in store.contexts.glob(project_key):
         written = [context for context in stored.of_project(folder) if context.written]
-        project = kinship.name_of(folder)
+        project = stored.project_name(folder)
         rows |= {c: _row(c, handle, project) for c, handle in stored.handles(written).items()}
     return dict(sorted(rows.items(), key=lambda pair: -pair[1].updated))
 

@@ -16,7 +16,7 @@ from cm_guard.contexts.state import Record
 from cm_guard.git import clones
 from cm_guard.git.clones import CHOSEN, FOUND, LEFT, Clone
 from cm_guard.git.project import CLONE, PROJECT, SEEN, Project
-from cm_guard.store import Store, kinship, parting, records, worktrees
+from cm_guard.store import Store, parting, records, worktrees
 from cm_guard.store import context as stored
 from cm_guard.store.context import safe_name
 
@@ -94,7 +94,7 @@ def _after_format_1(project: Project, store: Store, shared: Path, clone: Clone) 
 
 def _copies(store: Store, shared: Path) -> list[Path]:
     every = clones.projects(store.contexts)
-    return [folder for folder in every if clones.is_copy(clones.record_of(folder), shared)]
+    return [folder for folder in every if clones.is_copy(rows.of_project(folder), shared)]
 
 
 def _changed(store: Store, folder: Path, clone: Clone, members: list[Clone]) -> Clone:
@@ -138,7 +138,7 @@ def hints(project: Project, store: Store) -> list[str]:
 def _copy(store: Store, shared: Path, label: str) -> Path:
     """Give a clone a project of its own, with all that it could see in the one that it shared."""
     for folder in _copies(store, shared):
-        if not clones.of_project(folder) and kinship.name_of(folder) == safe_name(label):
+        if not clones.of_project(folder) and stored.project_name(folder) == safe_name(label):
             return folder  # The command that made it was cut short.
     draft = store.private / "copy"
     shutil.rmtree(draft, ignore_errors=True)
@@ -151,7 +151,7 @@ def _copy(store: Store, shared: Path, label: str) -> Path:
 
 def enter(project: Project, store: Store, folder: Path, clone: Clone, label: str) -> None:
     """Record a clone as a project's, in the store and in its own configuration."""
-    members, record = clones.of_project(folder), clones.record_of(folder)
+    members, record = clones.of_project(folder), rows.of_project(folder)
     if earlier := next((member for member in members if clone.returns_as(member)), None):
         standing = CHOSEN if record.has(clones.NAMED) else clone.standing
         clone = clone._replace(id=earlier.id, standing=standing)
@@ -173,12 +173,12 @@ def enter(project: Project, store: Store, folder: Path, clone: Clone, label: str
 def named(store: Store, name: str) -> list[Path]:
     """Return the projects that have this name or key."""
     every = clones.projects(store.contexts)
-    return [folder for folder in every if name in (folder.name, kinship.name_of(folder))]
+    return [folder for folder in every if name in (folder.name, stored.project_name(folder))]
 
 
 def handle(store: Store, folder: Path) -> str:
     """Return a project's name, or its key if the name would not lead to it or needs quotes."""
-    name = kinship.name_of(folder)
+    name = stored.project_name(folder)
     return name if named(store, name) == [folder] and shlex.quote(name) == name else folder.name
 
 
@@ -186,5 +186,5 @@ def leave(project: Project, store: Store) -> None:
     """Note that a clone is about to forget its project, so that it can be found again."""
     folder = store.contexts / project.key
     with store.locked():
-        record, clone = clones.record_of(folder), clones.describe(project, project.clone_id, LEFT)
+        record, clone = rows.of_project(folder), clones.describe(project, project.clone_id, LEFT)
         records.write_project(store, folder, record.minus("clone", clone.id).plus("clone", *clone))

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from cm_guard.base import rows
 from cm_guard.base.errors import CmError
 from cm_guard.contexts import membership
 from cm_guard.contexts.binding import Bindings
@@ -31,7 +32,7 @@ def choose(project: Project, store: Store, name: str) -> list[str]:
             else:
                 remarks.append(_leave_to_the_others(project, store, own))
         if name != folder.name:
-            record = clones.record_of(folder).setting("name", name).plus(clones.NAMED)
+            record = rows.of_project(folder).setting("name", name).plus(clones.NAMED)
             records.write_project(store, folder, record)
         membership.enter(project, store, folder, clone, name)
         joining.settle_contexts(store, folder)
@@ -42,7 +43,7 @@ def _leave_to_the_others(project: Project, store: Store, folder: Path) -> str:
     bindings = Bindings(project, folder)
     for branch in bindings.branches:
         bindings.bind(branch, None)
-    records.write_project(store, folder, clones.record_of(folder).minus("clone", project.clone_id))
+    records.write_project(store, folder, rows.of_project(folder).minus("clone", project.clone_id))
     name = membership.handle(store, folder)
     return f"the contexts of {name} stay with its other clones; `cm switch {name}/NAME` shows one"
 
@@ -51,7 +52,7 @@ def _called(store: Store, name: str, own: Path | None) -> Path | None:
     found = membership.named(store, name)
     if own and len(found) > 1 and own in found and not records.has_saves(store, own):
         found.remove(own)
-    chosen = [folder for folder in found if clones.record_of(folder).has(clones.NAMED)]
+    chosen = [folder for folder in found if rows.of_project(folder).has(clones.NAMED)]
     if len(chosen or found) > 1:
         keys = " or ".join(folder.name for folder in found)
         raise CmError(f"several projects are called {name}", fix=f"give its key: {keys}")

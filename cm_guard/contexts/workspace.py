@@ -6,11 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from cm_guard.base import layout
+from cm_guard.base import layout, rows
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import Busy, CmError
 from cm_guard.base.finding import Refused, Result
-from cm_guard.base.rows import Rows
 from cm_guard.contexts import choosing, keeping, stale_marks, state, upgrade
 from cm_guard.contexts.binding import Bindings
 from cm_guard.contexts.choosing import Choice
@@ -144,7 +143,7 @@ class Workspace:
 
     @cached_property
     def label(self) -> str:
-        record = Rows.read(self.folder / layout.PROJECT_RECORD)
+        record = rows.of_project(self.folder)
         chosen = record.one("name") if record.has("named") else ""
         return self.settings.project or chosen or self.project.label
 

@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from cm_guard.base import layout, rows
+from cm_guard.base import rows
 from cm_guard.base.rows import Rows
 from cm_guard.git import addresses
 from cm_guard.git.project import PROVISIONAL, Project
@@ -80,12 +80,8 @@ def _digest(text: str) -> str:
     return sha256(os.fsencode(text)).hexdigest()[:12] if text else ""
 
 
-def record_of(folder: Path) -> Rows:
-    return Rows.read(folder / layout.PROJECT_RECORD)
-
-
 def of_project(folder: Path) -> list[Clone]:
-    return members(record_of(folder))
+    return members(rows.of_project(folder))
 
 
 def members(record: Rows) -> list[Clone]:
@@ -101,7 +97,7 @@ def is_copy(record: Rows, shared: Path) -> bool:
 def projects(contexts: Path) -> list[Path]:
     """Return the folder of each project of a store, but for those that have joined another."""
     folders = (folder for folder in sorted(contexts.glob("[!.]*")) if folder.is_dir())
-    return [folder for folder in folders if rows.followed(folder, record_of) == folder]
+    return [folder for folder in folders if rows.followed(folder, rows.of_project) == folder]
 
 
 def matches(contexts: Path, clone: Clone) -> list[Path]:
@@ -113,7 +109,7 @@ def matches(contexts: Path, clone: Clone) -> list[Path]:
     best = best or [folder for folder, _ in related]
     # Format 1 named a project after its first commit, and recorded no clone.
     unclaimed = contexts / clone.root
-    if not best and clone.root and unclaimed.is_dir() and not record_of(unclaimed):
+    if not best and clone.root and unclaimed.is_dir() and not rows.of_project(unclaimed):
         return [unclaimed]
     return list(dict.fromkeys(best))
 

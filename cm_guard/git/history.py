@@ -78,6 +78,9 @@ class History:
                 self._changes[commit.id] = {change.path: change for change in diff}
             yield from ((commit, self._changes.get(commit.id, {})) for commit in batch)
 
+    def changes_of(self, commit: Commit) -> dict[str, Change]:
+        return next(self.changes([commit]))[1]
+
     def newest(self, count: int | None) -> Iterator[tuple[Commit, dict[str, Change]]]:
         """Yield the commits from the top down with their changes: `count` of them, or all."""
         return self.changes(islice(self, count))

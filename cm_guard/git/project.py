@@ -8,7 +8,6 @@ from pathlib import Path
 from cm_guard.base import cache, files, layout, paths, rows
 from cm_guard.base.config import Settings, load, parse
 from cm_guard.base.errors import CmError
-from cm_guard.base.rows import Rows
 from cm_guard.git import quick
 from cm_guard.git.runner import Git, GitError
 
@@ -180,7 +179,7 @@ class Project:
     @property
     def is_as_seen(self) -> bool:
         """Whether the store's record of this clone is up to date."""
-        record = Rows.read(self.store_home / "contexts" / self.noted_key / layout.PROJECT_RECORD)
+        record = rows.of_project(self.store_home / "contexts" / self.noted_key)
         noted = (self.config.get(PROJECT), self.config.get(SEEN))
         is_member = any(row[:1] == (self.clone_id,) for row in record.all("clone"))
         return is_member and noted == (self.noted_key, self.as_seen)
@@ -206,7 +205,7 @@ class Project:
         if self._is_copy or not rows.is_folder_name(key):
             return ""
         folder = self.store_home / "contexts" / key
-        return rows.followed(folder, lambda f: Rows.read(f / layout.PROJECT_RECORD)).name
+        return rows.followed(folder, rows.of_project).name
 
     @cached_property
     def key(self) -> str:

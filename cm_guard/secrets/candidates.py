@@ -71,7 +71,7 @@ def _without_user(value: str) -> str:
 
 
 def _unwrapped(part: str) -> str:
-    """Take off a full stop, Markdown's emphasis, and the dash of `${NAME:-default}`."""
+    """Take off a full stop and Markdown's emphasis."""
     value = part.rstrip(".")
     for mark in ("**", "__", "~~", "*", "_"):
         if value.startswith(mark) or (len(mark) > 1 and value.endswith(mark)):

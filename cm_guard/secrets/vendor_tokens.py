@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from cm_guard.secrets import vendors
 from cm_guard.secrets.randomness import is_wordy
-from cm_guard.secrets.rule import Leak
+from cm_guard.secrets.rule import Leak, Passage
 from cm_guard.secrets.wrapping import is_token_piece, next_piece
 
 _RULE = "vendor-token"
@@ -15,8 +15,9 @@ _PARTNER_REACH = 200
 _BREAKS = ("\n", "\r\n", "\\\n", "\\\r\n", " \n")
 
 
-def find(text: str, odd_words: list[tuple[int, int]]) -> Iterator[Leak]:
-    words = {at: text[at:end] for at, end in odd_words if end - at >= 16}
+def find(passage: Passage) -> Iterator[Leak]:
+    text = passage.text
+    words = {at: text[at:end] for at, end in passage.long_words}
     starts = set()
     for vendor, at, match in vendors.matches(words):
         start, end = (at + place for place in match.span(match.lastindex or 0))
@@ -25,11 +26,11 @@ def find(text: str, odd_words: list[tuple[int, int]]) -> Iterator[Leak]:
             yield Leak(start, end, _RULE, vendor.kind)
             yield from _partners(text, start, end, vendor)
     done = 0
-    for at, end in odd_words:
+    for at, end in passage.odd_words:
         if at < done or end - at < 10:
             continue
         # The start of a token can be too short to be an odd word itself.
-        head = at not in starts and end - at >= 16 and _head(text, at)
+        head = at not in starts and at in words and _head(text, at)
         if head or text.startswith(_BREAKS, end):
             pieces = _pieces(text, *(head or (at, end)), starts)
             done = pieces[-1][1]

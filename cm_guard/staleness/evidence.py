@@ -27,7 +27,7 @@ def attached(project: Project, result: Result) -> Result:
         @cache
         def hunks(name: str, path: str) -> list[list[str]]:
             commit = history.commit(name)
-            change = commit and next(history.changes([commit]))[1].get(path)
+            change = commit and history.changes_of(commit).get(path)
             # Of a deleted file, the finding says all that matters.
             if not change or not change.new:
                 return []

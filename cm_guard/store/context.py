@@ -96,7 +96,7 @@ class Context(NamedTuple):
 
     def followed(self) -> "Context":
         """Return where this context is now: itself, unless it or its project has joined another."""
-        home = rows.followed(self.folder.parent, lambda f: Rows.read(f / layout.PROJECT_RECORD))
+        home = rows.followed(self.folder.parent, rows.of_project)
         return Context(
             rows.followed(home / self.folder.name, lambda folder: Context(folder)._recorded())
         )
@@ -127,6 +127,14 @@ def of_project(project_folder: Path) -> list[Context]:
     entries = os.scandir(project_folder) if project_folder.is_dir() else ()
     names = sorted(entry.name for entry in entries if entry.is_dir() and entry.name[0] != ".")
     return [Context(project_folder / name) for name in names]
+
+
+def project_name(folder: Path) -> str:
+    """Return a project's name. One of format 1 has only what its contexts say."""
+    if name := rows.of_project(folder).one("name"):
+        return name
+    said = (context.field("project") for context in of_project(folder))
+    return next(filter(None, said), folder.name)
 
 
 def records(project_folder: Path, holding: str = "") -> dict[Context, Rows]:

@@ -23,8 +23,8 @@ class Save(NamedTuple):
 def homes(store: Store, project_folder: Path) -> dict[Path, list[str]]:
     """Return each folder that a project has had, with the last commits in which it was its own."""
     folders = [project_folder, *sorted(store.contexts.glob("[!.]*"))]
-    found = {f: ["HEAD"] for f in folders if rows.followed(f, clones.record_of) == project_folder}
-    for row in clones.record_of(project_folder).all("from"):
+    found = {f: ["HEAD"] for f in folders if rows.followed(f, rows.of_project) == project_folder}
+    for row in rows.of_project(project_folder).all("from"):
         if len(row) > 1 and rows.is_folder_name(row[0]) and (last := _copied_at(store, row[1])):
             found.setdefault(store.contexts / row[0], []).append(last)
     return found
@@ -34,7 +34,7 @@ def _of_strangers(store: Store, own: Collection[Path]) -> set[str]:
     """Return the saves that another project made in these folders, before it moved out."""
     found = set()
     for project in clones.projects(store.contexts):
-        for key, commit, base in (r for r in clones.record_of(project).all("from") if len(r) == 3):
+        for key, commit, base in (r for r in rows.of_project(project).all("from") if len(r) == 3):
             if store.contexts / key in own and (last := _copied_at(store, commit)):
                 span = f"{shared}..{last}" if (shared := store.git.commit(base)) else last
                 log = ("--full-history", "--no-show-signature", "--format=%h", span)

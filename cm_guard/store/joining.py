@@ -61,14 +61,14 @@ def settle_contexts(store: Store, folder: Path) -> None:
 def projects(store: Store, source: Path, target: Path) -> None:
     """Move a project's clones and contexts into another, or finish doing so."""
     with store.locked():
-        last, target = (rows.followed(folder, clones.record_of) for folder in (source, target))
+        last, target = (rows.followed(folder, rows.of_project) for folder in (source, target))
         if last != target:
             source = last
         if source == target:
             return
         for context in stored.of_project(source):
             saving.save(store, context, "edited", None)
-        theirs, ours = clones.record_of(source), clones.record_of(target)
+        theirs, ours = rows.of_project(source), rows.of_project(target)
         ours = Rows(ours | {row for row in theirs if row[0] in ("clone", "from")})
         if not ours.has("name") or (theirs.has(clones.NAMED) and not ours.has(clones.NAMED)):
             ours = Rows(

@@ -4,6 +4,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
+from cm_guard.base import rows
 from cm_guard.base.rows import Rows
 from cm_guard.git import clones
 from cm_guard.git.clones import Clone
@@ -21,14 +22,6 @@ class _Project(NamedTuple):
     @property
     def is_named(self) -> bool:
         return self.record.has(clones.NAMED)
-
-
-def name_of(folder: Path) -> str:
-    """Return a project's name. One of format 1 has only what its contexts say."""
-    if name := clones.record_of(folder).one("name"):
-        return name
-    said = (context.field("project") for context in stored.of_project(folder))
-    return next(filter(None, said), folder.name)
 
 
 def to_join(store: Store) -> list[tuple[Path, Path]]:
@@ -49,8 +42,10 @@ def to_join(store: Store) -> list[tuple[Path, Path]]:
 
 
 def _read(store: Store, folder: Path) -> _Project:
-    record, members = clones.record_of(folder), clones.of_project(folder)
-    return _Project(folder, name_of(folder), record, members, records.has_saves(store, folder))
+    record, members = rows.of_project(folder), clones.of_project(folder)
+    return _Project(
+        folder, stored.project_name(folder), record, members, records.has_saves(store, folder)
+    )
 
 
 def _are_one(first: _Project, second: _Project) -> bool:

@@ -21,7 +21,7 @@ def step_aside(store: Store, base: str | None, theirs: str) -> None:
         if clones.members(_record(store, folder, base)):
             continue
         # A project with no save is only on disk, and one that was moving out only in the commit.
-        on_disk = clones.record_of(rows.followed(folder, clones.record_of))
+        on_disk = rows.of_project(rows.followed(folder, rows.of_project))
         ours = Rows(on_disk | _record(store, folder, "HEAD"))
         if _are_strangers(ours, _record(store, folder, theirs)):
             _move_out(store, folder, ours, base)
@@ -60,7 +60,7 @@ def _move_out(store: Store, folder: Path, ours: Rows, base: str | None) -> None:
         atomic.write(folder / layout.PROJECT_RECORD, ours.text)
         folder.rename(own)
     row = ("from", folder.name, store.git("rev-parse", "HEAD"), base or "none")
-    atomic.write(own / layout.PROJECT_RECORD, clones.record_of(own).plus(*row).text)
+    atomic.write(own / layout.PROJECT_RECORD, rows.of_project(own).plus(*row).text)
     with suppress(OSError):  # The output that `cm run` kept is filed under the project's key.
         (store.home / layout.CAPTURES / folder.name).rename(store.home / layout.CAPTURES / own.name)
     _reset(store, folder, base)

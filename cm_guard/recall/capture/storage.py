@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from cm_guard.base import atomic, cache
+from cm_guard.base import atomic, cache, layout
 from cm_guard.base.errors import CmError
 from cm_guard.git.project import PROVISIONAL, Project
 
@@ -30,7 +30,7 @@ class Capture(NamedTuple):
 class Storage:
     def __init__(self, project: Project, days: int) -> None:
         self.days = days
-        self._top = project.store_home / "db" / "recall"
+        self._top = project.store_home / layout.CAPTURES
         # Until a project has its key, it goes by where it is.
         self._keyless = self._top / f"{PROVISIONAL}{zlib.crc32(bytes(project.common_dir)):08x}"
         self.folder = self._keyless if PROVISIONAL in project.key else self._top / project.key

@@ -10,8 +10,8 @@ from cm_guard.secrets.rule import ODD, Leak, Passage, Rule
 _BASE_32 = (
     r"[A-Z2-7]{16,64}=*|[A-Z2-7]{4}(?:[ -][A-Z2-7]{4}){3,15}|[a-z2-7]{4}(?: [a-z2-7]{4}){3,15}"
 )
-_SEED = rf"(?i:otp|2fa|mfa|authenticator|two-factor).{{0,120}}?(?<![\w/-])({_BASE_32})(?![\w/-])"
 _FACTORS = "otp|2fa|mfa|authenticator|two-factor"
+_SEED = rf"(?i:{_FACTORS}).{{0,120}}?(?<![\w/-])({_BASE_32})(?![\w/-])"
 _seeds = matcher(*(Pattern(anchor, _SEED, _FACTORS) for anchor in (ODD, "seed", "secret")))
 
 _CUE = (

@@ -10,7 +10,7 @@ def find(passage: Passage) -> Iterator[Leak]:
         return
     from cm_guard.secrets import vendor_tokens
 
-    yield from vendor_tokens.find(passage.text, passage.odd_words)
+    yield from vendor_tokens.find(passage)
 
 
 RULE = Rule(("vendor-token",), find, remedy="Revoke it with the vendor")

@@ -24,7 +24,7 @@ def losses(branch: Branch, breaks: list[Break]) -> Iterator[Loss]:
     left = search.best(branch, dict.fromkeys(references, Match.MENTIONED))
     for (claim, held, cause), namesake in zip(breaks, namesakes, strict=True):
         path = cause.change.path
-        changes = next(branch.history.changes([cause.commit]))[1].values()
+        changes = branch.history.changes_of(cause.commit).values()
         before, after = next(branch.edits([cause.change]), (Source(path, b""), Source(path, b"")))
         yield Loss(
             line=branch.notes[claim.note].quote(claim.line),
@@ -46,7 +46,7 @@ def losses(branch: Branch, breaks: list[Break]) -> Iterator[Loss]:
 def _path_now(branch: Branch, cause: Cause) -> tuple[str, bool]:
     """Follow a deleted file through its renames. Return "" if it has none at the top."""
     history = branch.history
-    path, sure = _renamed(branch, cause.change, next(history.changes([cause.commit]))[1])
+    path, sure = _renamed(branch, cause.change, history.changes_of(cause.commit))
     if path and path not in history.files:
         for _, changes in reversed(list(history.newest(cause.position))):
             if (change := changes.get(path)) and not change.new:

@@ -64,7 +64,7 @@ class Rewordings:
     def _read_edit(self, note: str, position: int) -> tuple[set[str], set[str]]:
         """Return the lines that a commit took out of a note, and those that it put in."""
         commit = self._history.at(position)
-        change = commit and next(self._history.changes([commit]))[1].get(note)
+        change = commit and self._history.changes_of(commit).get(note)
         if not change:
             return set(), set()
         old, new = map(files.lenient, self._history.objects.contents([change.old, change.new]))

@@ -72,7 +72,7 @@ class Scope:
         return commit
 
     def changes(self, position: int) -> dict[str, Change]:
-        return next(self.history.changes([self.commit(position)]))[1]
+        return self.history.changes_of(self.commit(position))
 
     def _message(self, position: int) -> str:
         """Return what a commit says. A merge also says what a squash of its commits would."""

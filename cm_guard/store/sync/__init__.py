@@ -10,6 +10,10 @@ def remote_url(store: Store) -> str | None:
     return store.git.maybe("config", "--local", "remote.origin.url") if store.exists else None
 
 
+def count_saves(store: Store, *revisions: str) -> int:
+    options = ("--count", "--no-merges", *WITHOUT_RECORDS)
+    return int(store.git("rev-list", *options, *revisions, "--", "contexts"))
+
+
 def unpushed(store: Store) -> int:
-    outgoing = ("HEAD", "--not", "--remotes=origin", "--", "contexts")
-    return int(store.git("rev-list", "--count", "--no-merges", *WITHOUT_RECORDS, *outgoing))
+    return count_saves(store, "HEAD", "--not", "--remotes=origin")

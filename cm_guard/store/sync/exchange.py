@@ -12,9 +12,9 @@ from cm_guard.base.store_format import check_format
 from cm_guard.git import clones, commits, objects
 from cm_guard.git.repository import Unreachable
 from cm_guard.notes import merge
-from cm_guard.store import WITHOUT_RECORDS, Store, joining, moving, parting, saving
+from cm_guard.store import Store, joining, moving, parting, saving
 from cm_guard.store.context import Context
-from cm_guard.store.sync import ASIDE, guard, remote_url
+from cm_guard.store.sync import ASIDE, count_saves, guard, remote_url
 
 _TRACKING = "refs/remotes/origin/"
 _ATTEMPTS = 6
@@ -74,7 +74,7 @@ def _exchange(store: Store, timeout: float, root: str) -> Outcome:
             with store.locked():
                 branch, theirs = _remote_branch(store, root)
                 if theirs:
-                    received += _count(store, theirs, "--not", "HEAD")
+                    received += count_saves(store, theirs, "--not", "HEAD")
                     base = repository.merge_base("HEAD", theirs, with_exceptions=False) or None
                     parting.step_aside(store, base, theirs)
                     before = repository.rev_parse("HEAD")
@@ -86,7 +86,7 @@ def _exchange(store: Store, timeout: float, root: str) -> Outcome:
             withheld = guard.outgoing(store.git, outgoing)
             if withheld.exit_code or tip == theirs:
                 return Outcome(received, 0, conflicts, deleted, withheld)
-            sent = _count(store, *outgoing)
+            sent = count_saves(store, *outgoing)
             if not (refusal := repository.push_commit(tip, branch, timeout)):
                 return Outcome(received, sent, conflicts, deleted, withheld)
             time.sleep(random.uniform(0, 0.1 * 2**attempt))
@@ -103,11 +103,6 @@ def _deleted_since(store: Store, commit: str) -> list[str]:
     gone = [c for c in changed if c.folder.parent in live and not c.followed().exists]
     texts = saving.committed(store, gone, commit)
     return [context.name for context in gone if layout.CONTEXT in texts[context]]
-
-
-def _count(store: Store, *revisions: str) -> int:
-    options = ("--count", "--no-merges", *WITHOUT_RECORDS)
-    return int(store.repository.rev_list(*options, *revisions, "--", "contexts"))
 
 
 def _remote_branch(store: Store, root: str) -> tuple[str, str | None]:
