@@ -29,6 +29,15 @@ def guarded(project):
     return project
 
 
+@pytest.fixture
+def two(guarded):
+    """On `refunds`, with a goal saved there and on `main`."""
+    guarded.cm("save", "--goal", "main goal")
+    guarded.git("switch", "-c", "refunds")
+    guarded.cm("save", "--goal", "refunds goal")
+    return guarded
+
+
 def needs(program):
     """Return a program's path, or skip the test by the program's name."""
     return shutil.which(program, path=f"{BIN}{os.pathsep}{os.environ['PATH']}") or pytest.skip(

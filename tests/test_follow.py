@@ -3,18 +3,7 @@
 import os
 import shutil
 
-import pytest
-
 from tests.world import Project, fake_token
-
-
-@pytest.fixture
-def two(guarded):
-    """On `refunds`, with a goal saved there and on `main`."""
-    guarded.cm("save", "--goal", "main goal")
-    guarded.git("switch", "-c", "refunds")
-    guarded.cm("save", "--goal", "refunds goal")
-    return guarded
 
 
 def test_a_checkout_changes_the_context_and_says_so_once(two):

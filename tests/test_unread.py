@@ -15,14 +15,6 @@ from cm_guard.store import disk
 from tests.world import fake_token
 
 
-@pytest.fixture
-def two(guarded):
-    guarded.cm("save", "--goal", "main goal")
-    guarded.git("switch", "-c", "refunds")
-    guarded.cm("save", "--goal", "refunds goal")
-    return guarded
-
-
 def test_edits_before_and_after_a_file_is_replaced_are_merged_in(tmp_path):
     file = tmp_path / "context.md"
     file.write_text("# Goal\n- old\n\n# Todo\n")
