@@ -210,6 +210,7 @@ def test_the_whole_password_and_no_more_is_found(text, value):
         "password: 'SecurePass123!'",
         "postgres://dragon:dragon@localhost:5432/app",
         "git diff 34b014e^! -- auth/",
+        "const answer42 = next();\nverify({ token: answer42 });",
         "PASS - GPT-4o-mini",
         "token: eW91ci10b2tlbi1oZXJl",
         "默认密码请联系 zhangsan01 获取。",

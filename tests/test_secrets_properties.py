@@ -75,9 +75,7 @@ def seconds(text):
     ],
 )
 def test_time_is_linear_in_one_long_line(unit):
-    short, long = (
-        f"| password | Ab1{unit * (size // len(unit))}|" for size in (3 * 10**4, 3 * 10**5)
-    )
+    short, long = (f"| password | Ab1{unit * (size // len(unit))}|" for size in (10**5, 10**6))
     # Ten times the text would take a hundred times as long if time grew with the square.
     assert seconds(long) < 30 * seconds(short) + 0.3
 

@@ -66,12 +66,11 @@ def test_a_review_outlasts_the_window_and_can_be_answered(project, name):
         assert found(project, *NO_WINDOW) == []
 
 
-def test_lines_that_only_look_open_or_complete_are_left_alone(project):
-    notes = {
-        f"n{n}/CLAUDE.md": f"# Guide\n{note}\n" for n, (note, _) in enumerate(NOT_IN_DOUBT.values())
-    }
-    project.commit({**TOOLS, **notes}, date=OLD)
-    project.commit(MOVE, "Move files between folders", date=OLD)
+@pytest.mark.parametrize("name", NOT_IN_DOUBT)
+def test_lines_that_only_look_open_or_complete_are_left_alone(project, name):
+    note, message = NOT_IN_DOUBT[name]
+    project.commit({**TOOLS, "CLAUDE.md": f"# Guide\n{note}\n"}, date=OLD)
+    project.commit(MOVE, message, date=OLD)
     assert found(project) == []
 
 
