@@ -238,3 +238,15 @@ def test_a_slow_reader_still_gets_the_last_line():
     script = ["sh", "-c", "echo first; sleep 0.1; echo last"]
     assert process.run(script, take, timeout=None, stdin=None, folder=None) == (0, "")
     assert b"".join(taken) == b"first\nlast\n"
+
+
+@pytest.mark.parametrize(
+    "command", [("run", "--", "echo", "hi"), ("recall", "hi"), ("brief", "--task", "refund")]
+)
+def test_a_sparse_checkout_keeps_captures_as_long_as_the_settings_say(guarded, command):
+    guarded.commit({".cm/config.yml": "capture_days: 90\n", "src/a.py": "def refund(): ...\n"})
+    guarded.cm("run", "--", "echo", "hi")
+    (days,) = guarded.machine.home.rglob("days")
+    guarded.git("sparse-checkout", "set", "src")
+    guarded.cm(*command)
+    assert days.read_text() == "90"

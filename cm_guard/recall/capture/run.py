@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from cm_guard.base import config, tokens
+from cm_guard.base import tokens
 from cm_guard.base.errors import CmError, describe
 from cm_guard.git.project import Project
 from cm_guard.recall import ERR, OUT, Printed
@@ -35,7 +35,7 @@ def run(
     folder: str | None = None,
 ) -> Outcome:
     """Run a command, or with none read standard input. A failure to keep it is only a remark."""
-    settings = config.load(project.root)
+    settings = project.settings()
     output = _Output(min(settings.capture_mb, _MOST_MB) * 10**6)
     if command:
         ending = process.run(command, output.add, timeout=timeout, stdin=stdin, folder=folder)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from cm_guard.base import cache, config
+from cm_guard.base import cache
 from cm_guard.git.project import Project
 from cm_guard.recall.capture.storage import Storage
 from cm_guard.recall.search import code_chunks, index
@@ -35,5 +35,5 @@ def using(
         db.update(files, partial(code_chunks.of_files, project.root))
         return work(db)
 
-    folder = Storage(project, config.load(project.root).capture_days).folder_for_indexes()
+    folder = Storage(project, project.settings().capture_days).folder_for_indexes()
     return index.using(folder / f"code-{zlib.crc32(bytes(project.root)):08x}.db", updated)

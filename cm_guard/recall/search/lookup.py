@@ -4,7 +4,6 @@ import re
 import time
 from itertools import accumulate
 
-from cm_guard.base import config
 from cm_guard.base.errors import CmError
 from cm_guard.git.project import Project
 from cm_guard.recall.capture.storage import INDEX, Storage
@@ -16,7 +15,7 @@ _COMMON = 2000
 
 def find(project: Project, query: str, limit: int = 5) -> str:
     """Return the best lines, each under its handle, or "" if there are none."""
-    storage = Storage(project, config.load(project.root).capture_days)
+    storage = Storage(project, project.settings().capture_days)
     times: dict[str, float] = {}
 
     def work(db: index.Index) -> list[lines.Hit]:
@@ -45,7 +44,7 @@ def index_capture(storage: Storage, handle: str) -> None:
 
 def raw(project: Project, handle: str, span: str = "") -> str:
     """Return what a handle stands for: all of it, or the lines `A:B`, counted from 1."""
-    storage = Storage(project, config.load(project.root).capture_days)
+    storage = Storage(project, project.settings().capture_days)
     if handle in storage.handles():
         text = storage.read(handle).text
     elif file := corpus.notes(project).get(handle):
