@@ -292,3 +292,23 @@ def test_an_uncommitted_edit_of_a_note_ends_its_marks_in_the_brief(project):
     assert "[STALE: " in project.cm("brief", "--load", path).stdout
     project.write({path: f"---\nstatus: done\n---\n{note}"})
     assert "[STALE: " not in project.cm("brief", "--load", path).stdout
+
+
+def test_rewording_a_contexts_line_does_not_renew_its_claims(project):
+    project.commit(TOOLS)
+    project.cm("init")
+    project.cm("save", "--constraint", "Read with `tools/read.py`")
+    project.commit({"tools/read.py": None, "tools/write.py": None})
+    for old, new in (("Read with", "Always use"), ("Always use", "Skip `tools/write.py`, use")):
+        project.context_file.write_text(project.context_file.read_text().replace(old, new))
+        project.cm("save")
+        assert [finding["reference"] for finding in project.findings("stale")] == ["tools/read.py"]
+
+
+def test_the_twin_of_a_stale_line_in_a_log_is_not_marked(project):
+    path, line = "memory/handoffs/main.md", "- Read with `tools/read.py`\n"
+    project.cm("init")
+    project.commit({**TOOLS, path: f"# Main\n## Decisions\n{line}## History\n{line}"})
+    project.commit({"tools/read.py": None})
+    brief = project.cm("brief", "--load", path).stdout
+    assert (brief.count("Read with"), brief.count("[STALE: ")) == (2, 1)

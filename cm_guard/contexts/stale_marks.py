@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ Marks = dict[str, dict[int, str]]
 
 # For how many seconds a review that passes with the window is trusted.
 _PASSING = 600
+_BLANK = origins.line_id("")
 
 
 class _Checked(NamedTuple):
@@ -45,7 +47,7 @@ def stale_lines(
     now = int(time.time())
     if renew_reviews:
         known = {path: entry for path, entry in known.items() if entry.until > now}
-    ids = {note.path: [origins.line_id(line) for line in split_lines(note.text)] for note in notes}
+    ids = {note.path: _line_keys(note) for note in notes}
     outdated = [n for n in notes if not _holds(project, n, ids[n.path], known.get(n.path))]
     for note in outdated:
         known[note.path] = _Checked(sys.maxsize, _answers(project, note), set(ids[note.path]), {})
@@ -81,6 +83,18 @@ def stale_lines(
     }
 
 
+def _line_keys(note: Note) -> list[str]:
+    """Return each line's id. Twins are numbered, as one may be stale and the other in a log."""
+    ids = [origins.line_id(line) for line in split_lines(note.text)]
+    total, seen = Counter(ids), Counter[str]()
+    keys = []
+    for name in ids:
+        seen[name] += 1
+        is_twin = total[name] > 1 and name != _BLANK
+        keys.append(f"{name} {seen[name]} of {total[name]}" if is_twin else name)
+    return keys
+
+
 def _holds(project: Project, note: Note, ids: list[str], checked: _Checked | None) -> bool:
     if not checked or checked.answers != _answers(project, note):
         return False
@@ -95,7 +109,8 @@ def _has_older(project: Project, note: Note, ids: list[str]) -> bool:
     if note.kind != "context":
         return True
     table = Context(note.file.parent).origins()
-    return any(name in table and table[name].commit != project.head for name in ids)
+    rows = (table.get(key.partition(" ")[0]) for key in ids)
+    return any(row and row.commit != project.head for row in rows)
 
 
 def _answers(project: Project, note: Note) -> bytes:

@@ -49,8 +49,7 @@ def _words(base: Files, ours: Files, theirs: Files) -> dict[str, str]:
     # Where both sides know a line, the earlier save is when it was written, so that comes last.
     known = [origins.parse(side.get(layout.ORIGINS, "")) for side in (ours, theirs)]
     rows = sorted((row for table in known for row in table.items()), key=lambda row: -row[1].time)
-    present = {origins.line_id(line) for line in Document(text).lines}
-    merged[layout.ORIGINS] = origins.table({name: row for name, row in rows if name in present})
+    merged[layout.ORIGINS] = origins.table(origins.rows_of(Document(text).lines, dict(rows)))
     return {name: text for name, text in merged.items() if text}
 
 

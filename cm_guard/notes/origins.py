@@ -1,14 +1,17 @@
 """When each line of a context was saved, which is the moment that staleness judges it from.
 
 `origins.tsv` lies beside the context, with one row for each distinct line: the line's id,
-the project's commit, and the time in seconds.
+the project's commit, and the time in seconds. A line that took the place of another also has a row
+for each name that it took over, so that rewording a line doesn't make its claims new.
 """
 
 import re
 import zlib
 from typing import NamedTuple
 
-from cm_guard.notes.markdown import CHECKBOX, STRICT_BULLET
+from cm_guard.notes.markdown import CHECKBOX, CODE_SPAN, STRICT_BULLET
+
+_WORD = r"(?a)\w+(?:[./-]\w+)*"
 
 
 class Origin(NamedTuple):
@@ -36,7 +39,40 @@ def table(rows: dict[str, Origin]) -> str:
     return "".join(f"{name}\t{row.commit}\t{row.time}\n" for name, row in sorted(rows.items()))
 
 
-def updated(old: str, lines: list[str], now: Origin) -> str:
-    """Return the table for a context that now has these lines."""
+def name_id(line: str, name: str) -> str:
+    """Identify one name on the line that has this id."""
+    return line_id(f"{line} {name}")
+
+
+def words(text: str) -> list[str]:
+    return re.findall(_WORD, text)
+
+
+def rows_of(lines: list[str], known: dict[str, Origin]) -> dict[str, Origin]:
+    """Return the known rows that are about these lines."""
+    ids = [line_id(line) for line in lines]
+    if known.keys() - set(ids):
+        ids += [name_id(own, n) for own, line in zip(ids, lines, strict=True) for n in _names(line)]
+    return {name: known[name] for name in ids if name in known}
+
+
+def updated(old: str, before: list[str], lines: list[str], now: Origin) -> str:
+    """Return the table for a context that had the lines `before`, and now has these."""
     known = parse(old)
-    return table({name: known.get(name, now) for name in map(line_id, lines)})
+    dropped: dict[str, Origin] = {}
+    for line in set(before) - set(lines):
+        if origin := known.get(own := line_id(line)):
+            for name in _names(line):
+                first = known.get(name_id(own, name), origin)
+                dropped[name] = min(first, dropped.get(name, first), key=lambda o: (o.time, o))
+    for line in lines:
+        if (own := line_id(line)) not in known:
+            known[own] = now
+            known |= {name_id(own, n): dropped[n] for n in dropped.keys() & _names(line)}
+    return table(rows_of(lines, known))
+
+
+def _names(line: str) -> set[str]:
+    """Return the words of code spans, and any other with a capital, a digit or a mark."""
+    unusual = (word for word in words(line) if not (word.isalpha() and word.islower()))
+    return {*unusual, *words(" ".join(CODE_SPAN.findall(line)))}

@@ -13,7 +13,7 @@ from cm_guard.base.finding import Refused
 from cm_guard.base.rows import Rows
 from cm_guard.git import commits, objects
 from cm_guard.notes import origins
-from cm_guard.notes.document import Document
+from cm_guard.notes.document import Document, split_lines
 from cm_guard.store import MOST_PATHS, RECORD_ONLY, Store, disk
 from cm_guard.store.context import Context
 from cm_guard.store.disk import Texts
@@ -60,7 +60,8 @@ def _commit(
     if layout.CONTEXT in disk.without_template(wanted):
         now = origins.Origin(commit or "", int(time.time()))
         lines = Document(wanted[layout.CONTEXT]).lines
-        wanted[layout.ORIGINS] = origins.updated(wanted.get(layout.ORIGINS, ""), lines, now)
+        before = split_lines(saved.get(layout.CONTEXT, ""))
+        wanted[layout.ORIGINS] = origins.updated(wanted.get(layout.ORIGINS, ""), before, lines, now)
         if layout.CONTEXT_RECORD not in wanted and (record := context.record()):
             wanted[layout.CONTEXT_RECORD] = record.text
     after = disk.without_template(wanted)

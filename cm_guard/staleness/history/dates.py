@@ -3,7 +3,7 @@
 from functools import cache
 
 from cm_guard.staleness.history.branch import Branch
-from cm_guard.staleness.history.line_origin import when_written
+from cm_guard.staleness.history.line_origin import when_named, when_written
 from cm_guard.staleness.history.past import Snapshots
 from cm_guard.staleness.history.rewording import Rewordings
 from cm_guard.staleness.history.snapshot import Snapshot, Written
@@ -21,13 +21,12 @@ class Dates:
     def __init__(self, branch: Branch, new_commits: int, base: str | None) -> None:
         self.branch = branch
         self._rewordings = Rewordings(branch)
-        self._written: dict[tuple[str, int], Written] = {}
         self.base = None
         if base and (commit := branch.history.commit(base)):
             self.base = Snapshot(max(new_commits, branch.history.fork(commit)), base)
 
     def written(self, note: str, line: int) -> Written:
-        return self._written[note, line]
+        return self.branch.written[note, line]
 
     def snapshots(self, claims: list[Claim]) -> Snapshots:
         """Return each claim's snapshots, from when it entered its note."""
@@ -41,6 +40,9 @@ class Dates:
             first = max(self._rewordings.before(claim, position), default=None)
             if first and first.position:
                 found[claim] = tuple(sorted({*found.get(claim, ()), first}))
+        for claim, written in when_named(self.branch, claims).items():
+            if earlier := self._of_line(claim.note, written, is_at_base=False):
+                found[claim] = tuple(sorted({*found.get(claim, ()), *earlier}))
         return found
 
     def of_lines(self, claims: list[Claim]) -> Snapshots:
@@ -50,10 +52,10 @@ class Dates:
             # A line that goes in with the change was written in the knowledge of it.
             fresh = self._present(claims, None) - self._present(claims, history.tip)
             return {claim: (Snapshot(1, history.tip),) for claim in claims if claim not in fresh}
-        self._written |= when_written(self.branch, {(claim.note, claim.line) for claim in claims})
+        dated = when_written(self.branch, {(claim.note, claim.line) for claim in claims})
         at_base = self._present(claims, self.base.commit) if self.base else set()
         of_line = cache(self._of_line)
-        found = {c: of_line(c.note, self.written(c.note, c.line), c in at_base) for c in claims}
+        found = {c: of_line(c.note, dated[c.note, c.line], c in at_base) for c in claims}
         return {claim: own for claim, own in found.items() if own}
 
     def just_before(self, claims: list[Claim]) -> Snapshots:
@@ -66,7 +68,10 @@ class Dates:
 
         history, found = self.branch.history, {}
         for claim in claims:
-            kind, written = self.branch.notes[claim.note].note.kind, self._written.get(claim[:2])
+            kind, written = (
+                self.branch.notes[claim.note].note.kind,
+                self.branch.written.get(claim[:2]),
+            )
             if not written or claim.place is not Place.SPAN or kind == "context":
                 continue
             # Reading old code for every line of a long history would take too long.

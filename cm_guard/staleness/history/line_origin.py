@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 from cm_guard.base import files, layout
@@ -11,10 +12,11 @@ from cm_guard.git.log import Commit
 from cm_guard.git.objects import Change
 from cm_guard.git.runner import Git
 from cm_guard.notes import origins
-from cm_guard.notes.kinds import is_markdown
+from cm_guard.notes.kinds import Note, is_markdown
 from cm_guard.notes.origins import Origin
 from cm_guard.staleness.history.branch import Branch
 from cm_guard.staleness.history.snapshot import NoteLine, Snapshot, Written
+from cm_guard.staleness.model import Claim
 from cm_guard.staleness.parsed_note import line_ids
 
 # The lines of one file that have no date yet, by their ids.
@@ -45,6 +47,25 @@ def _dated(branch: Branch, lines: set[NoteLine], within: int | None) -> dict[Not
     dates = {origin: _from_origin(branch.history, origin) for origin in set(outside.values())}
     found = {line: dates[origin] for line, origin in outside.items()}
     return found | _blame(branch.history, undated, within)
+
+
+def when_named(branch: Branch, claims: Iterable[Claim]) -> dict[Claim, Written]:
+    """Date the claims that a context's lines took over from earlier wordings."""
+    tables = cache(lambda path: _saved_origins(branch.notes[path].note))
+    found = {}
+    for claim in claims:
+        line = branch.notes[claim.note].line_id(claim.line)
+        ids = [origins.name_id(line, word) for word in origins.words(claim.text)]
+        if ids and all(name in tables(claim.note) for name in ids):
+            latest = max((tables(claim.note)[name] for name in ids), key=lambda row: row.time)
+            found[claim] = _from_origin(branch.history, latest)
+    return found
+
+
+def _saved_origins(note: Note) -> dict[str, Origin]:
+    if note.kind != "context":
+        return {}
+    return origins.parse(files.read_or_empty(note.file.with_name(layout.ORIGINS)))
 
 
 def unseen(history: History, written: Written) -> list[int]:
@@ -138,10 +159,9 @@ def _take_uncommitted_lines(branch: Branch, undated: dict[str, _Undated]) -> dic
     by_repository: dict[Path, dict[str, _Undated]] = defaultdict(dict)
     for path, lines in undated.items():
         note = branch.notes[path].note
-        if note.kind == "context":
-            saved = origins.parse(files.read_or_empty(note.file.with_name(layout.ORIGINS)))
-            for name in lines.keys() & saved.keys():
-                found |= dict.fromkeys(lines.pop(name), saved[name])
+        saved = _saved_origins(note)
+        for name in lines.keys() & saved.keys():
+            found |= dict.fromkeys(lines.pop(name), saved[name])
         if not (uncommitted := _take_missing(branch.history, path, lines)):
             continue
         last_edit = Origin("", int(note.file.stat().st_mtime))
