@@ -23,21 +23,26 @@ cm_lost() {
   exit 1
 }
 
+# What git can't list may be a note, so this stands for one.
+cm_unknown_path() { printf '\n.cm/unknown\n'; }
+
 cm_staged_paths() {
-  git diff --cached --name-only -z --no-renames --no-relative --diff-filter=d
+  git diff --cached --name-only -z --no-renames --no-relative --diff-filter=d || cm_unknown_path
 }
 
 cm_pushed_paths() {
   # Each line of the input is LOCAL-REF ID REMOTE-REF ID. An earlier line may have read them all.
-  printf '%s\n' "${cm_input:-HEAD HEAD HEAD 0}" | awk '{ print $(NF - 2); print "^" $NF }' |
-    git rev-list --ignore-missing --stdin --not "--remotes=${1:-origin}" |
-    git diff-tree --stdin -r -c --root --no-commit-id --name-only -z --no-renames --diff-filter=d
+  cm_ends=$(printf '%s\n' "${cm_input:-HEAD HEAD HEAD 0}" | awk '{ print $(NF - 2); print "^" $NF }') &&
+    cm_commits=$(echo "$cm_ends" | git rev-list --ignore-missing --stdin --not "--remotes=${1:-origin}") &&
+    echo "$cm_commits" |
+    git diff-tree --stdin -r -c --root --no-commit-id --name-only -z --no-renames --diff-filter=d ||
+    cm_unknown_path
 }
 
 cm_has_note() {
-  cm_hints=$(git rev-parse --git-common-dir)/cm/hints
+  cm_hints=$(git rev-parse --git-common-dir)/cm/hints || return 0
   [ -f "$cm_hints" ] || cm_hints=/dev/null
-  tr '\0' '\n' | LC_ALL=C grep -iE -e @NAMES@ -f "$cm_hints" >/dev/null
+  { LC_ALL=C tr '\0' '\n' || cm_unknown_path; } | LC_ALL=C grep -iE -e @NAMES@ -f "$cm_hints" >/dev/null
   # 1 is "none", and anything higher is a failure.
   [ $? != 1 ]
 }

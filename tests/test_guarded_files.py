@@ -18,12 +18,14 @@ NOTES = """
     .github/prompts/a.prompt.md .github/agents/a.agent.md .clinerules .clinerules/style.txt
     .windsurfrules .windsurf/workflows/a.md .kiro/steering/a.md .qwen/rules/a.md
     ai/py.instructions.md .gemini/commands/plan.toml .opencode/agent/a.md
-    .serena/memories/a.md .roo/rules-code/a.md
+    .serena/memories/a.md .roo/rules-code/a.md memory/a.markdown memory-bank/a.mdx
+    pay-handoff.markdown
 """.split()  # noqa: SIM905
 OTHERS = """
     .mcp.json .vscode/mcp.json .claude/settings.json .claude/settings.local.json .codex/config.toml
     .gemini/.env .kiro/settings/mcp.json .kiro/specs/a/design.md .claude/skills/a/references/b.md
     .github/hooks/a.json opencode.json .aider.conf.yml .cm/brief.md .claude/rules/cm-brief.md
+    memory/todo.txt HANDOFF.txt
 """.split()  # noqa: SIM905
 CODE = """
     README.md docs/agents.md src/handoff.py memory/pool.c lib/memory/a.md package.json

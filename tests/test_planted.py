@@ -239,3 +239,20 @@ def test_the_vault_does_not_leave_in_an_earlier_commit(plot):
         "secrets.md" not in project.machine.folder("notes.git").git("log", "--all", "--stat").stdout
     )
     assert store.read("secrets.md") == "plain words that no rule finds\n"
+
+
+@pytest.mark.parametrize("table", ["record.tsv", "../project.tsv"])
+def test_nothing_that_is_pasted_into_a_table_is_committed(plot, table):
+    project = plot.project
+    file = project.context_file.parent / table
+    before = file.read_text()
+    file.write_text(f"{before}note\t{plot.secret(table)}\n")
+    project.git("switch", "-c", "other")
+    plot.cm("save", "--goal", "A first save commits the project's record")
+    project.git("switch", "main")
+    plot.cm("save", "--goal", "Go on")
+    assert f"{file.name}:" in project.cm("sync", code=1).stderr
+    file.write_text(before)
+    project.cm("save", "--goal", "Go on")
+    project.cm("sync")
+    assert not plot.found()

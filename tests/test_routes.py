@@ -111,6 +111,11 @@ def lose_cm(project):
         runner.write_text(runner.read_text().replace(sys.executable, "/gone/python"))
 
 
+def path_without_cm(project):
+    folders = project.machine.env["PATH"].split(os.pathsep)
+    return os.pathsep.join(f for f in folders if not os.path.exists(f"{f}/cm-guard-hook"))
+
+
 def test_without_cm_another_copy_does_the_work(guarded):
     lose_cm(guarded)
     script(guarded.machine.home / "broken/cm-guard-hook", "cat; exit 127")
@@ -128,9 +133,7 @@ def test_without_any_cm_only_code_gets_through(guarded):
     remote = add_remote(guarded, "origin")
     guarded.git("push", "origin", "main")
     lose_cm(guarded)
-    folders = guarded.machine.env["PATH"].split(os.pathsep)
-    bare = [folder for folder in folders if not os.path.exists(f"{folder}/cm-guard-hook")]
-    guarded.machine.env["PATH"] = os.pathsep.join([".", *bare])
+    guarded.machine.env["PATH"] = f".{os.pathsep}{path_without_cm(guarded)}"
     script(guarded.root / "cm-guard-hook", "exit 0")
     guarded.commit({"README.md": "Code"})
     guarded.git("push", "origin", "main", "main:new")
@@ -304,3 +307,21 @@ def test_a_hook_that_was_turned_off_is_reported_and_stays_off(guarded):
     assert commented.read_text() == text and not os.access(unexecutable, os.X_OK)
     assert "cm-post-commit" not in guarded.read(".git/config")
     assert "missing: pre-push, post-merge" in guarded.cm("status", code=None).stdout
+
+
+def test_a_file_that_was_imported_only_in_the_middle_of_a_push_is_guarded(guarded):
+    add_remote(guarded, "origin")
+    guarded.commit({"setup.txt": TOKEN})
+    guarded.commit({"CLAUDE.md": "@setup.txt"})
+    guarded.commit({"CLAUDE.md": "Nothing"})
+    assert push_is_refused(guarded, "origin", "main")
+
+
+@pytest.mark.parametrize("failing", ["diff", "rev-list", "diff-tree", "rev-parse"])
+def test_without_any_cm_what_git_cannot_list_is_held(guarded, failing):
+    lose_cm(guarded)
+    tools = guarded.machine.home / "tools"
+    script(tools / "git", f'[ "$1" != {failing} ] && exec {shutil.which("git")} "$@"')
+    env = {"PATH": f"{tools}{os.pathsep}{path_without_cm(guarded)}"}
+    job = "pre-commit" if failing == "diff" else "pre-push"
+    assert "refused" in guarded.run("sh", ".git/cm/run", job, code=1, env=env).stderr

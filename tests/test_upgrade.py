@@ -196,3 +196,21 @@ def test_an_old_brief_is_not_taken_for_an_edit_in_a_read_only_store(project, tmp
     script = 'mount --bind "$0" "$0" && mount -o remount,ro,bind "$0"; git switch main'
     said = project.run("unshare", "-rm", "sh", "-ec", script, project.machine.store).stderr
     assert "kept" not in said and project.shown == "main"
+
+
+def test_an_idle_worktrees_old_cache_goes_at_the_upgrade(project, tmp_path):
+    released, token = Released(project.machine, tmp_path), fake_token()
+    released.cm(project, "init")
+    idle = project.machine.folder("idle")
+    project.git("worktree", "add", "-b", f"rotate-{token}", idle.root)
+    released.cm(idle, "cat")
+    idle.git("switch", "-c", "quiet")
+    released.cm(idle, "save", "--goal", "Wait")
+    caches = project.root / ".git/worktrees/idle/cm"
+    assert token.encode() in (caches / "state").read_bytes()
+    released.upgrade()
+
+    project.cm("cat")
+    assert not [file for file in caches.iterdir() if token.encode() in file.read_bytes()]
+    assert not idle.cm("cat").stderr
+    assert idle.section("goal") == ["Wait"]

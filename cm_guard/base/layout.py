@@ -2,6 +2,8 @@
 
 import os
 
+MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
+
 # In a worktree.
 SETTINGS = ".cm/config.yml"
 PROJECT_ACKS = ".cm/acks.yml"
@@ -82,4 +84,4 @@ def editable_files(folder: str, inside: str = "") -> list[str]:
 
 
 def is_markdown(path: str) -> bool:
-    return path.lower().endswith((".md", ".mdc"))
+    return path.lower().endswith(MARKDOWN)

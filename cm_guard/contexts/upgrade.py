@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from cm_guard.base import cache, layout, paths
+from cm_guard.base.errors import CmError
 from cm_guard.contexts import state, view
 from cm_guard.contexts.state import Record, View
 from cm_guard.git import quick
@@ -17,11 +18,15 @@ from cm_guard.git.project import Project
 def take_over(project: Project, patience: float = 60) -> None:
     """Call this before reading a worktree's record or replacing its state, without its lock."""
     take_over_store(project.store_home)
-    if not (project.git_dir / layout.RECORD).exists() and old_view(project.git_dir):
-        with state.lock(project.git_dir, patience):
-            if shown := old_view(project.git_dir):
+    _take_over_worktree(project.git_dir, patience)
+
+
+def _take_over_worktree(git_dir: Path, patience: float) -> None:
+    if not (git_dir / layout.RECORD).exists() and old_view(git_dir):
+        with state.lock(git_dir, patience):
+            if shown := old_view(git_dir):
                 _add_to_ledger(shown)
-                Record.write(project.git_dir, shown)
+                Record.write(git_dir, shown)
 
 
 def take_over_store(home: Path) -> None:
@@ -37,8 +42,13 @@ def take_over_store(home: Path) -> None:
         worktrees.register(home, root)
         # Any of these worktrees may have written current.md.
         pointer = os.fsdecode(cache.content(root / ".git")).removeprefix("gitdir: ").rstrip("\r\n")
-        if shown := old_view(root / (pointer or ".git")):
+        git_dir = root / (pointer or ".git")
+        if shown := old_view(git_dir):
             _add_to_ledger(shown)
+            # The old state holds branches' whole names and agents' keys, and may never be used.
+            with suppress(CmError, OSError):
+                _take_over_worktree(git_dir, patience=0)
+                (git_dir / layout.STATE).unlink()
     _drop_secret_templates(home)
     shutil.rmtree(register, ignore_errors=True)
 

@@ -57,6 +57,17 @@ def commits_of(git: Git, names: list[str]) -> list[str]:
     return list(dict.fromkeys(row for row in rows if row.isalnum()))
 
 
+def holding(git: Git, version: Version, commits: Iterable[str]) -> list[str]:
+    """Return those of these commits that have this very version."""
+    ids = list(commits)
+    asked = os.fsencode("".join(f"{commit}:{version.path}\0" for commit in ids))
+    rows = git("cat-file", "--batch-check=%(objectname)", "-z", stdin=asked).split("\n")
+    # Git repeats the name of what is missing, so a path with a line break shifts the rows.
+    if len(rows) != len(ids):
+        return ids
+    return [commit for commit, blob in zip(ids, rows, strict=True) if blob == version.blob]
+
+
 def restage(git: Git, version: Version, content: bytes) -> None:
     """Replace what is staged for a file, and leave the worktree alone."""
     blob = git("hash-object", "-w", "--stdin", stdin=content)

@@ -25,8 +25,14 @@ def complain(result: Result) -> bool:
 
 
 @functools.cache
+def find_project() -> Project | None:
+    """A bare clone has none."""
+    return Project.find()
+
+
+@functools.cache
 def project_and_settings() -> tuple[Project, Settings]:
-    project = Project.require()
+    project = find_project() or Project.require()
     try:
         settings = project.settings()
         selection.matcher(settings.notes)

@@ -16,7 +16,7 @@ from cm_guard.git import versions
 from cm_guard.git.project import Project
 from cm_guard.git.runner import Git
 from cm_guard.git.versions import Version
-from cm_guard.hooks.common import complain, project_and_settings, say
+from cm_guard.hooks.common import complain, find_project, project_and_settings, say
 from cm_guard.hooks.fast import reach
 from cm_guard.notes import names
 from cm_guard.notes.selection import Globs, Selection
@@ -161,7 +161,7 @@ def pushed(git: Git, push: "Push") -> Result:
     git = git.as_sent()
     root: Path | None = None  # A bare clone has none, and no settings of its own.
     globs: Globs = ()
-    if Project.find():
+    if find_project():
         project, settings = project_and_settings()
         root, globs = project.root, settings.notes
     tips = push.tips(git)

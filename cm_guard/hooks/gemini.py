@@ -139,11 +139,12 @@ def _simple_commands(command: str) -> list[list[str]]:
 def _unguarded_project(step: Step) -> "Project | None":
     """Go to a step's folder. Return its project if that uses cm, and git's hook won't run."""
     from cm_guard.git.project import Project
-    from cm_guard.hooks.common import project_and_settings
+    from cm_guard.hooks.common import find_project, project_and_settings
     from cm_guard.install import config_hooks
 
     if step.folder.is_dir():
         os.chdir(step.folder)
+        find_project.cache_clear()
         project_and_settings.cache_clear()
     project = Project.find(Path.cwd())
     if not project or not (project.common_dir / "cm" / "run").exists():

@@ -1,11 +1,11 @@
 """The ordinary path of the hooks. They stop git only for a secret or a note they can't read."""
 
+import functools
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from cm_guard.base import layout
-from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError, describe
 from cm_guard.base.finding import Finding, Result
 from cm_guard.contexts import upgrade, view
@@ -83,13 +83,13 @@ def _check_staged_change(job: str) -> bool:
     findings = []
     try:
         staged = quick.staged_paths()
-        may_break = _may_break(project, settings, earlier, staged)
+        may_break = _may_break(project, earlier, staged)
     except OSError:
         staged, may_break = None, True
     if may_break:
         from cm_guard.staleness import check
 
-        findings = check.staged(project, _notes(project, settings))
+        findings = check.staged(project, _notes())
     _warn(findings, "cm stale --staged")
     if findings and settings.block_stale:
         say("the commit is stopped because `block_stale` is set")
@@ -104,15 +104,13 @@ def _check_staged_change(job: str) -> bool:
     return False
 
 
-def _may_break(
-    project: Project, settings: Settings, state: State, staged: list[tuple[str, str]]
-) -> bool:
+def _may_break(project: Project, state: State, staged: list[tuple[str, str]]) -> bool:
     if not (removed := watch.removed_words(staged)):
         return False
     if not watch.is_current(state):
         from cm_guard.staleness import check
 
-        notes = _notes(project, settings)
+        notes = _notes()
         words = check.watched(project, notes)
         watch.remember(state, [note.path for note in notes], words)
     return watch.cites_any(state, removed)
@@ -120,24 +118,21 @@ def _may_break(
 
 def _warn_of_incoming(job: str) -> bool:
     """Say what a pull, merge or rebase has just made stale."""
-    project, settings = project_and_settings()
+    project, _ = project_and_settings()
     before = project.commit("ORIG_HEAD")
-    if (
-        before
-        and before != project.head
-        and not project.shallow
-        and (notes := _notes(project, settings))
-    ):
+    if before and before != project.head and not project.shallow and (notes := _notes()):
         from cm_guard.staleness import check
 
         _warn(check.errors(project, notes, before), "cm stale")
     return False
 
 
-def _notes(project: Project, settings: Settings) -> list[kinds.Note]:
+@functools.cache
+def _notes() -> list[kinds.Note]:
     """Return the project's notes and the context in use."""
     from cm_guard.notes import catalog
 
+    project, settings = project_and_settings()
     places = catalog.in_project(project, settings)
     record = Record(project.git_dir)
     if record.context and record.context.startswith(record.project):

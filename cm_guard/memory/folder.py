@@ -19,7 +19,7 @@ def notes(root: Path) -> tuple[list[Note], list[str]]:
     walk = () if top.is_symlink() else os.walk(top)
     listed = (Path(folder, name) for folder, _, names in walk for name in names)
     found, unreadable = [], []
-    for file in sorted(file for file in listed if kinds.is_markdown(file.name)):
+    for file in sorted(file for file in listed if layout.is_markdown(file.name)):
         path = file.relative_to(root).as_posix()
         try:
             # No link is followed: a hook couldn't tell when its target changes.

@@ -78,6 +78,7 @@ def named(given: Sequence[str], project: Project | None, *, others: bool = False
     All of a folder's Markdown counts too. With `others`, so does what is read for secrets only.
     """
     found: dict[Path, NoteFile] = {}
+    selected: list[NoteFile] | None = None
     for name in given:
         path = Path(os.path.realpath(name))
         if not path.exists():
@@ -87,7 +88,9 @@ def named(given: Sequence[str], project: Project | None, *, others: bool = False
         if not path.is_dir():
             found[path] = _place(path, project)
             continue
-        for file, role in _guarded_under(path, project):
+        if selected is None and project and _overlap(path, project.root):
+            selected = guarded_in_project(project, project.settings())
+        for file, role in _guarded_under(path, project, selected or []):
             if role == NOTE:
                 found[file] = _place(file, project)
             elif others:
@@ -110,21 +113,26 @@ def _leaves(project: Project, name: str, real: Path) -> bool:
     return inside and not any(real.is_relative_to(home) for home in homes)
 
 
-def _guarded_under(top: Path, project: Project | None) -> Iterator[tuple[Path, str]]:
+def _overlap(one: Path, other: Path) -> bool:
+    return one.is_relative_to(other) or other.is_relative_to(one)
+
+
+def _guarded_under(
+    top: Path, project: Project | None, selected: list[NoteFile]
+) -> Iterator[tuple[Path, str]]:
     def refuse(error: OSError) -> None:
         raise error
 
     vault = store_home_of(project).resolve() / layout.VAULT
     base = os.path.join(project.root if project else top.parent, "")
-    if project and (top.is_relative_to(project.root) or project.root.is_relative_to(top)):
-        for place in guarded_in_project(project, project.settings()):
-            if place.file.is_relative_to(top):
-                yield place.file, OTHER if place.kind == "other" else NOTE
+    for place in selected:
+        if place.file.is_relative_to(top):
+            yield place.file, OTHER if place.kind == "other" else NOTE
     for folder, folders, names in os.walk(top, onerror=refuse):
         folders[:] = sorted(name for name in folders if name != ".git")
         for name in sorted(names):
             role = (
-                NOTE if kinds.is_markdown(name) else role_of(f"{folder}/{name}".removeprefix(base))
+                NOTE if layout.is_markdown(name) else role_of(f"{folder}/{name}".removeprefix(base))
             )
             if not role:
                 continue

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from cm_guard.base.layout import is_markdown as is_markdown
 from cm_guard.notes import names
 
 # "other" is a guarded file that is no note, and is read for secrets only.

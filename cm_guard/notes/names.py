@@ -3,7 +3,7 @@
 `selection.py` adds what the settings name, and what notes import or link to.
 """
 
-from cm_guard.base.layout import is_markdown
+from cm_guard.base.layout import MARKDOWN, is_markdown
 
 # An agent loads a note as instructions or memory, and every check reads it.
 NOTE = "note"
@@ -41,7 +41,7 @@ SETTINGS_FILES = (
     *(".aider.conf.yml", ".aider.model.settings.yml"),
     *(".aider.chat.history.md", ".aider.input.history"),
 )
-_PROSE = (".md", ".mdc", ".mdx", ".markdown", ".txt", ".rst", ".adoc", ".org", ".prompt")
+_PROSE = (*MARKDOWN, ".txt", ".rst", ".adoc", ".org", ".prompt")
 _SETTINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml", ".hook", ".rules")
 _NOTE_FILES_IN_ANY_CASE = frozenset(name.lower() for name in NOTE_FILES)
 
@@ -53,10 +53,11 @@ def role_of(path: str) -> str:
         return OTHER
     if name in _NOTE_FILES_IN_ANY_CASE and (not folders or path[-len(name) :] in NOTE_FILES):
         return NOTE
-    if is_markdown(name):
-        in_memory = folders[:1] == ["memory"] or any(f in MEMORY_FOLDERS for f in folders)
-        if in_memory or is_handoff(path) or name.endswith(NOTE_ENDINGS):
-            return NOTE
+    if name.endswith(NOTE_ENDINGS):
+        return NOTE
+    is_memory = is_prose(name) and (_in_memory(folders) or is_handoff(path))
+    if is_memory and is_markdown(name):
+        return NOTE
     if name in SETTINGS_FILES:
         return OTHER
     below = [*folders, name]
@@ -64,7 +65,12 @@ def role_of(path: str) -> str:
         del below[0]
         if folder in AGENT_FOLDERS or (folder == ".github" and below[0] in COPILOT_FOLDERS):
             return _role_in(folder, below)
-    return ""
+    # `memory/CMakeLists.txt` is no note, but `memory/todo.txt` may hold a secret.
+    return OTHER if is_memory else ""
+
+
+def _in_memory(folders: list[str]) -> bool:
+    return folders[:1] == ["memory"] or any(folder in MEMORY_FOLDERS for folder in folders)
 
 
 def _role_in(agent_folder: str, below: list[str]) -> str:
@@ -90,9 +96,7 @@ def is_handoff(path: str) -> bool:
     # `.claude/commands/handoff.md` says how to write one.
     if folders and folders[-1] in ("agents", "command", "commands", "prompts", "workflows"):
         return False
-    return name.startswith(("handoff", "handover")) or name.endswith(
-        ("-handoff.md", "-handoff.mdc")
-    )
+    return name.startswith(("handoff", "handover")) or name.rpartition(".")[0].endswith("-handoff")
 
 
 def is_prose(path: str) -> bool:
@@ -106,7 +110,7 @@ def for_grep() -> str:
     memory = f"(^memory/|(^|/){_any_of(MEMORY_FOLDERS)}/).*"
     handoff = "(^|/)hand(off|over)[^/]*|-handoff"
     named = f"(^|/)({files}$|({folders})/|cm-brief\\.)"
-    return f"^\\.cm/|{named}|({memory}|{handoff})\\.md$|{_any_of(NOTE_ENDINGS)}$"
+    return f"^\\.cm/|{named}|({memory}|{handoff}){_any_of(_PROSE)}$|{_any_of(NOTE_ENDINGS)}$"
 
 
 def hints_for_grep(hints: list[str]) -> str:

@@ -44,7 +44,13 @@ def of_project(
         """A file that a note led to only long before, or long after, is no note."""
         if names.role_of(version.path):
             return True
-        return any(version.path in guarded_at(commit) for commit in (version.commit, *tips))
+        if any(version.path in guarded_at(commit) for commit in (version.commit, *tips)):
+            return True
+        # Only these commits can have led a note to it.
+        edits = [v.commit for v in written if v.is_link or v.path in selected]
+        merges = [commit.id for commit in commits.values() if len(commit.parents) > 1]
+        holders = versions.holding(git, version, dict.fromkeys([*edits, *merges]))
+        return any(version.path in guarded_at(commit) for commit in holders)
 
     return _of_files(git, wanted, commits, gate, _IN_PROJECT, counts)
 

@@ -4,11 +4,18 @@ import re
 from functools import lru_cache
 
 from cm_guard import secrets
+from cm_guard.base.finding import Finding
 
 # The rows of notes/origins.py, which hold only checksums, commit ids and times.
 _ORIGINS = r"(?:[0-9a-f]{8}\t(?:[0-9a-f]{40}|[0-9a-f]{64})?\t\d{1,12}\r?\n)+"
 _KINDS = "name|named|joined|clone|since|from|branch|claim|default|detached|apart"
 _OWN_ROWS = rf"(?m)^(?:{_ORIGINS}|(?:{_KINDS})\t(?P<fields>.*))"
+
+_BY_HAND = "delete it from that file by hand"
+
+
+def findings(path: str, text: str) -> list[Finding]:
+    return secrets.describe(path, text, find(text), _BY_HAND)
 
 
 def find(text: str) -> list[secrets.Leak]:

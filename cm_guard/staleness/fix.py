@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from cm_guard.base import atomic, files
+from cm_guard.base.layout import is_markdown
 from cm_guard.git.project import Project
 from cm_guard.notes.document import Document
-from cm_guard.notes.kinds import Note, is_markdown
+from cm_guard.notes.kinds import Note
 from cm_guard.staleness import acks, broken
 from cm_guard.staleness.findings import Problem, unanswered
 from cm_guard.staleness.history.branch import Branch

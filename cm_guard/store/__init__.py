@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 # Another tool keeps its own files in a folder of the same name, so all else is ignored.
 _IGNORED = ["*", f"!/{layout.VERSION}", "!/contexts/", "!/contexts/**/"]
-_IGNORED += [f"!/contexts/*/*/{name}" for name in ("**/*.md", "**/*.mdc", layout.ACKS)]
-_IGNORED += [f"!/contexts/*/*/{name}" for name in layout.TABLES]
+_IGNORED += [f"!/contexts/*/*/**/*{suffix}" for suffix in layout.MARKDOWN]
+_IGNORED += [f"!/contexts/*/*/{name}" for name in (layout.ACKS, *layout.TABLES)]
 _IGNORED += [f"!/contexts/*/{layout.PROJECT_RECORD}", "/contexts/**/.*"]
 # How the subject begins if a commit changes nobody's words, and how to leave those out of a log.
 RECORD_ONLY = "(record) "

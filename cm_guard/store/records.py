@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cm_guard.base import atomic, cache, layout
+from cm_guard.base.finding import Refused
 from cm_guard.base.rows import Rows
 from cm_guard.git import commits, objects
 from cm_guard.store import RECORD_ONLY, Store, claims
@@ -31,8 +32,20 @@ def commit(store: Store, files: list[Path]) -> None:
         contents = {store.tracked_as(file): cache.content(file) for file in files}
         saved = objects.blobs(store.git, [f"HEAD:{path}" for path in contents])
         pairs = zip(contents.items(), saved, strict=True)
-        if changed := {path: new for (path, new), old in pairs if new and new != old}:
+        changed = {
+            path: gated(store.home / path, new) for (path, new), old in pairs if new and new != old
+        }
+        if changed:
             store.commit(f"{RECORD_ONLY}projects and contexts", changed)
+
+
+def gated(file: Path, content: bytes) -> bytes:
+    """Return a record's content, or raise if someone has pasted a secret into it."""
+    from cm_guard.secrets import tables
+
+    if findings := tables.findings(str(file), content.decode(errors="replace")):
+        raise Refused(findings)
+    return content
 
 
 def complete(store: Store) -> None:

@@ -14,7 +14,8 @@ from cm_guard.base.rows import Rows
 from cm_guard.git import commits, objects
 from cm_guard.notes import origins
 from cm_guard.notes.document import Document, split_lines
-from cm_guard.store import MOST_PATHS, RECORD_ONLY, Store, disk
+from cm_guard.secrets import tables
+from cm_guard.store import MOST_PATHS, RECORD_ONLY, Store, disk, records
 from cm_guard.store.context import Context
 from cm_guard.store.disk import Texts
 
@@ -71,13 +72,13 @@ def _commit(
         name: after.get(name) for name in saved | after if saved.get(name) != after.get(name)
     }
     gate(context, changed)
+    contents = {f"{context.tracked_as}/{name}": _bytes(changed[name]) for name in changed}
+    project = context.folder.with_name(layout.PROJECT_RECORD)
+    if changed and not saved and project.exists():
+        contents[store.tracked_as(project)] = records.gated(project, cache.content(project))
 
     with disk.writing(context.folder, on_disk, wanted):
         if changed:
-            contents = {f"{context.tracked_as}/{name}": _bytes(changed[name]) for name in changed}
-            project = context.folder.with_name(layout.PROJECT_RECORD)
-            if not saved and project.exists():
-                contents[store.tracked_as(project)] = cache.content(project)
             store.commit(_subject(context, why, saved, after), contents)
     mark_saved(store, context.folder.parent, _stamps_if_unchanged(context, saved, wanted))
     return wanted, after
@@ -142,9 +143,12 @@ def gate(context: Context, changed: Mapping[str, str | None]) -> None:
     """Raise unless these texts may be committed."""
     findings = []
     for name, text in changed.items():
-        if text is None or name in layout.TABLES:
+        if text is None:
             continue
         path = str(context.folder / name)
+        if name in layout.TABLES:
+            findings += tables.findings(path, text)
+            continue
         if name != layout.CONTEXT and (safe := secrets.redact(name)) != name:
             raise CmError(f"the name of {context.folder / safe} holds a secret", fix="rename it")
         files.decode(path, _bytes(text) or b"")

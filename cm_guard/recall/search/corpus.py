@@ -7,8 +7,8 @@ from pathlib import Path
 
 from cm_guard.base import cache, files, layout, paths
 from cm_guard.base.errors import CmError
+from cm_guard.base.layout import is_markdown
 from cm_guard.git.project import Project
-from cm_guard.notes.kinds import is_markdown
 from cm_guard.recall.capture.storage import Storage
 from cm_guard.recall.search.index import Chunk, Index, Searchable, cut
 from cm_guard.store.context import handles, of_project

@@ -7,12 +7,13 @@ from functools import cache
 from pathlib import Path
 
 from cm_guard.base import files, layout
+from cm_guard.base.layout import is_markdown
 from cm_guard.git.history import PENDING, History, reader
 from cm_guard.git.log import Commit
 from cm_guard.git.objects import Change
 from cm_guard.git.runner import Git
 from cm_guard.notes import origins
-from cm_guard.notes.kinds import Note, is_markdown
+from cm_guard.notes.kinds import Note
 from cm_guard.notes.origins import Origin
 from cm_guard.staleness.history.branch import Branch
 from cm_guard.staleness.history.snapshot import NoteLine, Snapshot, Written

@@ -1,8 +1,9 @@
 """The Markdown and rule files of the repositories in skills.txt, from CM_BENCH_CLONES."""
 
-import subprocess
 from pathlib import Path
 
+from cm_guard.git import objects, versions
+from cm_guard.git.runner import Git
 from tests.bench import clones
 
 LIST = Path(__file__).with_name("skills.txt")
@@ -17,27 +18,11 @@ def unpack(group, folder):
         if row.startswith("#"):
             continue
         name, commit, own_group = row.split()
-        blobs = _blobs(clones.named(name), commit) - seen
-        seen |= blobs
+        git = Git(clones.named(name), foreign=True)
+        held = versions.in_commit(git, commit)
+        blobs = list({v.blob for v in held if v.is_file and v.path.endswith(SUFFIXES)} - seen)
+        seen.update(blobs)
         if own_group == group:
-            for blob, data in _contents(clones.named(name), blobs):
-                (folder / f"{blob[:16]}.md").write_text(data.decode(errors="replace"), "utf-8")
-
-
-def _blobs(clone, commit):
-    rows = subprocess.check_output(["git", "ls-tree", "-r", "-z", commit], cwd=clone, text=True)
-    return {
-        row.split()[2] for row in rows.split("\0") if row.endswith(SUFFIXES) and row[:2] == "10"
-    }
-
-
-def _contents(clone, blobs):
-    asked = "\n".join(blobs).encode()
-    out = subprocess.check_output(["git", "cat-file", "--batch"], cwd=clone, input=asked)
-    at = 0
-    while at < len(out):
-        end = out.index(b"\n", at)
-        header, at = out[at:end].decode().split(), end + 1
-        if header[1] == "blob":
-            yield header[0], out[at : at + int(header[2])]
-            at += int(header[2]) + 1
+            for blob, data in zip(blobs, objects.blobs(git, blobs), strict=True):
+                if data is not None:
+                    (folder / f"{blob[:16]}.md").write_text(data.decode(errors="replace"), "utf-8")
