@@ -5,6 +5,7 @@ from pathlib import Path
 from cm_guard.base.errors import CmError
 
 NOTE_LIMIT = 16 * 2**20
+_MOST_NOTES = 2**16  # are smaller than this
 BOM = "\ufeff"
 
 
@@ -41,8 +42,12 @@ def decode(name: str, raw: bytes) -> str:
 def read(file: Path, name: str | None = None) -> str:
     """Return a note's text, or raise an error that calls it `name`."""
     try:
-        with file.open("rb") as handle:
-            return decode(name or str(file), handle.read(NOTE_LIMIT + 1))
+        with open(file, "rb") as handle:
+            # Asking for the limit at once would map that much memory for each small note.
+            raw = handle.read(_MOST_NOTES)
+            if len(raw) == _MOST_NOTES:
+                raw += handle.read(NOTE_LIMIT + 1 - _MOST_NOTES)
+        return decode(name or str(file), raw)
     except OSError as error:
         raise CmError(
             f"{name or file} can't be read ({error.strerror})", fix="check the path and its rights"

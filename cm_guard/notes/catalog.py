@@ -1,7 +1,8 @@
 """Finding and reading the notes that a check covers."""
 
+import functools
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -78,7 +79,7 @@ def named(given: Sequence[str], project: Project | None, *, others: bool = False
     All of a folder's Markdown counts too. With `others`, so does what is read for secrets only.
     """
     found: dict[Path, NoteFile] = {}
-    selected: list[NoteFile] | None = None
+    selected = functools.cache(lambda: _roles_in(project))
     for name in given:
         path = Path(os.path.realpath(name))
         if not path.exists():
@@ -88,9 +89,7 @@ def named(given: Sequence[str], project: Project | None, *, others: bool = False
         if not path.is_dir():
             found[path] = _place(path, project)
             continue
-        if selected is None and project and _overlap(path, project.root):
-            selected = guarded_in_project(project, project.settings())
-        for file, role in _guarded_under(path, project, selected or []):
+        for file, role in _guarded_under(path, project, selected):
             if role == NOTE:
                 found[file] = _place(file, project)
             elif others:
@@ -113,33 +112,34 @@ def _leaves(project: Project, name: str, real: Path) -> bool:
     return inside and not any(real.is_relative_to(home) for home in homes)
 
 
-def _overlap(one: Path, other: Path) -> bool:
-    return one.is_relative_to(other) or other.is_relative_to(one)
+def _roles_in(project: Project | None) -> dict[str, str]:
+    places = guarded_in_project(project, project.settings()) if project else []
+    return {str(place.file): OTHER if place.kind == "other" else NOTE for place in places}
 
 
 def _guarded_under(
-    top: Path, project: Project | None, selected: list[NoteFile]
+    top: Path, project: Project | None, selected: Callable[[], dict[str, str]]
 ) -> Iterator[tuple[Path, str]]:
-    def refuse(error: OSError) -> None:
-        raise error
-
-    vault = store_home_of(project).resolve() / layout.VAULT
+    """`selected` reads all the project's notes, so it is asked only what a name can't tell."""
+    vault = str(store_home_of(project).resolve() / layout.VAULT)
     base = os.path.join(project.root if project else top.parent, "")
-    for place in selected:
-        if place.file.is_relative_to(top):
-            yield place.file, OTHER if place.kind == "other" else NOTE
-    for folder, folders, names in os.walk(top, onerror=refuse):
-        folders[:] = sorted(name for name in folders if name != ".git")
-        for name in sorted(names):
-            role = (
-                NOTE if layout.is_markdown(name) else role_of(f"{folder}/{name}".removeprefix(base))
-            )
-            if not role:
-                continue
-            file = Path(folder, name)
-            real = paths.readable(top, str(file)) if file.is_symlink() else file
-            if real and real != vault:
+    for entry in _files_under(str(top)):
+        role = NOTE if layout.is_markdown(entry.name) else role_of(entry.path.removeprefix(base))
+        if role != NOTE and entry.path.startswith(base):
+            role = selected().get(entry.path, role)
+        if role:
+            real = paths.readable(top, entry.path) if entry.is_symlink() else Path(entry.path)
+            if real and str(real) != vault:
                 yield real, role
+
+
+def _files_under(folder: str) -> Iterator[os.DirEntry[str]]:
+    """Yield a folder's files and links, and then those of its folders."""
+    entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    yield from (entry for entry in entries if not entry.is_dir(follow_symlinks=False))
+    for entry in entries:
+        if entry.is_dir(follow_symlinks=False) and entry.name != ".git":
+            yield from _files_under(entry.path)
 
 
 def _place(file: Path, project: Project | None) -> NoteFile:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from cm_guard.secrets import extent, lexicon
+from cm_guard.secrets import extent, lexicon, search
 from cm_guard.secrets.randomness import is_generated
 from cm_guard.secrets.spelling import Spelling, classify
 from cm_guard.secrets.surroundings import Around, Surroundings
@@ -12,8 +12,7 @@ from cm_guard.secrets.surroundings import Around, Surroundings
 _TANGLED = re.compile(r"[]!@#$%^&*?~()[{}<>:;,|\\](?:(?<=[!@#$%^&*?~])|(?<=[!-~].)[!#-&(-_a-~])")
 _NEEDS_NO_CUE = re.compile(r"[A-Z][a-z]{2,}\d*[!@#$%*]")
 _WORDY = re.compile("[a-z]{7}")
-_ASCII_STEM = re.compile("|".join(re.escape(stem) for stem in lexicon.STEMS if stem.isascii()))
-_OTHER_STEMS = [stem for stem in lexicon.STEMS if not stem.isascii()]
+_ASCII_STEMS = [stem for stem in lexicon.STEMS if stem.isascii()]
 
 
 def find(text: str, words: list[tuple[int, int]]) -> Iterator[tuple[int, str, Spelling, Around]]:
@@ -80,15 +79,8 @@ def _unwrapped(part: str) -> str:
 
 
 def _has_cue(word: str, around: Around) -> bool:
-    if any(map(_has_stem, " ".join(around).split())):
-        return True
     is_bare = word.isalnum() and len(word) > 20
-    return not is_bare and _has_stem(word[:100])
-
-
-@lru_cache(maxsize=16384)
-def _has_stem(word: str) -> bool:
-    spaced = f" {word.lower()} "
-    if _ASCII_STEM.search(spaced):
-        return True
-    return not word.isascii() and any(map(spaced.__contains__, _OTHER_STEMS))
+    nearby = " ".join(("", *around, "" if is_bare else word[:100], "")).lower()
+    if not nearby.isprintable():  # A tab counts as a space, and half a surrogate pair as nothing.
+        nearby = f" {' '.join(nearby.split())} ".encode(errors="replace").decode()
+    return any(search.held(nearby, _ASCII_STEMS if nearby.isascii() else lexicon.STEMS))

@@ -9,8 +9,8 @@ from cm_guard.secrets.pragma import Exempt
 from cm_guard.secrets.rule import Leak, Passage
 from cm_guard.secrets.rules import RULES
 
-# A part of a text with a margin on either side, where it starts, and the places it answers for.
-Piece = tuple[str, int, range]
+# A text, and the places in it that one search answers for.
+Piece = tuple[str, range]
 Mapper = Callable[[Callable[[Piece], list[Leak]], Iterable[Piece]], Iterator[list[Leak]]]
 
 _PIECE = 2**17
@@ -49,16 +49,17 @@ def _pieces(text: str) -> Iterator[Piece]:
     start = 0
     while True:
         blank = start + _PIECE < len(text) and re.compile("\n\r?\n").search(text, start + _PIECE)
-        first, end = max(0, start - _MARGIN), blank.start() if blank else len(text)
-        yield text[first : end + _MARGIN], first, range(start, end)
+        end = blank.start() if blank else len(text)
+        yield text, range(start, end)
         if not blank:
             return
         start = end
 
 
 def _search(piece: Piece) -> list[Leak]:
-    text, offset, owned = piece
-    passage = Passage(text)
+    text, owned = piece
+    offset = max(0, owned.start - _MARGIN)
+    passage = Passage(text[offset : owned.stop + _MARGIN])
     return [
         leak._replace(start=offset + leak.start, end=offset + leak.end)
         for leak in _leaks(passage)

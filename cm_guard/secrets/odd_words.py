@@ -1,10 +1,12 @@
 """Picking out the few words of a text that are spelled unlike words.
 
 Nearly all of a scan's time would go into the rest, so this works on an outline of the text, one
-byte for each character, with patterns that start with a literal and so run at the speed of C.
+byte for each character, in which a few plain searches find them.
 """
 
 import re
+
+from cm_guard.secrets import search
 
 _CLASSES = {
     b"a": bytes(range(97, 123)),
@@ -17,11 +19,12 @@ _CLASSES = {
 _CLASS_OF = {byte: kind[0] for kind, members in _CLASSES.items() for byte in members}
 _OUTLINE = bytes(_CLASS_OF.get(byte, 32) for byte in range(256))
 _ODD = (
-    rb"0(?:(?<=[aA!]0)|(?<=[aA][-.]0)|(?=[aA!]))[^ ]*",  # a digit that touches a letter or a mark
-    rb"!(?<=[aA]!)[aA!][^ ]*",  # a mark inside
-    rb"A(?:(?<=aA)a{0,2}A|Aa{1,3}A|A{19})[^ ]*",  # a case that flips too often, or never
+    *(b"a0", b"A0", b"!0", b"0a", b"0A", b"0!"),  # a digit that touches a letter or a mark
+    *(b"a-0", b"A-0", b"a.0", b"A.0"),
+    *(b"a!a", b"a!A", b"a!!", b"A!a", b"A!A", b"A!!"),  # a mark inside
+    *(b"aAA", b"aAaA", b"aAaaA", b"AAaA", b"AAaaA", b"AAaaaA"),  # a case that flips too often
+    *(b"a" * 20, b"A" * 20),  # or never
 )
-_LONG = b"a" * 20
 _SHORTEST = 6
 # A short word may be a piece of a generated password, or a group of a TOTP seed.
 _PIECE = rb"""(?x) (?![a-z\d]+\b) (?:
@@ -44,11 +47,12 @@ def as_ascii(text: str) -> bytes:
 
 def find(text: bytes) -> list[tuple[int, int]]:
     """Return the start and end of each word that could be a token or a password, in order."""
-    outline = text.translate(_OUTLINE) + b" "
-    ends = {match.end() for pattern in _ODD for match in re.finditer(pattern, outline)}
-    end = 0
-    while (at := outline.find(_LONG, end)) >= 0:
-        ends.add(end := outline.find(b" ", at))
+    outline = search.translated(text + b" ", _OUTLINE)
+    first, ends = search.finder(outline), set()
+    for shape in _ODD:
+        end = 0
+        while (at := first(shape, end)) >= 0:
+            ends.add(end := outline.find(b" ", at))
     if not ends:
         return []
     last_space, is_common = outline.rfind, re.compile(_COMMON).fullmatch

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from cm_guard.secrets import search
 from cm_guard.secrets.rule import ANCHORS, Leak, Passage, Rule
 
 
@@ -79,13 +80,13 @@ def matcher(*patterns: Pattern) -> Callable[[Passage], list[re.Match[str]]]:
         for anchor in filter(passage.lines.__contains__, by_anchor):
             by_hint, lines = by_anchor[anchor], passage.lines[anchor]
             tries: dict[str, set[tuple[int, int]]] = {}
-            for hint in filter(lines.joined.__contains__, by_hint):
+            for hint in search.held(lines.joined, by_hint):
                 for regex in by_hint[hint]:
                     tries.setdefault(regex, set()).update(lines.holding(hint))
             for regex, spans in tries.items():
-                search = re.compile(regex).finditer
+                find_all = re.compile(regex).finditer
                 for start, end in spans:
-                    found += search(passage.text, start, end)
+                    found += find_all(passage.text, start, end)
         return found
 
     return matches

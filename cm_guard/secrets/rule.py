@@ -1,23 +1,22 @@
 """What a secret rule is, what it is given and what it returns."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from cm_guard.secrets import odd_words
+from cm_guard.secrets import odd_words, search
 from cm_guard.secrets.pragma import Exempt
 from cm_guard.secrets.unescaped import Unescaped
 
 # What a finding calls a secret that has no vendor.
 PASSWORD = "password"
 KEY = "key or token"
-# The anchor that stands for all the `_OPTIONS`, since one search is quicker than many.
+# The anchor of a command's option.
 OPTION = " -"
 # The anchor that stands for any odd word. It costs no search at all.
 ODD = ""
 _REACH = 300
-# The options that `command_password` knows: -p, -a, --user, --password-stdin and so on.
-_OPTIONS = re.compile("-(?<= -)(?:[pawnus]|-(?:us|[a-z-]{0,20}stdin))")
+# How the options start that `command_password` knows: -p, -a, --user and so on.
+_OPTIONS = (" -p", " -a", " -w", " -n", " -u", " -s", " --us")
 
 
 class Leak(NamedTuple):
@@ -60,14 +59,16 @@ class Passage(Unescaped):
 
     def _places(self, lowered: str) -> Iterator[tuple[str, list[int]]]:
         yield ODD, [at for at, _ in self.odd_words]
-        yield OPTION, [option.start() for option in _OPTIONS.finditer(lowered)]
-        for anchor in ANCHORS.any_case:
-            if (first := lowered.find(anchor)) >= 0:
-                yield anchor, _every(anchor, lowered, first)
+        first = search.finder(lowered)
+        for anchor in search.held(lowered, ANCHORS.any_case):
+            places = _every(anchor, first)
+            if anchor == OPTION:
+                places = [at for at in places if lowered.startswith(_OPTIONS, at)]
+            yield anchor, places
         # One character is found ten times as fast as two.
         for character in filter(self.text.__contains__, ANCHORS.exact):
             for anchor in ANCHORS.exact[character]:
-                yield anchor, _every(anchor, self.text, self.text.find(anchor))
+                yield anchor, _every(anchor, self.text.find)
 
 
 class Anchors:
@@ -80,7 +81,7 @@ class Anchors:
     def add(self, anchor: str) -> None:
         if not anchor.isascii() or anchor != anchor.lower():
             self.exact.setdefault(max(anchor), set()).add(anchor)
-        elif anchor not in (ODD, OPTION):
+        elif anchor != ODD:
             self.any_case.add(anchor)
 
 
@@ -106,12 +107,12 @@ class Rule(NamedTuple):
     remedy: str
 
 
-def _every(anchor: str, text: str, at: int) -> list[int]:
-    """Return the places of an anchor, given the first."""
+def _every(anchor: str, first: Callable[[str, int], int]) -> list[int]:
     places = []
+    at = first(anchor, 0)
     while at >= 0:
         places.append(at)
-        at = text.find(anchor, at + len(anchor))
+        at = first(anchor, at + len(anchor))
     return places
 
 

@@ -73,7 +73,7 @@ def notes(notes: Iterable[Note], project: Project | None) -> list[Finding]:
     return [
         finding
         for path, text, found in find_all(
-            texts, partial(parallel.each, size=lambda piece: len(piece[0]))
+            texts, partial(parallel.each, size=lambda piece: len(piece[1]))
         )
         for finding in _described(path, text, gate.refused(path, text, found))
     ]

@@ -21,31 +21,37 @@ class Spelling(IntEnum):
 
 _HEX = "0123456789abcdef"
 MARKS = frozenset("!@#$%^&*")
-# Code, told by how it starts. One pattern that was searched for everywhere would be far slower.
-_CODE_START = terse(r"""
-      [-~.] | [a-z_]+\.[A-Za-z_]                                    # a flag, an attribute
-    | \$[A-Z_\d]+$ | \$[a-z][\w-]*$                                 # a variable
+_JOINERS = frozenset("-_.+")
+# Code, in three patterns by the marks that it needs, so that most notes compile only the first.
+_CODE = r"HEAD|0x[\da-fA-F]+$|v?\d[\d.]*(?:alpha|beta|rc)\d*$"  # a revision, a number, a version
+_JOINED_CODE = terse(r"""
+      [-.] | [a-z_]+\.[A-Za-z_]                                     # a flag, an attribute
     | [A-Z\d]{2,}(?:_[A-Z]{3,})+$ | [a-z]+_\d_[a-z]+$               # E2E_USER, phase_2_pilot
-    | v?\d[\d.]*(?:alpha|beta|rc)\d*$                               # an early version
-    | HEAD | [\da-f]{7,40}[~^][\d~^!@]*$                            # a revision
+    | [A-Z]+(?:-[A-Z]+)*-\d+\.\d+$ | [A-Z]+(?:-[A-Z]+)+-\d+$        # a requirement's id
+    | [a-z]{2}-(?:north|south|east|west|central)[a-z]*-\d[a-z]?$    # a cloud's region
+    | \$?\d[\d.]*[kKMB]?[-+]\$?[\d.]*[kKMB]?$ | ([A-Z]+)\d+-\1\d+$  # a range
+""")
+_JOINED_INSIDE = terse(r"""
+      \.(?:[a-z]{2}|[A-Za-z_]{3,})(?:[.\#]|$) | \.[ch]$ | __        # a file, a host, a name
+    | \d\.\d+\.[\dx] | 20\d\d-[01]\d-[0-3]\d(?:$|[T\#-])            # a version, a date
+    | a-z | A-Z | 0-9 | [-_]\*$                                     # a regex, a glob
+""")
+_MARKED_CODE = terse(r"""
+      ~ | \$[A-Z_\d]+$ | \$[a-z][\w-]*$                             # a home, a variable
+    | [\da-f]{7,40}[~^][\d~^!@]*$                                   # a revision
     | [@\#](?:[a-z]|\d+[a-z]*-)[a-z\d/-]+$ | @_                     # a handle, an anchor
     | [a-z][\w-]*@[a-z][a-z-]{3,}\d?$ | [a-z][\w-]*[a-z]@$          # user@host, package@
     | [A-Za-z_-]{3,}@(?!ss)[a-z]{3,}(?:[A-Z]|\W[a-z]+)?$            # a name at a place
     | [A-Za-z]+@(?:\d|10+|[kK]|\d+(?:m?s|p?x|fps|[kKMG]?Hz))$       # pass@10, wait@60s
     | [a-z]+\d&[a-z]+$                                              # a query
-    | \#[\da-fA-F]+$ | 0x[\da-fA-F]+$ | \$\w+\$                     # a colour, a hash
-    | [A-Z]+(?:-[A-Z]+)*-\d+\.\d+$ | [A-Z]+(?:-[A-Z]+)+-\d+$        # a requirement's id
-    | [a-z]{2}-(?:north|south|east|west|central)[a-z]*-\d[a-z]?$    # a cloud's region
+    | \#[\da-fA-F]+$ | \$\w+\$                                      # a colour, a hash
     | [A-Za-z_]+\*\d(?:\.\.\d*)?$                                   # a product, a path in Cypher
     | \w+![A-Z]+\d*$ | [A-Z]{3,}\#[\dA-Z\#-]+$                      # a cell, a DynamoDB key
-    | \$?\d[\d.]*[kKMB]?[-+]\$?[\d.]*[kKMB]?$ | ([A-Z]+)\d+-\1\d+$  # a range
 """)
-_CODE_INSIDE = terse(r"""
-      \.(?:[a-z]{2}|[A-Za-z_]{3,})(?:[.\#]|$) | \.[ch]$ | __        # a file, a host, a name
-    | @[v^~]?\d+\.[\dx] | \d\.\d+\.[\dx] | @(?:[\da-f]{7,}|v\d+)$   # a version
-    | 20\d\d-[01]\d-[0-3]\d(?:$|[T\#-]) | \*\*                      # a date, a mask
+_MARKED_INSIDE = terse(r"""
+      @[v^~]?\d+\.[\dx] | @(?:[\da-f]{7,}|v\d+)$ | \*\*              # a version, a mask
     | %[2c][\da-f]%[2c][\da-f] | %(?:2[fF]|00)$ | %(?:25)*3[DF]\w | &\#  # an escape
-    | a-z | A-Z | 0-9 | [-_]\*$ | %[YymdHMS]\W?%[YymdHMS]           # a regex, a glob, a format
+    | %[YymdHMS]\W?%[YymdHMS]                                       # a date's format
 """)
 _FIGURES = (
     r"20\d\d-?[01]\d-?[0-3]\d\w*|2FA|i18n|l10n|k8s|e2e|a11y|b64"
@@ -71,7 +77,7 @@ def classify(value: str) -> Spelling | None:
         return None if is_wordy(tail) else Spelling.RANDOM  # An id, a full stop and its secret.
     if "/" in value or (value.isalpha() and not is_random(value)):
         return None
-    if re.search(_CODE_INSIDE, value[-200:]) or re.match(_CODE_START, value[-200:]):
+    if _is_code(value[-200:]):
         return None
     if not MARKS.isdisjoint(value):
         return _marked(value)
@@ -80,6 +86,16 @@ def classify(value: str) -> Spelling | None:
     if re.search(r"(?:^|[-_.])(?:[\da-f]{32}|[\da-f]{8}-[\da-f-]{27})", value):
         return Spelling.DIGEST
     return _numbered(value) if len(value) <= 64 else None
+
+
+def _is_code(value: str) -> bool:
+    if re.match(_CODE, value):
+        return True
+    is_joined = not _JOINERS.isdisjoint(value)
+    if is_joined and (re.search(_JOINED_INSIDE, value) or re.match(_JOINED_CODE, value)):
+        return True
+    is_marked = "~" in value or not MARKS.isdisjoint(value)
+    return is_marked and bool(re.search(_MARKED_INSIDE, value) or re.match(_MARKED_CODE, value))
 
 
 def _is_drawn(value: str) -> bool:

@@ -18,7 +18,7 @@ DETECTORS = {
     "ibm_cloud_iam.IbmCloudIamDetector": ("IBM Cloud key", "ibm_ IBM_"),
     "slack.SlackDetector": ("Slack token", "xox"),
     "softlayer.SoftlayerDetector": ("SoftLayer API key", "softlayer"),
-    "stripe.StripeDetector": ("Stripe secret key", "k_live_"),
+    "stripe.StripeDetector": ("Stripe secret key", "sk_live_ rk_live_"),
 }
 _BY_ANCHOR = {anchor: name for name, row in DETECTORS.items() for anchor in row[1].split()}
 # These anchors are so short that they count only as a word's start.

@@ -1,0 +1,24 @@
+"""Plain searches through long text, by StringZilla, which is many times as fast as `str.find`.
+
+It counts bytes, so give it ASCII wherever a place matters.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import AnyStr
+
+import stringzilla  # type: ignore[import-not-found]
+
+
+def finder(text: AnyStr) -> Callable[[AnyStr, int], int]:
+    """Return what does the work of `text.find`."""
+    find: Callable[[AnyStr, int], int] = stringzilla.Str(text).find
+    return find
+
+
+def held(text: str, pieces: Iterable[str]) -> Iterator[str]:
+    """Yield those of the pieces that a text holds."""
+    return filter(stringzilla.Str(text).__contains__, pieces)
+
+
+def translated(text: bytes, table: bytes) -> bytes:
+    return bytes(stringzilla.translate(text, table))
