@@ -1,11 +1,11 @@
 import re
-import time
 
 import pytest
 
 from cm_guard.source import definitions, languages, syntax
 from cm_guard.source.file import Source
 from cm_guard.source.outline import parents
+from tests.bench import hostile
 from tests.world import REPOSITORY
 
 PYTHON = '''\
@@ -132,11 +132,10 @@ def test_comments_and_docstrings_go_and_strings_stay():
 
 
 @pytest.mark.parametrize("path", CASES)
-@pytest.mark.parametrize("piece", ["/* ", "a ", "a<b> ", "(/[", '"""x', "fun a.", "const a = ("])
-def test_broken_code_is_read_without_stalling(path, piece):
-    start = time.process_time()
-    definitions(path, (piece * 100 + "\n") * 50 + piece * 20_000)
-    assert time.process_time() - start < 5
+@pytest.mark.parametrize("piece", hostile.CODE)
+def test_broken_code_is_read_and_defines_nothing_outside_itself(path, piece):
+    found = definitions(path, (piece * 100 + "\n") * 50 + piece * 2000)
+    assert all(1 <= row.first <= row.last <= 51 for row in found)
 
 
 @pytest.mark.parametrize("path", CASES)

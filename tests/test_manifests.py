@@ -3,12 +3,12 @@
 import re
 import subprocess
 import sys
-import time
 
 import pytest
 
 from cm_guard.source import manifests
 from cm_guard.source.file import Source
+from tests.bench import hostile
 from tests.world import REPOSITORY
 
 PACKAGE_JSON = """\
@@ -191,14 +191,12 @@ def test_a_manifest_that_does_not_parse_declares_the_same(path, broken):
 
 
 @pytest.mark.parametrize("path", CASES)
-@pytest.mark.parametrize("piece", ["[", '{"a":', '"', "a.", "a = [", "\n", "go ", '\\"', "1"])
-def test_nonsense_is_read_without_crashing_or_stalling(path, piece):
-    start = time.process_time()
+@pytest.mark.parametrize("piece", hostile.MANIFESTS)
+def test_nonsense_is_read_without_crashing(path, piece):
     source = Source(path, piece.encode() * 5000 + b"\xff")
     assert not manifests.has_target(source, "any", "build")
     for name in ("flask", "python", "version"):
         assert not manifests.versions(source, name)
-    assert time.process_time() - start < 2
 
 
 def test_a_broken_commit_neither_removes_a_script_nor_hides_its_removal(project):
@@ -217,6 +215,7 @@ def test_a_parser_is_imported_only_when_it_is_needed():
 import sys
 from cm_guard.source import manifests
 from cm_guard.source.file import Source
+from tests.bench import hostile
 assert "tomllib" not in sys.modules
 source = Source("pyproject.toml", b"[project]\\ndependencies = ['click>=8']")
 assert manifests.requirements(source, "click") and "packaging" not in sys.modules

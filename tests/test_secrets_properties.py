@@ -3,15 +3,14 @@
 import json
 import subprocess
 import sys
-import time
-import timeit
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from cm_guard import secrets
-from cm_guard.secrets import finder
+from cm_guard.secrets import finder, literals
+from tests.bench import hostile
 from tests.bench.secrets.corpus import Writer
 from tests.world import fake_token
 
@@ -52,32 +51,18 @@ def test_a_bom_crlf_and_cutting_into_pieces_change_no_finding(monkeypatch):
     assert secrets.findings("a.md", text) == expected
 
 
-def seconds(text):
-    # `timeit` stops the collector, whose pauses grow with all that other tests have loaded.
-    return timeit.timeit(lambda: secrets.redact(text), timer=time.process_time, number=1)
+@pytest.mark.parametrize("unit", hostile.NOTES)
+def test_one_long_line_of_anything_ends_up_clean(unit):
+    assert not secrets.find(secrets.redact(hostile.note(unit, 10_000)))
 
 
-@pytest.mark.parametrize(
-    "unit",
-    [
-        *(" ", "a", "a1", "aA", "a1-", "a1.", "a1/", "a1&", "*", "|", "\\", "\u200b", "密码是"),
-        *(
-            "a1(B!",
-            "a1,b\n",
-            "%253D",
-            "QUJD",
-            "VVZWS1JB",
-            "ghp_a1B2c3D4\n",
-            "AKIA1B2C3D4E5F6G7H8J ",
-        ),
-        *("kind: Secret\ndata:\n", "seed: cat ", "backup codes: ", "login('a1', ", "password="),
-        *("sk-proj-", "eyJ-", "://a:", "# pragma: ", "-----BEGIN PRIVATE " + "KEY-----"),
-    ],
-)
-def test_time_is_linear_in_one_long_line(unit):
-    short, long = (f"| password | Ab1{unit * (size // len(unit))}|" for size in (10**5, 10**6))
-    # Ten times the text would take a hundred times as long if time grew with the square.
-    assert seconds(long) < 30 * seconds(short) + 0.3
+@pytest.mark.parametrize("unit", ["password:Ab1!", "password:aaaa"])
+def test_a_run_of_passwords_is_weighed_as_one(monkeypatch, unit):
+    weighed, is_real = [], literals.is_real
+    monkeypatch.setattr(literals, "is_real", lambda *a: weighed.append(a[0]) or is_real(*a))
+    text = unit * 2000
+    assert secrets.redact(text) == "password:[REDACTED]"
+    assert sum(map(len, weighed)) < 5 * len(text)
 
 
 def test_detect_secrets_is_loaded_only_for_a_token_of_its_own_and_opens_no_socket():

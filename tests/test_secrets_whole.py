@@ -7,6 +7,7 @@ import string
 from urllib.parse import quote
 
 import pytest
+from mnemonic import Mnemonic
 
 from cm_guard import secrets
 from cm_guard.secrets import finder, vault
@@ -188,3 +189,64 @@ def test_what_stands_in_or_beside_a_secret_neither_hides_nor_cuts_it(case):
 )
 def test_a_call_says_what_its_secret_is(call, kind):
     assert [leak.kind for leak in secrets.find(f'{call}(data, "Zq7xK9mW2pLr4")')] == [kind]
+
+
+UUID = drawn("{uuid}")
+STORED = encoded(drawn("{a24}"))
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "password: ⟦Harbor2031;river⟧",
+        "The password is ⟦Harbor2031,river⟧.",
+        "DB_PASSWORD=⟦Harbor2031&river⟧",
+        "PGPASSWORD=⟦Harbor2031⟧;psql shop",
+        "password,role\n⟦Harbor2031⟧,reader",
+        f"REGISTRY_AUTH=⟦{UUID}⟧",
+        f'{{"proxyAuth": "⟦{UUID}⟧"}}',
+        f"AUTH_ID={UUID}\nauthor: {UUID}",
+        # Nobody can check that it was, and several vendors' keys are UUIDs.
+        f"API key ⟦{UUID}⟧ was revoked.",
+        f"API key id {UUID} was revoked.",
+        f'{{"data":{{"stripe":"⟦{STORED}⟧","user":"YWRtaW4="}},"kind":"Secret"}}',
+        f'{{"kind": "Secret", "data": {{"user": "YWRtaW4=", "stripe": "⟦{STORED}⟧"}}}}',
+        f"kind: Secret\ndata: {{stripe: ⟦{STORED}⟧, user: YWRtaW4=}}",
+        '{"kind":"Secret","stringData":{"dbHost":"Xw3kP8qZ5vNt7","a":"⟦Zq7x,K9}mW2p!r4⟧"}}',
+        f'{{"kind":"ConfigMap","data":{{"stripe":"{STORED}"}}}}',
+        drawn("GET https://api.acme.io/files/?access_token=⟦{a40}⟧&page=2"),
+        f"kind: Secret\ndata:\n  db: ⟦{STORED}⟧",
+        "Códigos de recuperación:\n⟦8f3k2-m9x7q⟧\n⟦7h2k9-p4m8z⟧",
+        "POST to https://hooks.zapier.com/hooks/" + "catch/⟦8841207/bxqzpl⟧/ when done",
+    ],
+    ids=lambda case: case[:24],
+)
+def test_a_secret_is_told_from_its_neighbours_on_one_line(case):
+    text, expected = marked(case)
+    assert values(text) == expected
+
+
+def seed_words(size):
+    return Mnemonic("english").to_mnemonic(random.Random(7).randbytes(size)).split()
+
+
+@pytest.mark.parametrize("size", [16, 32])
+@pytest.mark.parametrize("gap", [" ", ", ", "\n", "\r\n- ", "\n{}. "])
+def test_a_seed_phrase_needs_no_name(size, gap):
+    first, *rest = seed_words(size)
+    seed = first + "".join(gap.format(number) + word for number, word in enumerate(rest, 2))
+    assert values(f"For later:\n\n{seed}\n\nDone.") == [seed]
+    assert values(f"Import {seed} again.") == [seed]
+
+
+def test_a_test_wallet_and_the_word_list_are_no_seed():
+    assert values("test " * 11 + "junk") == []
+    assert values(" ".join(Mnemonic("english").wordlist[:40])) == []
+
+
+def test_a_carriage_return_alone_ends_a_line():
+    allowed = f"{fake_token()} <!-- pragma: allowlist secret -->"
+    for text in (*(text for text, _ in TUNING[::3]), f"{fake_token(1)}\n{allowed}"):
+        old = text.replace("\n", "\r")
+        assert secrets.findings("a.md", old) == secrets.findings("a.md", text)
+        assert secrets.redact(old) == secrets.redact(text).replace("\n", "\r")

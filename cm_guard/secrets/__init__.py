@@ -24,8 +24,9 @@ def describe(
     """Return the findings for leaks that stand in `text` in this order."""
     rows: dict[Finding, None] = {}
     line, counted = 1, 0
+    line_end = "\n" if "\n" in text else "\r"
     for leak in found:
-        line += text.count("\n", counted, leak.start)
+        line += text.count(line_end, counted, leak.start)
         counted = leak.start
         vowel = leak.kind.startswith((*"AEIOaeio", "xAI", "npm", "NV"))
         message = f"this line {verb} {'an' if vowel else 'a'} {leak.kind}"
@@ -39,7 +40,7 @@ def redact(text: str) -> str:
 
 
 def _mark(leak: Leak, value: str, before: str) -> str:
-    return MARK + ("\r\n" if "\r\n" in value else "\n") * value.count("\n")
+    return MARK + "".join(filter("\r\n".__contains__, value))
 
 
 def replace(

@@ -27,13 +27,22 @@ _LEAD = terse(r"""
       | (?: [A-Z][a-z]{3,}[A-Za-z]* | [A-Z_]{2,} ) [=:]                              # Name=
     )*
 """)
-_NEXT_FIELD = terse(r"""
-      </[A-Za-z] | <br\b | <!-- | \]\( (?=https?:|\#) | \\$ | &&(?=[a-z]{2}|$)
-    | [,;&|]+ (?: [a-z_]{3,}\w* | [A-Z][a-z]{2,}\w* | [A-Z_]{3,} ) =      # &user=
-    | [,;&|]+ [A-Za-z][a-z]{3,} (?: [.,:]|$ )                              # ;psql
-    | [;|] (?:cd|ls|rm|sh|wc|jq|xz|cat|tee|awk|sed) $                     # |wc
+# Any other word after `;`, `|` or `&` may be the rest of a password, and goes with it.
+_COMMANDS = """
+    awk base64 bash cat cd clip curl cut docker echo exit export git grep gzip head jq kubectl less
+    ls make mongosh mysql node npm pbcopy psql python python3 rm sed sh sort ssh sudo tail tee tr
+    unset wc xargs xz
+"""
+_NEXT_FIELD = terse(rf"""
+      </[A-Za-z] | <br\b | <!-- | \]\( (?=https?:|\#) | \\$ | &&(?=[a-z][a-z]|$)
+    | [,;&|]+ (?: [a-z_]{{3,}}\w* | [A-Z][a-z]{{2,}}\w* | [A-Z_]{{3,}} ) =    # &user=
+    | [,;&|]+ [A-Za-z][a-z]{{3,}} (?: : | \.[\w.]+= )                      # ,user:
+    | [;&|]+ (?:{"|".join(_COMMANDS.split())}) [.,]? $                     # ;psql
+    | [,;] (?:and|but|then|which) $
     | [,;] ["'] \w+ ["']
 """)
+# In the first column of CSV, what follows the separator is the next field.
+_NEXT_COLUMN = r"[,;|][A-Za-z][a-z]{3,}(?:[,;|]|$)"
 
 
 def whole(text: str, start: int, end: int) -> tuple[int, int]:
@@ -91,6 +100,8 @@ def _stops(before: str) -> list[str]:
     stops += [rf"{quote}(?!\w)" for quote in _QUOTES if before.count(quote) % 2]
     if before.endswith((",", ";")):
         stops.append(before[-1])
+    if not before.strip(" >"):
+        stops.append(_NEXT_COLUMN)
     if "|" in before:
         stops.append(r"\|")
     if re.search(r"[?&][\w.-]+=$", before[-40:]):

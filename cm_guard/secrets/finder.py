@@ -23,6 +23,7 @@ _COULD_BE_A_NAME = r"[A-Za-z][a-z]*|[a-z]+\d?(?:-[a-z]+\d?)+"
 
 def find(text: str) -> list[Leak]:
     """Return the secrets of a text, in order and without overlaps."""
+    text = _with_line_feeds(text)
     return _gathered(text, map(_search, _pieces(text)))
 
 
@@ -30,18 +31,24 @@ def find_all(
     named: Iterable[tuple[str, str]], mapper: Mapper
 ) -> Iterator[tuple[str, str, list[Leak]]]:
     """Yield each name and text with what `find` would return. `mapper` shares out the work."""
-    waiting: deque[tuple[str, str, int]] = deque()
+    waiting: deque[tuple[str, str, list[Piece]]] = deque()
 
     def jobs() -> Iterator[Piece]:
         for name, text in named:
-            pieces = list(_pieces(text))
-            waiting.append((name, text, len(pieces)))
+            pieces = list(_pieces(_with_line_feeds(text)))
+            waiting.append((name, text, pieces))
             yield from pieces
 
     outcomes = mapper(_search, jobs())
     for first in outcomes:
-        name, text, count = waiting.popleft()
-        yield name, text, _gathered(text, [first, *islice(outcomes, count - 1)])
+        name, text, pieces = waiting.popleft()
+        searched, _ = pieces[0]
+        yield name, text, _gathered(searched, [first, *islice(outcomes, len(pieces) - 1)])
+
+
+def _with_line_feeds(text: str) -> str:
+    """A carriage return alone ends a line too, in an old Macintosh's file or a progress bar."""
+    return re.sub("\r(?!\n)", "\n", text) if "\r" in text else text
 
 
 def _pieces(text: str) -> Iterator[Piece]:

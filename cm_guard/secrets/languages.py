@@ -17,3 +17,7 @@ def _by_role() -> dict[str, list[str]]:
 
 def words(role: str) -> list[str]:
     return _by_role().get(role, [])
+
+
+def phrases(role: str) -> list[str]:
+    return [word.replace("_", " ") for word in words(role)]

@@ -118,6 +118,11 @@ STEMS = (
     *languages.words("STEMS"),
 )
 
+# Near one of these, hex of a commit's length is an id.
+COMMIT_TALK = "|".join(
+    [r"(?i)commit|\bsha\b|revert|merge|cherry|\bfix|signing ?key", *languages.words("COMMITS")]
+)
+
 # Before "key", these make it a secret one.
 SECRET_KEYS = _words("""
     access account admin aes algolia amap anthropic api app application ark auth aws azure claude

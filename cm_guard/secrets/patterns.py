@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from cm_guard.secrets import search
+from cm_guard.secrets import languages, search
 from cm_guard.secrets.rule import ANCHORS, Leak, Passage, Rule
 
 
@@ -21,9 +21,15 @@ VALUE = rf"(?:{QUOTED}|`([^`\n]{{1,500}})`|(?P<start>[!#-&(-_a-~]))"
 # What follows a label: `=X`, `": "X"`, `**: X` or ` is "X"`.
 ASSIGNS = r"""(?:["'`\]*]{0,3} *(?::=|=>|=|:(?![-?:]))(?:\*\*)?+ *| is )"""
 ASSIGNED = ASSIGNS + VALUE
+# "is" in other languages. A set of characters outside ASCII would take a millisecond to compile.
+SAYS = "|".join(f" ?{word} ?" for word in languages.words("SAYS"))
 # Tr4il;mix has a digit, and a mark inside that names and paths lack.
 _MIXED = r"(?=.*\d)[\w!@#$%^&*]*[^\w!@#$%^&*.=/+-]+\w"
 _CALL = r"[a-z_][a-z\d_.]{2,}[(\[]"
+# A value this long is one that `extent` gave up on. The labels in it are part of it, and only those
+# near its end are followed, or each would have much the same text weighed again.
+_ENDLESS = 900
+_DEEP_INSIDE = 100
 _CLAUSE_END = r" *\r?(?:\n|\Z)|;|[^\0-~]| +#"
 
 
@@ -40,6 +46,16 @@ class Pattern(NamedTuple):
     hints: str = ""
 
 
+def translated(cue: str, then: str = "") -> Pattern:
+    """Return the pattern for a cue of `cues.txt`, with or without a capital, and what follows."""
+    first = "|".join(sorted({cue[0], cue[0].upper()}))
+    regex = f"(?:{first}){cue[1:]}{then}"
+    if cue.isascii() or cue.upper() == cue:
+        return Pattern(cue, regex)
+    # Without its first letter, a word is found with a capital too.
+    return Pattern(cue[1:], regex)
+
+
 def is_real(value: str, *, allow_plain_words: bool = False) -> bool:
     from cm_guard.secrets import literals  # Most texts match no pattern, and never load it.
 
@@ -53,10 +69,14 @@ def rule(
     matches = matcher(*patterns)
 
     def find(passage: Passage) -> Iterator[Leak]:
-        for match in matches(passage):
+        covered = 0
+        for match in sorted(matches(passage), key=re.Match.start):
             start, end = match.span(match.lastindex or 0)
             if match.lastgroup == "start":
+                if start < covered - _DEEP_INSIDE:
+                    continue
                 end = _bare_end(passage.text, start)
+                covered = max(covered, end if end - start > _ENDLESS else 0)
             is_secret = end > start and when(passage.text[start:end])
             if match.lastgroup == "head" and (is_secret or passage.text[start] not in "$<{%["):
                 end = _whole_end(passage.text, start, end)
@@ -106,7 +126,8 @@ def _bare_end(text: str, start: int) -> int:
 
     end = extent.end_of(text, start, start + 1)
     is_said = text.endswith(" is ", 0, start)
-    if re.compile(_CLAUSE_END).match(text, end) and not is_said:
+    is_last = end - start > _ENDLESS or re.compile(_CLAUSE_END).match(text, end)
+    if is_last and not is_said:
         return end
     # Other values in mid-sentence are for `cued_value` to weigh.
     value = text[start:end]

@@ -41,10 +41,10 @@ class Passage(Unescaped):
         self.found: list[Leak] = []
         self._claimed = bytearray(len(self.text))
         self.exempt = Exempt(original)
-        as_ascii = odd_words.as_ascii(self.text)
-        self.odd_words = odd_words.find(as_ascii)
+        self.as_ascii = odd_words.as_ascii(self.text)
+        self.odd_words = odd_words.find(self.as_ascii)
         self.long_words = [(at, end) for at, end in self.odd_words if end - at >= 16]
-        lowered = as_ascii.lower().decode("ascii")
+        lowered = self.as_ascii.lower().decode("ascii")
         self.lines = {
             anchor: _lines(lowered, places) for anchor, places in self._places(lowered) if places
         }
@@ -61,14 +61,14 @@ class Passage(Unescaped):
         yield ODD, [at for at, _ in self.odd_words]
         first = search.finder(lowered)
         for anchor in search.held(lowered, ANCHORS.any_case):
-            places = _every(anchor, first)
+            places = search.every(anchor, first)
             if anchor == OPTION:
                 places = [at for at in places if lowered.startswith(_OPTIONS, at)]
             yield anchor, places
         # One character is found ten times as fast as two.
         for character in filter(self.text.__contains__, ANCHORS.exact):
             for anchor in ANCHORS.exact[character]:
-                yield anchor, _every(anchor, self.text.find)
+                yield anchor, search.every(anchor, self.text.find)
 
 
 class Anchors:
@@ -105,15 +105,6 @@ class Rule(NamedTuple):
     ids: tuple[str, ...]
     find: Callable[[Passage], Iterable[Leak]]
     remedy: str
-
-
-def _every(anchor: str, first: Callable[[str, int], int]) -> list[int]:
-    places = []
-    at = first(anchor, 0)
-    while at >= 0:
-        places.append(at)
-        at = first(anchor, at + len(anchor))
-    return places
 
 
 def _lines(text: str, places: list[int]) -> Lines:

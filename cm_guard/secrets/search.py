@@ -22,3 +22,13 @@ def held(text: str, pieces: Iterable[str]) -> Iterator[str]:
 
 def translated(text: bytes, table: bytes) -> bytes:
     return bytes(stringzilla.translate(text, table))
+
+
+def every(piece: AnyStr, first: Callable[[AnyStr, int], int]) -> list[int]:
+    """Return the places of a piece, given a text's `find`."""
+    places = []
+    at = first(piece, 0)
+    while at >= 0:
+        places.append(at)
+        at = first(piece, at + len(piece))
+    return places

@@ -8,6 +8,7 @@ import re
 from functools import cache, lru_cache
 
 from cm_guard.base import identifiers
+from cm_guard.secrets import languages
 from cm_guard.secrets.lexicon import ENDINGS, HARMLESS, OWNERS, QUALIFIERS, SECRET_KEYS, TAGS, Tag
 
 _TELLING = (Tag.PASSWORD, Tag.KEY, Tag.MAYBE_KEY, Tag.OTHER, Tag.USER, Tag.LOGIN)
@@ -22,6 +23,7 @@ _WORD = (
 _SIGN_IN = r"\b(?:[Ll]og|[Ss]ign|[Gg]et)(?:s|g?ed|g?ing)?[ -](?:you )?(?:in|on)(?:to)?\b"
 _SIGN_IN += "|protected(?= with)"
 _LONGEST_UNSPACED = 8
+_POSSESSIVES = "".join(languages.words("POSSESSIVE"))
 
 
 @lru_cache(maxsize=4096)
@@ -54,7 +56,7 @@ def _qualifier(word: str) -> str:
     """Return what in a word can change the tag of the next. In most, that is nothing."""
     if word < _UNSPACED:
         return word.lower() if word.lower() in QUALIFIERS else ""
-    stem = word.rstrip("的の")
+    stem = word.rstrip(_POSSESSIVES)
     return next((stem[-size:] for size in (5, 3, 2, 1) if stem[-size:] in QUALIFIERS), "")
 
 

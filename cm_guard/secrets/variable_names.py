@@ -3,13 +3,19 @@
 import re
 
 from cm_guard.base.identifiers import parts
+from cm_guard.secrets import languages
 from cm_guard.secrets.lexicon import TAGS, Tag
 from cm_guard.secrets.rule import KEY, PASSWORD, Leak
 
 _CUES = (Tag.PASSWORD, Tag.MAYBE_PASSWORD, Tag.KEY, Tag.MAYBE_KEY)
 # The name in `"db.password": "`.
 _LABEL = r"""\b([A-Za-z]+(?:[_.-][A-Za-z]+\d?){0,6})["'`*\]]{0,3} ?[:=] ?["'`*]{0,3}$"""
-_OWNERS = {"数据库": "db", "資料庫": "db", "管理员": "admin", "管理員": "admin", "邮箱": "mail"}
+# The scheme of a URL, or the word before a cue.
+_OWNER = (
+    r"\b([a-z]+)(?:\+\w+)?://"
+    r"|(?<![\w-])([A-Za-z]{2,15}) *(?i:pass|pw|(?:api )?key|token|secret)"
+)
+_STAGES = ("prod", "staging", "dev")
 
 
 def name(leak: Leak, before: str) -> str:
@@ -26,17 +32,13 @@ def name(leak: Leak, before: str) -> str:
 def _described(kind: str, line: str) -> list[str]:
     if kind not in (PASSWORD, KEY):
         return re.findall(r"[A-Za-z\d]+", kind.replace("1P", "OneP"))
-    for chinese, english in _OWNERS.items():
-        line = line.replace(chinese, f" {english} ")
+    for possessive in languages.words("POSSESSIVE"):
+        line = line.replace(possessive, " ")
+    for word, english in (pair.split("=") for pair in languages.words("NAMES")):
+        line = line.replace(word, f" {english} ")
     noun = "password" if kind == PASSWORD else "token" if "token" in line.lower() else "key"
-    cue = r"(?i:pass|pw|(?:api )?key|token|secret|密|口令)"
-    owners = re.findall(rf"\b([a-z]+)(?:\+\w+)?://|(?<![\w-])([A-Za-z]{{2,15}}) *的? *{cue}", line)
+    owners = re.findall(_OWNER, line)
     owner = "".join(owners[-1]) if owners else ""
-    known = TAGS.get(owner.lower()) in (None, Tag.USER) or owner.lower() in (
-        "prod",
-        "staging",
-        "dev",
-    )
-    if owner and known:
+    if owner and (TAGS.get(owner.lower()) in (None, Tag.USER) or owner.lower() in _STAGES):
         return [owner, noun]
     return ["api", "key"] if noun == "key" else [noun]

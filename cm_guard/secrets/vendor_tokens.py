@@ -51,9 +51,9 @@ def _is_real(token: str) -> bool:
     from cm_guard.secrets.placeholders import is_blanked
 
     tail = token[-32:]
-    is_hex = re.search("[0-9A-Fa-f]{12}", tail)
+    is_number = re.search("[0-9A-Fa-f]{12}|^[0-9]{4,}/", tail)
     is_counted = re.search("(?i)123456789|abcdefgh|b2c3d4e5", tail)
-    return not is_blanked(token) and not is_counted and (bool(is_hex) or not is_wordy(tail))
+    return not is_blanked(token) and not is_counted and (bool(is_number) or not is_wordy(tail))
 
 
 def _partners(text: str, start: int, end: int, vendor: vendors.Format) -> Iterator[Leak]:

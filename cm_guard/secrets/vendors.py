@@ -62,6 +62,8 @@ def matches(words: dict[int, str]) -> Iterator[tuple[Format, int, re.Match[str]]
 
 def _is_dense(word: str) -> bool:
     """Rule out the bulk: an id alone, and a path or a name made of short words."""
+    if "/hooks/" in word:
+        return True  # Zapier's secret is two short numbers.
     is_id = not word.rstrip(".").strip("0123456789abcdef")
     return not is_id and _has_run(word, 16) and bool(_MIXED.search(word))
 

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from cm_guard.secrets import phrases, placeholders
-from cm_guard.secrets.lexicon import Tag
+from cm_guard.secrets.lexicon import COMMIT_TALK, Tag
 from cm_guard.secrets.phrases import Link
 from cm_guard.secrets.rule import KEY, PASSWORD
 from cm_guard.secrets.spelling import Spelling
@@ -40,7 +40,7 @@ _UNMISTAKABLE = r"[A-Z][a-z]{2,}(?:[!@$%*]\d{3,}\W?|\d{3,}[!@#$%*]+)"
 _NUMBER_LAST = r".*[a-z][-_.]?\d\d+_?|[A-Za-z]+[a-z]\d"
 # The next argument of a call or a command, or a user's own field.
 _NAMES_ANOTHER = r"""(?:(?<!word)(?<!WORD)["'], ?["']| -\w |(?i:user_?name)["']? ?[:=] ?["']?)$"""
-_COMMIT_TALK = r"(?i)commit|\bsha\b|revert|merge|cherry|\bfix|signing ?key|提交|回滚"
+_QUERY_FIELD = r"[?&][\w.-]+=$"
 
 
 def kind_of(value: str, spelling: Spelling, around: Around) -> str | None:
@@ -134,10 +134,11 @@ def _is_id(value: str, spelling: Spelling, around: Around, before: str) -> bool:
         return False
     # "The fingerprint of the key is X." After "Basic", what the value encodes decides.
     of_a_key = has(before, "OTHER (OF [^,.IS]* | /) [PASSWORD KEY MAYBE_KEY] [IS FILLER]*$")
-    if of_a_key or around.before.endswith("Basic "):
+    in_query = re.search(_QUERY_FIELD, around.before)
+    if (of_a_key and not in_query) or around.before.endswith("Basic "):
         return True
     commit_sized = spelling is Spelling.HEX or (spelling is Spelling.DIGEST and len(value) == 40)
-    return commit_sized and bool(re.search(_COMMIT_TALK, around.before))
+    return commit_sized and bool(re.search(COMMIT_TALK, around.before))
 
 
 def _lead(around: Around) -> str:

@@ -15,6 +15,7 @@ _FILES = (
     "weak_password",
     "assigned_key",
     "passphrase",
+    "wallet_seed",
     "second_factor",
     "cued_value",
     "call_argument",

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from cm_guard.secrets.patterns import Pattern, matcher
+from cm_guard.secrets import languages
+from cm_guard.secrets.patterns import SAYS, Pattern, matcher, translated
 from cm_guard.secrets.rule import Leak, Passage, Rule
 
 _PASSPHRASE = r"""(?x)
@@ -14,14 +15,15 @@ _PASSPHRASE = r"""(?x)
 """
 _passphrases = matcher(Pattern("pass", _PASSPHRASE, hints="phrase|password"))
 
-_SEED_CUE = r"(?i)mnemonic|seed|(?:recovery|backup|secret)[ _]?phrase|助[记記][词詞]"
+_SEED_CUE = r"(?i)mnemonic|seed|(?:recovery|backup|secret)[ _]?phrase"
 _seed_cues = matcher(
-    *(Pattern(anchor, _SEED_CUE) for anchor in ("mnemonic", "seed", "助记", "助記")),
+    *(Pattern(anchor, _SEED_CUE) for anchor in ("mnemonic", "seed")),
+    *map(translated, languages.phrases("SEED")),
     *(Pattern(anchor, _SEED_CUE, hints="phrase") for anchor in ("recovery", "backup", "secret")),
 )
 # The words may be numbered, listed or wrapped.
 _GAP = r"(?:[ ,\t]++|\r?\n[ \t>*-]*+|\d\d?[.)]){1,4}+"
-_INTRODUCTION = r"""(?:[:="'`\n]| is|是|为)[\s"'`*>+-]*+(?:1[.)] +)?"""
+_INTRODUCTION = rf"""(?:[:="'`\n]| is|{SAYS})[\s"'`*>+-]*+(?:1[.)] +)?"""
 _SEED = rf"{_INTRODUCTION}([a-z]{{3,8}}(?:{_GAP}[a-z]{{3,8}}\b){{11,23}})"
 _SEED_REACH = 80
 

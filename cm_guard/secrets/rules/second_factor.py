@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from cm_guard.secrets.patterns import Pattern, matcher
+from cm_guard.secrets import languages
+from cm_guard.secrets.patterns import Pattern, matcher, translated
 from cm_guard.secrets.rule import ODD, Leak, Passage, Rule
 
 # Base 32, in one piece or in the groups of four that sites show.
@@ -14,20 +15,11 @@ _FACTORS = "otp|2fa|mfa|authenticator|two-factor"
 _SEED = rf"(?i:{_FACTORS}).{{0,120}}?(?<![\w/-])({_BASE_32})(?![\w/-])"
 _seeds = matcher(*(Pattern(anchor, _SEED, _FACTORS) for anchor in (ODD, "seed", "secret")))
 
-_CUE = (
-    r"(?i:(?:recovery|backup)[ _-]?codes?|recovery (?:key|password))"
-    r"|(?i:(?:c[oó]digos|codes) de (?:recupera\w+|récupération|secours)|wiederherstellungscodes)"
-    r"|(?i:резервные коды|коды восстановления)"
-    r"|恢复[码代]|备用码|復原碼|備用碼|リカバリー?コード|バックアップコード|복구 ?코드|백업 ?코드"
-)
+_CUE = r"(?i:(?:recovery|backup)[ _-]?codes?|recovery (?:key|password))"
 _cues = matcher(
     Pattern("recovery", _CUE, hints="code|key|password"),
-    Pattern(ODD, _CUE, hints="digos de|codes de|ungscodes"),
     Pattern("backup", _CUE, hints="code"),
-    *(
-        Pattern(anchor, _CUE)
-        for anchor in ("恢复", "备用", "復原", "備用", "コード", "코드", "оды")
-    ),
+    *map(translated, languages.phrases("CODES")),
 )
 # a1b2c-3d4e5, 1234 5678 or 8f3k2m9x
 _CODE = (

@@ -6,13 +6,18 @@ from collections.abc import Iterator
 from cm_guard.secrets.patterns import Pattern, matcher
 from cm_guard.secrets.rule import KEY, Leak, Passage, Rule
 
-_kinds = matcher(Pattern("secret", r"""kind"?: ["']?Secret\b""", hints="kind"))
-_DATA = r"""(?m)^([ \t>+-]*)"?(data|stringData)"?: *\{? *\r?\n((?:\1[ \t].*\n?)+)"""
-_ENTRY = r"""(?m)^[ \t>+-]+"?(\.?\w[\w.-]*)"?: +["']?([!-~]+?)["']?,?(?: +#.*| *)\r?$"""
-# The last word of a key whose value is no secret.
-_PUBLIC = (
-    r"(?i)(?:db|pg)?(?:user|host)?(?:name)?|port|url|id|crt|cert|pub|namespace|region|database"
+_kinds = matcher(Pattern("secret", r"""kind["']?: ?["']?Secret\b""", hints="kind"))
+_DATA = (
+    r"""(?m)^([ \t>+-]*)"?(?P<field>data|stringData)"?: *\{? *\r?\n(?P<entries>(?:\1[ \t].*\n?)+)"""
 )
+_ENTRY = r"""(?m)^[ \t>+-]+"?(\.?\w[\w.-]*)"?: +["']?([!-~]+?)["']?,?(?: +#.*| *)\r?$"""
+# The same on one line, as `jq -c` and kubectl's last-applied-configuration have it.
+_INLINE_DATA = r"""\b(?P<field>data|stringData)["']?: ?(?P<entries>\{[^\n]*?\})(?=[,}\s]|\Z)"""
+_INLINE_ENTRY = (
+    r"""[{,] ?["']?(\.?\w[\w.-]*+)["']?: ?["']?([!-~]{1,2000}?)["']?(?= ?\}$|(?<=["']),|, )"""
+)
+# The last word of a key whose value is no secret.
+_PUBLIC = r"(?i)(?:db|pg)?(?:user|host|name)+|port|url|id|crt|cert|pub|namespace|region|database"
 _DOCUMENT_END = r"\n(?:---|```|~~~)"
 _REACH = 3000
 
@@ -45,11 +50,12 @@ def _document(text: str, at: int, floor: int) -> tuple[int, int]:
 def _values(text: str, start: int, end: int) -> Iterator[Leak]:
     from cm_guard.secrets.encodings import from_base_64
 
-    for block in re.compile(_DATA).finditer(text, start, end):
-        for entry in re.compile(_ENTRY).finditer(text, *block.span(3)):
-            value = from_base_64(entry[2]).strip() if block[2] == "data" else ""
-            if not _is_public(entry[1]) and _is_secret(value or entry[2]):
-                yield Leak(*entry.span(2), "stored-secret", KEY)
+    for data, entries in ((_DATA, _ENTRY), (_INLINE_DATA, _INLINE_ENTRY)):
+        for block in re.compile(data).finditer(text, start, end):
+            for entry in re.compile(entries).finditer(text, *block.span("entries")):
+                value = from_base_64(entry[2]).strip() if block["field"] == "data" else ""
+                if not _is_public(entry[1]) and _is_secret(value or entry[2]):
+                    yield Leak(*entry.span(2), "stored-secret", KEY)
 
 
 def _is_public(key: str) -> bool:

@@ -1,6 +1,7 @@
 """A guessable value, such as 123456, that a sentence states as the password, or a PIN."""
 
-from cm_guard.secrets.patterns import Pattern, rule
+from cm_guard.secrets import languages
+from cm_guard.secrets.patterns import SAYS, Pattern, rule, translated
 from cm_guard.secrets.rule import PASSWORD
 
 _WEAK = r"\W?(\d{6,}|[A-Za-z]{1,16}123\d*!?)(?![A-Za-z\d_@#$%-])"
@@ -11,8 +12,8 @@ RULE = rule(
     "weak-password",
     Pattern("pass", f"assword is {_WEAK}", hints="password is "),
     *(
-        Pattern(cue, f"{cue} ?(?:是 ?|为 ?|為 ?){_WEAK}", hints=_DIGITS)
-        for cue in ("密码", "密碼", "口令")
+        translated(label, f"(?:{SAYS}){_WEAK}")._replace(hints=_DIGITS)
+        for label in languages.words("LABELS")
     ),
     Pattern(" PIN ", _PIN),
     kind=PASSWORD,

@@ -1,0 +1,90 @@
+"""A wallet's seed phrase that nothing names: twelve or more words in a row from BIP 39's list."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+from cm_guard.secrets import search
+from cm_guard.secrets.rule import Leak, Passage, Rule
+
+if TYPE_CHECKING:
+    from mnemonic import Mnemonic
+
+_FEWEST = 12
+_MOST = 24
+# Only a long run of these, or a numbered list, is read word by word.
+_IN_RUN = b"abcdefghijklmnopqrstuvwxyz \t\r\n,->"
+_RUNS = bytes(ord("a") if byte in _IN_RUN else 32 for byte in range(256))
+_SHORTEST_RUN = b"a" * 58
+_LAST_NUMBERS = (b"12. ", b"12) ")
+_LIST_REACH = 400
+# Prose has these, and the list has none.
+_WORD = rb"(?!(?:the|and|for|with|are|not|from|your|which)\b)[a-z]{3,8}+"
+_GAP = rb"(?:[\s,>-]++|\d\d?[.)]){1,3}+"
+_WORDS = rb"%b(?:%b%b){11,}+" % (_WORD, _GAP, _WORD)
+# The same, roughly, in a form that is quick to search for.
+_SHORT_WORDS = rb"[ \n][a-z]{3,8}+(?:[^a-z;]++[a-z]{3,8}+){10}"
+
+
+def find(passage: Passage) -> Iterator[Leak]:
+    text, done = passage.as_ascii, 0
+    for start, end in _likely_places(text):
+        for words in re.compile(_WORDS).finditer(text, max(start, done), end):
+            done = words.end()
+            for run in _listed(words):
+                yield from _seeds(run)
+
+
+def _likely_places(text: bytes) -> list[tuple[int, int]]:
+    outline = search.translated(text + b".", _RUNS)
+    first, end, places = search.finder(outline), 0, []
+    while (at := first(_SHORTEST_RUN, end)) >= 0:
+        places.append((at, end := outline.find(b" ", at)))
+    for number in _LAST_NUMBERS:
+        for at in search.every(number, search.finder(text)):
+            places.append((max(0, at - _LIST_REACH), at + _LIST_REACH))
+    if not places:
+        return []
+    has_short_words = re.compile(_SHORT_WORDS).search
+    return sorted(place for place in places if has_short_words(text, *place))
+
+
+@cache
+def _standard() -> tuple["Mnemonic", frozenset[str]]:
+    from mnemonic import Mnemonic
+
+    english = Mnemonic("english")
+    return english, frozenset(english.wordlist)
+
+
+def _listed(words: re.Match[bytes]) -> Iterator[list[tuple[int, str]]]:
+    """Yield each run of words from the list, as their places and the words."""
+    run: list[tuple[int, str]] = []
+    for word in re.compile(rb"[a-z]+").finditer(words.string, *words.span()):
+        if word[0].decode() in _standard()[1]:
+            run.append((word.start(), word[0].decode()))
+        else:
+            yield run
+            run = []
+    yield run
+
+
+def _seeds(run: list[tuple[int, str]]) -> Iterator[Leak]:
+    """Yield a run, less a word of the sentence on either side if the checksum tells it apart."""
+    words = [word for _, word in run]
+    # Test wallets repeat one word, and a page about the list has it in order.
+    if len(words) < _FEWEST or len(set(words)) < 0.75 * _FEWEST or words == sorted(words):
+        return
+    count, spare = len(words) // 3 * 3, len(words) % 3
+    whole = [
+        run[first : first + count]
+        for first in range(spare + 1)
+        if count <= _MOST and _standard()[0].check(" ".join(words[first : first + count]))
+    ]
+    seed = whole[0] if len(whole) == 1 else run
+    last_at, last = seed[-1]
+    yield Leak(seed[0][0], last_at + len(last), "passphrase", "seed phrase")
+
+
+RULE = Rule(("passphrase",), find, remedy="Move the funds to a new wallet")
