@@ -147,7 +147,7 @@ def _judged(branch: Branch, broken: list[Break]) -> Iterator[Problem]:
     for (claim, _, cause), loss in zip(broken, losses(branch, broken), strict=True):
         if loss.path in on_disk or not (verdict := claim.reference.verdict(claim, loss)):
             continue
-        if verdict.level == "review":
+        if verdict.level == "review" and not claim.reference.ONLY_REVIEWS:
             verdict = verdict._replace(breakage=POSSIBLY_CHANGED)
         if not (verdict := examples.weighed(branch.notes[claim.note], claim, loss, verdict)):
             continue

@@ -6,6 +6,7 @@ import re
 from cm_guard.source.paths import is_sample, is_test
 from cm_guard.staleness.model import Claim, Loss, Match, Verdict
 from cm_guard.staleness.parsed_note import ParsedNote
+from cm_guard.staleness.reading import past_work
 from cm_guard.staleness.reading.passages import Passage
 from cm_guard.staleness.reading.tokens import Place, distinctive
 from cm_guard.staleness.rules.argument import Argument
@@ -24,9 +25,11 @@ _FOR_EXAMPLE = (
 _BAD_EXAMPLE = r"(?i)\b(?:bad|wrong|never|avoid|don'?t|incorrect|anti-?pattern)\b|❌|错误示例|不要"
 # The change is what the line asked for or told of: "Delete the hero: `A`, `B`", "bump X 1.4".
 _ASKS_FOR_IT = (
-    r"(?i)(?:^\W*|[:;.] )(?:delete|remove|drop|rename|bump|upgrade) "
+    r"(?i)(?:^[\W\d]*|[:;.] )(?:delete|remove|drop|rename|bump|upgrade) "
     r"(?:(?! (?:before|after|when|with|using|via|by) )[^.])*$"
 )
+_TO_GO = r"(?i)[`*]* ?(?:→|->|❌)|.{0,80}\b(?:can|should|to|will) be (?:removed|deleted|dropped)"
+_TELLS_OF_A_CHANGE = r"[\W\d]*(?:Removed|Deleted) "
 _MAKES = r"\b(?:const|let|var|val|def|fn|func|fun|function|class|struct|interface|type|enum|as) +"
 
 
@@ -35,11 +38,21 @@ def weighed(note: ParsedNote, claim: Claim, loss: Loss, verdict: Verdict) -> Ver
     passage = note.passage(claim.line)
     if _only_shares_a_name(note, passage, claim, loss):
         return None
-    if re.search(_ASKS_FOR_IT, _before(passage, claim)):
+    if _is_foreseen(passage, claim) or _is_of_its_day(note, passage):
         return verdict._replace(level="review", rewrite="")
     if _may_be_an_example(note, passage, claim, loss):
         return verdict._replace(level="review", rewrite="")
     return verdict
+
+
+def _is_foreseen(passage: Passage, claim: Claim) -> bool:
+    after = passage.text.partition(claim.text.rpartition(" ")[2])[2]
+    return bool(re.search(_ASKS_FOR_IT, _before(passage, claim)) or re.match(_TO_GO, after))
+
+
+def _is_of_its_day(note: ParsedNote, passage: Passage) -> bool:
+    """Tell whether a line may be a record of what once was, such as an entry in a decision log."""
+    return past_work.is_record(note.note) or bool(re.match(_TELLS_OF_A_CHANGE, passage.text))
 
 
 def _before(passage: Passage, claim: Claim) -> str:

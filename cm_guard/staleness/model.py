@@ -103,6 +103,8 @@ class Reference(ABC):
     """
 
     BREAKAGES: ClassVar[tuple[Breakage, ...]]
+    # Such a rule's reviews last, under its own ids, and no hook watches its references.
+    ONLY_REVIEWS: ClassVar[bool] = False
 
     name: str
     needs: Match = field(default=Match.DEFINED, kw_only=True)

@@ -15,10 +15,10 @@ from cm_guard.notes.kinds import Note
 from cm_guard.staleness.model import Claim
 from cm_guard.staleness.reading import past_work, terms
 from cm_guard.staleness.reading.claims import claims
+from cm_guard.staleness.reading.open_items import open_items
 from cm_guard.staleness.reading.passages import Passage, passages
 from cm_guard.staleness.reading.tokens import Place
 
-_WORK_FILE = r"(?i)(?:progress|context|tasks?|todos?|status|plan|roadmap|state|交接)[^/]*$"
 _PROCEDURE_FILE = (
     r"(?:^|/)\.\w+/(?:skills|commands?|agents?|prompts|workflows|chatmodes)/|(?:^|/)SKILL\.md$"
     r"|template[^/]*$"
@@ -30,6 +30,7 @@ _line_id = cache(origins.line_id)
 class ParsedNote:
     def __init__(self, note: Note, cache: ContentCache) -> None:
         self.note = note
+        self.tracks_work = past_work.tracks_work(note)
         key = ("claims", note.path, note.kind, note.text)
         redacted, self.passages, self.claims = cache.get(key, lambda: _read(note))
         self.document = Document(redacted)
@@ -40,11 +41,6 @@ class ParsedNote:
         return watch + [passage.line for passage in self.passages]
 
     @property
-    def tracks_work(self) -> bool:
-        """Tell whether the note says where some work stands, and not how things are done."""
-        return self.note.kind != "note" or bool(re.search(_WORK_FILE, self.note.path))
-
-    @property
     def is_procedure(self) -> bool:
         """Tell whether the note is a skill, a command or a template, used again and again."""
         return _is_procedure(self.note)
@@ -53,6 +49,12 @@ class ParsedNote:
     def terms(self) -> dict[int, set[str]]:
         """The terms of each live line."""
         return {passage.line: terms.of(passage.text[:2000]) for passage in self.passages}
+
+    @cached_property
+    def open_items(self) -> dict[int, Passage]:
+        """The lines that call some work open. The steps of a skill don't."""
+        found = () if self.is_procedure else open_items(self.passages, tracks_work=self.tracks_work)
+        return {item.line: item for item in found}
 
     def passage(self, line: int) -> Passage:
         return self.passages[bisect_left(self.passages, (line,))]
@@ -84,7 +86,9 @@ def line_ids(data: bytes | None) -> set[str]:
 
 def _read(note: Note) -> tuple[str, list[Passage], list[Claim]]:
     document = Document(secrets.redact(note.text))
-    live = [] if past_work.is_whole_note(note, document) else list(passages(document, note.kind))
+    live: list[Passage] = []
+    if not past_work.is_whole_note(note, document):
+        live += passages(document, note.kind, tracks_work=past_work.tracks_work(note))
     folder = "" if Path(note.path).is_absolute() else posixpath.dirname(note.path)
     found = claims(note.path, folder, live)
     if _is_procedure(note):

@@ -77,7 +77,8 @@ def watched(claims: Iterable[Claim]) -> set[str]:
         # An ordinary word that only might be a reference is not worth every commit's time.
         if claim.place is Place.GUESS and not distinctive(claim.text):
             continue
-        reference = claim.reference
+        if (reference := claim.reference).ONLY_REVIEWS:
+            continue
         path_word = reference.path_word()
         found.add(_longest_word(path_word.rpartition(".")[0]) or _longest_word(path_word))
         # Too many lines have the word "version".

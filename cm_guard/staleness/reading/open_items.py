@@ -26,13 +26,15 @@ _ROUTINE_TITLE = (
 _SAYS_OPEN = r"""(?x)
     (?i: \bnot\ yet\b | \b(?:is|are|has|have)n.t\ (?:\w+\ ){1,2}yet\b | \bno\ (?:\w+\ ){1,3}yet\b
        | \bnot\ (?:implemented|started|merged)\b | \bstill\ (?:needs?|open|missing|to\ do)\b
-       | \bcoming\ soon | \((?:planned|pending|future|in\ progress)\) | \b(?:is|are)\ planned\b
+       | \bcoming\ soon | \((?:planned|pending|future(?:\ \w+)?)\) | \b(?:is|are)\ planned\b
+       | (?:[(|*:–—]|\ -)\ ?\**(?:in[\ -]progress|planned|not\ started)\**(?:$|\ ?[)|*–—-])
+       | \bfuture\ work\b
        | \bneeds?\ to\ be\ (?:implemented|added|written|built)
        | \b(?:open|draft|pending|unmerged)\ (?:PR|pull\ request)\b
        | \b(?:PR|pull\ request)\ \[?\#\d+ .{0,80}
          \b(?:open|pending|awaiting|in\ review|failing|blocked)\b
        | ^\W*(?:next|remaining|todo)(?:\ steps?|\ up)?\**: )
-    | \bWIP\b | [⏳🚧🔜⬜] | 尚未 | 还没 | 暂未 | 待实现 | 待开发 | 待合并 | 未实现 | 计划中
+    | \bWIP\b | [⏳🚧🔜⬜🔄] | 尚未 | 还没 | 暂未 | 待实现 | 待开发 | 待合并 | 未实现 | 计划中
     | 开发中 | 未実装 | 計画中 | 構築中 | 残りは
 """
 _SAYS_DONE = (
@@ -49,7 +51,8 @@ def open_items(passages: Sequence[Passage], *, tracks_work: bool) -> Iterator[Pa
         # Only a label says what its list is. A sentence may just have the word "next".
         is_label = len(passage.lead.split()) < 7
         titles = (*passage.headings[1:], passage.heading, passage.lead if is_label else "")
-        is_listed = bool(entry.bullet) or passage.text.startswith("|")
+        # A paragraph is an item too if it has a title of its own, in bold.
+        is_listed = bool(entry.bullet) or bool(re.match(r"\||\*\*[^*]+\*\* *\w", passage.text))
         is_box = bool(entry.checkbox) and not re.search(_ROUTINE_TITLE, " ".join(titles))
         if (
             re.search(_SAYS_OPEN, passage.text)

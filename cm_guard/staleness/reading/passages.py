@@ -30,12 +30,12 @@ class Passage(NamedTuple):
         return self.headings[-1] if self.headings else ""
 
 
-def passages(document: Document, kind: Kind) -> Iterator[Passage]:
+def passages(document: Document, kind: Kind, *, tracks_work: bool = False) -> Iterator[Passage]:
     yield from _globs(document)
     fenced = _fenced_lines(document)
     tree: list[tuple[int, str]] = []
     lead = ""
-    for n, headings in past_work.live_lines(document, kind, fenced):
+    for n, headings in past_work.live_lines(document, kind, fenced, tracks_work=tracks_work):
         text = document.lines[n].rstrip()
         is_prose = n not in fenced and not markdown.bullet_of(text) and text[0] not in " |"
         yield Passage(

@@ -9,6 +9,8 @@ from cm_guard.notes.kinds import Kind, Note
 
 _DAY = r"20\d\d-\d\d-\d\d"
 _DATED_FILE = r"(?i)20\d\d[-_]?[01]\d[-_]?[0-3]\d[^/]*$|(?:^|/)(?:change_?log|history|journal)\.md$"
+_DECISION_LOG = r"decisions?[-_]?log[^/]*$"
+_WORK_FILE = r"(?i)(?:progress|context|tasks?|todos?|status|plan|roadmap|state|交接)[^/]*$"
 _ARCHIVED_FILE = (
     r"(?i)(?:^|/)(?:archive[ds]?|journals?|legacy|old|deprecated|obsolete)/"
     r"(?!(?:AGENTS|CLAUDE|GEMINI)\.md)[^/]*$"
@@ -47,7 +49,7 @@ _DONE_LINE = (
     rf"|(?!Remov|Delet|Renam){_DID})"
 )
 # Beside these a date says when the state was last written down.
-_AS_OF = r"current|status|\bstate\b|as of|\bnext\b|to.?do|当前|现状|現在|待办"
+_AS_OF = r"current|status|\bstate\b|progress|as of|\bnext\b|to.?do|当前|现状|进度|現在|待办"
 # A decision stands until it is changed, however old it is.
 _DECISION = r"(?i)decision|decided|决策|决定"
 # The level of "no such section is open", which any heading is above.
@@ -63,8 +65,18 @@ def is_whole_note(note: Note, document: Document) -> bool:
     return note.kind != "context" and bool(dated or re.search(_ARCHIVED_FILE, note.path))
 
 
+def tracks_work(note: Note) -> bool:
+    """Tell whether a note says where some work stands, and not how things are done."""
+    return note.kind != "note" or bool(re.search(_WORK_FILE, note.path))
+
+
+def is_record(note: Note) -> bool:
+    """Tell whether a note's lines speak as of their day, although they may still be relied on."""
+    return note.kind == "note" and bool(re.search(f"{_DATED_FILE}|{_DECISION_LOG}", note.path))
+
+
 def live_lines(
-    document: Document, kind: Kind, fenced: Container[int]
+    document: Document, kind: Kind, fenced: Container[int], *, tracks_work: bool
 ) -> Iterator[tuple[int, tuple[str, ...]]]:
     """Yield the index of each line that is no part of a log, with the headings above it."""
     skipped = set(document.front)
@@ -73,6 +85,8 @@ def live_lines(
         skipped.update(n for section in summaries for n in range(section.start, section.end))
     elif kind == "handoff":
         skipped.update(_earlier_days(document), _reports(document))
+    elif tracks_work:
+        skipped.update(_earlier_days(document))
     title, heading, log_level = "", "", _NONE
     above: dict[int, str] = {}
     for n, line in enumerate(document.lines):
@@ -85,7 +99,9 @@ def live_lines(
             if found.level == 1 and not title:
                 title = heading
             if found.level <= log_level:
-                log_level = found.level if _opens_log(heading, title, kind) else _NONE
+                is_diary = not tracks_work and _is_dated(heading, title)
+                is_log = _is_log(heading, title, kind) or is_diary
+                log_level = found.level if is_log else _NONE
         if log_level == _NONE and not (kind == "note" and _is_done(line.rstrip(), title + heading)):
             yield n, tuple(above.values())
 
@@ -104,7 +120,7 @@ def _headings(document: Document) -> dict[int, markdown.Heading]:
 
 
 def _earlier_days(document: Document) -> Iterator[int]:
-    """Yield the lines of a handoff that is kept as a diary, but for those of its latest day."""
+    """Yield the lines of a note that is kept as a diary, but for those of its latest day."""
     titled = _headings(document)
     days = {n: day[0] for n in titled if (day := re.search(_DAY, titled[n].title))}
     latest = {titled[n].level: days[n] for n in sorted(days, key=days.__getitem__)}
@@ -131,15 +147,20 @@ def _reports(document: Document) -> Iterator[int]:
             yield n
 
 
-def _opens_log(heading: str, title: str, kind: Kind) -> bool:
+def _is_log(heading: str, title: str, kind: Kind) -> bool:
     if re.search(_LOG_TITLE, heading):
         return True
-    if kind != "note" or re.search(_DECISION, heading):
+    # A note's title that tells of something done doesn't speak for all its sections.
+    if kind != "note" or heading == title or re.search(_DECISION, heading):
         return False
-    # A date in the title says when the note was written, and below it that the note is a diary.
-    dated = heading != title and re.search(_DAY, heading) and not re.search(_DECISION, title)
-    dated = dated and not re.search(_AS_OF, heading)
-    return bool(dated or re.search(_DONE_TITLE, heading))
+    return bool(re.search(_DONE_TITLE, heading))
+
+
+def _is_dated(heading: str, title: str) -> bool:
+    """A date in the title says when the note was written, and below it that the note is a diary."""
+    if heading == title or re.search(_DECISION, title + heading):
+        return False
+    return bool(re.search(_DAY, heading)) and not re.search(_AS_OF, heading)
 
 
 def _is_done(line: str, headings_above: str) -> bool:

@@ -6,6 +6,10 @@ from functools import lru_cache
 from cm_guard.base import identifiers
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]+(?:-[a-z][a-z0-9]*)*|[\u30a1-\u30fc]{3,}")
+# A word of another alphabet, such as Cyrillic or Hangul. Its first letters stand for all its forms.
+_FOREIGN = re.compile(
+    r"([\u0370-\u052f]{4,5})[\u0370-\u052f]*|([\uac00-\ud7a3]{2})[\uac00-\ud7a3]*"
+)
 _HAN = re.compile(r"[\u4e00-\u9fff]{2,}")
 _ENDING = re.compile(r"(?:ations?|ing|ies|ied|ed|es|(?<!s)s|e|y)$")
 _COMMON = """
@@ -49,6 +53,7 @@ def spelled(text: str) -> dict[str, str]:
     if not text.isascii():
         pairs = (run[n : n + 2] for run in _HAN.findall(text) for n in range(len(run) - 1))
         found.update((pair, pair) for pair in pairs if pair not in _IGNORED)
+        found.update(((word[1] or word[2]).lower(), word[0]) for word in _FOREIGN.finditer(text))
     return found
 
 

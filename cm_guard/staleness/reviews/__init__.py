@@ -11,6 +11,7 @@ from cm_guard.staleness.reviews import (
     done_work,
     line_numbers,
     lists,
+    mismatches,
     ranking,
 )
 from cm_guard.staleness.reviews.scope import Scope
@@ -22,6 +23,7 @@ BREAKAGES = (
     details.CHANGED,
     ranking.RETIRED,
     dead_links.DEAD,
+    mismatches.MISMATCH,
     POSSIBLY_CHANGED,
 )
 
@@ -33,7 +35,9 @@ _MOST_READ = 300
 def problems(branch: Branch, new_commits: int, *, new_only: bool = False) -> list[Problem]:
     scope = Scope(branch, new_commits, new_only=new_only)
     found = [
-        p for kind in (done_work, counts, lists, details, dead_links) for p in kind.doubts(scope)
+        p
+        for kind in (done_work, counts, lists, details, dead_links, mismatches)
+        for p in kind.doubts(scope)
     ]
     found += ranking.retired(scope)
     if new_commits:

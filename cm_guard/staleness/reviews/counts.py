@@ -143,7 +143,7 @@ class _InCode:
         now = self._declared(pattern)
         # The number is of one file or folder that changed, or of the whole project.
         places = {"", *growth, *(path.rpartition("/")[0] + "/" for path in growth if "/" in path)}
-        named = {p for p in places if p and posixpath.basename(p.rstrip("/")) in passage.text}
+        named = {place for place in places if place and _is_named(place, passage.text)}
         if noun == "test":
             places = named or {""}
         for place in sorted(places, key=lambda p: (-len(p), p)):
@@ -179,6 +179,14 @@ class _InCode:
         paths = list(filter(_counts_in(pattern), history.files))
         contents = history.objects.contents(history.files[path] for path in paths)
         return {p: _found(pattern, data or b"") for p, data in zip(paths, contents, strict=True)}
+
+
+def _is_named(place: str, line: str) -> bool:
+    """The word "tests" alone doesn't name a folder."""
+    name = posixpath.basename(place.rstrip("/"))
+    return any(form in line for form in (f"{name}/", f"/{name}", f"`{name}`")) or (
+        name in line and not name.isalpha()
+    )
 
 
 def _found(pattern: re.Pattern[bytes], data: bytes) -> int:

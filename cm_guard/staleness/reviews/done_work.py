@@ -7,10 +7,10 @@ from cm_guard.notes import markdown
 from cm_guard.source.paths import is_code
 from cm_guard.staleness.findings import Problem
 from cm_guard.staleness.history import search
+from cm_guard.staleness.history.snapshot import NoteLine
 from cm_guard.staleness.model import Breakage, Claim, Found, Match, Reference, Verdict
-from cm_guard.staleness.reading.open_items import open_items
 from cm_guard.staleness.reading.passages import Passage
-from cm_guard.staleness.reading.tokens import Place
+from cm_guard.staleness.reading.tokens import Place, distinctive
 from cm_guard.staleness.reviews.scope import Scope
 from cm_guard.staleness.reviews.work_words import Evidence, WorkWords
 from cm_guard.staleness.rules.path import Path
@@ -19,7 +19,7 @@ from cm_guard.staleness.rules.symbol import Symbol
 DONE = Breakage("looks-done", "does", "Tick or drop the item, or say what is left of it.")
 
 # Shared words have a strength of at most 1, and these say more.
-_SURE, _LIKELY = 2, 1.5
+_SURE, _LIKELY, _PLAUSIBLE = 2, 1.5, 0.8
 _VERSION = r"(?<![\d.])(\d+\.\d+\.\d+)(?![\d-]|\.\d)"
 _RELEASE = (
     r"(?i)(?:\b(?:release|version|prepare)\w*\b|发布|版本|^(?:\w+: )?)"
@@ -36,15 +36,20 @@ _CURRENT = (
 )
 _CLOSES = r"(?i)(?:\b(?:clos|fix|resolv|implement)(?:e?[sd]|e|ing)?:? |pull request |\()#(\d+)\b"
 
+_UNMERGED = (
+    r"(?i)\b(?:open|draft|merge|land|review) (?:PR|pull request) #(\d+)"
+    r"|\bPR #(\d+).{0,60}\b(?:open|pending|merge it)\b"
+)
+_LABEL = (
+    r"\W*((?i:phase|milestone|sprint|task|step|stage) \d[\w.]*\b|[A-Z]+(?:-[A-Z]+)*-\d+\b|M\d+\b)"
+)
+# What precedes a file or a name that the item is to bring into being.
+_CREATE = r"(?i)(?:\b(?:create|write|implement|build)(?: a| an| the| new)*|创建|新建|编写)[ *`]*$"
+
 
 def doubts(scope: Scope) -> Iterator[Problem]:
     notes = {path: note for path, note in scope.branch.notes.items() if not note.is_procedure}
-    items = {
-        (path, item.line): item
-        for path, note in notes.items()
-        for item in open_items(note.passages, tracks_work=note.tracks_work)
-        if scope.later(path, item.line)
-    }
+    items = {(path, n): item for path in notes for n, item in notes[path].open_items.items()}
     found: dict[tuple[str, int], list[Evidence]] = {line: [] for line in items}
     for claim, evidence in _appeared(scope, [c for c in scope.branch.claims if c[:2] in items]):
         found[claim.note, claim.line].append(evidence)
@@ -53,6 +58,7 @@ def doubts(scope: Scope) -> Iterator[Problem]:
         text = re.sub(r"\]\([^)]*\)|https?://\S+", " ", markdown.list_entry(item.text).text)
         later = scope.later(*line)
         found[line] += (*_reached(scope, text, later), *words.evidence(text, item.heading, later))
+        found[line] += (*_merged_already(scope, line, text), *_by_label(scope, text, later))
     for path, note in notes.items():
         for passage in note.passages:
             found.setdefault((path, passage.line), []).extend(_superseded(scope, path, passage))
@@ -72,6 +78,25 @@ def _reached(scope: Scope, text: str, later: list[int]) -> Iterator[Evidence]:
             yield Evidence(_SURE, position, f"version {version} was released since")
         if numbers and (closed := numbers & set(re.findall(_CLOSES, scope.message(position)))):
             yield Evidence(_LIKELY, position, f"#{min(closed)} was merged or closed since")
+
+
+def _merged_already(scope: Scope, line: NoteLine, text: str) -> Iterator[Evidence]:
+    """Yield the merge of a pull request that a line calls open, if the line came in with it."""
+    position = scope.seen(*line)
+    if (named := re.search(_UNMERGED, text)) and scope.history.at(position):
+        number = named[1] or named[2]
+        if number in re.findall(_CLOSES, scope.commit(position).subject):
+            yield Evidence(_SURE, position, f"#{number} was merged")
+
+
+def _by_label(scope: Scope, text: str, later: list[int]) -> Iterator[Evidence]:
+    """Yield the commits whose subject has an item's label, such as "Phase 4" or "PAY-12"."""
+    if label := re.match(_LABEL, text):
+        in_subject = re.compile(rf"(?i)(?<![\w-]){re.escape(label[1])}(?!\w|[.-]\d)")
+        for position in later:
+            has_code = any(map(is_code, scope.changes(position)))
+            if in_subject.search(scope.commit(position).subject) and has_code:
+                yield Evidence(_PLAUSIBLE, position, f"a later commit is about {label[1]}")
 
 
 def _superseded(scope: Scope, note: str, passage: Passage) -> Iterator[Evidence]:
@@ -97,13 +122,13 @@ def _numbers(version: str) -> tuple[int, ...]:
 
 def _appeared(scope: Scope, claims: list[Claim]) -> Iterator[tuple[Claim, Evidence]]:
     """Yield each file or definition that an item names, and that came after it."""
-    depth = max((scope.seen(claim.note, claim.line) for claim in claims), default=0)
+    depth = max((_unmade_at(scope, claim) for claim in claims), default=0)
     changed = {path for position in range(depth) for path in scope.changes(position)}
-    names = (c.reference for c in claims if c.place is Place.SPAN)
+    names = (c.reference for c in claims if c.place is Place.SPAN or distinctive(c.text))
     symbols: dict[Reference, Match] = {r: Match.DEFINED for r in names if isinstance(r, Symbol)}
     defined = search.best(scope.branch, symbols, only=changed)
     for claim in claims:
-        reference, seen = claim.reference, scope.seen(claim.note, claim.line)
+        reference, seen = claim.reference, _unmade_at(scope, claim)
         if isinstance(reference, Path) and claim.place is not Place.GUESS:
             word = reference.path_word()
             paths = [path for path in scope.history.files if word in path]
@@ -113,9 +138,20 @@ def _appeared(scope: Scope, claims: list[Claim]) -> Iterator[tuple[Claim, Eviden
                 yield claim, Evidence(_SURE, position, f"`{claim.text}` was added since", path)
         elif path := defined.get(reference, Found()).path:
             position = _bringing(scope, reference.name, path, seen)
-            if position in scope.later(claim.note, claim.line):
+            if position in (*scope.later(claim.note, claim.line), seen - 1) and position >= 0:
                 message = f"`{claim.text}` was defined since, in {path}"
                 yield claim, Evidence(_LIKELY, position, message, path)
+
+
+def _unmade_at(scope: Scope, claim: Claim) -> int:
+    """Return the position at which a thing was still to come.
+
+    An item that asks for it to be made is also done if the item's own commit made it.
+    """
+    seen = scope.seen(claim.note, claim.line)
+    before = scope.branch.notes[claim.note].quote(claim.line).partition(claim.text)[0]
+    is_own = re.search(_CREATE, before) and seen < scope.depth and scope.history.at(seen + 1)
+    return seen + 1 if is_own else seen
 
 
 def _bringing(scope: Scope, name: str, path: str, seen: int) -> int:

@@ -10,7 +10,7 @@ from cm_guard.staleness.history.branch import Branch
 from cm_guard.staleness.history.folders import Folders
 from cm_guard.staleness.history.line_origin import unseen, when_written
 from cm_guard.staleness.history.snapshot import NoteLine, Written
-from cm_guard.staleness.model import Verdict
+from cm_guard.staleness.model import Claim, Verdict
 
 _EARLIER = (2, 10, 40)
 
@@ -43,6 +43,11 @@ class Scope:
         """Return the position of the code that a line was written about."""
         later = self.later(note, line)
         return later[-1] + 1 if later else 0
+
+    def asks_about(self, claim: Claim) -> bool:
+        """Tell whether to report a claim that never held. A context often names what is to come."""
+        is_old = self.new_only and self.seen(claim.note, claim.line) >= self.new_commits
+        return not is_old and self.branch.notes[claim.note].note.kind != "context"
 
     def views(self, note: str, line: int) -> list[int]:
         """Return where a list or a count may have been taken: at its line's date, or earlier.
@@ -92,6 +97,11 @@ class Scope:
     ) -> Problem:
         commit = self.commit(position)
         return Problem(*line, text, verdict, commit, position, path, state)
+
+    def uncaused(self, claim: Claim, verdict: Verdict) -> Problem:
+        """Return a problem that no commit is to blame for."""
+        written = self.seen(claim.note, claim.line)
+        return Problem(*claim[:2], claim.text, verdict, self.commit(0), written, is_caused=False)
 
 
 def listed(names: Iterable[str], most: int = 4) -> str:

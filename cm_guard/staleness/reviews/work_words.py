@@ -61,7 +61,7 @@ class WorkWords:
 
     def evidence(self, text: str, heading: str, later: list[int]) -> Iterator[Evidence]:
         # What stands before a colon or a dash names the work, and the rest describes it.
-        title = _words(re.split(r":\s|：| [-–—] |[(（]|\. ", text)[0])
+        title = _words(re.split(r":\s|：| [-–—] |[(（]|\. |(?<=\S)\*\*", text)[0])
         wordings = [
             (_words(text), _ENOUGH),
             *([(title, _ENOUGH_OF_TITLE)] if len(title) > 1 else []),

@@ -16,5 +16,6 @@ _FILES = (
     "argument",
     "dependency",
     "version",
+    "quote",
 )
 RULES: list[type[Reference]] = [import_module(f"{__name__}.{name}").RULE for name in _FILES]

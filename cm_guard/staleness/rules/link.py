@@ -1,6 +1,5 @@
 """A path that a program follows: `[guide](docs/guide.md)`, `@docs/style.md`, a rule's `globs:`."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -31,11 +30,6 @@ class Link(Path):
                 needs = END_ELSEWHERE if text in line.globs else path.needs
                 path = Link(path.name, path.folder, needs=needs)
             yield Mention(text, Place.SPAN, path)
-
-    def targets(self) -> set[str]:
-        """Return where the file would be. A glob has no such place."""
-        found = {posixpath.normpath(posixpath.join(up, self.name)) for up in ("", self.folder)}
-        return set() if "*" in self.name else {path for path in found if path[:2] != ".."}
 
 
 RULE = Link

@@ -75,6 +75,11 @@ class Path(Reference):
         is_module = path.rpartition(".")[0] == name and "." not in name.rpartition("/")[2]
         return is_module or f"{path}/".startswith(name.removesuffix("/") + "/")
 
+    def targets(self) -> set[str]:
+        """Return where the file would be. A glob has no such place."""
+        found = {posixpath.normpath(posixpath.join(up, self.name)) for up in ("", self.folder)}
+        return set() if "*" in self.name else {path for path in found if path[:2] != ".."}
+
     def namesake(self, claim: Claim) -> Reference | None:
         name = self.name.rstrip("/")
         if claim.place is Place.GUESS:
