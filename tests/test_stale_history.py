@@ -135,7 +135,9 @@ def context(project, text, commit, branch="main", days=0):
     text = f"---\nbranch: {branch}\n---\n{text}"
     origin = origins.Origin(commit, int(time.time() - days * 86400))
     store = project.machine.folder(".context-mode/contexts/key/work")
-    store.write({"context.md": text, "origins.tsv": origins.updated("", text.split("\n"), origin)})
+    store.write(
+        {"context.md": text, "origins.tsv": origins.updated("", [], text.split("\n"), origin)}
+    )
     return str(store.root / "context.md")
 
 

@@ -35,6 +35,14 @@ IN_DOUBT = {
     "parameters": ("Call `pay_now(order)`", {"a.py": "def pay_now(order): ...\n"}, {"a.py": "def pay_now(order, card): ...\n"}, "More", "detail-changed"),
     "constant": ("It waits `COOL_DOWN` (1 h)", {"a.py": "COOL_DOWN = 3600\n"}, {"a.py": "COOL_DOWN = 300\n"}, "More", "detail-changed"),
     "said to be removed": ("Parser instances come from an object pool", POOL, {"parse.go": "var x = 1\n"}, "Remove the object pool", "looks-removed"),
+    "a later release": ("## Next\n- Release v1.2.0", TOOLS, MOVE, "Release v1.2.1", "looks-done"),
+    "its label": ("## Plan\n- Phase 4: payouts (in progress)", TOOLS, MOVE, "Finish phase 4", "looks-done"),
+    "in Russian": ("## TODO\n- Экспорт счетов клиента", TOOLS, MOVE, "Добавлен экспорт счета клиентов", "looks-done"),
+    "tests beside their folder": ("It has 4 tests", {"tests/test_a.py": "x = 1\n", "a_test.py": TESTS}, {"tests/test_a.py": TESTS}, "More", "count-changed"),
+    "route": ("- `POST /api/orders/refund`", {"a.py": 'route("/api/orders/refund")\n'}, {"a.py": "x = 1\n"}, "More", "quote-changed"),
+    "image": ("It builds on golang:1.25-alpine", {"Dockerfile": "FROM golang:1.25-alpine\n"}, {"Dockerfile": "FROM golang:1.26-alpine\n"}, "More", "quote-changed"),
+    "version that never held": ("We use React 18", {"package.json": '{"dependencies": {"react": "^19.1.0"}}'}, MOVE, "More", "mismatch"),
+    "file that never was": ("- `read.py`\n- `write.py`\n- `search.py`\n- `undo.py`", TOOLS, {"a.py": ""}, "More", "mismatch"),
     "dead link": ("See [the guide](docs/guide.md)", TOOLS, MOVE, "More", "dead-link"),
     "dead import": ("@docs/style.md", TOOLS, MOVE, "More", "dead-link"),
 }  # fmt: skip
@@ -45,6 +53,11 @@ NOT_IN_DOUBT = {
     "routine": ("## Before you commit\n- [ ] Export invoices as PDF", "Export invoices as PDF"),
     "a limit": ("Use at most 3 tools of `tools/`", "More"),
     "a selection": ("Tools such as read, write, search", "More"),
+    "another phase": ("## Plan\n- Phase 4: payouts (in progress)", "Finish phase 4.1"),
+    "a file to come": (
+        "- `read.py`\n- `write.py`\n- `search.py`\n- `move.py`\n- `undo.py` (planned)",
+        "Tidy",
+    ),
     "placeholder link": ("See [it](path/to/file.md)", "More"),
 }
 
@@ -60,7 +73,7 @@ def test_a_review_outlasts_the_window_and_can_be_answered(project, name):
     commit = project.commit(change, message, date=OLD)
     (finding,) = project.findings("stale", *NO_WINDOW)
     assert (finding["rule"], finding["level"]) == (rule, "review")
-    assert finding["commit"] == (None if rule == "dead-link" else commit)
+    assert finding["commit"] == (None if rule in ("dead-link", "mismatch") else commit)
     if name in ("commit about it", "tree", "constant"):
         project.cm("ack", f"CLAUDE.md:{finding['line']}")
         assert found(project, *NO_WINDOW) == []
@@ -312,3 +325,45 @@ def test_the_twin_of_a_stale_line_in_a_log_is_not_marked(project):
     project.commit({"tools/read.py": None})
     brief = project.cm("brief", "--load", path).stdout
     assert (brief.count("Read with"), brief.count("[STALE: ")) == (2, 1)
+
+
+def test_an_item_that_its_own_commit_did_looks_done(project):
+    note = "# Main\n## Next\n- Merge PR #12\n- Create `tools/move.py`\n- Test `tools/move.py`\n"
+    project.commit(TOOLS, date=OLD)
+    project.commit({**MOVE, "HANDOFF.md": note}, "Tidy (#12)", date=OLD)
+    assert [(f["rule"], f["line"]) for f in project.findings("stale")] == [("looks-done", 3), ("looks-done", 4)]  # fmt: skip
+
+
+def test_the_latest_day_of_a_progress_note_counts(project):
+    days = "".join(f"## 2020-01-0{n}\n- Read with `tools/read.py`, day {n}\n" for n in (1, 2))
+    project.commit({**TOOLS, "memory-bank/progress.md": f"# Phase 1 complete\n{days}"}, date=OLD)
+    project.commit({"tools/read.py": None}, date=OLD)
+    assert [finding["line"] for finding in project.findings("stale")] == [5]
+
+
+@pytest.mark.parametrize(
+    ("path", "line"),
+    [
+        ("memory-bank/decisionLog.md", "We read with `read_tool()`"),
+        ("memory/2020-01-01.md", "We read with `read_tool()`"),
+        ("CLAUDE.md", "`read_tool()` is unused and can be deleted later"),
+        ("CLAUDE.md", "| Functions | snake_case | `read_tool()` |"),
+    ],
+)
+def test_a_record_a_plan_or_a_naming_example_is_at_most_a_review(project, path, line):
+    project.commit({**TOOLS, path: f"{line}\n"}, date=OLD)
+    project.commit({"tools/read.py": "x = 1\n"}, date=OLD)
+    assert [level for _, level in found(project)] in ([], ["review"])
+
+
+def test_a_route_that_is_only_put_together_otherwise_stays_true(project):
+    project.commit({"a.py": 'route("/api/orders")\n', "CLAUDE.md": "`/api/orders`\n"}, date=OLD)
+    project.commit({"a.py": 'group("/api").route("/orders")\n'}, date=OLD)
+    assert found(project, *NO_WINDOW) == []
+
+
+def test_a_name_in_a_gradle_script_is_no_dependency(project):
+    script = 'dependencies { implementation("com.squareup.okio:okio:3.9") }\ncheck("App.start")\n'
+    project.commit({"build.gradle": script, "CLAUDE.md": "`App.start`\n\n`okio`\n"}, date=OLD)
+    project.commit({"build.gradle": "\n"}, date=OLD)
+    assert [f["line"] for f in project.findings("stale") if f["level"] == "error"] == [3]

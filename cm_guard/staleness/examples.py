@@ -22,6 +22,7 @@ _FOR_EXAMPLE = (
     r"(?i)(?:\be\.g\b|for (?:example|instance)|\bexamples?\**:|such as|\blike\b|例如|比如)"
     r"[^)）;。]{0,80}$"
 )
+_NAMING_STYLE = r"(?i)(?:pascal|camel|snake|kebab).?case"
 _BAD_EXAMPLE = r"(?i)\b(?:bad|wrong|never|avoid|don'?t|incorrect|anti-?pattern)\b|❌|错误示例|不要"
 # The change is what the line asked for or told of: "Delete the hero: `A`, `B`", "bump X 1.4".
 _ASKS_FOR_IT = (
@@ -95,7 +96,7 @@ def _is_plainly_own(claim: Claim, loss: Loss) -> bool:
 def _may_be_an_example(note: ParsedNote, passage: Passage, claim: Claim, loss: Loss) -> bool:
     is_path = isinstance(claim.reference, Path)
     is_whole_path = is_path and "/" in claim.reference.name.strip("/")
-    if re.search(_FOR_EXAMPLE, _before(passage, claim)):
+    if re.search(_FOR_EXAMPLE, _before(passage, claim)) or re.search(_NAMING_STYLE, passage.text):
         return True
     if _is_sample_code(passage, claim):
         is_import = re.match(r"\s*(?:import|from|use)\b", passage.text)

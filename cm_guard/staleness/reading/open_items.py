@@ -9,7 +9,8 @@ from cm_guard.staleness.reading.passages import Passage
 _OPEN_TITLE = r"""(?ix)
     \bto.?dos?\b | \bnext\b(?!\.?js|\ (?:developer|agent|person))
     | remaining | pending | \bplanned | roadmap | backlog
-    | upcoming | \bfuture\b | in.progress | in.flight | what.s\ left | left\ to | outstanding
+    | action\ items | upcoming | \bfuture\b
+    | in.progress | in.flight | what.s\ left | left\ to | outstanding
     | follow.?ups?\b | open\ (?:items|issues|work|tasks|prs|pull) | unfinished | blockers
     | not\ (?:yet|done|started|implemented) | known\ (?:issues|gaps|bugs)
     | 待办 | 待辦 | 待完成 | 待实现 | 待开发 | 下一步 | 后续 | 未完成 | 未实现 | 进行中 | 剩余
@@ -34,7 +35,8 @@ _SAYS_OPEN = r"""(?x)
        | \b(?:PR|pull\ request)\ \[?\#\d+ .{0,80}
          \b(?:open|pending|awaiting|in\ review|failing|blocked)\b
        | ^\W*(?:next|remaining|todo)(?:\ steps?|\ up)?\**: )
-    | \bWIP\b | [⏳🚧🔜⬜🔄] | 尚未 | 还没 | 暂未 | 待实现 | 待开发 | 待合并 | 未实现 | 计划中
+    | \bWIP\b | [⏳🚧🔜⬜] | ^[\s>*+-]+🔄 | 尚未 | 还没 | 暂未
+    | 待实现 | 待开发 | 待合并 | 未实现 | 计划中
     | 开发中 | 未実装 | 計画中 | 構築中 | 残りは
 """
 _SAYS_DONE = (
@@ -52,7 +54,8 @@ def open_items(passages: Sequence[Passage], *, tracks_work: bool) -> Iterator[Pa
         is_label = len(passage.lead.split()) < 7
         titles = (*passage.headings[1:], passage.heading, passage.lead if is_label else "")
         # A paragraph is an item too if it has a title of its own, in bold.
-        is_listed = bool(entry.bullet) or bool(re.match(r"\||\*\*[^*]+\*\* *\w", passage.text))
+        is_titled = tracks_work and re.match(r"\*\*[^*]+\*\* *\w", passage.text)
+        is_listed = entry.bullet or passage.text.startswith("|") or is_titled
         is_box = bool(entry.checkbox) and not re.search(_ROUTINE_TITLE, " ".join(titles))
         if (
             re.search(_SAYS_OPEN, passage.text)

@@ -11,6 +11,7 @@ _FOREIGN = re.compile(
     r"([\u0370-\u052f]{4,5})[\u0370-\u052f]*|([\uac00-\ud7a3]{2})[\uac00-\ud7a3]*"
 )
 _HAN = re.compile(r"[\u4e00-\u9fff]{2,}")
+_NUMBER = re.compile(r"\d+(?:\.\d+)*")
 _ENDING = re.compile(r"(?:ations?|ing|ies|ied|ed|es|(?<!s)s|e|y)$")
 _COMMON = """
     the and for with from that this these those into onto are was were has have had not but all any
@@ -59,6 +60,10 @@ def spelled(text: str) -> dict[str, str]:
 
 def of(text: str) -> set[str]:
     return set(spelled(text))
+
+
+def numbers(text: str) -> set[str]:
+    return set(_NUMBER.findall(text))
 
 
 def searchable(data: bytes) -> bytes:

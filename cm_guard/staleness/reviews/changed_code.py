@@ -33,7 +33,7 @@ def doubts(scope: Scope, reach: dict[str, int]) -> Iterator[Problem]:
         relevant = (
             change
             for change in changes.values()
-            if (change.old and is_code(change.path)) or cited.lines_about(change.path)
+            if (change.old and cited.index.reads(change.path)) or cited.lines_about(change.path)
         )
         for old, new in scope.branch.edits(relevant):
             for line, text, message, state in cited.touched_by(old, new):

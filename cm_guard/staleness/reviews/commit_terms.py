@@ -39,6 +39,7 @@ class CommitTerms:
         self.by_file: dict[str, set[str]] = {}
         self._all: set[str] = set()
         self._changed_names: set[bytes] = set()
+        self.numbers_removed: set[str] = set()
 
         code = [c for c in scope.changes(position).values() if is_code(c.path)]
         code = [c for c in code if not is_test(c.path) and not is_sample(c.path)]
@@ -68,9 +69,11 @@ class CommitTerms:
         )
 
     def _read(self, old: Source, new: Source) -> None:
-        before, after = _names(old.lines_missing_from(new)), _names(new.lines_missing_from(old))
+        went, came = old.lines_missing_from(new), new.lines_missing_from(old)
+        before, after = _names(went), _names(came)
         if before == after:
             return
+        self.numbers_removed |= terms.numbers(went.text) - terms.numbers(came.text)
         self._changed_names |= before ^ after
         removed, added = _terms(before), _terms(after)
         self._all |= removed | added

@@ -106,6 +106,8 @@ def _folders_meant(scope: Scope, passage: Passage, count: Count) -> Iterator[tup
         if f"/{folder}".endswith(tuple(ends)):
             yield folder, True
         elif singular(posixpath.basename(folder[:-1])) in count.nouns and not is_vendored(folder):
+            if is_test(folder) and "test" not in count.nouns:
+                continue
             yield folder, count.nouns[-1] == "file" and folder.count("/") == 1
 
 

@@ -34,6 +34,7 @@ _CURRENT = (
     r"(?i)(?:(?:current|latest) (?:release|version)|\bis (?:now )?at\b|^\W*(?:status|version)"
     rf"|当前版本|最新版本).{{0,30}}?{_VERSION}"
 )
+_PLANNED = rf"(?i)(?:^\W*|\b(?:next|release|ship|cut|tag|publish)\W+|发布 ?)v{_VERSION}"
 _CLOSES = r"(?i)(?:\b(?:clos|fix|resolv|implement)(?:e?[sd]|e|ing)?:? |pull request |\()#(\d+)\b"
 
 _UNMERGED = (
@@ -73,8 +74,10 @@ def doubts(scope: Scope) -> Iterator[Problem]:
 def _reached(scope: Scope, text: str, later: list[int]) -> Iterator[Evidence]:
     """Yield the commits that release the item's version, or merge or close its number."""
     versions, numbers = re.findall(_VERSION, text), set(re.findall(r"#(\d+)\b", text))
+    planned = re.findall(_PLANNED, text)
     for position in later if versions or numbers else ():
-        if (version := _released(scope, position)) in versions:
+        version = _released(scope, position)
+        if version in versions or (version and any(_follows(version, own) for own in planned)):
             yield Evidence(_SURE, position, f"version {version} was released since")
         if numbers and (closed := numbers & set(re.findall(_CLOSES, scope.message(position)))):
             yield Evidence(_LIKELY, position, f"#{min(closed)} was merged or closed since")
@@ -102,10 +105,9 @@ def _by_label(scope: Scope, text: str, later: list[int]) -> Iterator[Evidence]:
 def _superseded(scope: Scope, note: str, passage: Passage) -> Iterator[Evidence]:
     """Yield the newest release after one that the line calls current."""
     if not passage.fenced and (stated := re.search(_CURRENT, passage.text[:2000])):
-        own = _numbers(stated[1])
         for position in scope.later(note, passage.line):
             version = _released(scope, position)
-            if version and own < _numbers(version) < (own[0] + 2,):
+            if version and _follows(version, stated[1]):
                 yield Evidence(_SURE, position, f"version {version} was released since")
                 return
 
@@ -116,8 +118,10 @@ def _released(scope: Scope, position: int) -> str:
     return release[1] if release and not re.search(_OF_ANOTHER, subject) else ""
 
 
-def _numbers(version: str) -> tuple[int, ...]:
-    return tuple(int(part[:9]) for part in version.split("."))
+def _follows(version: str, other: str) -> bool:
+    """Tell whether a version is later than another, and near enough to be of the same thing."""
+    later, earlier = ([int(part[:9]) for part in each.split(".")] for each in (version, other))
+    return earlier < later < [earlier[0] + 2]
 
 
 def _appeared(scope: Scope, claims: list[Claim]) -> Iterator[tuple[Claim, Evidence]]:

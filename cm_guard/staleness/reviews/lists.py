@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import filterfalse, islice
 
 from cm_guard.source.comparison import fingerprint
-from cm_guard.source.paths import is_boilerplate, is_vendored
+from cm_guard.source.paths import is_boilerplate, is_code, is_sample, is_vendored
 from cm_guard.staleness.findings import Problem
 from cm_guard.staleness.model import Breakage, Verdict
 from cm_guard.staleness.reading.listings import Listing, key, listings
@@ -19,6 +19,7 @@ CHANGED = Breakage("list-changed", "changes", "Add or drop the members in the me
 _LISTED = 0.6
 # A list that had less than this share of a folder was a selection.
 _FULL, _FULL_UNNAMED = 0.6, 0.75
+_ASIDE = r"(?i)(?:scripts?|tools|bin|doc(?:s|umentation)?|.*tests?|e2e)/"
 
 
 def doubts(scope: Scope) -> Iterator[Problem]:
@@ -53,6 +54,9 @@ def _compare(
     words = set(re.findall(r"[\w.-]*\w", "".join(nearby), re.ASCII))
     known = had | listing.lines.keys() | {key(word) for word in words if "." not in word}
     added = {name for name in now - words if key(name) not in known}
+    if not folder:
+        # A sketch of the project leaves out its scripts, tests and documents.
+        added = {name for name in added if _holds_code(scope, name)}
     # An entry with a line of its own is a path, and has its own finding.
     lost = (had & listing.lines.keys()) - set(map(key, now)) if listing.on_one_line else set()
     gone = {name for name in then if key(name) in lost}
@@ -80,7 +84,9 @@ def _matching(
 
     folder = max(candidates, key=fit)
     hits, is_named = fit(folder)
-    if hits < (2 if is_named else 3) or hits < listing.entries * _LISTED:
+    fewest = 2 if is_named and not listing.on_one_line else 3
+    # Any few words of a sentence are the names of folders at the root.
+    if hits < max(fewest, listing.entries * _LISTED) or (listing.on_one_line and not folder):
         return None
     sides = scope.folders.members(folder, seen), scope.folders.members(folder)
     # A list of modules says nothing of the folders and pictures beside them.
@@ -93,6 +99,11 @@ def _matching(
         _FULL if is_named else _FULL_UNNAMED
     )
     return (folder, then, now) if is_full and now else None
+
+
+def _holds_code(scope: Scope, folder: str) -> bool:
+    is_aside = re.fullmatch(_ASIDE, folder) or is_sample(folder)
+    return not is_aside and any(map(is_code, scope.folders.files(folder)))
 
 
 def difference(added: set[str], gone: set[str]) -> str:

@@ -25,7 +25,8 @@ _NOT_NOW = (
     r"(?i)\b(?:upgrad|migrat|bump|since|before|until|from|older|previous|legacy|was|were|future"
     r"|planned|optional|new|if|e\.g|example|generated)|→|->|升级|迁移|计划|可选|例如"
 )
-_AT_LEAST = r"(?i)[\dx]\+|>=|≥|\bor (?:later|newer|higher|above)|minimum|at least|以上"
+_RANGE = r"(?i)[\dx]\+|\d/\d|>=|≥|\bor (?:later|newer|higher|above)|minimum|at least|以上"
+_ENTRY_MARKS = r"[\s│|├└─+-]\W*(?<!\*)|\* \W*`"
 # In a list of files of which this share are there, the others are meant to be there too.
 _THERE, _FEWEST = 0.7, 3
 
@@ -49,7 +50,9 @@ def _versions(scope: Scope, claims: list[Claim]) -> Iterator[tuple[Claim, str]]:
         claim: claim.reference
         for claim in claims
         if isinstance(claim.reference, Version) and scope.asks_about(claim)
-        if not re.search(_AT_LEAST, scope.branch.notes[claim.note].quote(claim.line))
+        # "UUID v4" and "HTTP 2" name standards, whatever packages are called so.
+        if not claim.text.isupper()
+        if not re.search(_RANGE, scope.branch.notes[claim.note].quote(claim.line))
     }
     found = search.best(scope.branch, dict.fromkeys(stated.values(), OTHER_VALUE))
     for claim, version in stated.items():
@@ -69,7 +72,8 @@ def _listed_files(scope: Scope, claims: list[Claim]) -> Iterator[tuple[Claim, st
     lists: dict[tuple[str, tuple[str, ...]], list[Claim]] = defaultdict(list)
     for claim in claims:
         passage = scope.branch.notes[claim.note].passage(claim.line)
-        is_entry = not re.search(r"\w|(?<!\*)\*$", passage.text.partition(claim.text)[0])
+        before = passage.text.partition(claim.text)[0]
+        is_entry = re.fullmatch(_ENTRY_MARKS, before) and claim.place is not Place.PROSE
         is_file = tokens.is_file(claim.text) and not isinstance(claim.reference, Link | Version)
         if is_entry and is_file and "*" not in claim.text:
             lists[claim.note, passage.headings].append(claim)

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from cm_guard.notes import markdown
 from cm_guard.source.paths import is_code, is_test
 from cm_guard.staleness.findings import Problem
 from cm_guard.staleness.model import POSSIBLY_CHANGED, Breakage, Verdict
@@ -20,6 +21,8 @@ RETIRED = Breakage("looks-removed", "removes", "What the code does now.")
 _ENOUGH, _LASTING = 2.3, 2.6
 # Each further line of a note must score this much more.
 _STEP = 0.25
+# The factor for a line that also has a number which the commit took out of the code.
+_WITH_NUMBER = 1.4
 _FEW_FILES = 2
 _BEST_TERMS = 7
 _BEST_LINES = 4
@@ -157,7 +160,12 @@ class _Lines:
         for line, weights in shared.items():
             best = sorted(weights, reverse=True)[:_BEST_TERMS]
             score = math.fsum(weight for weight, _ in best) * commit.focus
-            if score >= _ENOUGH and (score := score * self._discount(line)) >= _ENOUGH:
+            if score * _WITH_NUMBER < _ENOUGH:
+                continue
+            entry = markdown.list_entry(self._note.quote(line))
+            if not commit.numbers_removed.isdisjoint(terms.numbers(entry.text)):
+                score *= _WITH_NUMBER
+            if (score := score * self._discount(line)) >= _ENOUGH:
                 found.append(_Ranked(score, line, [term for _, term in best]))
         return sorted(found, reverse=True)
 

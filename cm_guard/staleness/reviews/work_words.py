@@ -29,6 +29,7 @@ _MOST_SUMMARIES = 30
 _UPKEEP = (
     r"(?i)fix|bug|issue|error|fail|refactor|test|remov|clean|split|extract|migrat|修|重构|问题|测试"
 )
+_UPKEEP_COMMIT = r"(?i)\W*(?:(?:hot|bug)?fix|bug|error|refactor|docs|test|style|revert|修复|重构)"
 _DOCUMENTS = r"(?i)\bdoc|readme|文档"
 
 
@@ -140,7 +141,7 @@ class WorkWords:
             paths=_words(" ".join(paths)) if len(paths) <= _MOST_PATHS else set(),
             added={path: name for path, name in names.items() if name},
             main_file=code[0] if code else "",
-            is_upkeep=bool(re.match(r"(?i)fix|refactor|docs|test|style|revert", subject)),
+            is_upkeep=bool(re.match(_UPKEEP_COMMIT, subject)),
         )
 
 

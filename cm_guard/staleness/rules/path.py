@@ -25,9 +25,7 @@ _PACKAGE_NOUNS = "package module crate 模块 包"
 _SCRATCH = r"(?i)\b(?:temporary|te?mp|scratch|trash|throw-?away|one-off)\b|临时"
 _DESTINATION = r"(?i)^\W*(?:store|put|place|save|write)\b"
 _DATA = r"\.(?:jsonl?|ya?ml|toml|txt|csv|db|log|ini|xml|md)$|^\.\w"
-_NAMING_EXAMPLE = (
-    r"(?i)(?:(?:pascal|camel|snake|kebab).?case|naming|file ?names?)\b.*(?:e\.g|like|[(:])"
-)
+_NAMING_EXAMPLE = r"(?i)(?:naming|file ?names?)\b.*(?:e\.g|like|[(:])"
 
 
 @dataclass(frozen=True)
