@@ -55,7 +55,7 @@ NOT_IN_DOUBT = {
     "a selection": ("Tools such as read, write, search", "More"),
     "another phase": ("## Plan\n- Phase 4: payouts (in progress)", "Finish phase 4.1"),
     "a file to come": (
-        "- `read.py`\n- `write.py`\n- `search.py`\n- `move.py`\n- `undo.py` (planned)",
+        "- `read.py`\n- `write.py`\n- `search.py`\n- `undo.py` (planned), etc.",
         "Tidy",
     ),
     "placeholder link": ("See [it](path/to/file.md)", "More"),
