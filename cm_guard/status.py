@@ -6,9 +6,11 @@ from typing import NamedTuple
 from cm_guard.base import layout
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Finding
+from cm_guard.contexts import membership
 from cm_guard.contexts.workspace import Workspace
 from cm_guard.install import hooks, managers, pre_commit
 from cm_guard.notes import catalog, entries
+from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note, only_notes
 from cm_guard.secrets import scan
 from cm_guard.staleness import check
@@ -25,7 +27,7 @@ class Line(NamedTuple):
 
 def lines(workspace: Workspace) -> Iterator[Line]:
     project, context = workspace.project, workspace.context
-    yield Line("project", workspace.label)
+    yield Line("project", _project(workspace))
     yield Line("branch", project.branch or "detached HEAD")
     yield Line("context", context.name + (" (chosen by hand)" if workspace.chosen else ""))
 
@@ -53,6 +55,15 @@ def lines(workspace: Workspace) -> Iterator[Line]:
     yield _hooks(workspace)
 
 
+def _project(workspace: Workspace) -> str:
+    """Return the name that `cm init --project` takes, and this clone's own if that is another."""
+    label = workspace.label
+    name = (
+        membership.handle(workspace.store, workspace.folder) if workspace.folder.is_dir() else label
+    )
+    return name if name == label else f"{name} (here called {label})"
+
+
 def _few(names: Sequence[str]) -> str:
     return ", ".join(names[:2]) + (f" and {len(names) - 2} more" if len(names) > 2 else "")
 
@@ -69,10 +80,12 @@ def _findings(
 
 
 def _sync(workspace: Workspace, notes: list[Note]) -> Line:
-    contexts = (note for note in notes if note.kind == "context")
-    if rivals := [
-        Context(note.file.parent).name for note in contexts if entries.LABEL in note.text
-    ]:
+    rivals = [
+        Context(note.file.parent).name if note.kind == "context" else note.path
+        for note in only_notes(notes)
+        if entries.labelled_lines(Document(note.text))
+    ]
+    if rivals:
         return Line("sync", f"conflict in {_few(rivals)}", "cm check", error=True)
     if not sync.remote_url(workspace.store):
         return Line("sync", "no remote, so the notes are on this machine only")

@@ -160,6 +160,7 @@ def _set_up(project: Project) -> list[str]:
     excludes.ignore(project, [path for path in changes if changes[path].original is None])
     for path, text in texts.items():
         _put(project.root / path, text)
+    _watch(project, changes)  # The files that were just written need their second names.
     _remember_checked(project, changes)
     return problems
 
@@ -232,7 +233,6 @@ def _write(project: Project, changes: dict[str, _Change]) -> None:
 
 
 def _remember_checked(project: Project, changes: dict[str, _Change]) -> None:
-    _watch(project, changes)
     checked = agents.checked_now(project, list(changes), list(_shared(agents.wired(project))))
     cache.dump(project.git_dir / agents.CHECKED, checked)
 

@@ -43,14 +43,23 @@ class Finding(NamedTuple):
 
     def with_path(self, path: str) -> "Finding":
         """Call the note by another path, in the remedy too."""
-        note = path.replace("'", "'\"'\"'")
-        fix = self.fix_template.format(note=note, place=f"{note}:{self.line}")
-        return self._replace(path=path, fix=fix or self.fix)
+        moved = self._replace(path=path)
+        place = f"{_in_quotes(path)}:{self.line}"
+        return moved._replace(fix=moved._filled(place) or self.fix)
 
     @property
     def shared_fix(self) -> str:
         """The remedy as it reads below several findings."""
-        return self.fix_template.format(note=self.path, place="NOTE:LINE") or self.fix
+        return self._filled("NOTE:LINE") or self.fix
+
+    def _filled(self, place: str) -> str:
+        fix = self.fix_template.format(note=_in_quotes(self.path), place=place)
+        return fix.replace("'~/.", "~/'.")  # A shell expands no tilde inside quotes.
+
+
+def _in_quotes(path: str) -> str:
+    """Return a path as it must stand between single quotes."""
+    return path.replace("'", "'\"'\"'")
 
 
 class Result(NamedTuple):

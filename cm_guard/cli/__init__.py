@@ -26,7 +26,7 @@ JOBS = {
         "new": ("contexts", "Create a context and switch to it"),
         "switch": ("contexts", "Use another context until the branch changes"),
         "list": ("contexts", "List the contexts"),
-        "cat": ("contexts", "Print the current context, redacted"),
+        "cat": ("cat", "Print the current context, redacted"),
         "edit": ("contexts", "Edit the current context, then save it"),
         "clear": ("contexts", "Move the summaries to the archive"),
     },

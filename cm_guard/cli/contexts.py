@@ -1,4 +1,4 @@
-"""Commands that choose, list, show and edit contexts."""
+"""Commands that choose, list and edit contexts."""
 
 import os
 import shlex
@@ -7,13 +7,11 @@ import sys
 import click
 
 from cm_guard import secrets
-from cm_guard.base import files
 from cm_guard.cli import here, output
 from cm_guard.contexts import actions
 from cm_guard.contexts.refresh import for_reading, refresh_after, refresh_files
 from cm_guard.contexts.workspace import Workspace, unlocked
 from cm_guard.git.project import Project, store_home_of
-from cm_guard.notes import headings
 from cm_guard.notes.document import Document
 from cm_guard.store import Store
 
@@ -100,39 +98,6 @@ def list_command(everywhere: bool) -> None:
         output.table([["  name", "project", "branch", "updated", "status"], *rows])
     else:
         output.say('no context has been written in yet; try `cm save --goal "..."`')
-
-
-@click.command("cat")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["md", "text", "json"]),
-    default="md",
-    help="The whole note, the note without its front matter, or its parts as JSON.",
-)
-def cat_command(form: str) -> None:
-    """Print the context in use, with any secret redacted.
-
-    \b
-    Example:
-      cm cat --format text
-    """
-    workspace = here.reading()
-    note = Document(files.without_bom(secrets.redact(workspace.text())))
-    body = note.body.replace("\r\n", "\n").strip("\n") + "\n"
-    if form == "json":
-        import json
-
-        found = {section.key: None for section in note.sections if section.key}
-        keys = dict.fromkeys(headings.CONTEXT_SECTIONS) | found
-        parts = {key: note.meta(key) for key in note.fields} | {
-            "name": secrets.redact(workspace.context.name),
-            "sections": {key: [item.text for item in note.items(key)] for key in keys},
-            "content": body,
-        }
-        click.echo(json.dumps(parts, ensure_ascii=False, indent=2))
-    else:
-        click.echo(note.text if form == "md" else body, nl=False)
 
 
 @click.command("edit")

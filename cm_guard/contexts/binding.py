@@ -65,6 +65,7 @@ class Bindings:
         # What a clone that cm is not installed in would be given.
         self.assumed: dict[str, Context] = {}
         self._events: dict[str, list[Event]] = {}
+        self._own: dict[str, _Entry | None] = {}
         for key, value in project.config_rows:
             is_ours = key.startswith("branch.") and key.endswith(".cmcontext")
             if is_ours and rows.is_folder_name((entry := _Entry.parse(value)).folder):
@@ -89,6 +90,11 @@ class Bindings:
         return context.followed()
 
     def _own_entry(self, branch: str) -> _Entry | None:
+        if branch not in self._own:
+            self._own[branch] = self._find_own_entry(branch)
+        return self._own[branch]
+
+    def _find_own_entry(self, branch: str) -> _Entry | None:
         if not (entries := self._entries.get(branch, [])):
             return None
         if events := self.events(branch):
@@ -123,7 +129,7 @@ class Bindings:
         entry = self._own_entry(branch)
         return bool(entry and (entry.name != quick.tag(branch) or self.renames(branch)))
 
-    def unsettled(self, last_tag: str | None) -> list[str]:
+    def renamed_or_copied(self, last_tag: str | None) -> list[str]:
         """Return the branches that have been renamed or copied since they were bound.
 
         Only the one with `last_tag` is looked at for a rename that has been undone.
@@ -143,6 +149,7 @@ class Bindings:
     def bind(self, branch: str, context: Context | None) -> None:
         """Give a branch a context, or none."""
         key = f"branch.{branch}.cmcontext"
+        self._own.clear()
         if not context:
             self.project.remember(key, None)
             self._entries.pop(branch, None)

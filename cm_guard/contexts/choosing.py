@@ -226,7 +226,7 @@ def _old_default(bindings: Bindings, branch: str, record: Rows) -> Context | Non
     )
     if not is_default or not is_sure:
         return None
-    for context, other in stored.records(bindings.folder, f"\n{DEFAULT}\n").items():
+    for context, other in stored.of_default_branches(bindings.folder).items():
         names = {other.one("branch"), bindings.branch_of(context)} - {branch}
         if context.written and names.isdisjoint(refs.branches(project.git)):
             return context

@@ -21,15 +21,15 @@ from cm_guard.store import context as stored
 from cm_guard.store.context import safe_name
 
 
-def settle(project: Project, store: Store, label: str, remarks: list[str]) -> bool:
+def place(project: Project, store: Store, label: str, remarks: list[str]) -> bool:
     """Place a new clone, or note what has changed about one that has its place.
 
     Return whether clones of format 1 were placed, whose worktrees may now show the wrong context.
     """
     with store.locked():
         project.forget()
-        upgraded = not project.clone_id and _settle_others(project, store, remarks)
-        _settle(project, store, label, remarks)
+        upgraded = not project.clone_id and _place_others(project, store, remarks)
+        _place(project, store, label, remarks)
         return upgraded
 
 
@@ -47,26 +47,26 @@ def worktrees_of(store: Store) -> Iterator[Project]:
                 yield tree
 
 
-def _settle_others(project: Project, store: Store, remarks: list[str]) -> bool:
+def _place_others(project: Project, store: Store, remarks: list[str]) -> bool:
     """Bring this machine's clones up to date first. Return whether any was of format 1."""
     found = {project.common_dir: project} if project.in_use else {}
     for other in worktrees_of(store):
         found.setdefault(other.common_dir, other)
-    unsettled = {other: clones.describe(other) for other in found.values() if not other.is_as_seen}
-    of_format_1 = [other for other in unsettled if CLONE not in other.config]
+    outdated = {other: clones.describe(other) for other in found.values() if not other.is_as_seen}
+    of_format_1 = [other for other in outdated if CLONE not in other.config]
 
     def order(other: Project) -> tuple[bool, str]:
         """An origin goes before its clones, and the rest as they would on another machine."""
-        clone = unsettled[other]
-        return any(map(clone.is_clone_of, unsettled.values())), clone.origin
+        clone = outdated[other]
+        return any(map(clone.is_clone_of, outdated.values())), clone.origin
 
-    for other in sorted(unsettled, key=order):
+    for other in sorted(outdated, key=order):
         with suppress(CmError, OSError):
-            _settle(other, store, other.label, remarks if other is project else [])
+            _place(other, store, other.label, remarks if other is project else [])
     return any(other.clone_id for other in of_format_1)
 
 
-def _settle(project: Project, store: Store, label: str, remarks: list[str]) -> None:
+def _place(project: Project, store: Store, label: str, remarks: list[str]) -> None:
     clone = clones.describe(project, project.clone_id or os.urandom(4).hex())
     folder = store.contexts / project.noted_key if project.noted_key else None
     is_new = not project.clone_id

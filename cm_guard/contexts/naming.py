@@ -35,7 +35,7 @@ def choose(project: Project, store: Store, name: str) -> list[str]:
             record = rows.of_project(folder).setting("name", name).plus(clones.NAMED)
             records.write_project(store, folder, record)
         membership.enter(project, store, folder, clone, name)
-        joining.settle_contexts(store, folder)
+        joining.join_due_contexts(store, folder)
     return [*remarks, f"this clone is in the project {membership.handle(store, folder)}"]
 
 

@@ -30,7 +30,8 @@ def refresh_files(workspace: Workspace, *, arrived: bool = False) -> None:
     """Show the context in use. `arrived` has current.md follow even if the context is the same."""
     project, state = workspace.project, workspace.state
     context = workspace.context
-    root, target = str(project.root), state.shown
+    root = str(project.root)
+    target = shown = state.shown
     if (
         not target
         or (target.context, target.chosen) != (str(context.folder), workspace.chosen)
@@ -50,7 +51,7 @@ def refresh_files(workspace: Workspace, *, arrived: bool = False) -> None:
     moved = workspace.record.context != target.context
     found = view.on_disk(root, target.home, list(target.files))
     view.show(root, state, target, found, arrived=moved or arrived)
-    state.save()
+    state.save(if_changed=target is shown)
     if moved:
         workspace.remarks.append(f"now in context {context.name}")
     if project.has_moved():
@@ -128,7 +129,7 @@ def record_everything(workspace: Workspace) -> None:
     """Record what no hook reports: a rewritten history, and the pushes of every branch."""
     from cm_guard.contexts import membership
 
-    membership.settle(workspace.project, workspace.store, workspace.label, workspace.remarks)
+    membership.place(workspace.project, workspace.store, workspace.label, workspace.remarks)
     keeping.follow(workspace.store, workspace.bindings, workspace.bindings.branches)
     keeping.note_pushes(workspace.store, workspace.bindings)
 

@@ -68,17 +68,19 @@ class State:
         # The commit being made, if pre-commit found that it breaks no note.
         self.harmless = cache.checked(kept.get("harmless"), str)
 
-    def save(self) -> None:
+    def save(self, *, if_changed: bool = False) -> None:
         """Write the state, after the record of what it shows."""
         file = f"{self.git_dir}/{layout.STATE}"
+        shown = vars(self.shown) if self.shown else None
+        fields = vars(self) | {"version": STATE_VERSION, "shown": shown}
+        del fields["git_dir"], fields["is_loaded"]
+        if if_changed and fields == cache.load(file) and Record(self.git_dir).context:
+            return
         # A crash between the two writes must leave no state that contradicts the record.
         if os.path.lexists(file):
             os.unlink(file)
         if self.shown:
             Record.write(self.git_dir, self.shown)
-        shown = vars(self.shown) if self.shown else None
-        fields = vars(self) | {"version": STATE_VERSION, "shown": shown}
-        del fields["git_dir"], fields["is_loaded"]
         cache.dump(file, fields)
 
 

@@ -7,17 +7,25 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from cm_guard.base import cache, layout, paths
+from cm_guard.base import atomic, cache, layout, paths
 from cm_guard.base.errors import CmError
 from cm_guard.contexts import state, view
 from cm_guard.contexts.state import Record, View
 from cm_guard.git import quick
 from cm_guard.git.project import Project
 
+_OLD_STATE = "cm/state-0.1"
+
 
 def take_over(project: Project, patience: float = 60) -> None:
     """Call this before reading a worktree's record or replacing its state, without its lock."""
-    take_over_store(project.store_home)
+    try:
+        take_over_store(project.store_home)
+    except OSError:
+        # The store is read-only. It will need the old state, which is about to be replaced.
+        if old_view(project.git_dir) and not (project.git_dir / _OLD_STATE).exists():
+            atomic.twin(project.git_dir / layout.STATE, f"{project.git_dir}/{_OLD_STATE}")
+        raise
     _take_over_worktree(project.git_dir, patience)
 
 
@@ -48,6 +56,7 @@ def take_over_store(home: Path) -> None:
             # The old state holds branches' whole names and agents' keys, and may never be used.
             with suppress(CmError, OSError):
                 _take_over_worktree(git_dir, patience=0)
+                (git_dir / _OLD_STATE).unlink(missing_ok=True)
                 (git_dir / layout.STATE).unlink()
     _drop_secret_templates(home)
     shutil.rmtree(register, ignore_errors=True)
@@ -66,7 +75,7 @@ def _drop_secret_templates(home: Path) -> None:
 
 
 def old_view(git_dir: Path) -> View | None:
-    old = cache.load_unsealed(git_dir / layout.STATE)
+    old = cache.load_unsealed(git_dir / _OLD_STATE) or cache.load_unsealed(git_dir / layout.STATE)
     if "version" in old or not isinstance(old.get("shown"), dict):
         return None
     shown, chosen = old["shown"], bool(old.get("override"))

@@ -56,6 +56,25 @@ def is_current(root: str, common_dir: str, view: View, left: View | None = None)
     )
 
 
+def up_to_date(root: str, git_dir: str, common_dir: str) -> View | None:
+    """Return the view in place, if it is this branch's and nothing is unsaved. It runs no git."""
+    if not (shown := State(git_dir).shown):
+        return None
+    try:
+        branch, commit = quick.position(git_dir, common_dir)
+    except LookupError:
+        return None
+    name, link = branch or quick.rebasing(git_dir), f"{root}/{layout.CONTEXT_LINK}"
+    holds = (
+        (quick.tag(name) if name else shown.branch, commit) == (shown.branch, shown.commit)
+        and is_current(root, common_dir, shown)
+        and os.path.islink(link)
+        and os.readlink(link) == shown.context
+        and all(is_in_place(shown, path, cache.content(f"{root}/{path}")) for path in shown.files)
+    )
+    return shown if holds else None
+
+
 def on_disk(root: str, home: str, paths: list[str]) -> dict[str, bytes]:
     """Return the content of these generated files and of current.md, by their full paths."""
     files = [*(f"{root}/{path}" for path in paths), f"{home}/{layout.CURRENT}"]
@@ -117,8 +136,11 @@ def show(
     is_followed = brief in files and (arrived or found[current] in (b"", found[brief]))
     if is_followed and os.access(view.home, os.W_OK):
         files[current] = files[brief]
-    if linked:
-        atomic.link(f"{root}/{layout.CONTEXT_LINK}", view.context)
+    link = f"{root}/{layout.CONTEXT_LINK}"
+    if linked and os.path.isdir(view.context):
+        atomic.link(link, view.context)
+    elif linked and os.path.lexists(link):
+        os.unlink(link)  # A read-only store has no folder for a new context.
     for file, data in files.items():
         if found[file] != data:
             # Renaming over a file makes ext4 write it out at once, which would be most of a

@@ -17,7 +17,7 @@ from cm_guard.git import quick, refs
 from cm_guard.git.project import Project
 from cm_guard.memory.work import Work
 from cm_guard.notes.kinds import Note
-from cm_guard.store import Store, claims, edits
+from cm_guard.store import Store, edits
 from cm_guard.store import context as stored
 from cm_guard.store.context import Context
 
@@ -54,7 +54,7 @@ def locked(
             if patience == OF_A_COMMAND and project.branch != branch:
                 raise CmError("the branch changed while cm waited", fix="run the command again")
             if not project.is_as_seen:
-                _settle(project, store, settings, remarks, patience)
+                _place_clone(project, store, settings, remarks, patience)
             workspace = Workspace(project, settings, store, remarks, may_write=True)
             _take_in_strays(workspace)
             yield workspace
@@ -78,13 +78,13 @@ def _prepare(project: Project, store: Store, patience: Patience) -> None:
                 pass
 
 
-def _settle(
+def _place_clone(
     project: Project, store: Store, settings: Settings, remarks: list[str], patience: Patience
 ) -> None:
     from cm_guard.contexts import membership, refresh
 
     try:
-        if membership.settle(project, store, settings.project or project.label, remarks):
+        if membership.place(project, store, settings.project or project.label, remarks):
             refresh.refresh_others(project, store, remarks.append, patience)
     except (Busy, OSError):
         if not project.noted_key:
@@ -97,7 +97,8 @@ def _take_in_strays(workspace: "Workspace") -> None:
         from cm_guard.contexts import strays
 
         with suppress(Busy, OSError), workspace.store.locked():
-            shown = workspace.recorded(workspace.record.context) or workspace.context
+            in_use = workspace.context  # This starts one that a read-only store couldn't.
+            shown = workspace.recorded(workspace.record.context) or in_use
             workspace.remarks += strays.take_in(workspace.project, workspace.store, shown)
 
 
@@ -202,7 +203,9 @@ class Workspace:
     def own(self) -> Choice:
         """The branch's context, or on a detached HEAD the last one or the worktree's own."""
         if self.may_write:
-            keeping.follow(self.store, self.bindings, self.bindings.unsettled(self.record.branch))
+            keeping.follow(
+                self.store, self.bindings, self.bindings.renamed_or_copied(self.record.branch)
+            )
         last = self.recorded(self.record.own)
         if self._checked_out:
             return self.choice_for(self._checked_out, last)
@@ -245,7 +248,7 @@ class Workspace:
         if branch and (choice.context.written or self.bindings.bound(branch)):
             return choice
         # The default branch may have been renamed in this clone alone.
-        marked = stored.records(self.folder, f"\n{claims.DEFAULT}\n").items()
+        marked = stored.of_default_branches(self.folder).items()
         return next((Choice(*pair) for pair in marked if self.bindings.branch_of(pair[0])), choice)
 
     @property

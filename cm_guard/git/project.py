@@ -1,20 +1,21 @@
 """The git worktree that cm was called in."""
 
 import os
-import time
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from cm_guard.base import cache, files, layout, paths, rows
 from cm_guard.base.config import Settings, load, parse
 from cm_guard.base.errors import CmError
+from cm_guard.git import config as git_config
 from cm_guard.git import quick
 from cm_guard.git.runner import Git, GitError
 
 PROVISIONAL = "new-"
 # In git's configuration: the project's key, the clone's id, and how the store last saw the clone.
 PROJECT, CLONE, SEEN = "cm.project", "cm.clone", "cm.seen"
-_CONFIG_PATIENCE = 1
+_REDIRECTING = ("GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_SHALLOW_FILE")
 
 
 class Project:
@@ -33,6 +34,8 @@ class Project:
     @classmethod
     def find(cls, folder: Path | None = None, *, foreign: bool = False) -> "Project | None":
         """Return the worktree that holds a folder. Without one, the store is never taken for it."""
+        if not folder and not foreign and (known := _known_here()):
+            return known
         try:
             answer = Git(folder or Path.cwd(), foreign=foreign)(
                 *("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir"),
@@ -130,23 +133,11 @@ class Project:
         if [row for row in self.config_rows if row[0] == key] == wanted:
             return
         if value is None:
-            self.git.maybe("config", "--local", "--unset-all", key)
+            git_config.unset(self.git, key)
         else:
-            self._set(key, value)
+            git_config.put(self.git, key, value)
         self.config_rows = [row for row in self.config_rows if row[0] != key] + wanted
         self.config = dict(self.config_rows)
-
-    def _set(self, key: str, value: str) -> None:
-        deadline = time.monotonic() + _CONFIG_PATIENCE
-        while True:
-            try:
-                self.git("config", "--local", "--replace-all", "--", key, value)
-                return
-            except GitError as error:
-                # Git doesn't wait for another worktree's git to finish with the file.
-                if "File exists" not in error.problem or time.monotonic() > deadline:
-                    raise
-                time.sleep(0.02)
 
     @cached_property
     def default_branch(self) -> str | None:
@@ -155,6 +146,8 @@ class Project:
         names = ("main", "master", configured, "trunk", "develop")
         wanted = ["refs/remotes/origin/HEAD"]
         wanted += [f"refs/{at}/{name}" for at in ("remotes/origin", "heads") for name in names]
+        with suppress(LookupError):
+            return quick.first_ref(str(self.common_dir), wanted)
         rows = self.git("for-each-ref", "--format=%(refname) %(symref)", *wanted).splitlines()
         found = {name: target or name for name, _, target in (row.partition(" ") for row in rows)}
         return next((found[name] for name in wanted if name in found), None)
@@ -217,6 +210,20 @@ class Project:
 
         found = clones.find(self, clones.describe(self))
         return found.name if found else noted or PROVISIONAL
+
+
+def _known_here() -> Project | None:
+    """Spare git's process at the root of a plain worktree of the user's that cm has shown."""
+    if os.name != "posix" or not os.environ.keys().isdisjoint(_REDIRECTING):
+        return None
+    git_dir, common_dir = (Path(os.path.realpath(folder)) for folder in quick.directories())
+    if not (git_dir / layout.RECORD).exists() or git_dir.stat().st_uid != os.geteuid():
+        return None
+    settings = cache.content(common_dir / "config").lower()
+    # `core.worktree`, here or in a worktree's own settings, puts the root somewhere else.
+    if b"worktree" in settings or b"bare = false" not in settings:
+        return None
+    return Project(Path.cwd(), git_dir, common_dir, shallow=(common_dir / "shallow").exists())
 
 
 def _through_link() -> "Project | None":

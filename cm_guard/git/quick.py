@@ -8,6 +8,9 @@ import os
 
 from cm_guard.base import cache, layout
 
+# In bytes. Git searches more refs than these faster than Python reads them.
+_MOST_PACKED = 2**20
+
 
 def directories() -> tuple[str, str]:
     """Return the git directory and the common one, for a hook, which starts at the root."""
@@ -36,6 +39,22 @@ def position(git_dir: str, common_dir: str) -> tuple[str | None, str]:
     if not commit.isalnum() or not ref.startswith("refs/heads/"):
         raise LookupError(ref)
     return ref.removeprefix("refs/heads/"), commit
+
+
+def first_ref(common_dir: str, names: list[str]) -> str | None:
+    """Return the first of these refs that exists, or the one that it stands for."""
+    stamp = cache.stamp(f"{common_dir}/packed-refs")
+    if os.path.isdir(f"{common_dir}/reftable") or (stamp and stamp[1] > _MOST_PACKED):
+        raise LookupError(names)
+    packed = f"{_text(f'{common_dir}/packed-refs')}\n"
+    for name in names:
+        text = _text(f"{common_dir}/{name}")
+        if text.startswith("ref: "):
+            name = text.removeprefix("ref: ")
+            text = _text(f"{common_dir}/{name}")
+        if text or f" {name}\n" in packed:
+            return name
+    return None
 
 
 def rebasing(git_dir: str) -> str | None:

@@ -2,11 +2,14 @@
 
 import os
 import re
-import subprocess
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cm_guard.base.errors import CmError
+
+if TYPE_CHECKING:
+    import subprocess
 
 # Set in every git that cm starts. The first keeps a hook that it fires from calling cm again.
 VARIABLES = {"CM_GUARD_RUNNING": "1", "GIT_OPTIONAL_LOCKS": "0", "LANGUAGE": "en"}
@@ -57,8 +60,10 @@ class Git:
         git._options = ("--no-replace-objects", *OPTIONS)
         return git
 
-    def start(self, *args: str, env: Mapping[str, str] | None = None) -> subprocess.Popen[bytes]:
+    def start(self, *args: str, env: Mapping[str, str] | None = None) -> "subprocess.Popen[bytes]":
         """Start git with three pipes, for output that is read as it comes."""
+        import subprocess
+
         command = ["git", "-C", str(self.folder), *self._options, *args]
         dropped = PROJECT_VARIABLES if self.foreign else ()
         kept = {name: value for name, value in os.environ.items() if name not in dropped}
@@ -66,7 +71,7 @@ class Git:
         pipe = subprocess.PIPE
         try:
             # A `git config` that is killed along with cm would leave the project's file locked.
-            apart = "--replace-all" in args
+            apart = args[:2] == ("config", "--local")
             return subprocess.Popen(
                 command,
                 env=variables,

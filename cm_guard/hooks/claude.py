@@ -39,7 +39,7 @@ def _answer(event: dict[str, str]) -> dict[str, object]:
     name, conversation = event["hook_event_name"], event["session_id"]
     git_dir, common_dir = _enter(event.get("cwd", "."))
     before = _shown(git_dir)
-    remarks = "" if _is_current(git_dir, common_dir) else _follow()
+    remarks = "" if view.up_to_date(os.getcwd(), git_dir, common_dir) else _follow()
     if name in ("Stop", "PreCompact"):
         # This reaches the user and not the model.
         return {"systemMessage": remarks} if remarks else {}
@@ -90,21 +90,6 @@ def _shown(git_dir: str) -> tuple[str, str]:
     ):
         return "", notice.decode(errors="replace")
     return (shown.context, shown.files.get(layout.BRIEF, b"").decode()) if shown else ("", "")
-
-
-def _is_current(git_dir: str, common_dir: str) -> bool:
-    """Return whether nothing is unsaved and the files show this branch. In doubt, they don't."""
-    if not (shown := State(git_dir).shown):
-        return False
-    try:
-        branch, commit = quick.position(git_dir, common_dir)
-    except LookupError:
-        return False
-    return (
-        (quick.tag(branch) if branch else shown.branch, commit) == (shown.branch, shown.commit)
-        and view.is_current(os.getcwd(), common_dir, shown)
-        and all(view.is_in_place(shown, path, cache.content(path)) for path in shown.files)
-    )
 
 
 def _follow() -> str:

@@ -5,6 +5,7 @@ An older git ignores them. Each stands back if a hook file is about to do its jo
 
 from collections.abc import Mapping
 
+from cm_guard.git import config
 from cm_guard.git.project import Project
 from cm_guard.git.runner import Git
 
@@ -22,12 +23,12 @@ def add(git: Git, jobs: Mapping[str, str]) -> None:
     for event, job in jobs.items():
         for key, value in (("command", f"{_COMMAND} {job}"), ("event", event)):
             if present.get(f"hook.cm-{event}.{key}") != value:
-                git("config", "--local", f"hook.cm-{event}.{key}", value)
+                config.put(git, f"hook.cm-{event}.{key}", value)
 
 
 def remove(git: Git) -> None:
     for event in installed(git):
-        git.maybe("config", "--local", "--remove-section", f"hook.cm-{event}")
+        config.remove_section(git, f"hook.cm-{event}")
 
 
 def installed(git: Git) -> dict[str, str]:

@@ -160,6 +160,16 @@ def _pick(base: Entry | None, ours: Entry | None, theirs: Entry | None) -> list[
     return [side._replace(text=labelled(side.text, n)) for n, side in enumerate((ours, theirs), 1)]
 
 
+def labelled_lines(note: Document) -> list[int]:
+    """Return the lines, from 0, that a label starts. One that only mentions it doesn't count."""
+    found = []
+    for n, line in enumerate(note.lines):
+        starts = LABEL in line and markdown.list_entry(line).text.lstrip().startswith(LABEL)
+        if starts and n not in note.fenced:
+            found.append(n)
+    return found
+
+
 def labelled(text: str, number: int) -> str:
     """Return one of two rival versions, marked for a person to pick."""
     label = f"{LABEL} {number}/2]"

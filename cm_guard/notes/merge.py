@@ -63,12 +63,11 @@ def file(name: str, base: str, ours: str, theirs: str, archived: Collection[str]
     return Rows.parse(merged).text if name.endswith(".tsv") else merged
 
 
-def conflicts(before: Collection[str | None], after: str | None) -> bool:
+def conflicts(before: Collection[str], after: str) -> bool:
     """Return whether a merge labelled a line that no version `before` had labelled."""
-    old = {line.strip() for text in before for line in (text or "").split("\n")}
-    return any(
-        entries.LABEL in line and line.strip() not in old for line in (after or "").split("\n")
-    )
+    old = {line.strip() for text in before for line in text.split("\n")}
+    note = Document(after)
+    return any(note.lines[n].strip() not in old for n in entries.labelled_lines(note))
 
 
 def notes(base: str, ours: str, theirs: str, archived: Collection[str] = ()) -> str:

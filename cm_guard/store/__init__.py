@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from cm_guard.base import atomic, cache, layout
 from cm_guard.base.errors import Busy, CmError
 from cm_guard.base.store_format import FORMAT, check_store
-from cm_guard.git import commits, objects
+from cm_guard.git import commits, config, objects
 from cm_guard.git.runner import Git
 
 if TYPE_CHECKING:
@@ -136,7 +136,7 @@ class Store:
         plain = {"GIT_DEFAULT_HASH": "sha1", "GIT_DEFAULT_REF_FORMAT": "files"}
         self.git.raw("init", "--quiet", "--template=", "--initial-branch=main", env=plain)
         for key, value in _CONFIG.items():
-            self.git("config", "--local", "--replace-all", key, value)
+            config.put(self.git, key, value)
         excludes = self.home / ".git/info/exclude"
         lines = os.fsdecode(cache.content(excludes)).splitlines()
         own = [line for line in lines if line not in _IGNORED and not line.startswith("!/contexts")]

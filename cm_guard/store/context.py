@@ -55,6 +55,12 @@ class Context(NamedTuple):
         return self._recorded().one("name") or self._first_name
 
     @property
+    def full_name(self) -> str:
+        """The name with the id. One of format 1 has none, so its folder's checksum stands in."""
+        id = self.id or cache.checksum(os.fsencode(self.folder.name)).hex()[-_ID_DIGITS:]
+        return f"{self.name}{ID_MARK}{id}"
+
+    @property
     def _first_name(self) -> str:
         return paths.decode_name(
             self.folder.name.removesuffix(f"{ID_MARK}{self.id}" if self.id else "")
@@ -146,28 +152,33 @@ def records(project_folder: Path, holding: str = "") -> dict[Context, Rows]:
         if raw and wanted not in raw:
             continue
         context = Context(project_folder / name)
-        record = context.record()
-        if record and holding in record.text and not context.has_moved:
+        record = Rows.parse(raw.decode(errors="replace")) or context.record()
+        has_moved = record.has(rows.JOINED) and context.has_moved
+        if record and holding in record.text and not has_moved:
             found[context] = record
     return found
+
+
+def of_default_branches(project_folder: Path) -> dict[Context, Rows]:
+    """Return the records of the contexts that are, or were, a default branch's."""
+    known = records(project_folder, claims.DEFAULT)
+    return {context: record for context, record in known.items() if record.has(claims.DEFAULT)}
 
 
 def handles(contexts: list[Context]) -> dict[Context, str]:
     """Return what to call each context. Of namesakes, all but the latest add their ids."""
     taken: dict[str, Context] = {}
     for context in sorted(contexts, key=lambda context: -claims.latest(context.record())):
-        name = context.name
-        taken[f"{name}{ID_MARK}{context.id}" if name in taken else name] = context
+        taken[context.full_name if context.name in taken else context.name] = context
     return {context: name for name, context in taken.items()}
 
 
 def called(project_folder: Path, handle: str) -> Context | None:
     """Return the latest context that has or had a name. An id after the name picks one."""
-    name, marked, id = handle.rpartition(ID_MARK)
-    if marked and (
-        found := [c for c in of_project(project_folder) if c.id == id and c.name == name]
-    ):
-        return found[0].followed()
+    if ID_MARK in handle:
+        for context in of_project(project_folder):
+            if context.full_name == handle:
+                return context.followed()
     known = records(project_folder, handle)
 
     def answers(context: Context) -> bool:

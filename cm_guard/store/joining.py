@@ -22,7 +22,7 @@ from cm_guard.store import context as stored
 from cm_guard.store.context import Context
 
 
-def settle(store: Store) -> None:
+def join_all_due(store: Store) -> None:
     """Join all that the records say is one. What holds an edit that can't be saved waits."""
     with store.locked():
         records.complete(store)
@@ -30,7 +30,7 @@ def settle(store: Store) -> None:
             with suppress(Refused, CmError):
                 projects(store, source, target)
         for folder in clones.projects(store.contexts):
-            settle_contexts(store, folder)
+            join_due_contexts(store, folder)
 
 
 def bring_along(store: Store, context: Context) -> None:
@@ -43,7 +43,7 @@ def bring_along(store: Store, context: Context) -> None:
         contexts(store, context, successor)
 
 
-def settle_contexts(store: Store, folder: Path) -> None:
+def join_due_contexts(store: Store, folder: Path) -> None:
     for context in stored.of_project(folder):
         if context.has_moved and layout.editable_files(str(context.folder)):
             with suppress(Refused, CmError):

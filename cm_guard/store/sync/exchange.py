@@ -80,7 +80,7 @@ def _exchange(store: Store, timeout: float, root: str) -> Outcome:
                     before = repository.rev_parse("HEAD")
                     conflicts += _take_in(store, base, theirs)
                     deleted += _deleted_since(store, before)
-                joining.settle(store)
+                joining.join_all_due(store)
                 tip = repository.rev_parse("HEAD")
             outgoing = [tip, "--not", "--remotes=origin"]
             withheld = guard.outgoing(store.git, outgoing)
@@ -151,7 +151,7 @@ def _take_in(store: Store, base: str | None, theirs: str) -> list[Context]:
                 merged[name].encode() if name in merged else None
             )
         before = ["\n".join(texts.values()) for texts in versions]
-        if merge.conflicts(before, "\n".join(merged.values())):
+        if any(merge.conflicts(before, text) for text in merged.values()):
             conflicts.append(context)
     for path in filter(moving.is_project_record, changed):
         files[path] = merge.file(path, *moving.texts_of(store, path, [base, ours, theirs])).encode()
