@@ -14,6 +14,7 @@ from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note, only_notes
 from cm_guard.secrets import scan
 from cm_guard.staleness import check
+from cm_guard.store import context as stored
 from cm_guard.store import edits, sync
 from cm_guard.store.context import Context
 
@@ -29,7 +30,10 @@ def lines(workspace: Workspace) -> Iterator[Line]:
     project, context = workspace.project, workspace.context
     yield Line("project", _project(workspace))
     yield Line("branch", project.branch or "detached HEAD")
-    yield Line("context", context.name + (" (chosen by hand)" if workspace.chosen else ""))
+    name = context.name
+    if context.exists and stored.called(context.folder.parent, name) != context and context.written:
+        name = context.full_name  # A later context has its name.
+    yield Line("context", name + (" (chosen by hand)" if workspace.chosen else ""))
 
     unsaved = edits.unsaved(workspace.store, workspace.folder)
     if edited := [context.name for context in unsaved if context.written]:

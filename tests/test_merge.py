@@ -150,3 +150,9 @@ def test_nested_front_matter_is_merged_or_labelled(base, ours, theirs, merged):
         assert text == f"---\n{merged}\n---\n"
     else:
         assert "one" in text and "two" in text and text.count("[sync conflict") == 2
+
+
+def test_comments_above_the_first_key_are_merged():
+    base = "---\n# one\nname: a\n---\n- x\n"
+    theirs = base.replace("# one\n", "# one\n# two\n")
+    assert merge.notes(base, base + "- y\n", theirs) == theirs + "- y\n"

@@ -70,6 +70,7 @@ def test_a_clone_that_leaves_takes_nothing_along(machine, starter):
     first.cm("save", "--goal", "acme goal")
     second.cm("init")
     assert second.section("goal") == ["acme goal"]
+    assert "acme (here called bakery)" in second.cm("status").stdout
     second.cm("init", "--project", "bakery")
     assert (first.section("goal"), second.section("goal")) == (["acme goal"], [])
     assert "acme goal" not in second.read(".cm/brief.md") + second.cm("log").stdout

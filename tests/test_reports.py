@@ -209,3 +209,9 @@ def test_a_clean_text_report_loads_no_other_format(project):
     )
     loaded = project.run(sys.executable, "-c", script).stdout.split()
     assert not {"json", "cm_guard.reports.markdown", "cm_guard.secrets"} & {*loaded}
+
+
+def test_a_remedy_leaves_the_tilde_outside_its_quotes():
+    finding = Finding("stale", "x", "error", "退款/context.md", 3, None, "", "")
+    finding = finding.with_fix("cm ack {place}").with_path("~/.context-mode/退款/context.md")
+    assert finding.fix == "cm ack ~/'.context-mode/退款/context.md:3'"

@@ -3,14 +3,17 @@
 import json
 import os
 import subprocess
+import threading
 import time
 
 import psutil
 import pytest
 
-from cm_guard.base import atomic
+from cm_guard.base import atomic, cache
 from cm_guard.contexts import generated
 from cm_guard.git.project import Project
+from cm_guard.git.runner import Git
+from cm_guard.install import config_hooks
 from cm_guard.store import disk
 from tests.world import fake_token
 
@@ -24,6 +27,50 @@ def test_edits_before_and_after_a_file_is_replaced_are_merged_in(tmp_path):
     with file.open("a") as slow, disk.writing(tmp_path, before, after):
         print("- late", file=slow, flush=True)
     assert file.read_text() == "# Goal\n- new\n\n# Todo\n- early\n- late\n"
+
+
+@pytest.mark.parametrize("before", [{"a.md": "- old\n"}, {}])
+@pytest.mark.parametrize("after", [{"a.md": "- old\n- saved\n"}, {}])
+def test_an_editors_rename_after_the_last_look_is_merged_in(tmp_path, monkeypatch, before, after):
+    disk.write(tmp_path, {}, before)
+    displace = disk._displace
+
+    def at_the_last_moment(*args, **options):
+        monkeypatch.undo()
+        atomic.write(tmp_path / "a.md", before.get("a.md", "") + "- typed\n")
+        return displace(*args, **options)
+
+    monkeypatch.setattr(disk, "_displace", at_the_last_moment)
+    disk.write(tmp_path, before, after)
+    text = disk.read(tmp_path).get("a.md", "")
+    assert ("typed" in text, "saved" in text) == (before != after, bool(after and before != after))
+    assert not list(tmp_path.glob(".*"))
+
+
+def test_status_and_check_agree_on_what_a_conflict_is(guarded):
+    guarded.cm("save", "--decision", "Keep one of each `[sync conflict` pair")
+    assert "conflict" not in guarded.cm("status").stdout
+    guarded.type_in("- [sync conflict 1/2] one\n")
+    assert "conflict in main" in guarded.cm("status", code=1).stdout
+    assert "sync-conflict" in [finding["rule"] for finding in guarded.findings("check")]
+
+
+def test_hooks_are_configured_once_another_git_lets_go(project):
+    lock = project.root / ".git/config.lock"
+    lock.touch()
+    threading.Timer(0.2, lock.unlink).start()
+    config_hooks.add(Git(project.root), {"pre-push": "pre-push"})
+    assert config_hooks.installed(Git(project.root)) == {"pre-push": "pre-push"}
+
+
+def test_a_command_that_reads_changes_no_file_and_misses_no_change(two):
+    state = two.root / ".git/cm/state"
+    before = cache.stamp(state)
+    for command in ("cat", "list"):
+        two.cm(command)
+    assert cache.stamp(state) == before
+    two.git("-c", "core.hooksPath=none", "switch", "main")
+    assert "main goal" in two.cm("cat").stdout
 
 
 def test_every_markdown_file_of_a_context_is_gated_and_saved(two):
@@ -130,6 +177,7 @@ def test_a_read_only_store_is_read_and_shows_no_other_branch(two):
     read_only("git switch -c new; cm cat; cm brief --task readme")
     assert "main goal" not in two.read(".cm/brief.md")
     assert "can't be written" in two.read(".cm/brief.md")
+    assert not os.path.lexists(two.root / ".cm/context")
     assert "kept" not in two.cm("save", "--goal", "new goal").stderr
     assert two.shown == "new"
 

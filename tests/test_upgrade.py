@@ -195,7 +195,9 @@ def test_an_old_brief_is_not_taken_for_an_edit_in_a_read_only_store(project, tmp
     released.upgrade()
     script = 'mount --bind "$0" "$0" && mount -o remount,ro,bind "$0"; git switch main'
     said = project.run("unshare", "-rm", "sh", "-ec", script, project.machine.store).stderr
-    assert "kept" not in said and project.shown == "main"
+    assert "kept" not in said and project.read(".cm/in-use") == "app\nmain\n"
+    assert not (project.root / ".cm/context").is_symlink()
+    assert "kept" not in project.cm("save", "--goal", "later").stderr and project.shown == "main"
 
 
 def test_an_idle_worktrees_old_cache_goes_at_the_upgrade(project, tmp_path):

@@ -20,15 +20,15 @@ def write(
     *,
     mode: int | None = None,
     sync: bool = True,
-    check: "Callable[[], object] | None" = None,
+    place: "Callable[[str, StrPath], object]" = os.replace,
 ) -> None:
     """Replace a file in one step. What cm can make again needs no `sync` to the disk.
 
-    `check` is called at the last moment, and leaves the file as it is by raising.
+    `place` moves the new file in. It may leave the old one as it is by raising.
     """
     data = memoryview(content.encode("utf-8") if isinstance(content, str) else content)
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY
-    with _Aside(file) as aside:
+    with Aside(file) as aside:
         handle = os.open(aside, flags, _mode_of(file) if mode is None else mode)
         try:
             while data:
@@ -37,8 +37,7 @@ def write(
                 os.fsync(handle)
         finally:
             os.close(handle)
-        if check:
-            check()
+        place(aside, file)
 
 
 def _mode_of(file: StrPath) -> int:
@@ -52,8 +51,9 @@ def _mode_of(file: StrPath) -> int:
 def link(file: StrPath, folder: str) -> None:
     """Point a link at a folder, with no moment at which the link is missing."""
     if not os.path.islink(file) or os.readlink(file) != folder:
-        with _Aside(file) as aside:
+        with Aside(file) as aside:
             os.symlink(folder, aside, target_is_directory=True)
+            os.replace(aside, file)
 
 
 def twin(file: StrPath, name: str) -> None:
@@ -67,11 +67,10 @@ def twin(file: StrPath, name: str) -> None:
         pass
 
 
-class _Aside:
-    """A name beside a file. What is made under it replaces the file, unless that fails."""
+class Aside:
+    """A free name beside a file. Whatever has it at the end of the block is deleted."""
 
     def __init__(self, file: StrPath) -> None:
-        self.file = file
         self.folder = os.path.dirname(file) or "."
         self.name = f"{self.folder}/.{os.urandom(4).hex()}{ASIDE}"
 
@@ -79,15 +78,9 @@ class _Aside:
         _make(self.folder)
         return self.name
 
-    def __exit__(self, failure: object, *_: object) -> None:
-        placed = False
-        try:
-            if not failure:
-                os.replace(self.name, self.file)
-                placed = True
-        finally:
-            if not placed and os.path.lexists(self.name):
-                os.unlink(self.name)
+    def __exit__(self, *_: object) -> None:
+        if os.path.lexists(self.name):
+            os.unlink(self.name)
 
 
 class Lock:

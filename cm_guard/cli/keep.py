@@ -8,7 +8,14 @@ from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Refused, Result, sum_up
 from cm_guard.cli import here, output
 from cm_guard.contexts import actions
-from cm_guard.contexts.refresh import refresh, refresh_after, refresh_everywhere, refresh_files
+from cm_guard.contexts.refresh import (
+    after_a_sync,
+    record_everything,
+    refresh,
+    refresh_after,
+    refresh_everywhere,
+    refresh_files,
+)
 from cm_guard.git.project import Project, store_home_of
 from cm_guard.store import Store, edits, history, sync
 
@@ -137,14 +144,14 @@ def sync_command(remote: str | None, timeout: int) -> int:
         raise CmError("the store has no remote", fix="name one with `cm sync --remote URL`")
     remarks: list[str] = []
     results = [refresh(project, output.say)] if project else []
-    refresh_everywhere(store, remarks.append, thorough=True)
+    refresh_everywhere(store, remarks.append, in_each_clone=record_everything)
     code = output.complain(sum_up([*results, edits.save_store(store, remarks)]))
     known = membership.hints(project, store) if project else []
     root = clones.root_of(project) if project else ""
     try:
         outcome = exchange.exchange(store, remote, timeout, root)
     finally:
-        refresh_everywhere(store, remarks.append)
+        refresh_everywhere(store, remarks.append, in_each_clone=after_a_sync)
         if project:
             project.forget()
             remarks += [hint for hint in membership.hints(project, store) if hint not in known]

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from cm_guard.base import rows
 from cm_guard.base.rows import Rows
-from cm_guard.contexts import pushes
+from cm_guard.contexts import pushes, same_work
 from cm_guard.contexts.binding import Bindings
 from cm_guard.git import reflog, refs
 from cm_guard.git.project import Project
 from cm_guard.store import claims
 from cm_guard.store import context as stored
-from cm_guard.store.claims import APART, DEFAULT, Claim
+from cm_guard.store.claims import DEFAULT, Claim
 from cm_guard.store.context import Context, safe_name
 
 # A row of the record of a detached worktree's own context: when it was made.
@@ -32,31 +32,51 @@ class Choice(NamedTuple):
 def for_branch(bindings: Bindings, branch: str, spare: Context | None = None) -> Choice:
     """Return a branch's context. A new one may take over `spare`, the worktree's last."""
     bound = bindings.bound(branch)
-    record = bound.record() if bound else Rows()
-    if bound and bindings.was_renamed(branch):
-        namesakes = stored.records(bindings.folder, record.one("branch"))
-        record = pushes.noted(bindings, namesakes).get(bound, record)
     if bound and bound.written:
-        return Choice(bound, _described(bindings, branch, record))
+        return Choice(bound, _described(bindings, branch, _record_of(bindings, branch, bound)))
     if not bound and spare and _takes_over(bindings, branch, spare.record()):
         return Choice(spare, _described(bindings, branch, spare.record()))
+    return _adopted_or(bindings, branch, _empty(bindings, branch, bound))
 
-    if not record:
-        record = Rows().plus("clone", bindings.project.clone_id)
-        # The folder of a format 1 template has no id, so another machine may have its like.
-        bound = bound if bound and bound.id else None
-    record = _described(bindings, branch, record)
-    own = bound or Context.fresh(bindings.folder, record.one("name"))
-    others = stored.records(bindings.folder, record.one("branch").rpartition("/")[2])
+
+def _record_of(bindings: Bindings, branch: str, context: Context) -> Rows:
+    """Return a context's record, with any push under the name that its branch has just lost."""
+    record = context.record()
+    if not bindings.was_renamed(branch):
+        return record
+    namesakes = stored.records(bindings.folder, record.one("branch"))
+    return pushes.noted(bindings, namesakes).get(context, record)
+
+
+def _empty(bindings: Bindings, branch: str, bound: Context | None) -> Choice:
+    """Return the context that nobody has written in, which a branch has or would get."""
+    if bound and (record := _record_of(bindings, branch, bound)):
+        return Choice(bound, _described(bindings, branch, record))
+    record = _described(bindings, branch, Rows().plus("clone", bindings.project.clone_id))
+    # The folder of a format 1 template has no id, so another machine may have its like.
+    if bound and bound.id:
+        return Choice(bound, record)
+    return Choice(Context.fresh(bindings.folder, record.one("name")), record)
+
+
+def _adopted_or(bindings: Bindings, branch: str, empty: Choice) -> Choice:
+    """Return a context that is waiting for this branch, or else its empty one."""
+    name = empty.record.one("branch")
+    others = stored.records(bindings.folder, name.rpartition("/")[2])
     others |= pushes.noted(bindings, others)
-    record, other = _same_work(bindings, branch, own, record, others)
-    if other := other or _from_cm_new(record.one("branch"), others):
+    record = empty.record
+    if claims.is_pushed(others.get(empty.context, Rows()), name):
+        record = claims.as_pushed(record, name)
+    record, other = same_work.find(bindings, branch, empty.context, record, others)
+    other = other or _from_cm_new(name, others)
+    if other:
         theirs = _described(bindings, branch, other.record())
     elif other := _old_default(bindings, branch, record):
-        theirs = _renamed(other.record(), record.one("branch"), rows.moment())
+        theirs = _renamed(other.record(), name, rows.moment())
     else:
-        return Choice(own, record)
-    return Choice(other, claims.united(theirs, record), replaces=bound)
+        return Choice(empty.context, record)
+    had = empty.context if empty.context == bindings.bound(branch) else None
+    return Choice(other, claims.united(theirs, record), replaces=had)
 
 
 def for_detached(bindings: Bindings) -> Choice:
@@ -73,11 +93,6 @@ def for_name(bindings: Bindings, name: str) -> Choice:
     return Choice(Context.fresh(bindings.folder, name), record)
 
 
-def default_branch(project: Project) -> str | None:
-    ref = project.default_branch
-    return ref and ref.removeprefix("refs/heads/").removeprefix("refs/remotes/origin/")
-
-
 def _described(bindings: Bindings, branch: str, record: Rows) -> Rows:
     """Return a record with what has become of its branch in this clone."""
     known = record.one("branch")
@@ -86,9 +101,9 @@ def _described(bindings: Bindings, branch: str, record: Rows) -> Rows:
         if not claims.is_free(record):
             record = record.setting("name", name)
         record = record.minus("claim").minus(DETACHED).setting("branch", name)
-        how = claims.FETCHED if _is_fetched(bindings, branch) else claims.MADE
+        how = claims.FETCHED if is_fetched(bindings, branch) else claims.MADE
         record = claims.adding(record, Claim(name, how, _named_at(bindings, branch)))
-        if how == claims.FETCHED and _is_default(bindings.project, branch):
+        if how == claims.FETCHED and same_work.is_default(bindings.project, branch):
             record = record.plus(DEFAULT)
     elif bindings.was_renamed(branch):
         record = _if_pushed(bindings.project, branch, known, record)
@@ -124,7 +139,7 @@ def _named_at(bindings: Bindings, branch: str) -> int:
     )
 
 
-def _is_fetched(bindings: Bindings, branch: str) -> bool:
+def is_fetched(bindings: Bindings, branch: str) -> bool:
     """Return whether a branch stands for work that was there before this clone had it."""
     project, events = bindings.project, bindings.events(branch)
     if any(event.verb == reflog.COPIED for event in events):
@@ -133,10 +148,10 @@ def _is_fetched(bindings: Bindings, branch: str) -> bool:
         source = events[0].source.removeprefix("refs/").removeprefix("remotes/")
         remote, _, name = source.partition("/")
         from_remote = f"remote.{remote}.url" in project.config and name in (branch, "HEAD")
-        is_its_own = name == branch or _is_default(project, branch)
+        is_its_own = name == branch or same_work.is_default(project, branch)
         return len(events) == 1 and (source == "FETCH_HEAD" or (from_remote and is_its_own))
     # It came with the clone, a fetch or the first commit, or its reflog has expired.
-    if _is_default(project, branch):
+    if same_work.is_default(project, branch):
         return True
     if events or "remote.origin.url" not in project.config:
         return False
@@ -147,17 +162,10 @@ def _is_fetched(bindings: Bindings, branch: str) -> bool:
     return bool(default and refs.own_commits(project.git, f"refs/heads/{branch}", default))
 
 
-def _is_default(project: Project, branch: str) -> bool:
-    default = default_branch(project)
-    if default is None:
-        return branch in claims.DEFAULT_NAMES or not project.head
-    return branch == default
-
-
 def _takes_over(bindings: Bindings, branch: str, record: Rows) -> bool:
     """Return whether a branch was made in the detached worktree that has this record."""
     events = bindings.events(branch)
-    if not record.one(DETACHED).isdecimal() or len(events) != 1 or _is_fetched(bindings, branch):
+    if not record.one(DETACHED).isdecimal() or len(events) != 1 or is_fetched(bindings, branch):
         return False
     start, made = int(record.one(DETACHED)) // 1000, events[0]
     if made.verb != reflog.CREATED:
@@ -165,43 +173,6 @@ def _takes_over(bindings: Bindings, branch: str, record: Rows) -> bool:
     if made.source == "HEAD":
         return made.time >= start
     return made.time > start and time.time() - made.time < _JUST_NOW
-
-
-def _same_work(
-    bindings: Bindings, branch: str, own: Context, record: Rows, others: dict[Context, Rows]
-) -> tuple[Rows, Context | None]:
-    """Return the context that the claims lead to, and the record with any that it is not."""
-    known = {context.folder.name: other for context, other in others.items()}
-    while True:
-        pairs = claims.pairs(known | {own.folder.name: record})
-        names = [name for pair in pairs if own.folder.name in pair for name in pair]
-        if not (found := [Context(bindings.folder / n) for n in names if n != own.folder.name]):
-            return record, None
-        other = max(found, key=lambda context: context.written)
-        is_free = bindings.branch_of(other) in (None, branch)
-        if is_free and not _is_other_work(bindings, branch, other):
-            return record, other
-        record = record.plus(APART, other.folder.name)
-
-
-def _is_other_work(bindings: Bindings, branch: str, context: Context) -> bool:
-    """Return whether a context was last saved on commits that this branch never had."""
-    project = bindings.project
-    last = max(context.origins().values(), key=lambda origin: origin.time, default=None)
-    if not last or not last.commit or not project.default_branch or _is_default(project, branch):
-        return False
-    theirs, ours = (
-        refs.own_commits(project.git, tip, project.default_branch)
-        for tip in (last.commit, f"refs/heads/{branch}")
-    )
-    if not theirs or not ours or not theirs.isdisjoint(ours):
-        return False
-    if project.git.maybe("merge-base", "--is-ancestor", last.commit, project.default_branch) == "":
-        return True
-    # A squash leaves no commit in common either, but then the remote's branch has lived on.
-    was_shared = any(claim.how != claims.MADE for claim in claims.of(context.record()))
-    lived_on = was_shared and 0 < reflog.first_seen(project, branch) < last.time
-    return not (lived_on or reflog.last_push(project, branch))
 
 
 def _from_cm_new(branch: str, others: dict[Context, Rows]) -> Context | None:
@@ -222,7 +193,7 @@ def _old_default(bindings: Bindings, branch: str, record: Rows) -> Context | Non
     sees_all = "*" in project.config.get("remote.origin.fetch", "")
     is_sure = sees_all or not project.head or branch in claims.DEFAULT_NAMES
     is_default = record.has(DEFAULT) or (
-        bindings.was_renamed(branch) and _is_default(project, branch)
+        bindings.was_renamed(branch) and same_work.is_default(project, branch)
     )
     if not is_default or not is_sure:
         return None

@@ -10,13 +10,13 @@ from pathlib import Path
 from cm_guard.base import atomic, cache, layout, rows
 from cm_guard.base.errors import CmError
 from cm_guard.base.rows import Rows
-from cm_guard.contexts import former
+from cm_guard.contexts import former, same_work
 from cm_guard.contexts.binding import Bindings
 from cm_guard.contexts.state import Record
 from cm_guard.git import clones
 from cm_guard.git.clones import CHOSEN, FOUND, LEFT, Clone
 from cm_guard.git.project import CLONE, PROJECT, SEEN, Project
-from cm_guard.store import Store, parting, records, worktrees
+from cm_guard.store import Store, claims, copying, records, worktrees
 from cm_guard.store import context as stored
 from cm_guard.store.context import safe_name
 
@@ -73,10 +73,12 @@ def _place(project: Project, store: Store, label: str, remarks: list[str]) -> No
     if not folder or not (folder.is_dir() or project.clone_id):
         folder = clones.find(project, clone) or start(store, label)
     elif project.clone_id:
-        folder = parting.home_of(store, folder, {clone.id})
+        folder = clones.home_of(folder, {clone.id})
         clone = _changed(store, folder, clone, clones.of_project(folder))
     else:
-        folder = _after_format_1(project, store, folder, clone) or _copy(store, folder, label)
+        folder = _after_format_1(project, store, folder, clone) or _copy(
+            store, folder, label, remarks
+        )
     enter(project, store, folder, clone, label)
     if is_new and len(clones.of_project(folder)) == 1:
         remarks += hints(project, store)
@@ -135,17 +137,22 @@ def hints(project: Project, store: Store) -> list[str]:
     return []
 
 
-def _copy(store: Store, shared: Path, label: str) -> Path:
+def _copy(store: Store, shared: Path, label: str, remarks: list[str]) -> Path:
     """Give a clone a project of its own, with all that it could see in the one that it shared."""
     for folder in _copies(store, shared):
         if not clones.of_project(folder) and stored.project_name(folder) == safe_name(label):
             return folder  # The command that made it was cut short.
     draft = store.private / "copy"
     shutil.rmtree(draft, ignore_errors=True)
-    record = _new_record(label).plus("from", shared.name, store.git("rev-parse", "HEAD"))
+    commit, has_changed = copying.copy(store, shared, draft)
+    record = _new_record(label).plus("from", shared.name, commit)
     atomic.write(draft / layout.PROJECT_RECORD, record.text)
-    for context in stored.of_project(shared):
-        shutil.copytree(context.folder, draft / context.folder.name, symlinks=True)
+    if has_changed:
+        name = handle(store, shared)
+        remarks.append(
+            f"this clone now has its own copy of the contexts of {name}, as they were at the "
+            f"upgrade; `cm switch {name}/NAME` shows what was written there since"
+        )
     return draft.rename(store.contexts / os.urandom(6).hex())
 
 
@@ -155,6 +162,10 @@ def enter(project: Project, store: Store, folder: Path, clone: Clone, label: str
     if earlier := next((member for member in members if clone.returns_as(member)), None):
         standing = CHOSEN if record.has(clones.NAMED) else clone.standing
         clone = clone._replace(id=earlier.id, standing=standing)
+    if not record:
+        copying.remember(
+            store, folder
+        )  # It is of format 1, and this clone is the first to claim it.
     if not record.has("name"):
         record = record.plus("name", safe_name(label))
     record = record.minus("clone", clone.id).plus("clone", *clone)
@@ -162,12 +173,24 @@ def enter(project: Project, store: Store, folder: Path, clone: Clone, label: str
         bindings = Bindings(project, folder)
         for branch, context in former.bindings_of(bindings).items():
             bindings.bind(branch, context)
+        _mark_default(store, bindings)
     # In this order, the next command finds the same project wherever this one is cut short.
     project.remember(PROJECT, folder.name)
     project.remember(CLONE, clone.id)
     records.write_project(store, folder, record)
     project.remember(SEEN, project.as_seen)
     project.forget()
+
+
+def _mark_default(store: Store, bindings: Bindings) -> None:
+    """Format 1's records know a default branch only by the usual names. The clone knows its own."""
+    branch = same_work.default_branch(bindings.project)
+    context = bindings.bound(branch) if branch else None
+    if context and not context.id and context.written and not context.record().has(claims.DEFAULT):
+        file = context.folder / layout.CONTEXT_RECORD
+        atomic.write(file, context.record().plus(claims.DEFAULT).text)
+        if records.has_saves(store, context.folder):
+            records.commit(store, [file])
 
 
 def named(store: Store, name: str) -> list[Path]:

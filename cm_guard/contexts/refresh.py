@@ -134,7 +134,15 @@ def record_everything(workspace: Workspace) -> None:
     keeping.note_pushes(workspace.store, workspace.bindings)
 
 
-def refresh_everywhere(store: Store, say: Say, *, thorough: bool = False) -> None:
+def after_a_sync(workspace: Workspace) -> None:
+    from cm_guard.contexts import namesakes
+
+    namesakes.rebind(workspace.store, workspace.bindings, workspace.remarks)
+
+
+def refresh_everywhere(
+    store: Store, say: Say, *, in_each_clone: Callable[[Workspace], None] | None = None
+) -> None:
     """Refresh the files of every worktree on this machine."""
     from cm_guard.contexts import membership
 
@@ -142,9 +150,9 @@ def refresh_everywhere(store: Store, say: Say, *, thorough: bool = False) -> Non
     clones = set()
     for project in membership.worktrees_of(store):
         with _reported(project, say), locked(project, say=say) as workspace:
-            if thorough and project.common_dir not in clones:
+            if in_each_clone and project.common_dir not in clones:
                 clones.add(project.common_dir)
-                record_everything(workspace)
+                in_each_clone(workspace)
             refresh_files(workspace)
 
 

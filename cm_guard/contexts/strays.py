@@ -28,7 +28,7 @@ def take_in(project: Project, store: Store, context: Context) -> list[str]:
         return [f"{layout.CONTEXT_LINK} was a folder with a note that can't be read; it is {kept}"]
     theirs = {name: text for name, text in found.items() if name != layout.CONTEXT_RECORD}
     ours = disk.read(context.folder)
-    disk.write(context.folder, ours, joining.united_texts(ours, theirs))
+    disk.write(context.folder, ours, joining.united_texts(ours, theirs, past={}))
     disk.write(place, found, {})
     joining.move_the_rest(place, context.folder)
     if os.path.lexists(place):

@@ -10,7 +10,7 @@ from cm_guard.base import layout, rows
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import Busy, CmError
 from cm_guard.base.finding import Refused, Result
-from cm_guard.contexts import choosing, keeping, stale_marks, state, upgrade
+from cm_guard.contexts import choosing, keeping, same_work, stale_marks, state, upgrade
 from cm_guard.contexts.binding import Bindings
 from cm_guard.contexts.choosing import Choice
 from cm_guard.git import quick, refs
@@ -241,7 +241,7 @@ class Workspace:
             if found:
                 return Choice(found, found.record())
             return choosing.for_name(self.bindings, name)
-        branch = choosing.default_branch(self.project)
+        branch = same_work.default_branch(self.project)
         if branch and branch == self._checked_out:
             return self.own
         choice = choosing.for_branch(self.bindings, branch) if branch else self.own

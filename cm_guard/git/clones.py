@@ -100,6 +100,14 @@ def projects(contexts: Path) -> list[Path]:
     return [folder for folder in folders if rows.followed(folder, rows.of_project) == folder]
 
 
+def home_of(folder: Path, clone_ids: set[str]) -> Path:
+    """Return the project that has these clones: this one, unless they have been moved out."""
+    for home in (folder, *projects(folder.parent)):
+        if any(member.id in clone_ids for member in of_project(home)):
+            return home
+    return folder
+
+
 def matches(contexts: Path, clone: Clone) -> list[Path]:
     """Return the projects that a new clone has the best claim to. More than one is a doubt."""
     known = [(folder, other) for folder in projects(contexts) for other in of_project(folder)]

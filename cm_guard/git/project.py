@@ -172,10 +172,13 @@ class Project:
     @property
     def is_as_seen(self) -> bool:
         """Whether the store's record of this clone is up to date."""
-        record = rows.of_project(self.store_home / "contexts" / self.noted_key)
+        key = self.noted_key
         noted = (self.config.get(PROJECT), self.config.get(SEEN))
-        is_member = any(row[:1] == (self.clone_id,) for row in record.all("clone"))
-        return is_member and noted == (self.noted_key, self.as_seen)
+        return self._is_member_of(key) and noted == (key, self.as_seen)
+
+    def _is_member_of(self, key: str) -> bool:
+        record = rows.of_project(self.store_home / "contexts" / key)
+        return any(row[:1] == (self.clone_id,) for row in record.all("clone"))
 
     @property
     def clone_id(self) -> str:
@@ -204,10 +207,13 @@ class Project:
     def key(self) -> str:
         """The name of the project's folder in the store. It is PROVISIONAL until there is one."""
         contexts, noted = self.store_home / "contexts", self.noted_key
-        if (noted and (contexts / noted).is_dir()) or not contexts.is_dir():
+        if not contexts.is_dir() or (noted and self._is_member_of(noted)):
             return noted or PROVISIONAL
         from cm_guard.git import clones
 
+        # A sync that parts two projects moves the clone before it can tell it so.
+        if noted and (home := clones.home_of(contexts / noted, {self.clone_id})).is_dir():
+            return home.name
         found = clones.find(self, clones.describe(self))
         return found.name if found else noted or PROVISIONAL
 

@@ -99,3 +99,8 @@ def _entries(project: Project, ref: str) -> list[_Entry]:
         if len(words) > 4 and words[-2].isdecimal():
             found.append(_Entry(words[1], int(words[-2]), message))
     return found
+
+
+def tips(project: Project, branch: str) -> set[str]:
+    """Return the commits at which a branch has stood."""
+    return {entry.commit for entry in _entries(project, f"refs/heads/{branch}")}

@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from typing import NamedTuple
 
 from cm_guard.git import quick
 from cm_guard.git.project import Project
@@ -51,3 +52,17 @@ def own_commits(git: Git, tip: str, default: str) -> set[str]:
     options = ("--first-parent", "--no-show-signature", "-500", "--format=%H %at %s")
     rows = (row.partition(" ") for row in (git.maybe("log", *options, tip, "--") or "").split("\n"))
     return {about for commit, _, about in rows if commit and commit not in trunk}
+
+
+class Made(NamedTuple):
+    time: int
+    name: str
+    email: str  # in angle brackets
+
+
+def made_since(git: Git, tip: str, default: str) -> list[Made]:
+    """Return when and by whom a branch's commits were made, but for those that were merged."""
+    options = ("--first-parent", "--no-show-signature", "-500", "--format=%ct%x09%cn%x09<%ce>")
+    log = git.maybe("log", *options, tip, f"^{default}", "--") or ""
+    rows = (row.split("\t", 2) for row in log.split("\n") if row)
+    return [Made(int(time), name, email) for time, name, email in rows]

@@ -159,9 +159,17 @@ def _merge_front(
     holder = ours if ours.front else theirs
     if not holder.front:
         return "", ""
-    # Comments above the first key belong to none.
-    first = min((span.start for span in holder.fields.values()), default=holder.front.stop - 1)
-    return f"{holder.span(range(holder.front.start, first))}{''.join(lines)}---\n", "".join(rivals)
+    heads = [_above_the_keys(side) for side in (base, ours, theirs)]
+    head = _above_the_keys(holder)
+    if ours.front and theirs.front and heads[2] not in heads[:2]:
+        head = _merge_lines(*heads)
+    return f"{head}{''.join(lines)}---\n", "".join(rivals)
+
+
+def _above_the_keys(note: Document) -> str:
+    """Return the first rule of the front matter, and the comments that belong to no key."""
+    first = min((span.start for span in note.fields.values()), default=note.front.stop - 1)
+    return note.span(range(note.front.start, first))
 
 
 def _merge_nested(old: str, mine: str, yours: str) -> str | None:

@@ -129,7 +129,7 @@ class Store:
     def _make(self) -> None:
         """Make the store, or bring it up from format 1. Each step can be taken again."""
         from cm_guard.install import hooks
-        from cm_guard.store import records
+        from cm_guard.store import copying, records
 
         self.git.require_recent()
         # Every machine's store must use one hash, whatever its git prefers.
@@ -151,4 +151,7 @@ class Store:
             commits.commit(self.git, self.ref, parents, message, {layout.VERSION: version})
         self.reindex(layout.VERSION)
         records.complete(self)
+        for folder in self.contexts.glob("[!.]*"):
+            if folder.is_dir() and not (folder / layout.PROJECT_RECORD).exists():
+                copying.remember(self, folder)
         atomic.write(self.home / ".git" / layout.READY, str(FORMAT))

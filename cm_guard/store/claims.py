@@ -5,7 +5,7 @@ made here is new work. One that was fetched is the work that had its name at tha
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from cm_guard.base.rows import Rows
@@ -62,6 +62,10 @@ def as_pushed(record: Rows, name: str) -> Rows:
     return adding(record, claim._replace(how=PUSHED)) if (claim := next(made, None)) else record
 
 
+def is_pushed(record: Rows, name: str) -> bool:
+    return any((claim.name, claim.how) == (name, PUSHED) for claim in of(record))
+
+
 def is_free(record: Rows) -> bool:
     """Return whether this is a context from `cm new` that no branch has adopted."""
     return any(claim.how == NAMED for claim in of(record))
@@ -85,8 +89,14 @@ def of_format_1(name: str, branch: str) -> Rows:
     return adding(record, Claim(branch, MADE, 0))
 
 
-def pairs(records: Mapping[str, Rows]) -> Iterator[tuple[str, str]]:
-    """Given records by their folders' names, yield each context with the earlier one that it is."""
+def pairs(
+    records: Mapping[str, Rows], has_left: Callable[[str, str], bool]
+) -> Iterator[tuple[str, str]]:
+    """Given records by their folders' names, yield each context with the earlier one that it is.
+
+    `has_left` is given a fetched context and a made one, and says if the first may have come from
+    the second though no push is on record.
+    """
     by_name: dict[tuple[str, bool], list[tuple[Claim, str]]] = defaultdict(list)
     for folder, record in records.items():
         for claim in of(record):
@@ -97,10 +107,14 @@ def pairs(records: Mapping[str, Rows]) -> Iterator[tuple[str, str]]:
             if claim.how not in (FETCHED, NAMED):
                 continue
             earlier = [rival for rival in rivals[:place] if _may_join(records, folder, rival[1])]
-            # The latest that is known to have been shared, or else the latest.
-            shared = [rival for rival in earlier if rival[0].how != MADE]
-            if earlier:
-                yield folder, (shared or earlier)[-1][1]
+            found = [other for its, other in earlier if its.how != MADE]
+            if not found:
+                # Format 1 recorded no time, and no push either.
+                found = [
+                    other for its, other in earlier if not its.since or has_left(folder, other)
+                ]
+            if found:
+                yield folder, found[-1]
 
 
 def _may_join(records: Mapping[str, Rows], one: str, other: str) -> bool:

@@ -4,9 +4,11 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from cm_guard.base import atomic, files, layout
 from cm_guard.base.errors import CmError
+from cm_guard.base.swap import swap
 from cm_guard.notes import context as context_text
 
 # The files of one context, by their paths in its folder.
@@ -15,6 +17,9 @@ Texts = dict[str, str]
 
 class _Changed(Exception):
     """A file is no longer as it was read."""
+
+    def __init__(self, found: str | None) -> None:
+        self.found = found
 
 
 def read(folder: Path) -> Texts:
@@ -57,38 +62,61 @@ def writing(folder: Path, before: Mapping[str, str], after: Mapping[str, str]) -
 
 def _replace(file: Path, known: str | None, text: str | None, replaced: ExitStack) -> None:
     """Put `text` for the file's `known` text, where None is no file."""
-    found: str | None = None
 
-    def check() -> None:
-        nonlocal found
-        try:
-            handle = replaced.enter_context(file.open("rb"))
-        except FileNotFoundError:
-            found = None
-        else:
-            found = files.decode(str(file), handle.read())
-            if os.name == "nt":
-                handle.close()  # Windows replaces no open file, so no late writer exists there.
-            elif found == known:
-                replaced.callback(look_again, handle.fileno())
-        if found != known:
-            raise _Changed
+    def place(aside: str, _: object = None) -> None:
+        if (found := _text_of(file)) != known:
+            raise _Changed(found)
+        if displaced := _displace(file, aside, is_there=known is not None):
+            replaced.callback(look_again, replaced.enter_context(displaced))
 
-    def look_again(handle: int) -> None:
-        late = os.pread(handle, files.NOTE_LIMIT, 0).decode(errors="replace")
+    def look_again(displaced: BinaryIO) -> None:
+        late = displaced.read(files.NOTE_LIMIT).decode(errors="replace")
         if late != known:
             write(file.parent, _one(file, text), _one(file, _merged(file, known, late, text)))
 
     while True:
         try:
             if text is not None:
-                atomic.write(file, text, check=check)
-            else:
-                check()
-                file.unlink(missing_ok=True)
+                atomic.write(file, text, place=place)
+            elif file.exists():
+                with atomic.Aside(file) as aside:
+                    place(aside)
             return
-        except _Changed:
-            known, text = found, _merged(file, known, found, text)
+        except _Changed as change:
+            known, text = change.found, _merged(file, known, change.found, text)
+
+
+def _displace(file: Path, aside: str, *, is_there: bool) -> BinaryIO | None:
+    """Move `aside` to a file's place, or else just empty that place. Return what stood there.
+
+    An editor may have renamed its own file into place since the last look, so it is only known
+    afterwards which file was displaced.
+    """
+    if not os.path.exists(aside):
+        os.rename(file, aside)
+        return None if os.name == "nt" else open(aside, "rb")
+    if not is_there:
+        try:
+            os.link(aside, file)  # Unlike a rename, this replaces nothing.
+            return None
+        except FileExistsError:
+            if file.exists():
+                raise _Changed(_text_of(file)) from None
+        except OSError:
+            pass  # The file system has no hard links.
+    elif swap(aside, str(file)):
+        return open(aside, "rb")
+    # Windows replaces no open file, so no late writer exists there.
+    old = file.open("rb") if os.name != "nt" and file.exists() else None
+    os.replace(aside, file)
+    return old
+
+
+def _text_of(file: Path) -> str | None:
+    try:
+        return files.decode(str(file), file.read_bytes())
+    except FileNotFoundError:
+        return None
 
 
 def _merged(file: Path, known: str | None, typed: str | None, text: str | None) -> str | None:

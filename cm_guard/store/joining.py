@@ -4,6 +4,7 @@ The one that joins keeps a record that points to the other, and is written first
 left in it after a crash, or comes later from another machine, still finds its way.
 """
 
+import filecmp
 import os
 import shutil
 from contextlib import suppress
@@ -17,7 +18,7 @@ from cm_guard.git import clones
 from cm_guard.notes import context as context_text
 from cm_guard.notes import merge
 from cm_guard.notes.document import Document
-from cm_guard.store import Store, claims, disk, kinship, records, saving
+from cm_guard.store import Store, claims, common_past, disk, kinship, records, saving
 from cm_guard.store import context as stored
 from cm_guard.store.context import Context
 
@@ -49,7 +50,13 @@ def join_due_contexts(store: Store, folder: Path) -> None:
             with suppress(Refused, CmError):
                 bring_along(store, context)
     known = {context.folder.name: record for context, record in stored.records(folder).items()}
-    for names in list(claims.pairs(known)):
+    members = {member.id: member for member in clones.of_project(folder)}
+
+    def is_from_its_origin(fetched: str, made: str) -> bool:
+        one, other = (members.get(known[name].one("clone")) for name in (fetched, made))
+        return bool(one and other and one.is_clone_of(other))
+
+    for names in list(claims.pairs(known, is_from_its_origin)):
         later, earlier = (Context(folder / name).followed() for name in names)
         if later.written and not earlier.written:
             later, earlier = earlier, later
@@ -69,6 +76,7 @@ def projects(store: Store, source: Path, target: Path) -> None:
         for context in stored.of_project(source):
             saving.save(store, context, "edited", None)
         theirs, ours = rows.of_project(source), rows.of_project(target)
+        pasts = {} if theirs.has(JOINED) else common_past.of_copies(store, source, target)
         ours = Rows(ours | {row for row in theirs if row[0] in ("clone", "from")})
         if not ours.has("name") or (theirs.has(clones.NAMED) and not ours.has(clones.NAMED)):
             ours = Rows(
@@ -77,7 +85,9 @@ def projects(store: Store, source: Path, target: Path) -> None:
         records.write_project(store, target, ours.minus(JOINED))
         records.write_project(store, source, Rows().plus(JOINED, target.name))
         for context in stored.of_project(source):
-            _move(store, context, Context(target / context.folder.name), {})
+            name = context.folder.name
+            record = Rows.read(context.folder / layout.CONTEXT_RECORD)
+            _move(store, context, Context(target / name), record, pasts.get(name, {}), left={})
         # The output that `cm run` kept is filed under the project's key.
         kept, place = (store.home / layout.CAPTURES / folder.name for folder in (source, target))
         for file in kept.glob("*.out"):
@@ -92,7 +102,8 @@ def contexts(store: Store, source: Context, target: Context) -> None:
             saving.save(store, context, "edited", None)
         pointing = source.record().setting(JOINED, target.folder.name)
         atomic.write(source.folder / layout.CONTEXT_RECORD, pointing.text)
-        _move(store, source, target, {layout.CONTEXT_RECORD: pointer(source, target).text})
+        left = {layout.CONTEXT_RECORD: pointer(source, target).text}
+        _move(store, source, target, pointing.minus(JOINED), past={}, left=left)
 
 
 def pointer(source: Context, target: Context) -> Rows:
@@ -100,37 +111,45 @@ def pointer(source: Context, target: Context) -> Rows:
     return Rows().plus("name", source.name).plus(JOINED, target.folder.name)
 
 
-def _move(store: Store, source: Context, target: Context, left: disk.Texts) -> None:
+def _move(
+    store: Store, source: Context, target: Context, record: Rows, past: disk.Texts, left: disk.Texts
+) -> None:
+    """Add a context's files and this `record` to another. Only the files `left` stay behind."""
     on_disk = disk.read(source.folder)
-    theirs = dict(on_disk)
-    record = Rows.parse(theirs.pop(layout.CONTEXT_RECORD, ""))
-    if left:
-        record = record.minus(JOINED)
+    theirs = {name: text for name, text in on_disk.items() if name != layout.CONTEXT_RECORD}
+    past = past or common_past.handed_over(store, source)
 
     def with_theirs(ours: disk.Texts) -> disk.Texts:
+        texts = united_texts(ours, theirs, past)
         known = Rows.parse(ours.get(layout.CONTEXT_RECORD, ""))
-        united = claims.united(known, record) if known else record
-        united = united.minus(JOINED) if left else united
-        texts = united_texts(ours, theirs)
-        return texts | {layout.CONTEXT_RECORD: united.text} if united else texts
+        if left:
+            # Where two machines joined them in opposite directions, the target points back.
+            known = known.minus(JOINED)
+        if united := claims.united(known, record) if known else record:
+            texts[layout.CONTEXT_RECORD] = united.text
+        return texts
 
     saving.save(store, target, "took in what was saved elsewhere", None, with_theirs)
-    if record.has(JOINED) and not left:
+    if record.has(JOINED):
+        # A save commits no record without words, and other machines need this one to follow.
         records.commit(store, [target.folder / layout.CONTEXT_RECORD])
     disk.write(source.folder, on_disk, left)
-    saving.save(store, source, "moved", None)
+    saving.save(store, source, common_past.MOVED, None)
     move_the_rest(source.folder, target.folder)
 
 
-def united_texts(ours: disk.Texts, theirs: disk.Texts) -> disk.Texts:
-    """Return our files with all of theirs. With no common past, neither side has deleted a line."""
+def united_texts(ours: disk.Texts, theirs: disk.Texts, past: disk.Texts) -> disk.Texts:
+    """Return our files with theirs. Only a line of their common `past` can have been deleted."""
     if not disk.without_template(theirs):
         return theirs | ours
     own = Document(ours.get(layout.CONTEXT, ""))
     if layout.CONTEXT in theirs and own.text:
         fields = {key: own.field(key) for key in merge.DESCRIBING}
         theirs = theirs | {layout.CONTEXT: context_text.described(theirs[layout.CONTEXT], fields)}
-    return merge.context({}, disk.without_template(ours), theirs)
+    ours = disk.without_template(ours)
+    has_both = layout.CONTEXT in ours and layout.CONTEXT in theirs
+    past = {name: text for name, text in past.items() if has_both and name != layout.CONTEXT_RECORD}
+    return merge.context(past, ours, theirs)
 
 
 def move_the_rest(source: Path, target: Path) -> None:
@@ -142,9 +161,18 @@ def move_the_rest(source: Path, target: Path) -> None:
             if layout.is_context_file(path) and not file.is_symlink():
                 continue  # It was written just now, and moves with the next command.
             place = target / path
+            if _is_same(file, place):
+                file.unlink()
+                continue
             while os.path.lexists(place) or layout.is_context_file(place.name):
                 place = place.with_name(f"{place.name}.other")
             place.parent.mkdir(parents=True, exist_ok=True)
             shutil.move(file, place)
         with suppress(OSError):
             os.rmdir(folder)
+
+
+def _is_same(file: Path, other: Path) -> bool:
+    if file.is_symlink() or other.is_symlink():
+        return file.is_symlink() and other.is_symlink() and file.readlink() == other.readlink()
+    return other.is_file() and file != other and filecmp.cmp(file, other, shallow=False)

@@ -11,7 +11,7 @@ from pathlib import Path
 from cm_guard.base import atomic, layout, rows
 from cm_guard.base.rows import Rows
 from cm_guard.git import clones, commits, objects
-from cm_guard.store import RECORD_ONLY, Store, edits, moving
+from cm_guard.store import RECORD_ONLY, Store, edits, moving, worktrees
 
 
 def step_aside(store: Store, base: str | None, theirs: str) -> None:
@@ -25,14 +25,6 @@ def step_aside(store: Store, base: str | None, theirs: str) -> None:
         ours = Rows(on_disk | _record(store, folder, "HEAD"))
         if _are_strangers(ours, _record(store, folder, theirs)):
             _move_out(store, folder, ours, base)
-
-
-def home_of(store: Store, folder: Path, clone_ids: set[str]) -> Path:
-    """Return the project that has these clones: this one, unless they have been moved out."""
-    for home in (folder, *clones.projects(store.contexts)):
-        if any(member.id in clone_ids for member in clones.of_project(home)):
-            return home
-    return folder
 
 
 def _record(store: Store, folder: Path, commit: str | None) -> Rows:
@@ -54,17 +46,27 @@ def _are_strangers(ours: Rows, theirs: Rows) -> bool:
 
 def _move_out(store: Store, folder: Path, ours: Rows, base: str | None) -> None:
     """Until `_reset` has committed, the next sync comes here again, and finishes the move."""
-    own = home_of(store, folder, {member.id for member in clones.members(ours)})
+    own = clones.home_of(folder, {member.id for member in clones.members(ours)})
     if own == folder:
         own = store.contexts / os.urandom(6).hex()
         atomic.write(folder / layout.PROJECT_RECORD, ours.text)
         folder.rename(own)
+    _relink(store, folder, own)
     row = ("from", folder.name, store.git("rev-parse", "HEAD"), base or "none")
     atomic.write(own / layout.PROJECT_RECORD, rows.of_project(own).plus(*row).text)
     with suppress(OSError):  # The output that `cm run` kept is filed under the project's key.
         (store.home / layout.CAPTURES / folder.name).rename(store.home / layout.CAPTURES / own.name)
     _reset(store, folder, base)
     edits.save_project(store, own, lambda _: None, [])
+
+
+def _relink(store: Store, folder: Path, own: Path) -> None:
+    """Point the worktrees at the new place, before the other project's files fill the old one."""
+    for root in worktrees.registered(store.home):
+        link = root / layout.CONTEXT_LINK
+        with suppress(OSError):
+            if link.readlink().parent == folder and not link.parent.is_symlink():
+                atomic.link(link, str(own / link.readlink().name))
 
 
 def _reset(store: Store, folder: Path, base: str | None) -> None:
