@@ -6,6 +6,10 @@ import sys
 from cm_guard.base import cache
 from cm_guard.hooks import fast
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from importlib.machinery import ModuleSpec
+
 
 def main() -> None:
     job, *args = sys.argv[1:] or [""]
@@ -23,14 +27,27 @@ def main() -> None:
     os._exit(code)
 
 
+class _SiteOnDemand:
+    """Runs `site` when a library is first missed. Most hooks need none that isn't beside cm."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> "ModuleSpec | None":
+        # The standard library tries modules of other systems, and Jython's `org`.
+        if path or name in sys.stdlib_module_names or name == "org":
+            return None
+        import site
+        from importlib.util import find_spec
+
+        sys.meta_path.remove(self)
+        site.main()
+        return find_spec(name)
+
+
 def _ordinary(job: str, *, renew: bool) -> int:
     from cm_guard.base import utf8
 
     utf8.ensure()
     if sys.flags.no_site:
-        import site
-
-        site.main()
+        sys.meta_path.append(_SiteOnDemand())
     if renew:
         from cm_guard.install import renewal
 

@@ -7,7 +7,6 @@ from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Result
 from cm_guard.git.project import Project
-from cm_guard.notes import selection
 
 
 def say(message: str) -> None:
@@ -35,7 +34,10 @@ def project_and_settings() -> tuple[Project, Settings]:
     project = find_project() or Project.require()
     try:
         settings = project.settings()
-        selection.matcher(settings.notes)
+        if settings.notes:
+            from cm_guard.notes import selection
+
+            selection.matcher(settings.notes)
     except CmError as error:
         say(f"{error}. Until then cm uses its defaults")
         return project, Settings()

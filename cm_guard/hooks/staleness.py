@@ -1,0 +1,104 @@
+"""The steps that warn of what a commit or a pull makes stale, and prepare its brief."""
+
+import functools
+from pathlib import Path
+
+from cm_guard.base import layout
+from cm_guard.base.finding import Finding, Result
+from cm_guard.contexts import upgrade, view
+from cm_guard.contexts.state import Record, State, lock
+from cm_guard.git import quick
+from cm_guard.git.project import Project
+from cm_guard.hooks.common import complain, project_and_settings, say
+from cm_guard.hooks.fast import watch
+from cm_guard.notes import kinds
+
+_PATIENCE = 5
+_MOST_SHOWN = 8
+
+
+def renew_brief(job: str) -> bool:
+    """Renew an outdated brief while cm is loaded, so that post-commit can take the hot path."""
+    project, settings = project_and_settings()
+    shown = State(project.git_dir).shown
+    if shown and view.is_outdated(str(project.root), str(project.common_dir), shown):
+        from cm_guard.contexts import refresh, workspace
+
+        with workspace.locked(project, settings, say=say, patience=workspace.OF_A_HOOK) as here:
+            here.renews_reviews = False
+            refresh.refresh_files(here)
+    return False
+
+
+def check_staged_change(job: str) -> bool:
+    """Warn of what the staged change breaks, and tell post-commit if that is nothing."""
+    project, settings = project_and_settings()
+    if not project.head or project.shallow:
+        return False
+    upgrade.take_over(project, _PATIENCE)
+    earlier = State(project.git_dir)
+    findings = []
+    try:
+        staged = quick.staged_paths()
+        may_break = _may_break(project, earlier, staged)
+    except OSError:
+        staged, may_break = None, True
+    if may_break:
+        from cm_guard.staleness import check
+
+        findings = check.staged(project, _notes())
+    _warn(findings, "cm stale --staged")
+    if findings and settings.block_stale:
+        say("the commit is stopped because `block_stale` is set")
+        return True
+    # The check is too slow to run under the lock, so the state is read again.
+    with lock(project.git_dir, _PATIENCE):
+        state = State(project.git_dir)
+        state.watch = earlier.watch
+        is_marked = findings or staged is None or watch.adds_a_cited_file(state, staged)
+        state.harmless = "" if is_marked else watch.commit_being_made(project.head)
+        state.save()
+    return False
+
+
+def _may_break(project: Project, state: State, staged: list[tuple[str, str]]) -> bool:
+    if not (removed := watch.removed_words(staged)):
+        return False
+    if not watch.is_current(state):
+        from cm_guard.staleness import check
+
+        notes = _notes()
+        words = check.watched(project, notes)
+        watch.remember(state, [note.path for note in notes], words)
+    return watch.cites_any(state, removed)
+
+
+def warn_of_incoming(job: str) -> bool:
+    """Say what a pull, merge or rebase has just made stale."""
+    project, _ = project_and_settings()
+    before = project.commit("ORIG_HEAD")
+    if before and before != project.head and not project.shallow and (notes := _notes()):
+        from cm_guard.staleness import check
+
+        _warn(check.errors(project, notes, before), "cm stale")
+    return False
+
+
+@functools.cache
+def _notes() -> list[kinds.Note]:
+    """Return the project's notes and the context in use."""
+    from cm_guard.notes import catalog
+
+    project, settings = project_and_settings()
+    places = catalog.in_project(project, settings)
+    record = Record(project.git_dir)
+    if record.context and record.context.startswith(record.project):
+        file = Path(record.context, layout.CONTEXT)
+        places.append(catalog.NoteFile(str(file), file, "context"))
+    return list(catalog.read(places, []))
+
+
+def _warn(findings: list[Finding], command: str) -> None:
+    complain(Result(0, findings[:_MOST_SHOWN]))
+    if len(findings) > _MOST_SHOWN:
+        say(f"and {len(findings) - _MOST_SHOWN} more; see `{command}`")
