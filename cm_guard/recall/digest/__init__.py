@@ -9,7 +9,7 @@ from cm_guard.recall.digest import page, reading, runners, search, text
 from cm_guard.recall.digest.page import Line
 
 _END = 200_000
-# How many times smaller a digest is. A log's needs room for what is merely rare.
+# How many times smaller a digest is. A log and a test run need room for what is merely rare.
 _SHRINK, _SHRINK_LOG = 21, 11
 _LEAST, _MOST = 1900, 6000
 
@@ -25,11 +25,10 @@ def digest(
 ) -> str:
     """Digest a command's output, from which `lost` bytes were cut."""
     count = reading.count(output)
-    skimmed = range(reading.EDGE + 1, count - reading.EDGE + 1)
-    out, err = reading.streams(output, skimmed)
+    out, err, skipped = reading.streams(output, skim=True)
     mode = _kind(out, err, failed) if mode == "auto" else mode
-    if skimmed and not lost and mode not in ("log", "test"):
-        out, err = reading.streams(output, skimmed := range(0))
+    if skipped and not lost and mode not in ("log", "test"):
+        out, err, skipped = reading.streams(output, skim=False)
     # Parsed, a line of JSON takes up to forty times its size.
     if shortened := lost and mode == "json" and any(len(line.text) > 2 * _END for line in out):
         out = [Line(number, long[:_END] + long[_END:][-_END:]) for number, long in out]
@@ -42,8 +41,8 @@ def digest(
     if lost:
         top += f"{lost / 1000:,.0f} KB more, in the middle, were cut and may hold errors "
         top += "besides those that were saved from them. No count includes them.\n"
-    if skimmed:
-        top += f"L{skimmed[0]} to L{skimmed[-1]} were only skimmed, so counts are low.\n"
+    if skipped:
+        top += f"{skipped:,} lines in the middle were only skimmed, so counts are low.\n"
     if shortened:
         top += f"Only {_END // 1000} KB at each end of a line were read.\n"
     bottom = "All else is left out, and was not kept.\n"
@@ -51,7 +50,7 @@ def digest(
         top = f"{handle}: {top}"
         raw = f"cm recall --raw {handle} --lines A:B"
         bottom = f"The rest is left out: `cm recall WORDS`, `{raw}`\n"
-    share = size // (_SHRINK_LOG if mode == "log" else _SHRINK)
+    share = size // (_SHRINK_LOG if mode in ("log", "test") else _SHRINK)
     room = min(max(share, _LEAST), _MOST) - len((top + bottom).encode())
     return top + page.fit(layouts, room) + bottom
 

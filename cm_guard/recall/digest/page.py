@@ -26,10 +26,11 @@ class Entry(NamedTuple):
 
 
 class Row(NamedTuple):
-    """`text` gives way before `name` does."""
+    """`text` gives way before `name` does. A further example of a shape stands for 0 `lines`."""
 
     name: str
     text: str = ""
+    lines: int = 1
 
 
 class Section(NamedTuple):
@@ -70,10 +71,7 @@ def last_lines(title: str, lines: Sequence[Line], count: int) -> Section:
 def _fill(sections: Layout, width: int, room: int) -> tuple[str, bool]:
     """Give the sections a row in turn: first a few each, then many, the vital ones first."""
     titles = [f"{s.title}{'' if s.total is None else f' ({s.total:,})'}:\n" for s in sections]
-    room -= sum(
-        len(f"{t}  … {len(s.rows):,} more\n".encode())
-        for t, s in zip(titles, sections, strict=True)
-    )
+    room -= sum(len((t + _more(s.rows)).encode()) for t, s in zip(titles, sections, strict=True))
     shown: list[list[str]] = [[] for _ in sections]
     for vital, most in _ROUNDS:
         turns = deque(pair for pair in zip(sections, shown, strict=True) if pair[0].vital == vital)
@@ -87,10 +85,17 @@ def _fill(sections: Layout, width: int, room: int) -> tuple[str, bool]:
                     turns.append((section, done))
     text, complete = "", True
     for section, title, done in zip(sections, titles, shown, strict=True):
-        left = len(section.rows) - len(done)
-        text += title + "".join(done) + (f"  … {left:,} more\n" if left else "")
-        complete &= not (left and section.vital)
+        left = section.rows[len(done) :]
+        text += title + "".join(done) + _more(left)
+        complete &= not (section.vital and any(row.lines for row in left))
     return text, complete
+
+
+def _more(left: Sequence[Row]) -> str:
+    """Count the rows that didn't fit, and the lines that no row in sight stands for."""
+    lines = sum(row.lines for row in left)
+    unseen = f", with {lines:,} lines unlike those above" if lines not in (0, len(left)) else ""
+    return f"  … {len(left):,} more{unseen}\n" if left else ""
 
 
 def _line(row: Row, width: int) -> str:

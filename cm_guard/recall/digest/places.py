@@ -9,26 +9,44 @@ from cm_guard.recall.digest import trouble
 from cm_guard.recall.digest.page import Entry, Line
 from cm_guard.recall.digest.trouble import Level
 
-_FILE = r"(?<![^\s\"'(\[])(?:[A-Z]:)?[^\s:\"'(\[]{0,200}(?:(?<!\.)\.[A-Za-z]\w{0,9}|file|/[\w-]+)"
-# As in `a.c:3:7`, `a.ts(3,7)`, `A.java:[3,7]`, `a.sh line 3`, `"a.py", line 3`, or a file alone.
-_LINE = r"[: ]\d+:\d+|:\d+|:?[(\[]\d+(?:, ?\d+)?[)\]]|\"?,? line \d+"
-_PLACE = re.compile(rf"{_FILE}(?:{_LINE})|^(?![\d/]+$){_FILE}(?=:?$)")
+_FILE = r"""
+    (?<![^\s"'(\[]) (?:[A-Z]:)? [^\s:"'(\[]{0,200}
+    (?: (?<!\.)\.[A-Za-z]\w{0,9} | file | /[\w-]+ )     # a.c, Makefile or bin/run
+"""
+_LINE = r"""
+    [:\ ]\d+:\d+ | :\d+             # a.c:3:7
+    | :?[(\[]\d+,\ ?\d+[)\]]        # a.ts(3,7) and A.java:[3,7]
+    | :?[(\[]\d+[)\]](?=\ ?:)       # a.cu(3): but not sys.exit(1)
+    | "?,?\ line\ \d+               # a.sh line 3 and "a.py", line 3
+"""
+_NAMES_FILE = re.compile(rf"{_FILE} \b", re.VERBOSE)
+# A file with a line, or a file that is all of its line and is no fraction.
+_PLACE = re.compile(rf"{_FILE} (?:{_LINE}) | ^(?![\d/]+$) {_FILE} (?=:?$)", re.VERBOSE)
 # A place without its file, as in `3:7`, `L: 3 | P: 7` and `Line 3:`.
 _POSITION = re.compile(r"\d+:\d+ |(?i:l|line):? *\d+\b")
 # What is left of `--> a.rs:3:7`, or of a stack's frame, without the place.
 _ONLY_POINTS = re.compile(r"[\W\d]*(?:(?i:at|by|on|from|location)\b|$)")
-# Source beside its line's number, and a line that points at the source above it.
-_QUOTED = re.compile(r"[\s>]*L?\d+(?:[ \d]*[|│╵┆]|\t| [+-] )|\s+[|│╵┆]")
+_QUOTED = re.compile(
+    r"""[\s>]* L?\d+ (?: [\ \d]*[|│╵┆] | \t | \ +[+-](?:\ |$) )    # 12 | code, or 12 + code
+    | \s+[|│╵┆]                                             # The margin below it""",
+    re.VERBOSE,
+)
+# A line that points at the source above it.
 _CARET = re.compile(r"\s*(?:~*\^|~+$)")
+# Spaces, and the branches of a tree.
 _INDENT = re.compile(r"^(?:[\s|│├└─┬]|[+`\\]-[-+]?(?= ))+")
-# A time or a process's id, which says nothing of what the line is.
+# A time or a process's id near the start, which says nothing of what the line is.
 _STAMP = re.compile(
-    r"^(.{0,30}?)(?:\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|\d\d/\w{3}/\d{4}:|\w{3} [ \d]\d )?"
-    r"\d\d:\d\d:\d\d[.,\d]*(?:Z| ?[+-]\d\d:?\d\d)?\]?|==\d+==) ?"
+    r"""^(.{0,30}?) (?:
+        \[? (?: \d{4}[-/]\d\d[-/]\d\d[T\ ] | \d\d/\w{3}/\d{4}: | \w{3}\ [\ \d]\d\  )?   # The day
+        \d\d:\d\d:\d\d[.,\d]* (?: Z | \ ?[+-]\d\d:?\d\d )? \]?                  # 10:00:00.5Z
+        | ==\d+==                                                               # valgrind
+    ) \ ?""",
+    re.VERBOSE,
 )
 _REMARK = re.compile(r"(?i)\b(?:note|info|hint|help|style)\b")
-# How many lines away a place or a title may be, and the source that a diagnostic quotes.
-_REACH, _QUOTE_REACH = 15, 40
+# How many lines away a place or a title may be, and the start and the end of quoted source.
+_REACH, _QUOTE_START, _QUOTE_END = 15, 40, 400
 
 
 class _Said(NamedTuple):
@@ -39,6 +57,12 @@ class _Said(NamedTuple):
     indent: int
     place: str
     starts: bool
+
+
+def find(text: str) -> str:
+    """Return the place that a line names, if any."""
+    found = _PLACE.search(text[:400])
+    return found[0] if found else ""
 
 
 def entries(printed: Sequence[Line]) -> Iterator[Entry]:
@@ -55,44 +79,67 @@ def entries(printed: Sequence[Line]) -> Iterator[Entry]:
         elif not (line.place or is_placed) and (pointer := _pointer(line, below)):
             place = pointer.place
             pointers.add(pointer.number)
-        if line.indent <= 3 and not _POSITION.match(text):
-            file = named[0] if (named := re.search(rf"{_FILE}\b", line.text[:400])) else file
-        level, text = trouble.judged(text)
-        # A complaint that ends in a colon makes its point in the next line.
-        if level < Level.PLAIN and text.endswith(":") and below:
-            text += f" {below[0].text}"
-        if place and level == Level.PLAIN:
-            level = Level.WARNING if _REMARK.search(text, 0, 30) else Level.LIKELY
+        may_name_file = line.indent <= 3 and not _POSITION.match(text)
+        if may_name_file and (named := _NAMES_FILE.search(line.text[:400])):
+            file = named[0]
         if line.number not in pointers:
-            yield Entry(level, line.number, text, place or heading)
+            level, text = _judged(text, below, has_place=bool(place))
+            yield Entry(level, line.number, text, (place or heading).replace('", line', ", line"))
+
+
+def _judged(text: str, below: Sequence[_Said], *, has_place: bool) -> tuple[Level, str]:
+    level, text = trouble.judged(text)
+    # A complaint that ends in a colon makes its point in the next line.
+    if level < Level.PLAIN and text.endswith(":") and below:
+        text += f" {below[0].text}"
+    if has_place and level == Level.PLAIN:
+        level = Level.LIKELY
+    if level == Level.LIKELY and _REMARK.search(text, 0, 30):
+        level = Level.WARNING
+    return level, text
 
 
 def _said(printed: Sequence[Line]) -> Iterator[_Said]:
     """Leave out times, rules, and the source that a diagnostic quotes."""
     lines = [Line(number, _STAMP.sub(r"\1", text)) for number, text in printed]
-    last, placed, was_quoted, starts = 0, -_QUOTE_REACH, False, True
+    # The numbers of the last line, the last with a place and the last of source.
+    last, placed, quoted = 0, -_QUOTE_END, -_QUOTE_END
+    starts = True
+    in_quote = False
     for (number, whole), following in zip(lines, [*lines[1:], Line(0, "")], strict=False):
         text = _INDENT.sub("", whole)
-        place = found[0] if (found := _PLACE.search(text[:400])) else ""
-        is_removal = was_quoted and text.startswith("- ")
-        is_pointed_at = _CARET.match(following.text) and not (place or _CARET.match(whole))
-        is_source = _QUOTED.match(whole) or is_removal or is_pointed_at
-        was_quoted = bool(is_source) and number - placed < _QUOTE_REACH
-        starts = starts or number > last + 1 or not (was_quoted or whole.strip(" |│"))
+        is_near = number - max(placed, quoted) < _QUOTE_START and number - placed < _QUOTE_END
+        is_removal = in_quote and text.startswith("- ")
+        in_quote = is_near and (is_removal or _is_source(whole, following.text))
+        is_blank = not (in_quote or whole.strip(" |│"))
+        starts = starts or is_blank or number > last + 1
         last = number
-        if not was_quoted and any(map(str.isalnum, text)):
+        if in_quote:
+            quoted = number
+        elif any(map(str.isalnum, text)):
+            place = find(text)
             yield _Said(number, text, len(whole) - len(text), place, starts)
-            starts, placed = False, number if place else placed
+            starts = False
+            if place:
+                placed = number
+
+
+def _is_source(text: str, following: str) -> bool:
+    if _QUOTED.match(text):
+        return True
+    return bool(_CARET.match(following)) and not (_CARET.match(text) or find(text))
 
 
 def _pointer(line: _Said, below: Sequence[_Said]) -> _Said | None:
     """Return the line under this one that only gives its place, as rustc's `--> a.rs:3:7` does."""
     for other in below:
-        is_next = other is below[0]
-        stands_alone = is_next and line.starts and not other.starts and other.text == other.place
-        if not stands_alone and (other.indent <= line.indent or (other.starts and not is_next)):
-            break
         rest = other.text.replace(other.place, "")
+        is_next = other is below[0]
+        is_under = other.indent > line.indent and (is_next or not other.starts)
+        # As a paragraph's second line, a bare place needs no indent.
+        is_second = is_next and line.starts and not other.starts and not rest.strip("-=> ")
+        if not (is_under or is_second):
+            break
         if re.search(r"\d[)\]]?$", other.place) and _ONLY_POINTS.match(rest):
             return other
     return None

@@ -2,15 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from cm_guard.base.files import without_bom
 from cm_guard.recall import Printed
 from cm_guard.recall.digest import shapes, trouble
 from cm_guard.recall.digest.page import Line
 
-# Lines read at each end of a longer output. In between: of a shape, in all, and counting trouble.
-EDGE, _ALIKE, _MOST, _WITH_TROUBLE = 10_000, 30, 20_000, 40_000
+# The lines at each end that are never skipped, and how many of a shape are read in between.
+_EDGE, _ALIKE = 10_000, 30
+# Past so many lines only what may tell of trouble is read, and past so many nothing.
+_MOST, _WITH_TROUBLE = 120_000, 140_000
+_BLOCK = 20
 _LINE = re.compile(r".*\n|.+")
 _CODE = re.compile(shapes.CODE)
 
@@ -19,18 +22,43 @@ def count(output: Sequence[Printed]) -> int:
     return sum(text.count("\n") + (not text.endswith("\n")) for _, text in output if text)
 
 
-def streams(output: Sequence[Printed], skimmed: range) -> tuple[list[Line], list[Line]]:
-    """Return each stream's lines that aren't blank. Of the `skimmed`, repeats are left out."""
+def streams(output: Sequence[Printed], *, skim: bool) -> tuple[list[Line], list[Line], int]:
+    """Return each stream's lines that aren't blank, and how many lines were skipped."""
     found: tuple[list[Line], list[Line]] = [], []
+    middle = range(_EDGE + 1, count(output) - _EDGE + 1) if skim else range(0)
     alike: Counter[int] = Counter()
-    lines = ((stream, line[0]) for stream, text in output for line in _LINE.finditer(text))
-    for number, (stream, text) in enumerate(lines, 1):
-        if number in skimmed:
-            start, taken = text[:300], len(found[stream])
-            alike[shape := hash((shapes.rough(start.encode()), *_CODE.findall(start)))] += 1
-            is_spent = alike[shape] > _ALIKE or taken >= _WITH_TROUBLE
-            if is_spent or (taken >= _MOST and not trouble.may_be_in(text)):
-                continue
-        if text := without_bom(text).rstrip():
-            found[stream].append(Line(number, text))
-    return found
+    skipped = 0
+    for stream, block in _blocks(output):
+        is_read = block[0].number not in middle or block[-1].number not in middle
+        if not is_read and len(found[stream]) < _WITH_TROUBLE:
+            for _, text in block:
+                start = text[:300]
+                alike[shape := hash((shapes.rough(start.encode()), *_CODE.findall(start)))] += 1
+                if alike[shape] <= _ALIKE and not is_read:
+                    is_read = len(found[stream]) < _MOST or trouble.may_be_in(text)
+        if is_read:
+            found[stream].extend(block)
+        else:
+            skipped += len(block)
+    return *found, skipped
+
+
+def _blocks(output: Sequence[Printed]) -> Iterator[tuple[int, list[Line]]]:
+    """Yield what is read or skipped as a whole, so that a message stays with its place.
+
+    That is a paragraph. A long one is cut above a line that isn't indented.
+    """
+    number = 0
+    for stream, printed in output:
+        block: list[Line] = []
+        for line in _LINE.finditer(printed):
+            number += 1
+            text = without_bom(line[0]).rstrip()
+            longest = 10 * _BLOCK if text[:1].isspace() else _BLOCK
+            if block and (not text or len(block) >= longest):
+                yield stream, block
+                block = []
+            if text:
+                block.append(Line(number, text))
+        if block:
+            yield stream, block

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from heapq import nlargest
 
 from cm_guard.recall.digest.page import Entry, Row
 from cm_guard.recall.digest.trouble import Level
@@ -18,8 +19,10 @@ _VALUE = re.compile(r"""['"`‘/\\_@=]|\w[.-]\w|[a-z][A-Z]""")
 _EDGE = 40
 # So many plain words in one position are names.
 _MANY = 6
-# Each line of a shape that is no commoner gets a row, ranked as if so many times commoner.
+# A shape with no more lines or wordings shows each, ranked as if so many times commoner.
 _FEW, _AGAIN = 20, 8
+# The commonest complaints, if each is a tenth of all, come after so many rare rows.
+_COMMON, _RARE_FIRST = 3, 4
 
 _Shape = tuple[str, ...]
 
@@ -32,20 +35,49 @@ def rough(text: bytes) -> bytes:
 
 
 def rows(entries: Iterable[Entry]) -> list[Row]:
-    """Return a row for each shape, the rarest and gravest first."""
+    """Return a row for each shape, and some further examples, the rarest and gravest first."""
     groups = sorted((sorted(group) for group in _groups(entries)), key=lambda g: g[0].number)
-    ranked, run, previous = [], 0, 0
+    ranked, complaints, run, previous = [], [], 0, 0
     for group in groups:
-        first, *unlike = sorted({(e.place, e.text): e for e in reversed(group)}.values())
+        first = group[0]
         # Of new shapes in a row, as in a banner or a report, the first says the most.
         follows = first.level == Level.PLAIN and first.number - previous <= 2
         run, previous = run + 1 if follows else 1, first.number
-        rank = len(group) * 2**first.level * run  # A level graver is as good as twice as rare.
-        count = f" ×{len(group):,}{' like' if unlike else ''}" if group[1:] else ""
-        ranked.append((rank, Row(f"L{first.number}{count} {first.place}", first.text)))
-        if len(group) <= _FEW:
-            ranked += [(rank * _AGAIN, Row(f"L{e.number} {e.place}", e.text)) for e in unlike]
-    return [row for _, row in sorted(ranked, key=lambda pair: pair[0])]
+        weight = 2**first.level * run  # A level graver is as good as twice as rare.
+        row = _row(group)
+        rank = min(len(group), _FEW)
+        ranked.append((rank * weight, row))
+        for count, entry in _examples(group):
+            example = Row(f"L{entry.number} {entry.place}", entry.text, lines=0)
+            ranked.append((max(count * _AGAIN, rank + 1) * weight, example))
+        if first.level < Level.PLAIN:
+            complaints.append(row)
+    ordered = [row for _, row in sorted(ranked, key=lambda pair: (pair[0], pair[1].lines))]
+    least = max(2, sum(map(len, groups)) / 10)
+    common = [row for row in nlargest(_COMMON, complaints, lambda r: r.lines) if row.lines >= least]
+    return list(dict.fromkeys([*ordered[:_RARE_FIRST], *common, *ordered]))
+
+
+def _row(group: list[Entry]) -> Row:
+    first = group[0]
+    count = f" ×{len(group):,}" if len(group) > 1 else ""
+    if any((entry.place, entry.text) != (first.place, first.text) for entry in group):
+        count += " like"
+    return Row(f"L{first.number}{count} {first.place}", first.text, len(group))
+
+
+def _examples(group: list[Entry]) -> Iterator[tuple[int, Entry]]:
+    """Yield the lines that the first of a shape would hide, each after how common it is."""
+    wordings = Counter(entry.text for entry in group)
+    if len(wordings) > _FEW:
+        return
+    places = {group[0].text: {group[0].place}}
+    for entry in group:
+        if entry.text not in places:
+            yield min(2 * wordings[entry.text], len(group)), entry
+        elif entry.place not in places[entry.text] and len(group) <= _FEW:
+            yield len(group), entry
+        places.setdefault(entry.text, set()).add(entry.place)
 
 
 def _groups(entries: Iterable[Entry]) -> Iterator[list[Entry]]:

@@ -14,6 +14,9 @@ _LEAST_ROWS = 20
 _MOST_VALUES = 12
 # A value is odd if at most one row in so many has it.
 _ODD = 20
+# A number is odd if it lies so many times further from the median than most lie from each other.
+_FAR = 3
+_NUMBER = re.compile(r"(-?\d[\d,]{0,30}(?:\.\d+)?) ?([a-zA-Zµ%]{0,3})")
 
 
 def read(lines: Sequence[Line]) -> tuple[list[Section], set[Line]]:
@@ -47,7 +50,7 @@ def _sections(
     header: Line, names: list[str], rows: dict[Line, list[str]]
 ) -> tuple[list[Section], set[Line]]:
     summary = page.rows([header])
-    odd: dict[Line, int] = {}
+    odd: dict[Line, float] = {}  # The lower, the odder.
     for at, name in enumerate(names):
         column = {row: "".join(cells[at : at + 1]) for row, cells in rows.items()}
         counts = Counter(column.values())
@@ -55,5 +58,22 @@ def _sections(
             values = (f"{value or '(empty)'} ×{count:,}" for value, count in counts.most_common())
             summary.append(Row(f"{name}:", ", ".join(values)))
             odd |= {row: counts[v] for row, v in column.items() if counts[v] * _ODD <= len(rows)}
+        elif numbers := _numbers(column):
+            ranked = sorted(numbers, key=numbers.__getitem__)
+            tail = len(ranked) // _ODD
+            low, median, high = ranked[tail], ranked[len(ranked) // 2], ranked[-tail - 1]
+            reach = _FAR * (numbers[high] - numbers[low])
+            far = {row: abs(number - numbers[median]) for row, number in numbers.items()}
+            odd |= {row: reach / far[row] for row in ranked if far[row] > reach}
+            span = f"{column[ranked[0]]} to {column[ranked[-1]]}, median {column[median]}"
+            summary.append(Row(f"{name}:", span))
     shown = Section("Odd rows", page.rows(sorted(odd, key=odd.__getitem__)), vital=True)
     return [Section(f"Table of {len(rows):,} rows", summary), shown], {header, *odd}
+
+
+def _numbers(column: dict[Line, str]) -> dict[Line, float]:
+    """Return a column's numbers, if it holds little else and they all have one unit."""
+    found = {row: number for row, cell in column.items() if (number := _NUMBER.fullmatch(cell))}
+    if len(found) < 0.9 * len(column) or len({number[2] for number in found.values()}) > 1:
+        return {}
+    return {row: float(number[1].replace(",", "")) for row, number in found.items()}

@@ -2,22 +2,27 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Sequence
 
-from cm_guard.recall.digest import log, page, places, runners
+from cm_guard.recall.digest import log, page, places, runners, shapes
 from cm_guard.recall.digest.page import Entry, Layout, Line, Row, Section
 from cm_guard.recall.digest.trouble import Level
 
 # Go prints what a test logs in the same way as why it fails, which tends to come last.
 _GO = re.compile(r"\S+_test\.go:\d+: ")
 _REASON = re.compile(rf"(?:E {{2,}}(?=\S)|(?={_GO.pattern}|Expected:? |expect\(\w.*\)\.))(.*)")
-# Verdicts, rules, passes, stack frames, quoted source and Maven's advice.
+# Verdicts, rules, passes, quoted source and Maven's advice.
 _NOISE = re.compile(
-    r"[=_-]{3}|\S+:\d+: (?:in )?\w+$|failures:|FAIL$|failureType|name: |code: |error: \|"
-    r"|\d+\||\d+: |at |.*\(node:|def |# Subtest|.* \.\.\. (?:ok|FAIL|ERROR)$"
+    r"[=_-]{3}|failures:|FAIL$|failureType|name: |code: |error: \|"
+    r"|\d+\||\d+: |.*\(node:|def |# Subtest|.* \.\.\. (?:ok|FAIL|ERROR)$"
+    r"|During handling of the above|The above exception was"
     r"|panic\(|[⎯→×✕✓✔]|std(?:out|err) \| |ok \d|PASS |\S+::.* PASSED|.*[.sxFE] +\[ *\d+%\]$"
     r"|\[ERROR\](?:$| (?:Tests run:|Failures:|Errors:|See |To see |Re-run |For more |\[Help|-> ))"
 )
+# A stack's frame, from pytest, Python, JavaScript or Java, and one that isn't the project's.
+_FRAME = re.compile(r'\S+:\d+:(?: in \S+| [\w.]+)?$|File "|at |❯ ')
+_FOREIGN = re.compile(r"/lib/python|-packages/|node_modules/|node:|at (?:org\.junit|java\.|jdk\.)")
 _LOGGED = re.compile("ERROR|FATAL|CRITICAL|Fatal|INTERNALERROR|Warning:")
 
 
@@ -26,19 +31,21 @@ def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
     totals = runners.totals(lines)
     failing, turns = runners.failures(lines)
     known = {line.number for line in totals} | turns.keys()
-    found = [entry for entry in _entries(lines, out) if entry.number not in known]
+    found = [entry for entry in _entries(lines, out, err) if entry.number not in known]
     reasons, logged = _reasons(failing, turns, found)
-    found = [entry for entry in found if entry.number not in logged]
+    reasons = _placed(reasons, turns, lines)
+    said = {reason.text for reason in reasons.values()}
+    said |= {text.split(": ", 1)[-1] for text in said}
+    found = [entry for entry in found if entry.number not in logged and entry.text not in said]
     if not reasons:
         # Without tracebacks, the line that names a test is all that says why it failed.
         told = ((n, text.partition(" - ")[2]) for n, text in lines if n in turns)
         found += [Entry(Level.ERROR, number, text) for number, text in told if text]
     top = Section("Totals", [Row(f"L{number}", text.strip("= ")) for number, text in totals])
-    end = page.last_lines("Last lines", lines, 0 if totals else 5)
+    rest = [*log.sections(found), page.last_lines("Last lines", lines, 0 if totals else 5)]
 
-    def layout(tests: list[Row], others: Layout) -> Layout:
-        named = Section("Failing tests", tests, True, len(failing))
-        return [top, named, *others, end]
+    def named(tests: list[Row]) -> Section:
+        return Section("Failing tests", tests, True, len(failing))
 
     explained = [
         Row(f"{name} L{why.number} {why.place}", why.text)
@@ -46,17 +53,19 @@ def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
         else Row(name)
         for name in failing
     ]
-    said = {reason.text for reason in reasons.values()}
-    said |= {text.split(": ", 1)[-1] for text in said}
-    every = log.sections(found)
+    # Where not every test has room for its error, each kind of error is shown with one test.
+    kinds = shapes.rows(why._replace(place=f"{name} {why.place}") for name, why in reasons.items())
+    first = Section("Their errors, by kind", [row for row in kinds if row.lines], vital=True)
+    further = Section("More of those kinds", [row for row in kinds if not row.lines])
+    bare = [Row(name, f"L{reasons[name].number}" if name in reasons else "") for name in failing]
     return [
-        layout(explained, log.sections([entry for entry in found if entry.text not in said])),
-        layout(_by_file(failing), every),
-        layout(_by_file(_without_cases(failing)), every),
+        [top, named(explained), *rest],
+        [top, named(_by_file(bare)), first, further, *rest],
+        [top, named(_by_file(_without_cases(bare))), first, further, *rest],
     ]
 
 
-def _entries(lines: Sequence[Line], out: Sequence[Line]) -> list[Entry]:
+def _entries(lines: Sequence[Line], out: Sequence[Line], err: Sequence[Line]) -> list[Entry]:
     """Return what the tests printed, but not the source that a report quotes."""
     found: dict[int, Entry] = {}
     previous, above = "", 0
@@ -72,9 +81,12 @@ def _entries(lines: Sequence[Line], out: Sequence[Line]) -> list[Entry]:
         previous, above = text, number
     # pytest marks every error with an E, and quotes whole functions.
     marked = any(text.startswith("E  ") for _, text in lines)
-    texts, on_stdout = dict(lines), dict(out)
+    texts, on_stdout, printed = dict(lines), dict(out), dict([*out, *err])
     for entry in places.entries(lines):
         text = texts[entry.number]
+        is_below_frame = texts.get(entry.number - 1, "").startswith('File "')
+        if _FRAME.match(text) or (is_below_frame and printed[entry.number].startswith("    ")):
+            continue
         if marked and entry.number in on_stdout and not _LOGGED.search(text):
             if on_stdout[entry.number].startswith(("    ", ">")):
                 continue
@@ -106,18 +118,40 @@ def _reasons(
     return reasons, logged
 
 
-def _by_file(names: Sequence[str]) -> list[Row]:
+def _placed(
+    reasons: dict[str, Entry], turns: dict[int, str], lines: Sequence[Line]
+) -> dict[str, Entry]:
+    """Give each reason that names no place the nearest of the project's frames in its report."""
+    numbers = sorted(turns)
+    frames: dict[int, list[Line]] = defaultdict(list)
+    for number, text in lines:
+        if _FRAME.match(text) and not _FOREIGN.search(text) and (place := places.find(text)):
+            frames[bisect_left(numbers, number)].append(Line(number, place.replace('"', "")))
+
+    def placed(why: Entry) -> Entry:
+        own = frames[bisect_left(numbers, why.number)]
+        if not own or places.find(f"{why.place} {why.text}"):
+            return why
+        return why._replace(place=min(own, key=lambda frame: abs(frame.number - why.number)).text)
+
+    return {name: placed(why) for name, why in reasons.items()}
+
+
+def _by_file(tests: Sequence[Row]) -> list[Row]:
     """Leave out the file where it is the one of the row above."""
     rows, last = [], None
-    for name in names:
-        file, mark, rest = name.partition("::")
-        rows.append(Row(mark + rest if mark and file == last else name))
+    for test in tests:
+        file, mark, rest = test.name.partition("::")
+        rows.append(Row(mark + rest, test.text) if mark and file == last else test)
         last = file
     return rows
 
 
-def _without_cases(names: Sequence[str]) -> list[str]:
-    cases: dict[str, list[str]] = {}
-    for name in names:
-        cases.setdefault(re.sub(r"\[.*\]$|((?:^|::)Test\w*)/.*", r"\1", name), []).append(name)
-    return [own[0] if len(own) == 1 else f"{name} ×{len(own)}" for name, own in cases.items()]
+def _without_cases(tests: Sequence[Row]) -> list[Row]:
+    cases: dict[str, list[Row]] = defaultdict(list)
+    for test in tests:
+        cases[re.sub(r"\[.*\]$|((?:^|::)Test\w*)/.*", r"\1", test.name)].append(test)
+    return [
+        Row(f"{name} ×{len(own)}", own[0].text) if len(own) > 1 else own[0]
+        for name, own in cases.items()
+    ]
