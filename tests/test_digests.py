@@ -380,3 +380,88 @@ def test_a_pragma_does_not_excuse_a_secret_that_html_spells_out():
     token = fake_token()
     shown = digest(f"<html><h1>{token.replace('_', '&#95;')} # pragma: allowlist secret</h1>")
     assert "[REDACTED]" in shown and token[4:20] not in shown
+
+
+def row_with(shown, *parts):
+    return any(all(part in row for part in parts) for row in shown.splitlines())
+
+
+def test_a_diagnostic_without_source_keeps_its_own_place():
+    shown = among(
+        "CPY001 No notice\n--> src/NAME.py:1:1\n\n", "D104 No docstring\n--> src/odd.py:1:1\n\n"
+    )
+    assert "L271 src/odd.py:1:1 D104 No docstring" in shown and "[CPY001" not in shown
+
+
+@pytest.mark.parametrize("gap", ["\n", ""])
+def test_skimming_parts_no_message_from_its_place(gap):
+    def report(says, file, source):
+        return f"{says}\n  --> {file}:3:7\n   |\n 3 | {source}\n   | ^\n{gap}"
+
+    half = "".join(report("S101 assert used", "a.py", f"assert x > {n}") for n in range(2500))
+    shown = digest(half + report("F821 Undefined name", "a.py", "raise Error(cannot)") + half)
+    assert "counts are low" in shown and "a.py:3:7 F821 Undefined name" in shown
+    assert "cannot" not in shown and shown.partition("Last lines")[0].count("S101") == 1
+
+
+def test_counts_are_not_called_low_if_nothing_was_skipped():
+    shown = digest("".join(f"{one} {other}\n" for one in NAMES[:60] for other in NAMES))
+    assert "counts are low" not in shown
+
+
+def test_long_source_and_a_call_in_it_are_no_diagnostics():
+    source = "".join(f"{n} | fail('error: {name}')\n" for n, name in enumerate(NAMES[:90], 1))
+    odd = f"odd.x:1:1: error: too long\n{source}b.x:2:1: error: bad\n2 sys.exit(1)\n  ~~~\n"
+    shown = among("NAME.x:1:1: warning: spare\n", odd).partition("Last lines")[0]
+    assert "too long" in shown and "fail(" not in shown and "sys.exit" not in shown
+
+
+def test_the_commonest_error_is_shown_among_many_rare_ones():
+    rare = [f"a.py:1: error: {' '.join(NAMES[n : 2 * n])}\n" for n in range(1, 39)]
+    common = [f"{name}.py:2: error: Untyped decorator\n" for name in NAMES[:90]]
+    shown = digest("".join([*rare, *rare[20:], *common]))
+    assert row_with(shown, "×90", "Untyped decorator")
+    (hidden,) = re.findall(r"more, with (\d+) lines unlike those above", shown)
+    rows = re.findall(r"  L\d+ (?:×(\d+))?", shown.partition("Last lines")[0])
+    assert int(hidden) + sum(int(count or 1) for count in rows) == 38 + 18 + 90
+
+
+def test_a_new_wording_under_a_common_code_is_shown():
+    form = "src/{}.ts(3,7): error TS2304: Cannot find name '{}'.\n"
+    shown = among(form.format("NAME", "process"), form.format("odd", "prcess"))
+    assert row_with(shown, "src/odd.ts(3,7)", "prcess")
+
+
+def test_a_python_frames_place_has_no_quote():
+    frames = 'Traceback:\n  File "a.py", line 9, in f\n    g()\nKeyError: 3\n'
+    assert "[a.py, line 9] KeyError: 3" in digest(f"{CALM}{frames}")
+
+
+@pytest.mark.parametrize("style", ["long", "short", "native"])
+def test_many_failures_are_shown_by_kind_with_the_line_that_raised(project, style):
+    name = "test_that_an_order_which_was_paid_in_part_is_refunded_in_part"
+    tests = "".join(f"def {name}_{n}():\n    shop.refund({n})\n" for n in range(60))
+    shop = "import json\ndef refund(n):\n    if n == 41:\n        json.loads('')\n    n.paid\n"
+    project.write({"shop.py": shop, "test_shop.py": f"import shop\n{tests}"})
+    shown = digest(project.run(*COMMANDS["pytest"], f"--tb={style}", code=1).stdout)
+    line = "shop.py, line " if style == "native" else "shop.py:"
+    assert row_with(shown, "×59", f"{line}5", "no attribute 'paid'")
+    assert row_with(shown, f"{name}_41", f"{line}4", "JSONDecodeError")
+    assert re.search(rf"\n  ::{name}_1 L\d+\n", shown)
+
+
+def test_a_failure_gets_the_projects_frame():
+    frames = "  at eq (node_modules/a/eq.js:1:2)\n  at total (src/cart.js:8:3)\n"
+    shown = digest(f"  ● adds\n\n    TypeError: no x\n\n{frames}Tests:  1 failed")
+    assert "adds L3 src/cart.js:8:3 TypeError: no x" in shown
+    frames = "\t/go/src/runtime/panic.go:860 +0x13a\nshop.Total(...)\n\t/shop/cart.go:8\n"
+    shown = digest(f"--- FAIL: TestA (0s)\npanic: nil map\n{frames}FAIL\tshop\t0.1s")
+    assert "TestA L2 /shop/cart.go:8 panic: nil map" in shown and "runtime" not in shown
+
+
+def test_a_number_far_from_the_rest_of_its_column_is_odd():
+    rows = [f"{name:20}{100 + at}ms\n" for at, name in enumerate(NAMES[:300])]
+    rows[70] = f"{'orders':20}9,000ms\n"
+    shown = digest(f"{'NAME':20}TIME\n{''.join(rows)}")
+    assert "TIME: 100ms to 9,000ms, median 251ms" in shown
+    assert "Odd rows:\n  L72 orders 9,000ms\nOther" in shown

@@ -116,9 +116,10 @@ def test_a_damaged_index_is_rebuilt(project):
     for damaged in (b"", noise, good[: len(good) // 2], good[:4096] + noise[4096:]):
         file.write_bytes(damaged)
         assert "死锁" in first_line(project, "死锁")
-    with sqlite3.connect(file) as db:
-        db.execute("DROP TABLE chunks")
-    assert "死锁" in first_line(project, "死锁")
+    for damage in ("DROP TABLE chunks", "UPDATE chunks_content SET c2 = NULL"):
+        with sqlite3.connect(file) as db:
+            db.execute(damage)
+        assert "死锁" in first_line(project, "死锁")
 
 
 def test_writers_at_once_lose_nothing(project):

@@ -77,3 +77,21 @@ def test_a_word_shared_by_chance_brings_no_code(find, project):
     project.write({"mail.py": "def send():\n    # fix later: should add the customer\n    pass\n"})
     assert [found.path for found in find("Fix the refund amount")] == ["shop/refunds.py"]
     assert find("Add a loyalty scheme that the customer should see") == []
+
+
+def test_a_source_comes_before_its_wordier_tests(find, project):
+    cases = ("of_a_paid_order", "of_an_order_is_not_negative", "is_what_the_order_paid")
+    tests = "".join(f"def test_refund_amount_{case}():\n    refundAmount(1)\n" for case in cases)
+    project.write({"tests/test_refunds.py": tests})
+    assert find("The refund amount of a paid order")[0].path == "shop/refunds.py"
+    assert find("Test the refund amount of a paid order")[0].path == "tests/test_refunds.py"
+
+
+def test_a_programming_error_leaves_the_index_alone(find, project, monkeypatch):
+    find("refund")
+    read = []
+    monkeypatch.setattr(code_chunks, "of_files", lambda _, names: read.extend(names) or [])
+    monkeypatch.setattr(code_chunks, "path_of", lambda _: {}["bug"])
+    with pytest.raises(KeyError):
+        find("refund")
+    assert read == []

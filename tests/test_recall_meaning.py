@@ -13,6 +13,7 @@ from safetensors.numpy import save_file
 from cm_guard.git.project import Project
 from cm_guard.recall import DEFAULT_MODEL
 from cm_guard.recall.meaning import model as models
+from cm_guard.recall.meaning import ranking
 from cm_guard.recall.search.code import relevant
 from tests.world import fake_token
 
@@ -24,6 +25,7 @@ CODE = {
     **{f"shop/other{n}.go": f"package shop\n\nfunc Other{n}() {{}}\n" for n in range(5)},
 }
 SYNONYMS = [("login", "登录"), ("refund", "reimburse"), ("parcel", "包裹")]
+FOREIGN = ["zebra", "yak", "gnu", "okapi"]
 NO_HUB = {"HF_HUB_OFFLINE": "1", "HF_HOME": "~/empty"}
 
 
@@ -32,7 +34,7 @@ def tiny(tmp_path):
     """A BERT without layers, whose synonyms share a vector."""
     draw, folder = np.random.default_rng(0), tmp_path / "tiny model"
     others = set(re.findall("[a-z]+", str(CODE).lower())).difference(*SYNONYMS)
-    groups = [("?",), *SYNONYMS, *((word,) for word in sorted(others))]
+    groups = [("?",), *SYNONYMS, *((word,) for word in [*sorted(others), *FOREIGN])]
     words = [word for group in groups for word in group]
     vectors = {group: draw.normal(size=64) for group in groups}
     settings = {
@@ -93,6 +95,15 @@ def test_a_task_finds_code_that_shares_no_word_with_it(shop):
     assert shown(shop, "smtp") == ["shop/mail.py"]
 
 
+def test_a_task_of_which_the_code_knows_little_gets_no_code(shop, monkeypatch):
+    monkeypatch.setattr("os.environ", shop.machine.env)
+    project, task = Project.require(shop.root), " ".join(["reimburse", *FOREIGN])
+    monkeypatch.setattr(ranking, "_MANY_WORDS", 10)
+    assert relevant(project, task, "", 5) == []
+    assert relevant(project, "reimburse order", "", 5)[0].path == "shop/refunds.py"
+    assert relevant(project, f"{task} `send_email`", "", 5)[0].path == "shop/mail.py"
+
+
 def test_only_new_words_are_given_vectors_and_no_secret_is(shop, monkeypatch):
     monkeypatch.setattr("os.environ", shop.machine.env)
     asked, vectors = [], models.Model.vectors
@@ -151,5 +162,6 @@ def test_a_real_model(project):
     project.commit(CODE)
     project.cm("init", f"--semantic={name}", env={"HF_HOME": os.environ["CM_TEST_MODELS"]})
     assert shown(project, "用户登录流程") == ["shop/auth.py"]
+    assert shown(project, "支持部分退款")[0] == "shop/refunds.py"
     folder = project.root / project.git("config", "cm.model").stdout.strip()
     assert models.load(folder).vectors(["用户登录"])[0, :3] == pytest.approx(start, abs=1e-3)

@@ -8,6 +8,9 @@ from cm_guard import agents
 from tests.bench import clones, timing
 from tests.world import Machine, Project
 
+# Their clones must have every blob of the newest commit.
+REPOSITORIES = ("jlowin+fastmcp", "charmbracelet+crush")
+
 
 def fill(project, entries):
     """Give a project a context and rules of this many entries a section, on its own files."""
@@ -54,7 +57,8 @@ def ratios():
             compare(project, f"{5 * entries} entries")
             if entries == 5:
                 prompt_hook(project)
-        for name, source in list(clones.every().items())[:2]:
+        for name in REPOSITORIES if clones.every() else ():
+            source = clones.named(name)
             machine.folder(".").git("clone", "-q", "--shared", source, name)
             project = Project(machine, machine.home / name)
             fill(project, 40)

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
-_WIDTHS = (600, 240, 140, 100)
+# Rows get narrower to make room, but for a further example no narrower than `_READABLE`.
+_WIDTHS, _READABLE = (600, 240, 140, 100), 140
 # Whether a round fills the vital sections or the others, and up to how many rows each.
 _ROUNDS = ((True, 2), (False, 3), (True, 25), (False, 6), (True, inf), (False, inf))
 
@@ -49,8 +50,8 @@ def fit(layouts: Sequence[Layout], room: int) -> str:
     """Print the first layout that has room for its vital rows, or else most of the last one."""
     for layout in layouts:
         for width in _WIDTHS:
-            text, complete = _fill([section for section in layout if section.rows], width, room)
-            if complete:
+            text, left = _fill([section for section in layout if section.rows], width, room)
+            if not any(row.lines or width > _READABLE for row in left):
                 return text
     return text
 
@@ -68,8 +69,8 @@ def last_lines(title: str, lines: Sequence[Line], count: int) -> Section:
     return Section(f"{title}, backwards", rows(lines[: -count - 1 : -1]))
 
 
-def _fill(sections: Layout, width: int, room: int) -> tuple[str, bool]:
-    """Give the sections a row in turn: first a few each, then many, the vital ones first."""
+def _fill(sections: Layout, width: int, room: int) -> tuple[str, list[Row]]:
+    """Give the sections a row in turn. Return the text, and the vital rows that didn't fit."""
     titles = [f"{s.title}{'' if s.total is None else f' ({s.total:,})'}:\n" for s in sections]
     room -= sum(len((t + _more(s.rows)).encode()) for t, s in zip(titles, sections, strict=True))
     shown: list[list[str]] = [[] for _ in sections]
@@ -83,12 +84,13 @@ def _fill(sections: Layout, width: int, room: int) -> tuple[str, bool]:
                     room -= len(line.encode())
                     done.append(line)
                     turns.append((section, done))
-    text, complete = "", True
+    text, vital_left = "", list[Row]()
     for section, title, done in zip(sections, titles, shown, strict=True):
         left = section.rows[len(done) :]
         text += title + "".join(done) + _more(left)
-        complete &= not (section.vital and any(row.lines for row in left))
-    return text, complete
+        if section.vital:
+            vital_left += left
+    return text, vital_left
 
 
 def _more(left: Sequence[Row]) -> str:

@@ -74,7 +74,7 @@ def _examples(group: list[Entry]) -> Iterator[tuple[int, Entry]]:
     places = {group[0].text: {group[0].place}}
     for entry in group:
         if entry.text not in places:
-            yield min(2 * wordings[entry.text], len(group)), entry
+            yield min(wordings[entry.text] + 2, len(group)), entry
         elif entry.place not in places[entry.text] and len(group) <= _FEW:
             yield len(group), entry
         places.setdefault(entry.text, set()).add(entry.place)

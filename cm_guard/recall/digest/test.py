@@ -20,9 +20,17 @@ _NOISE = re.compile(
     r"|panic\(|[⎯→×✕✓✔]|std(?:out|err) \| |ok \d|PASS |\S+::.* PASSED|.*[.sxFE] +\[ *\d+%\]$"
     r"|\[ERROR\](?:$| (?:Tests run:|Failures:|Errors:|See |To see |Re-run |For more |\[Help|-> ))"
 )
-# A stack's frame, from pytest, Python, JavaScript or Java, and one that isn't the project's.
-_FRAME = re.compile(r'\S+:\d+:(?: in \S+| [\w.]+)?$|File "|at |❯ ')
-_FOREIGN = re.compile(r"/lib/python|-packages/|node_modules/|node:|at (?:org\.junit|java\.|jdk\.)")
+# A stack's frame, and one that isn't the project's.
+_FRAME = re.compile(
+    r"""\S+:\d+: (?: \ in\ \S+ | \ [\w.]+ )? $      # pytest
+    | \S+\.go:\d+ (?: \ \+0x\w+ )? $                # go
+    | File\ " | at\  | ❯\                           # Python, JavaScript and Java, vitest""",
+    re.VERBOSE,
+)
+_FOREIGN = re.compile(
+    r"/lib/python|-packages/|node_modules/|node:|/src/(?:runtime|testing)/|/pkg/mod/"
+    r"|at (?:org\.junit|java\.|jdk\.)"
+)
 _LOGGED = re.compile("ERROR|FATAL|CRITICAL|Fatal|INTERNALERROR|Warning:")
 
 

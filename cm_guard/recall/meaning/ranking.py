@@ -4,9 +4,11 @@ So 退款 and "reimburse" both search the index for `refund`. One vector for eac
 many right files, because it blurs all that the file does.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from heapq import nlargest
+from statistics import fmean
 
 import numpy as np
 
@@ -21,6 +23,8 @@ _STAND_INS = 20
 _LEAST_COSINE = 0.4
 # How much the whole task counts in choosing them. It picks the sense of a word that has several.
 _CONTEXT = 0.7
+# How near a task's words must be to the code's, on average, in a project of so many words or more.
+_ON_TOPIC, _MANY_WORDS = 0.6, 1000
 _CHUNKS = 300
 # With so many words sought, BM25 favours short chunks too much. This is the power of their length.
 _LENGTH = 0.3
@@ -35,9 +39,23 @@ def scores(db: Index, model: Model, task: str) -> dict[int, float]:
     # What all words share would drown what tells them apart.
     middle = known.vectors.mean(axis=0)
     vectors = _unit(model.vectors([task, *asked]) - middle)
-    total = _summed(db, _stand_ins(known.words, vectors @ _unit(known.vectors - middle).T))
+    cosines = vectors @ _unit(known.vectors - middle).T
+    if _is_off_topic(dict(zip(asked, cosines[1:].max(axis=1), strict=True)), len(known.words)):
+        return {}
+    total = _summed(db, _stand_ins(known.words, cosines))
     leading = nlargest(3 * _CHUNKS, total, total.__getitem__)
     return {row: total[row] * (len(db.chunk(row)[1].text) + 200) ** _LENGTH for row in leading}
+
+
+def _is_off_topic(nearest: dict[str, float], words: int) -> bool:
+    """Tell from each word's best cosine whether the code lacks words for most of a task."""
+    best: dict[str, float] = defaultdict(float)
+    for word, cosine in nearest.items():
+        # Of the two pairs that a Chinese character is in, one is seldom a word.
+        for part in word if terms.is_unspaced(word) else [word]:
+            best[part] = max(best[part], cosine)
+    # The fewer words the code has, the further off is the nearest, even for a task about it.
+    return fmean(best.values()) < _ON_TOPIC * min(1, math.log(words, _MANY_WORDS))
 
 
 def _summed(db: Index, stand_ins: Sequence[dict[str, float]]) -> dict[int, float]:

@@ -23,6 +23,9 @@ _LEAST_SHARE, _STEP = 0.35, 0.045
 # What a file's score is multiplied by: at most for nearness, for a definition that the task names,
 # for each further definition that matches, and for being a test.
 _NEAR, _NAMED, _FURTHER, _TESTS = 1.5, 1.5, 0.4, 0.7
+# Meaning favours tests even more, since they say in plain words what their source does.
+_TESTS_BY_MEANING = 0.5
+_TEST_MARK = re.compile(r"^test[_-]|[._-](?:test|spec)s?$|Tests?$")
 
 
 class Snippet(NamedTuple):
@@ -41,13 +44,19 @@ def relevant(project: Project, task: str, cited: str, limit: int) -> list[Snippe
     """Return the best definition of each of the best files. `cited` is the context's text."""
     indexed = code_index.listed(project)
     seeds = _seeds(project, [file.name for file in indexed], f"{task}\n{cited}")
+    about_tests = re.search(r"(?i)\btest|测试", task.partition("\n")[0])
 
     def search(db: Index) -> list[Snippet]:
         weight = 1 if _symbols(task) else _WORDS
-        scores = _fused(_by_words(db, task), weight, meaning.scores(project, db, task))
-        files = _by_file([(score, *db.chunk(row)) for row, score in scores], task)
+        by_meaning = meaning.scores(project, db, task)
+        scores = _fused(_by_words(db, task), weight, by_meaning)
+        tests_weight = _TESTS_BY_MEANING if by_meaning else _TESTS
+        found = [(score, *db.chunk(row)) for row, score in scores]
+        files = _by_file(found, task, 1 if about_tests else tests_weight)
         near = graph.nearness({p: _node(p, db.chunks_of(p)) for p in (*files, *seeds)}, seeds)
         final = {path: files[path].score * _NEAR ** near[path] for path in files}
+        if not about_tests:
+            _put_sources_first(final)
         return [_snippet(files[path].chunk) for path in _without_padding(final)[:limit]]
 
     return code_index.using(project, indexed, search)
@@ -91,10 +100,11 @@ def _fused(
     return sorted(total.items(), key=lambda pair: -pair[1])[:_CANDIDATES]
 
 
-def _by_file(found: Sequence[tuple[float, str, Chunk]], task: str) -> dict[str, _Scored]:
+def _by_file(
+    found: Sequence[tuple[float, str, Chunk]], task: str, tests_weight: float
+) -> dict[str, _Scored]:
     """Return the best files, each with its score and its best chunk."""
     symbols = _symbols(task)
-    about_tests = re.search(r"(?i)\btest|测试", task.partition("\n")[0])
     chunks = defaultdict(list)
     for score, path, chunk in found:
         named = name_of(chunk).rpartition(".")[2] in symbols
@@ -103,13 +113,27 @@ def _by_file(found: Sequence[tuple[float, str, Chunk]], task: str) -> dict[str, 
     for path, own in chunks.items():
         own.sort(reverse=True)
         total = sum(score * _FURTHER**rank for rank, (score, _) in enumerate(own))
-        # A module such as `tests.rs` counts as a folder of that name does.
-        if not about_tests and (is_test(path) or is_test(f"{PurePosixPath(path).stem}/")):
-            total *= _TESTS
+        if _is_test(path):
+            total *= tests_weight
         scored[path] = _Scored(
             total, next((chunk for _, chunk in own if name_of(chunk)), own[0].chunk)
         )
     return {path: scored[path] for path in sorted(scored, key=lambda p: -scored[p].score)[:_FILES]}
+
+
+def _is_test(path: str) -> bool:
+    """A module such as `tests.rs` counts as a folder of that name does."""
+    return is_test(path) or is_test(f"{PurePosixPath(path).stem}/")
+
+
+def _put_sources_first(scores: dict[str, float]) -> None:
+    """Lift the file that a test is named after to just above that test."""
+    sources = [path for path in scores if not _is_test(path)]
+    for test in filter(_is_test, scores):
+        subject = _TEST_MARK.sub("", PurePosixPath(test).stem)
+        if named := [path for path in sources if PurePosixPath(path).stem == subject]:
+            best = max(named, key=scores.__getitem__)
+            scores[best] = max(scores[best], scores[test] * 1.01)
 
 
 def _symbols(task: str) -> set[str]:

@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from cm_guard.base import atomic
 from cm_guard.base.errors import CmError
@@ -61,13 +61,14 @@ class Term(NamedTuple):
 
 
 def using(file: Path, work: Callable[["Index"], _Answer], *, patience: float = 300) -> _Answer:
-    """Do work on an index, alone. If that fails, do it once more on an empty one."""
+    """Do work on an index, alone. If it is damaged, do it once more on an empty one."""
     lock = file.with_suffix(".lock")
     lock.touch(0o600)
     with atomic.Lock(lock, patience):
         try:
             return _attempt(file, work)
-        except (sqlite3.Error, UnicodeError, TypeError, LookupError, MemoryError):
+        # A damaged length makes SQLite ask for much memory, and a damaged name spoils its message.
+        except (sqlite3.Error, MemoryError, UnicodeDecodeError):
             for damaged in file.parent.glob(f"{file.name}*"):
                 damaged.unlink()
         try:
@@ -159,7 +160,8 @@ class Index:
         """Return the ids of the chunks that have any match, with their BM25, the best first."""
         query = f"SELECT rowid, -{_BM25} FROM chunks(?) ORDER BY 2 DESC, 1 DESC LIMIT ?"
         match = " OR ".join(matches) or _NOTHING
-        return dict(self.db.execute(query, (match, limit)))
+        rows = (_sound(row, int, float) for row in self.db.execute(query, (match, limit)))
+        return {row[0]: row[1] for row in rows}
 
     def holders(self, match: str, *, in_title: bool = False) -> list[int]:
         """Return the ids of all the chunks that have a match."""
@@ -177,7 +179,8 @@ class Index:
         query = (
             "SELECT name, title, text, line FROM chunks, sources WHERE chunks.rowid = ? AND id = ?"
         )
-        name, *fields = self.db.execute(query, (row, row >> _BITS)).fetchone()
+        found = self.db.execute(query, (row, row >> _BITS)).fetchone()
+        name, *fields = _sound(found, bytes, str, str, int)
         return os.fsdecode(name), Chunk(*fields)
 
     def chunks_of(self, name: str) -> list[Chunk]:
@@ -185,7 +188,8 @@ class Index:
             "SELECT title, text, line FROM sources CROSS JOIN chunks WHERE name = ?"
             f" AND chunks.rowid >= id << {_BITS} AND chunks.rowid < (id + 1) << {_BITS}"
         )
-        return [Chunk(*row) for row in self.db.execute(query, (os.fsencode(name),))]
+        rows = self.db.execute(query, (os.fsencode(name),))
+        return [Chunk(*_sound(row, str, str, int)) for row in rows]
 
     def summaries(self, summarise: Callable[[Sequence[Chunk]], str]) -> list[str]:
         """Return a text for each searchable, made when first asked for and kept till it changes."""
@@ -194,7 +198,14 @@ class Index:
             summary = summarise(self.chunks_of(os.fsdecode(name)))
             self.db.execute("UPDATE sources SET summary = ? WHERE id = ?", (summary, key))
         self.db.commit()
-        return [summary for (summary,) in self.db.execute("SELECT summary FROM sources")]
+        return [_sound(row, str)[0] for row in self.db.execute("SELECT summary FROM sources")]
+
+
+def _sound(row: Sequence[Any] | None, *types: type) -> Sequence[Any]:
+    """Return a row that must exist and hold these types. SQLite doesn't notice all damage."""
+    if row is None or tuple(map(type, row)) != types:
+        raise sqlite3.DatabaseError("a row is damaged")
+    return row
 
 
 def cut(title: str, text: str, line: int = 1, size: int = 2000) -> Iterable[Chunk]:

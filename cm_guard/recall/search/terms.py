@@ -57,6 +57,10 @@ def of_task(task: str) -> list[str]:
     return [word for word in every if word not in _CHORES.split()] or every
 
 
+def is_unspaced(word: str) -> bool:
+    return bool(_runs(word))
+
+
 def _runs(text: str) -> list[str]:
     return [] if text.isascii() else re.findall(_UNSPACED, text)
 
