@@ -98,7 +98,7 @@ def test_a_task_finds_code_that_shares_no_word_with_it(shop):
 def test_a_task_of_which_the_code_knows_little_gets_no_code(shop, monkeypatch):
     monkeypatch.setattr("os.environ", shop.machine.env)
     project, task = Project.require(shop.root), " ".join(["reimburse", *FOREIGN])
-    monkeypatch.setattr(ranking, "_MANY_WORDS", 10)
+    monkeypatch.setattr(ranking, "_ON_TOPIC", {0: 0.6})  # As in a project of some size.
     assert relevant(project, task, "", 5) == []
     assert relevant(project, "reimburse order", "", 5)[0].path == "shop/refunds.py"
     assert relevant(project, f"{task} `send_email`", "", 5)[0].path == "shop/mail.py"

@@ -4,7 +4,6 @@ So 退款 and "reimburse" both search the index for `refund`. One vector for eac
 many right files, because it blurs all that the file does.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from heapq import nlargest
@@ -23,8 +22,9 @@ _STAND_INS = 20
 _LEAST_COSINE = 0.4
 # How much the whole task counts in choosing them. It picks the sense of a word that has several.
 _CONTEXT = 0.7
-# How near a task's words must be to the code's, on average, in a project of so many words or more.
-_ON_TOPIC, _MANY_WORDS = 0.6, 1000
+# How near a task's words must be to the code's, on average, where the code has so many words.
+# The more it has, the nearer one of them is by chance.
+_ON_TOPIC = {50: 0.35, 1000: 0.6, 5000: 0.63}
 _CHUNKS = 300
 # With so many words sought, BM25 favours short chunks too much. This is the power of their length.
 _LENGTH = 0.3
@@ -54,8 +54,8 @@ def _is_off_topic(nearest: dict[str, float], words: int) -> bool:
         # Of the two pairs that a Chinese character is in, one is seldom a word.
         for part in word if terms.is_unspaced(word) else [word]:
             best[part] = max(best[part], cosine)
-    # The fewer words the code has, the further off is the nearest, even for a task about it.
-    return fmean(best.values()) < _ON_TOPIC * min(1, math.log(words, _MANY_WORDS))
+    least = float(np.interp(words, list(_ON_TOPIC), list(_ON_TOPIC.values())))
+    return fmean(best.values()) < least
 
 
 def _summed(db: Index, stand_ins: Sequence[dict[str, float]]) -> dict[int, float]:
