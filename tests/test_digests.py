@@ -465,3 +465,17 @@ def test_a_number_far_from_the_rest_of_its_column_is_odd():
     shown = digest(f"{'NAME':20}TIME\n{''.join(rows)}")
     assert "TIME: 100ms to 9,000ms, median 251ms" in shown
     assert "Odd rows:\n  L72 orders 9,000ms\nOther" in shown
+
+
+def test_notes_leave_the_room_to_warnings():
+    notes = "".join(f"a.c:1:2: note: {' '.join(NAMES[n : 2 * n])}\n" for n in range(1, 39))
+    warnings = "b.c:3:4: warning: never set\n" * 3 + "c.c:5:6: warning: spare\n" * 90
+    assert "b.c:3:4: warning: never set" in digest(notes + warnings)
+
+
+def test_skimming_leaves_no_source_without_its_message():
+    reports = (
+        f"a.ts:{n}:7 - error TS2304: No name\n\n{n} fail({one}, {other})\n    ~~~~\n\n"
+        for n, (one, other) in enumerate((a, b) for a in NAMES[:15] for b in NAMES)
+    )
+    assert "fail(" not in digest("".join(reports)).partition("Last lines")[0]

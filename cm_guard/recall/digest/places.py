@@ -44,7 +44,8 @@ _STAMP = re.compile(
     ) \ ?""",
     re.VERBOSE,
 )
-_REMARK = re.compile(r"(?i)\b(?:note|info|hint|help|style)\b")
+# A mild complaint, or in the group one that only explains another.
+_REMARK = re.compile(r"(?i)\b(?:info|information|style)\b|\b(note|hint|help):")
 # How many lines away a place or a title may be, and the start and the end of quoted source.
 _REACH, _QUOTE_START, _QUOTE_END = 15, 40, 400
 
@@ -94,8 +95,8 @@ def _judged(text: str, below: Sequence[_Said], *, has_place: bool) -> tuple[Leve
         text += f" {below[0].text}"
     if has_place and level == Level.PLAIN:
         level = Level.LIKELY
-    if level == Level.LIKELY and _REMARK.search(text, 0, 30):
-        level = Level.WARNING
+    if level == Level.LIKELY and (remark := _REMARK.search(text, 0, 30)):
+        level = Level.PLAIN if remark[1] and has_place else Level.WARNING
     return level, text
 
 

@@ -46,19 +46,25 @@ def streams(output: Sequence[Printed], *, skim: bool) -> tuple[list[Line], list[
 def _blocks(output: Sequence[Printed]) -> Iterator[tuple[int, list[Line]]]:
     """Yield what is read or skipped as a whole, so that a message stays with its place.
 
-    That is a paragraph. A long one is cut above a line that isn't indented.
+    That is a paragraph, with those below it that are indented or start with a line's number.
+    A long one is cut, if possible above a line that isn't indented.
     """
     number = 0
     for stream, printed in output:
         block: list[Line] = []
         for line in _LINE.finditer(printed):
             number += 1
-            text = without_bom(line[0]).rstrip()
-            longest = 10 * _BLOCK if text[:1].isspace() else _BLOCK
-            if block and (not text or len(block) >= longest):
+            if not (text := without_bom(line[0]).rstrip()):
+                continue
+            if block and _starts_block(text, number > block[-1].number + 1, len(block)):
                 yield stream, block
                 block = []
-            if text:
-                block.append(Line(number, text))
+            block.append(Line(number, text))
         if block:
             yield stream, block
+
+
+def _starts_block(text: str, after_blank: bool, length: int) -> bool:
+    if text[0].isspace():
+        return length >= 10 * _BLOCK
+    return length >= _BLOCK or (after_blank and not text[0].isdigit())
