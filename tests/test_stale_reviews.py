@@ -54,8 +54,8 @@ NOT_IN_DOUBT = {
     "a limit": ("Use at most 3 tools of `tools/`", "More"),
     "a selection": ("Tools such as read, write, search", "More"),
     "another phase": ("## Plan\n- Phase 4: payouts (in progress)", "Finish phase 4.1"),
-    "a file to come": ("Tools such as:\n- `read.py`\n- `write.py`\n- `search.py`\n- `undo.py` (planned)", "Tidy"),
-        "- `read.py`\n- `write.py`\n- `search.py`\n- `undo.py` (planned), etc.",
+    "a file to come": (
+        "Tools such as:\n- `read.py`\n- `write.py`\n- `search.py`\n- `undo.py` (planned)",
         "Tidy",
     ),
     "placeholder link": ("See [it](path/to/file.md)", "More"),
