@@ -13,6 +13,9 @@ _TANGLED = re.compile(r"[]!@#$%^&*?~()[{}<>:;,|\\](?:(?<=[!@#$%^&*?~])|(?<=[!-~]
 _NEEDS_NO_CUE = re.compile(r"[A-Z][a-z]{2,}\d*[!@#$%*]")
 _WORDY = re.compile("[a-z]{7}")
 _ASCII_STEMS = [stem for stem in lexicon.STEMS if stem.isascii()]
+# user, bob, pw and X in user=bob&pw=X
+_FIELD = r"(?:[^:=?&]++|&(?![a-z_]{2}[A-Za-z_]{0,18}=))++(?:==?(?![\w/+]))?"
+_USER_NAME = r"[a-z][a-z\d_.@-]+(?<!-\d)"
 
 
 def find(text: str, words: list[tuple[int, int]]) -> Iterator[tuple[int, str, Spelling, Around]]:
@@ -25,6 +28,8 @@ def find(text: str, words: list[tuple[int, int]]) -> Iterator[tuple[int, str, Sp
             continue
         if "=" not in word and word.count("/") > 1 and ("." in word[:-1] or "://" in word):
             continue  # A path or a URL, and those are many.
+        if text.startswith(("](#", "](./", "](../"), at - 2) and "=" not in word:
+            continue  # A link within the documentation.
         around = surroundings.of(at, until)
         if not _has_cue(word, around) and not _NEEDS_NO_CUE.search(word):
             continue
@@ -52,9 +57,7 @@ def _may_be_generated(text: str, start: int, end: int) -> bool:
 def _values(word: str) -> list[tuple[int, str, Spelling]]:
     """Return the parts of a word such as `user=bob&pw=X` that could be secrets."""
     found = []
-    for part in re.finditer(
-        r"(?:[^:=?&]++|&(?![a-z_]{2}[A-Za-z_]{0,18}=))++(?:==?(?![\w/+]))?", word
-    ):
+    for part in re.finditer(_FIELD, word):
         value = _without_user(_unwrapped(part[0]))
         is_word = value.isalpha() and value.islower() and len(value) < 20
         if len(value) >= 6 and not is_word and (spelling := classify(value)):
@@ -65,7 +68,7 @@ def _values(word: str) -> list[tuple[int, str, Spelling]]:
 def _without_user(value: str) -> str:
     """Return the X of `maria/X`, unless the slash is part of a key in base 64."""
     user, _, rest = value.partition("/")
-    is_pair = rest and "/" not in rest and re.fullmatch(r"[a-z][a-z\d_.@-]+(?<!-\d)", user)
+    is_pair = rest and "/" not in rest and re.fullmatch(_USER_NAME, user)
     return rest if is_pair and (len(value) < 32 or not re.fullmatch(r"[\w+/=]+", value)) else value
 
 

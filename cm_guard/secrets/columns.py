@@ -6,6 +6,7 @@ from collections.abc import Callable
 ROW = 4000
 _SEPARATORS = (",", ";", "\t")
 _NAME = r"""[ >+-]*["']?[^\W\d][\w ./()-]{0,40}["']? *\r?"""
+_ALIGNED_TITLE = r"(?<=  )[A-Za-z][\w-]*(?: \w+)*"  # LAST SEEN, after two spaces
 
 
 def line_start(text: str, at: int) -> int:
@@ -45,7 +46,7 @@ class Columns:
         if before.isspace():
             return ""
         top = self._top("  ", line, lambda row: "  " in row.strip())
-        title = re.compile(r"(?<=  )[A-Za-z][\w-]*(?: \w+)*").match(self._row(top), len(before))
+        title = re.compile(_ALIGNED_TITLE).match(self._row(top), len(before))
         return title[0] if title and top != line else ""
 
     def _top(self, kind: str, line: int, belongs: Callable[[str], bool]) -> int:

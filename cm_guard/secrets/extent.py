@@ -43,6 +43,8 @@ _NEXT_FIELD = terse(rf"""
 """)
 # In the first column of CSV, what follows the separator is the next field.
 _NEXT_COLUMN = r"[,;|][A-Za-z][a-z]{3,}(?:[,;|]|$)"
+_ENV_LINE = r"\s*(?:export )?\w+="  # All that stands before the value on a line of .env
+_QUERY_FIELD = r"[?&][\w.-]+=$"
 
 
 def whole(text: str, start: int, end: int) -> tuple[int, int]:
@@ -104,7 +106,7 @@ def _stops(before: str) -> list[str]:
         stops.append(_NEXT_COLUMN)
     if "|" in before:
         stops.append(r"\|")
-    if re.search(r"[?&][\w.-]+=$", before[-40:]):
+    if re.search(_QUERY_FIELD, before[-40:]):
         stops.append(r"[&>)]")
     return stops
 
@@ -112,7 +114,7 @@ def _stops(before: str) -> list[str]:
 def _is_punctuation(value: str, before: str) -> bool:
     """Say whether the last character belongs to the sentence or the code around a value."""
     last = value[-1]
-    fills_line = bool(re.fullmatch(r"\s*(?:export )?\w+=", before))
+    fills_line = bool(re.fullmatch(_ENV_LINE, before))
     if last in ".,;":
         return last == ";" or not fills_line
     if last in "*_~":

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
+from cm_guard.secrets import search
 from cm_guard.secrets.pragma import Exempt
 from cm_guard.secrets.rule import Leak, Passage
 from cm_guard.secrets.rules import RULES
@@ -114,15 +115,23 @@ def _gathered(text: str, outcomes: Iterable[list[Leak]]) -> list[Leak]:
 def _repeats(text: str, found: list[Leak]) -> Iterator[Leak]:
     """What needed a cue to be found is still a secret where the text repeats it without one."""
     cued = {text[leak.start : leak.end]: leak for leak in found if leak.rule != "vendor-token"}
-    exempt = Exempt(text)
-    for value, leak in islice(cued.items(), _MOST_FOLLOWED):
-        end = 0
-        distinct = len(value) >= 8 and not re.fullmatch(_COULD_BE_A_NAME, value)
-        while distinct and (start := text.find(value, end)) >= 0:
+    followed = [
+        value
+        for value in islice(cued, _MOST_FOLLOWED)
+        if len(value) >= 8 and not re.fullmatch(_COULD_BE_A_NAME, value)
+    ]
+    if not followed:
+        return
+    first, exempt = search.finder(text.encode("ascii", "replace")), Exempt(text)
+    known = {(leak.start, leak.end) for leak in found}
+    for value in followed:
+        for start in search.every(value.encode("ascii", "replace"), first):
             end = start + len(value)
+            if (start, end) in known or not text.startswith(value, start):
+                continue
             sides = text[start - 1 : start] + text[end : end + 1]
             if start not in exempt and not any(c.isascii() and c.isalnum() for c in sides):
-                yield leak._replace(start=start, end=end)
+                yield cued[value]._replace(start=start, end=end)
 
 
 def _merged(found: list[Leak]) -> list[Leak]:

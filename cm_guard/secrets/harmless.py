@@ -56,6 +56,7 @@ _PUBLIC_PLACE = r"""(?x)
       | (?: \.(?:png|jpe?g|gif|svg|webp|avif|mp4) | gitbook\S* ) \?alt=media&token=
     ) $
 """
+_VARIABLE = r"(?s).{0,2}\$\{\w+\}.?"  # ${NAME}, found with or without its marks
 
 
 def is_harmless(text: str, leak: Leak) -> bool:
@@ -76,7 +77,7 @@ def is_harmless(text: str, leak: Leak) -> bool:
 
 def _is_variable(text: str, start: int, end: int) -> bool:
     """`--fix` writes these, and would never end if it took one for a secret."""
-    return bool(re.fullmatch(r"(?s).{0,2}\$\{\w+\}.?", text[max(0, start - 2) : end + 1]))
+    return bool(re.fullmatch(_VARIABLE, text[max(0, start - 2) : end + 1]))
 
 
 def _is_declared(text: str, start: int, end: int) -> bool:

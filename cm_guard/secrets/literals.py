@@ -22,6 +22,14 @@ _GRAMMAR = (
     "|but|than|been|which|password|passphrase|mnemonic|words|characters|required|optional"
     "|stored|saved|kept|see"
 )
+_PHRASE_OF_CODE = r"[,=] |[()=]|\d [a-z]+$"  # a, b = c(), or 8 characters
+_PLAIN_WORD = r"(?<!\S)[a-z]{2,}(?!\S)"
+_NUMBERED = r"[A-Za-z]+\d\d+[\w.-]*"  # harbor20-b
+# blue-harbor-gate, blue harbor gate key, BlueHarborGateKey
+_SEVERAL_WORDS = "[a-z]+(?:-[a-z]+){2,}|[a-z]+(?: [a-z]+){3,}|(?:[A-Z][a-z]{2,}){4,}"
+_LONG_WORD = "[A-Za-z][a-z]{7,}|[A-Za-z]{6,}!+"  # swordfish, Harbor!
+# a**, get(x), ~/a, a://b, a.b/c
+_MASK_CALL_OR_PATH = r"\*\*|^[\w.]+[(\[]\D*$|^[~./$%@!*&]|://|\s|^[\w./:@#-]+$"
 
 
 def is_real(value: str, allow_plain_words: bool) -> bool:
@@ -30,12 +38,12 @@ def is_real(value: str, allow_plain_words: bool) -> bool:
         return not is_placeholder(value)
     if len(value) < 4 or not value.isascii() or re.match(_CODE, value):
         return False
-    if " " in value and re.search(r"[,=] |[()=]|\d [a-z]+$", value):
+    if " " in value and re.search(_PHRASE_OF_CODE, value):
         return False
-    if len(re.findall(r"(?<!\S)[a-z]{2,}(?!\S)", value)) > 1 and not is_word_list(value.split()):
+    if len(re.findall(_PLAIN_WORD, value)) > 1 and not is_word_list(value.split()):
         return False  # A message or a description.
     plain = value.isalpha() and not _names_one(value)
-    numbered = re.fullmatch(r"[A-Za-z]+\d\d+[\w.-]*", value)
+    numbered = re.fullmatch(_NUMBERED, value)
     literal = allow_plain_words and len(value) > 5 and (plain or numbered)
     likely = literal or spelling.classify(value) or _is_unclassified(value)
     return bool(likely) and not is_placeholder(value)
@@ -61,10 +69,10 @@ def _is_unclassified(value: str) -> bool:
     """Accept digits alone, a pass phrase, one long word, or a string with brackets and the like."""
     if value.isdigit():
         return len(value) >= 6 and value not in "01234567890"
-    if re.fullmatch("[a-z]+(?:-[a-z]+){2,}|[a-z]+(?: [a-z]+){3,}|(?:[A-Z][a-z]{2,}){4,}", value):
+    if re.fullmatch(_SEVERAL_WORDS, value):
         return not _names_one(value)
-    if re.fullmatch("[A-Za-z][a-z]{7,}|[A-Za-z]{6,}!+", value):
+    if re.fullmatch(_LONG_WORD, value):
         return not _names_one(value) and not re.search(_DESCRIBING, value)
-    if re.search(r"\*\*|^[\w.]+[(\[]\D*$|^[~./$%@!*&]|://|\s|^[\w./:@#-]+$", value):
+    if re.search(_MASK_CALL_OR_PATH, value):
         return False
     return len(value) >= 8 and bool(re.search(r"\d", value) and re.search("[A-Za-z]", value))

@@ -49,7 +49,7 @@ def find(text: bytes) -> list[tuple[int, int]]:
     """Return the start and end of each word that could be a token or a password, in order."""
     outline = search.translated(text + b" ", _OUTLINE)
     first, ends = search.finder(outline), set()
-    for shape in _ODD:
+    for shape in search.held(outline, _ODD):
         end = 0
         while (at := first(shape, end)) >= 0:
             ends.add(end := outline.find(b" ", at))

@@ -67,8 +67,6 @@ def _from_before(cue: str, before: str, after: str) -> Link:
             return Link.SAID
         if "." in between:
             return Link.NONE
-        if has(clause, "[NOUN WORD] IS"):  # ..., the deploy is X
-            return Link.NEAR
     elif reads(between, "NOUN IS FILLER*"):  # another noun is the subject: password strength: X
         return Link.NEAR
     elif reads(between, *_SAYS):

@@ -27,6 +27,9 @@ _STAND_INS = (
     r"|(?:in)?valid|wrong|(?:in)?correct|plain|hashed|current|weak|temp|another|different|mock"
     r"|for|postgres|mysql|redis|guest|[-_. ]"
 )
+_JWT_HEADER = r"eyJ(?:hbGci|0eXAi)[\w-]*\.?"
+_ENDS_IN_PASS_123 = r"[a-z]pass(?:word)?123\W*$"  # adminpass123!
+_COUNTING_END = r"[-_]?(?:123\d*|456|\d)!?$"  # the _123! of secret_123!
 
 
 def is_blanked(token: str) -> bool:
@@ -47,15 +50,15 @@ def is_placeholder(value: str) -> bool:
     rest, words = re.subn(_STAND_INS, "", spelled)
     if not rest and (words > 1 or spelled == "secret"):
         return True
-    if re.fullmatch(r"eyJ(?:hbGci|0eXAi)[\w-]*\.?", value):
-        return True  # The header of a JSON web token.
+    if re.fullmatch(_JWT_HEADER, value):
+        return True
     if len(value) > 11 and is_random(value):
         return is_placeholder(text) if (text := _decoded(value)) else False
     if re.search(_MADE_UP, lower):
         return not re.match(_PARTLY_DRAWN, value)
-    if re.search(r"[a-z]pass(?:word)?123\W*$", lower):
+    if re.search(_ENDS_IN_PASS_123, lower):
         return True
-    stem = re.sub(r"[-_]?(?:123\d*|456|\d)!?$", "", lower)
+    stem = re.sub(_COUNTING_END, "", lower)
     rest, words = re.subn(_STAND_INS, "", stem)
     # Password1! is what people choose to get past a policy. SecurePass123! is an example.
     return not rest and words > lower.endswith("!")

@@ -10,11 +10,12 @@ from cm_guard.secrets.unescaped import Unescaped
 # What a finding calls a secret that has no vendor.
 PASSWORD = "password"
 KEY = "key or token"
-# The anchor of a command's option.
+# The anchor that stands for all the `_OPTIONS`.
 OPTION = " -"
 # The anchor that stands for any odd word. It costs no search at all.
 ODD = ""
 _REACH = 300
+_LOWER = bytes(range(256)).lower()
 # How the options start that `command_password` knows: -p, -a, --user and so on.
 _OPTIONS = (" -p", " -a", " -w", " -n", " -u", " -s", " --us")
 
@@ -44,7 +45,7 @@ class Passage(Unescaped):
         self.as_ascii = odd_words.as_ascii(self.text)
         self.odd_words = odd_words.find(self.as_ascii)
         self.long_words = [(at, end) for at, end in self.odd_words if end - at >= 16]
-        lowered = self.as_ascii.lower().decode("ascii")
+        lowered = search.translated(self.as_ascii, _LOWER).decode("ascii")
         self.lines = {
             anchor: _lines(lowered, places) for anchor, places in self._places(lowered) if places
         }
@@ -61,27 +62,33 @@ class Passage(Unescaped):
         yield ODD, [at for at, _ in self.odd_words]
         first = search.finder(lowered)
         for anchor in search.held(lowered, ANCHORS.any_case):
-            places = search.every(anchor, first)
-            if anchor == OPTION:
-                places = [at for at in places if lowered.startswith(_OPTIONS, at)]
-            yield anchor, places
+            yield anchor, search.every(anchor, first)
+        options = search.held(lowered, _OPTIONS)
+        yield OPTION, sorted(at for option in options for at in search.every(option, first))
+        if self.text.isascii():
+            return
         # One character is found ten times as fast as two.
         for character in filter(self.text.__contains__, ANCHORS.exact):
+            places = search.every(character, self.text.find)
             for anchor in ANCHORS.exact[character]:
-                yield anchor, search.every(anchor, self.text.find)
+                lead = anchor.index(character)
+                yield (
+                    anchor,
+                    [at - lead for at in places if self.text.startswith(anchor, at - lead)],
+                )
 
 
 class Anchors:
-    """What the rules search for: in any case, unless it has a capital or is not ASCII."""
+    """What the rules search for: in any case, unless it is not ASCII."""
 
     def __init__(self) -> None:
         self.any_case: set[str] = set()
         self.exact: dict[str, set[str]] = {}
 
     def add(self, anchor: str) -> None:
-        if not anchor.isascii() or anchor != anchor.lower():
+        if not anchor.isascii():
             self.exact.setdefault(max(anchor), set()).add(anchor)
-        elif anchor != ODD:
+        elif anchor not in (ODD, OPTION):
             self.any_case.add(anchor)
 
 

@@ -15,7 +15,7 @@ def finder(text: AnyStr) -> Callable[[AnyStr, int], int]:
     return find
 
 
-def held(text: str, pieces: Iterable[str]) -> Iterator[str]:
+def held(text: AnyStr, pieces: Iterable[AnyStr]) -> Iterator[AnyStr]:
     """Yield those of the pieces that a text holds."""
     return filter(stringzilla.Str(text).__contains__, pieces)
 

@@ -58,6 +58,20 @@ _FIGURES = (
     r"|(?<![A-Za-z\d])\d+[-_]?([A-Za-z]+)(?!\d)"  # perhaps a unit
     r"|(?<!\d)([A-Z]?[a-z]++|[A-Z]++)[-_]?\d+(?:id|[a-z])?(?![a-z\d])"  # perhaps a term
 )
+_TOKEN_ALPHABET = r"[A-Za-z0-9+/]+=*|[\w-]+"
+_PUBLIC_START = r"0x[\da-fA-F]{8}|sha\d+-|pk[_-]|age1"  # an address, a digest, a public key
+_HOLDS_DIGEST = r"(?:^|[-_.])(?:[\da-f]{32}|[\da-f]{8}-[\da-f-]{27})"  # key-<32 of hex>, or a UUID
+_HEX_PART = r"(?<![^-_./])[\da-f]+(?![^-_./])"
+_PERCENT_ESCAPE = r"%[\dA-F]{2}(?!\d*$)"
+_PACKAGE_OR_TICKET = r"[\w-]+[@#]\d\d?|[a-z-]+#\d+|[A-Z]+#\d+"  # lodash@4, cli#1203, Order#17
+_TWO_INNER_MARKS = r"\w\W+\w+[^\w-]+\w"  # a#b!c
+_MARKED_NAME = r"[a-z][-.][a-z]|^[a-z_\d]+[*#]"  # db-host@2, pool_2*a
+_MARK_FOR_LETTER = r"[A-Z]\w*[@$][a-z$]"  # H@rbor
+_WORD_AND_YEAR = r"[A-Z][a-z]{3,}(?:19|20)\d\d"  # Harbor2031
+_TICKET = r"[A-Z]+[-_]\d+$"  # PAY-2031
+# n8n_manage_tables, s3BucketName, S3_BUCKET_NAME
+_ENDS_IN_WORDS = r"[-_][a-z]+[-_][a-z]+$|[a-z]{3}[A-Z][a-z]+$|^[A-Z\d]+_[A-Z]+_"
+_WORDS_AND_NUMBER = r"(?:[A-Za-z][a-z]{2,}[-_.]){3,}\d+"  # blue-harbor-gate-7
 
 
 def classify(value: str) -> Spelling | None:
@@ -70,8 +84,8 @@ def classify(value: str) -> Spelling | None:
             return Spelling.HEX
     if len(value) == 66 and value.startswith("0x"):
         return Spelling.HEX  # A wallet's key, but more often a transaction.
-    if len(value) >= 20 and re.fullmatch(r"[A-Za-z0-9+/]+=*|[\w-]+", value) and _is_drawn(value):
-        return None if re.match(r"0x[\da-fA-F]{8}|sha\d+-|pk[_-]|age1", value) else Spelling.RANDOM
+    if len(value) >= 20 and re.fullmatch(_TOKEN_ALPHABET, value) and _is_drawn(value):
+        return None if re.match(_PUBLIC_START, value) else Spelling.RANDOM
     name, _, tail = value.partition(".")
     if name.isalnum() and len(tail) >= 16 and tail.isalnum() and _is_drawn(tail):
         return None if is_wordy(tail) else Spelling.RANDOM  # An id, a full stop and its secret.
@@ -83,7 +97,7 @@ def classify(value: str) -> Spelling | None:
         return _marked(value)
     if len(value) >= 8 and _is_drawn(value) and is_random(_without_terms(value[:200])):
         return Spelling.RANDOM if len(value) >= 16 else Spelling.SCRAMBLED
-    if re.search(r"(?:^|[-_.])(?:[\da-f]{32}|[\da-f]{8}-[\da-f-]{27})", value):
+    if re.search(_HOLDS_DIGEST, value):
         return Spelling.DIGEST
     return _numbered(value) if len(value) <= 64 else None
 
@@ -100,7 +114,7 @@ def _is_code(value: str) -> bool:
 
 def _is_drawn(value: str) -> bool:
     """A name stays a name with a hash on its end, as in `db-creds-7f9c6b5d4`."""
-    return is_random(re.sub(r"(?<![^-_./])[\da-f]+(?![^-_./])", "", value[:200]))
+    return is_random(re.sub(_HEX_PART, "", value[:200]))
 
 
 def _without_terms(value: str) -> str:
@@ -114,19 +128,16 @@ def _without_terms(value: str) -> str:
 
 
 def _marked(value: str) -> Spelling | None:
-    rest = re.sub(r"%[\dA-F]{2}(?!\d*$)", "", value)
+    rest = re.sub(_PERCENT_ESCAPE, "", value)
     if len(value) > 128 or len(re.findall("[A-Za-z]", value)) < 2:
         return None
-    # `lodash@4`, `cli#1203` and `Order#17` are how packages and tickets are written.
-    if re.fullmatch(r"[\w-]+[@#]\d\d?|[a-z-]+#\d+|[A-Z]+#\d+", value):
+    if re.fullmatch(_PACKAGE_OR_TICKET, value):
         stem = re.split("[@#]", value)[0]
         return None if _is_counted(stem) or "-" in stem else Spelling.NUMBERED
-    if re.search(r"\d", value) or re.search(r"\w\W+\w+[^\w-]+\w", value):
-        plain = MARKS.isdisjoint(rest) or re.search(r"[a-z][-.][a-z]|^[a-z_\d]+[*#]", value)
+    if re.search(r"\d", value) or re.search(_TWO_INNER_MARKS, value):
+        plain = MARKS.isdisjoint(rest) or re.search(_MARKED_NAME, value)
         return Spelling.SCRAMBLED if plain else Spelling.MARKED
-    return (
-        Spelling.SCRAMBLED if is_random(value) or re.search(r"[A-Z]\w*[@$][a-z$]", value) else None
-    )
+    return Spelling.SCRAMBLED if is_random(value) or re.search(_MARK_FOR_LETTER, value) else None
 
 
 def _is_counted(word: str) -> bool:
@@ -134,19 +145,19 @@ def _is_counted(word: str) -> bool:
 
 
 def _numbered(value: str) -> Spelling | None:
-    if re.fullmatch(r"[A-Z][a-z]{3,}(?:19|20)\d\d", value):
+    if re.fullmatch(_WORD_AND_YEAR, value):
         return Spelling.NUMBERED
     plain = _without_terms(value)
     if not re.search(r"\d", plain) or not re.search("[A-Za-z].*[A-Za-z]", plain):
         return None
     stem = value.rstrip("0123456789")
     digits = len(value) - len(stem)
-    if _is_counted(stem.rstrip("-_")) or re.match(r"[A-Z]+[-_]\d+$", value):
+    if _is_counted(stem.rstrip("-_")) or re.match(_TICKET, value):
         return None
     if digits == 1 and TAGS.get(re.split("[-_]", stem.lower())[-1]) == Tag.USER:
         return None
     # People put a password's number last. Names in code have it anywhere: n8n_manage_tables.
-    in_words = re.search(r"[-_][a-z]+[-_][a-z]+$|[a-z]{3}[A-Z][a-z]+$|^[A-Z\d]+_[A-Z]+_", value)
+    in_words = re.search(_ENDS_IN_WORDS, value)
     if in_words:
         return None
     if digits == 1 and re.search("Password|Token|Secret|Key", value[1:]):
@@ -154,7 +165,7 @@ def _numbered(value: str) -> Spelling | None:
     if stem.isalpha():
         # Products are written `Chrome120`.
         likely = len(stem) >= 3 and digits >= (2 if stem.islower() else 4)
-    elif re.fullmatch(r"(?:[A-Za-z][a-z]{2,}[-_.]){3,}\d+", value):
+    elif re.fullmatch(_WORDS_AND_NUMBER, value):
         words = re.findall("[a-z]+", value.lower())
         likely = all(word not in TAGS and word not in NUMBERED_THINGS for word in words)
     else:

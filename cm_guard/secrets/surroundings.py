@@ -16,6 +16,7 @@ _ENTRY = r"""[ \t>+-]+(?:["'*]*\w[\w. -]{0,30}["'*]* *[:=]\** *)?["'`]?"""
 _LOG_LINE = re.compile(r"[ >+*|/\\-]*[\da-f]{7,40} +\S")
 # After these the label is on the line above, as in Kubernetes and Terraform files.
 _UNLABELLED = ("", "value:", "value =", 'value":', "default =", "default:")
+_OWN_LABEL = r"\s*[\w.-]+ ?[:=]"  # port: 1, or port = 1
 
 
 class Around(NamedTuple):
@@ -78,7 +79,7 @@ class Surroundings:
         unfinished = above[-1:].isalpha() or above.endswith((",", "\\"))
         if not unfinished or above[0] in "#`" or not before.lstrip(" >")[:1].isalpha():
             return ""
-        return "" if re.match(r"\s*[\w.-]+ ?[:=]", before) else above + " "
+        return "" if re.match(_OWN_LABEL, before) else above + " "
 
     def _parent(self, line: int, before: str) -> str:
         """Return the line that opens the block, list or section that an entry is in."""

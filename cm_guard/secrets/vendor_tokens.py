@@ -13,6 +13,9 @@ _MOST_LINES = 40
 _PARTNER_REACH = 200
 # Where a token can be broken.
 _BREAKS = ("\n", "\r\n", "\\\n", "\\\r\n", " \n")
+_PREFIX_AT_LINE_END = r"\b([A-Za-z\d]+[_-][\w-]*)\\? ?\r?\n\Z"  # ghp_a1, then a line break
+_NUMBER = "[0-9A-Fa-f]{12}|^[0-9]{4,}/"  # hex, or Zapier's 8841207/bxqzpl
+_COUNTED = "(?i)123456789|abcdefgh|b2c3d4e5"
 
 
 def find(passage: Passage) -> Iterator[Leak]:
@@ -40,7 +43,7 @@ def find(passage: Passage) -> Iterator[Leak]:
 def _head(text: str, at: int) -> tuple[int, int] | None:
     """Return the last word of the line above, if a word starts its line and that has a prefix."""
     before = text[max(0, at - 40) : at].rstrip(" \t>")
-    head = before.endswith("\n") and re.search(r"\b([A-Za-z\d]+[_-][\w-]*)\\? ?\r?\n\Z", before)
+    head = before.endswith("\n") and re.search(_PREFIX_AT_LINE_END, before)
     if not head:
         return None
     return max(0, at - 40) + head.start(1), max(0, at - 40) + head.end(1)
@@ -51,8 +54,8 @@ def _is_real(token: str) -> bool:
     from cm_guard.secrets.placeholders import is_blanked
 
     tail = token[-32:]
-    is_number = re.search("[0-9A-Fa-f]{12}|^[0-9]{4,}/", tail)
-    is_counted = re.search("(?i)123456789|abcdefgh|b2c3d4e5", tail)
+    is_number = re.search(_NUMBER, tail)
+    is_counted = re.search(_COUNTED, tail)
     return not is_blanked(token) and not is_counted and (bool(is_number) or not is_wordy(tail))
 
 

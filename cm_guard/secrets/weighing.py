@@ -40,7 +40,12 @@ _UNMISTAKABLE = r"[A-Z][a-z]{2,}(?:[!@$%*]\d{3,}\W?|\d{3,}[!@#$%*]+)"
 _NUMBER_LAST = r".*[a-z][-_.]?\d\d+_?|[A-Za-z]+[a-z]\d"
 # The next argument of a call or a command, or a user's own field.
 _NAMES_ANOTHER = r"""(?:(?<!word)(?<!WORD)["'], ?["']| -\w |(?i:user_?name)["']? ?[:=] ?["']?)$"""
+# What follows a name that is called or assigned to: X("a"), X(a, b) and X = 1; X(a) and X: "a".
+_SURELY_CODE = r"""\((?:[)"'`]|\w+,)|[`*"' ]*=[^>]"""
+_LIKELY_CODE = r"""\(|: ['"]"""
 _QUERY_FIELD = r"[?&][\w.-]+=$"
+_NUMBERED_FOLDER = r"[a-z]+\d"  # admin/page2
+_AFTER_USER = r"(?<![\w-])(?:admin|root)`? ?/ ?`?$|@"  # admin / X, or maria@acme.io / X
 
 
 def kind_of(value: str, spelling: Spelling, around: Around) -> str | None:
@@ -103,16 +108,9 @@ def _login(around: Around, before: str, after: str) -> Link:
 
 
 def _is_called_or_assigned(spelling: Spelling, around: Around) -> bool:
-    """Say whether the value is called, is assigned to, or is an index."""
-    if re.match(r"""\((?:[)"'`]|\w+,)|[`*"' ]*=[^>]""", around.after):
+    if re.match(_SURELY_CODE, around.after):
         return True
-    if around.after.startswith("]") and re.search(r"\w\[$", around.before):
-        return True
-    if spelling is Spelling.MARKED:
-        return False
-    if spelling is not Spelling.NUMBERED and around.after.startswith("("):
-        return True
-    return bool(re.match(r"""\(\w*[),]|: ['"]""", around.after))
+    return spelling is not Spelling.MARKED and bool(re.match(_LIKELY_CODE, around.after))
 
 
 def _is_name(value: str, around: Around, after: str) -> bool:
@@ -123,19 +121,19 @@ def _is_name(value: str, around: Around, after: str) -> bool:
         return True
     if not around.before.rstrip(" `").endswith("/"):
         return False
-    if around.before.endswith("/") and re.fullmatch(r"[a-z]+\d", value):
-        return True  # admin/page2
-    is_pair = re.search(r"(?<![\w-])(?:admin|root)`? ?/ ?`?$|@", around.before)
+    if around.before.endswith("/") and re.fullmatch(_NUMBERED_FOLDER, value):
+        return True
+    is_pair = re.search(_AFTER_USER, around.before)
     return not is_pair and not has(tags(around.before) + after, "[LOGIN PASSWORD] | USER IS")
 
 
 def _is_id(value: str, spelling: Spelling, around: Around, before: str) -> bool:
     if spelling not in (Spelling.DIGEST, Spelling.HEX, Spelling.RANDOM):
         return False
-    # "The fingerprint of the key is X." After "Basic", what the value encodes decides.
+    # "The fingerprint of the key is X."
     of_a_key = has(before, "OTHER (OF [^,.IS]* | /) [PASSWORD KEY MAYBE_KEY] [IS FILLER]*$")
     in_query = re.search(_QUERY_FIELD, around.before)
-    if (of_a_key and not in_query) or around.before.endswith("Basic "):
+    if of_a_key and not in_query:
         return True
     commit_sized = spelling is Spelling.HEX or (spelling is Spelling.DIGEST and len(value) == 40)
     return commit_sized and bool(re.search(COMMIT_TALK, around.before))

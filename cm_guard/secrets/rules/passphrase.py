@@ -24,8 +24,10 @@ _seed_cues = matcher(
 # The words may be numbered, listed or wrapped.
 _GAP = r"(?:[ ,\t]++|\r?\n[ \t>*-]*+|\d\d?[.)]){1,4}+"
 _INTRODUCTION = rf"""(?:[:="'`\n]| is|{SAYS})[\s"'`*>+-]*+(?:1[.)] +)?"""
-_SEED = rf"{_INTRODUCTION}([a-z]{{3,8}}(?:{_GAP}[a-z]{{3,8}}\b){{11,23}})"
 _SEED_REACH = 80
+_SEED = (
+    rf"(?s:.){{0,{_SEED_REACH - 1}}}?{_INTRODUCTION}([a-z]{{3,8}}(?:{_GAP}[a-z]{{3,8}}\b){{11,23}})"
+)
 
 
 def find(passage: Passage) -> Iterator[Leak]:
@@ -40,9 +42,9 @@ def find(passage: Passage) -> Iterator[Leak]:
     for cue in sorted(match.end() for match in _seed_cues(passage)):
         if cue < done:
             continue
-        seed = re.compile(_SEED).search(passage.text, cue, cue + 600)
+        seed = re.compile(_SEED).match(passage.text, cue, cue + 600)
         done = cue + _SEED_REACH // 2
-        if seed and seed.start() < cue + _SEED_REACH:
+        if seed:
             yield from _seed(seed)
 
 

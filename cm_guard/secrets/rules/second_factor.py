@@ -29,6 +29,7 @@ _DECORATION = r"(?:[\s,;|*`\"'\[\]>•-]|\d\d?[.)] |(?<=```)[a-z]+|and ){0,40}+"
 _FIRST = rf"[^\n:=]{{0,60}}?(?:[:=\n]| are| is){_DECORATION}({_CODE})"
 _NEXT = rf"{_DECORATION}({_CODE})"
 _YEARS = r"20\d\d[ -]20\d\d"
+_WORD = "[A-Z][a-z]{3}|^[a-z]+$"  # Remember, printed
 
 
 def find(passage: Passage) -> Iterator[Leak]:
@@ -75,7 +76,7 @@ def _is_recovery_code(value: str) -> bool:
     bare = re.sub("[ -]", "", value)
     if re.fullmatch(r"[\da-f]+", bare):
         return not is_placeholder(bare) and not re.fullmatch(_YEARS, value)
-    return not re.search("[A-Z][a-z]{3}|^[a-z]+$", bare) and _is_drawn(bare)
+    return not re.search(_WORD, bare) and _is_drawn(bare)
 
 
 RULE = Rule(("second-factor",), find, remedy="Set the second factor up again")

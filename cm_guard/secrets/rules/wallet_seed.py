@@ -24,7 +24,7 @@ _WORD = rb"(?!(?:the|and|for|with|are|not|from|your|which)\b)[a-z]{3,8}+"
 _GAP = rb"(?:[\s,>-]++|\d\d?[.)]){1,3}+"
 _WORDS = rb"%b(?:%b%b){11,}+" % (_WORD, _GAP, _WORD)
 # The same, roughly, in a form that is quick to search for.
-_SHORT_WORDS = rb"[ \n][a-z]{3,8}+(?:[^a-z;]++[a-z]{3,8}+){10}"
+_SHORT_WORDS = rb"[ \n]%b" % rb"[^a-z]++".join([rb"[a-z]{3,8}+"] * 11)
 
 
 def find(passage: Passage) -> Iterator[Leak]:
@@ -41,7 +41,7 @@ def _likely_places(text: bytes) -> list[tuple[int, int]]:
     first, end, places = search.finder(outline), 0, []
     while (at := first(_SHORTEST_RUN, end)) >= 0:
         places.append((at, end := outline.find(b" ", at)))
-    for number in _LAST_NUMBERS:
+    for number in search.held(text, _LAST_NUMBERS):
         for at in search.every(number, search.finder(text)):
             places.append((max(0, at - _LIST_REACH), at + _LIST_REACH))
     if not places:

@@ -15,7 +15,7 @@ RULE = rule(
         translated(label, f"(?:{SAYS}){_WEAK}")._replace(hints=_DIGITS)
         for label in languages.words("LABELS")
     ),
-    Pattern(" PIN ", _PIN),
+    Pattern(" pin ", _PIN, hints=" is "),
     kind=PASSWORD,
     remedy="Choose a strong password, and keep it out of the note",
     # In an example these stand in for a password. Said outright, they are one.
