@@ -111,7 +111,10 @@ class World:
         for line in shown | lines_in(cm / "brief.md"):
             assert self.owner[line] == tree.work, f"{line} is misplaced"
         if whole:
-            assert tree.clone.written[tree.work] <= shown, "a line is missing"
+            # What is typed after `git clean` stays in that worktree until cm next runs there.
+            places = (other.project.root / ".cm/context" for other in tree.clone.trees)
+            strays = [f for p in places if not p.is_symlink() for f in p.glob("*.md")]
+            assert tree.clone.written[tree.work] <= shown | lines_in(*strays), "a line is missing"
 
     def finish(self):
         trees = [tree for clone in self.clones for tree in clone.trees]

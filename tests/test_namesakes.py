@@ -165,3 +165,20 @@ def test_a_line_typed_while_two_projects_part_stays_in_its_own(machine, tmp_path
     for project in (bakery, acme):
         warm.cm(project, "sync")
     assert "typed" in text(bakery) and "typed" not in text(acme)
+
+
+def test_a_branch_comes_back_from_its_remote_however_it_was_pushed(remotes):
+    desk = clone_on("home", remotes)
+    warm.cm(desk, "init")
+    for branch, pushed_as in (("pay", "pay"), ("wip", "refunds")):
+        desk.git("switch", "-c", branch)
+        warm.cm(desk, "save", "--goal", f"{branch} goal")
+        desk.commit({branch: ""}, branch)
+        desk.git("push", *(["-u"] if branch != pushed_as else []), "origin", f"HEAD:{pushed_as}")
+        desk.git("switch", "main")
+        desk.git("branch", "-D", branch)
+        desk.git("branch", "-dr", f"origin/{pushed_as}")
+        desk.git("fetch")
+        desk.git("switch", pushed_as)
+        assert f"{branch} goal" in text(desk)
+        desk.git("switch", "main")

@@ -4,6 +4,7 @@ Everything else is as in a shell: the command line, the environment, git, and gi
 """
 
 import functools
+import gc
 import os
 import pkgutil
 import re
@@ -14,6 +15,9 @@ from importlib import import_module
 import cm_guard
 from cm_guard import cli, hook, secrets
 
+# The long runs mostly wait for `fsync`, and neither a kill nor the model can tell it from a disk.
+IN_MEMORY = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
+
 
 @functools.cache
 def _warm_up():
@@ -21,6 +25,9 @@ def _warm_up():
         if not re.search("__main__|mcp_server|recall", module.name):
             import_module(module.name)
     secrets.redact("# Goal\nname: main\n- <line 1>\n")
+    for library in ("ctypes", "psutil", "subprocess", "yaml"):
+        import_module(library)
+    gc.freeze()  # A collection in the fork would copy every page.
 
 
 def start(project, *args, output=None):

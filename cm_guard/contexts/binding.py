@@ -129,16 +129,30 @@ class Bindings:
         entry = self._own_entry(branch)
         return bool(entry and (entry.name != quick.tag(branch) or self.renames(branch)))
 
+    def pushed_as(self, branch: str) -> tuple[str, int] | None:
+        """Return another name under which `git push -u` has published a branch, and the second."""
+        project = self.project
+        name = project.config.get(f"branch.{branch}.merge", "").removeprefix("refs/heads/")
+        if name in ("", branch) or not (push := reflog.first_push(project, name)):
+            return None
+        commit, time = push
+        events = self.events(branch)
+        # A branch that was made from the remote's, or after the push, only adds to that one's work.
+        if not events or events[0].time > time or events[0].source.endswith(f"/{name}"):
+            return None
+        is_default = (project.default_branch or "").endswith(f"/{name}")
+        return (name, time) if commit in reflog.tips(project, branch) and not is_default else None
+
     def renamed_or_copied(self, last_tag: str | None) -> list[str]:
         """Return the branches that have been renamed or copied since they were bound.
 
-        Only the one with `last_tag` is looked at for a rename that has been undone.
+        Only the one with `last_tag` is looked at for an undone rename or a push by another name.
         """
         return [
             name
             for name, entries in self._entries.items()
             if any(entry.name != quick.tag(name) for entry in entries)
-            or (quick.tag(name) == last_tag and self.renames(name))
+            or (quick.tag(name) == last_tag and (self.renames(name) or self.pushed_as(name)))
         ]
 
     def branch_of(self, context: Context) -> str | None:

@@ -110,6 +110,9 @@ def _described(bindings: Bindings, branch: str, record: Rows) -> Rows:
         for claim in pushes.between_renames(bindings, branch):
             record = claims.adding(record, claim)
         record = _renamed(record, safe_name(branch), _named_at(bindings, branch))
+    if pushed := bindings.pushed_as(branch):
+        name, second = pushed
+        record = claims.adding(record, Claim(safe_name(name), claims.PUSHED, second * 1000 + 999))
     return _if_pushed(bindings.project, branch, branch, record)
 
 

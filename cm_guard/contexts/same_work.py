@@ -79,11 +79,9 @@ def _may_have_left(bindings: Bindings, branch: str, context: Context) -> bool:
     ours = own_commits(project, ref)
     if is_default(project, branch) or not ours.isdisjoint(own_commits(project, last.commit)):
         return True
-    if (answer := _has_pushed(bindings, branch, context.record())) is not None:
+    made = refs.made_since(project.git, ref, project.default_branch or ref)
+    if (answer := _has_pushed(bindings, branch, context.record(), made)) is not None:
         return answer
-    if not ours or not project.default_branch:
-        return True
-    made = refs.made_since(project.git, ref, project.default_branch)
     # Work that was there at the last save would have been under it.
     is_older = any(commit.time < last.time for commit in made) and project.commit(last.commit)
     user = (project.git.maybe("var", "GIT_COMMITTER_IDENT") or "").lower()
@@ -91,7 +89,9 @@ def _may_have_left(bindings: Bindings, branch: str, context: Context) -> bool:
     return not made or (is_users and not is_older)
 
 
-def _has_pushed(bindings: Bindings, branch: str, record: Rows) -> bool | None:
+def _has_pushed(
+    bindings: Bindings, branch: str, record: Rows, made: list[refs.Made]
+) -> bool | None:
     """Ask the clone that made a context, if it is on this machine and keeps a reflog."""
     from cm_guard.contexts import membership
     from cm_guard.git import clones
@@ -108,5 +108,7 @@ def _has_pushed(bindings: Bindings, branch: str, record: Rows) -> bool | None:
     logs_pushes = maker.is_on("core.logallrefupdates") and "remote.origin.fetch" in maker.config
     if not logs_pushes or maker.config.get("core.bare") == "true":
         return None
-    since = min((claim.since for claim in claims.of(record)), default=0)
-    return (reflog.last_push(maker, branch) or 0) // 1000 >= since // 1000
+    since = min((claim.since for claim in claims.of(record)), default=0) // 1000
+    # The reflog of a push goes with its remote-tracking branch, but that of the commits stays.
+    is_its_work = not reflog.committed_here(maker, since).isdisjoint(commit.id for commit in made)
+    return is_its_work or (reflog.last_push(maker, branch) or 0) // 1000 >= since

@@ -79,6 +79,8 @@ def identity(common_dir: str, branch_tag: str | None) -> bytes:
             name = head[8:-2].replace('\\"', '"')
             if tag(name) == branch_tag:
                 found += [line for line in body.split("\n") if "cmcontext" in line]
+                if "merge = " in body and f"merge = refs/heads/{name}\n" not in f"{body}\n":
+                    found.append("It follows a branch of another name.")
                 # A branch that takes another's place by force may leave the lines above alone.
                 log = _text(f"{common_dir}/logs/refs/heads/{name}")
                 found += [log[:300].partition("\n")[0], str(log.count("\tBranch: "))]

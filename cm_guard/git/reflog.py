@@ -104,3 +104,17 @@ def _entries(project: Project, ref: str) -> list[_Entry]:
 def tips(project: Project, branch: str) -> set[str]:
     """Return the commits at which a branch has stood."""
     return {entry.commit for entry in _entries(project, f"refs/heads/{branch}")}
+
+
+def committed_here(project: Project, since: int) -> set[str]:
+    """Return the commits that were made in a clone's main worktree since this second."""
+    entries = (entry for entry in _entries(project, "HEAD") if entry.time >= since)
+    return {entry.commit for entry in entries if entry.message.startswith("commit")}
+
+
+def first_push(project: Project, branch: str) -> tuple[str, int] | None:
+    """Return the commit and second of the push by which this clone first knew `origin`'s branch."""
+    entries = _entries(project, f"refs/remotes/origin/{branch}")
+    if entries and entries[0].message.startswith("update by push"):
+        return entries[0].commit, entries[0].time
+    return None

@@ -55,6 +55,7 @@ def own_commits(git: Git, tip: str, default: str) -> set[str]:
 
 
 class Made(NamedTuple):
+    id: str
     time: int
     name: str
     email: str  # in angle brackets
@@ -62,7 +63,12 @@ class Made(NamedTuple):
 
 def made_since(git: Git, tip: str, default: str) -> list[Made]:
     """Return when and by whom a branch's commits were made, but for those that were merged."""
-    options = ("--first-parent", "--no-show-signature", "-500", "--format=%ct%x09%cn%x09<%ce>")
+    options = (
+        "--first-parent",
+        "--no-show-signature",
+        "-500",
+        "--format=%H%x09%ct%x09%cn%x09<%ce>",
+    )
     log = git.maybe("log", *options, tip, f"^{default}", "--") or ""
-    rows = (row.split("\t", 2) for row in log.split("\n") if row)
-    return [Made(int(time), name, email) for time, name, email in rows]
+    rows = (row.split("\t", 3) for row in log.split("\n") if row)
+    return [Made(id, int(time), name, email) for id, time, name, email in rows]

@@ -1,10 +1,13 @@
-"""2,000 `kill -9`s of saves, checkouts, syncs and upgrades: python -m tests.bench.kills [COUNT]."""
+"""2,000 `kill -9`s of saves, checkouts, syncs and upgrades.
+
+python -m tests.bench.kills [COUNT [SEED]]
+"""
 
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests import kills
+from tests import kills, warm
 from tests.test_store_format import survive_an_upgrade
 from tests.world import Machine
 
@@ -15,7 +18,7 @@ if __name__ == "__main__":
     count = int(sys.argv[1]) if sys.argv[1:] else 2000
     killer, lines = kills.Killer(seed=int(sys.argv[2]) if sys.argv[2:] else 2), 0
     while killer.landed < count:
-        with TemporaryDirectory() as name:
+        with TemporaryDirectory(dir=warm.IN_MEMORY) as name:
             folder = Path(name).resolve()
             lines += kills.survive(folder, killer, IN_ONE_WORLD)
             for number in range(UPGRADES_IN_BETWEEN):

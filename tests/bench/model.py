@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests import model
+from tests import model, warm
 
 IN_ONE_WORLD = 400
 
@@ -13,7 +13,7 @@ if __name__ == "__main__":
     first = int(sys.argv[2]) if sys.argv[2:] else 100
     lines = 0
     for world in range(count // IN_ONE_WORLD):
-        with TemporaryDirectory() as folder:
+        with TemporaryDirectory(dir=warm.IN_MEMORY) as folder:
             lines += model.play(Path(folder).resolve(), first + world, IN_ONE_WORLD)
         done = (world + 1) * IN_ONE_WORLD
         print(f"{done} operations: none of {lines} lines was lost or misplaced", flush=True)
