@@ -128,6 +128,14 @@ def test_without_a_reflog_a_rename_keeps_and_a_new_branch_starts_fresh(desk):
     assert [goal_on(desk, name) for name in "cab"] == [[], [], ["a goal"]]
 
 
+def test_a_branch_that_plumbing_deleted_and_made_again_starts_fresh(desk):
+    work(desk, "fix", "old bug")
+    desk.git("switch", "main")
+    desk.git("update-ref", "-d", "refs/heads/fix")
+    desk.git("update-ref", "refs/heads/fix", "HEAD")
+    assert goal_on(desk, "fix") == []
+
+
 def test_a_name_that_a_detached_head_left_is_free_for_new_work(desk):
     work(desk, "wip", "old work")
     desk.git("branch", "-m", "pay")

@@ -103,6 +103,8 @@ class Bindings:
             entry = max(holding, key=lambda entry: len(entry.since(events)), default=None)
             later = entry.since(events) if entry and entry.time else []
             return None if any(self._starts_over(branch, event) for event in later) else entry
+        if any(entry.event for entry in entries) and reflog.is_whole(self.project, branch):
+            return None  # `git update-ref -d` took the event away, and left the entry.
         # With no reflog, an entry is the branch's that it names, or else the first's that has it.
         for entry in sorted(entries, key=lambda entry: entry.name == quick.tag(branch)):
             holders = [name for name, found in self._entries.items() if entry in found]

@@ -118,3 +118,8 @@ def first_push(project: Project, branch: str) -> tuple[str, int] | None:
     if entries and entries[0].message.startswith("update by push"):
         return entries[0].commit, entries[0].time
     return None
+
+
+def is_whole(project: Project, branch: str) -> bool:
+    """Return whether a branch's reflog is known to start with its first commit there."""
+    return cache.content(f"{project.common_dir}/logs/refs/heads/{branch}").startswith(b"0" * 40)
