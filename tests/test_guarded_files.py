@@ -19,7 +19,7 @@ NOTES = """
     .windsurfrules .windsurf/workflows/a.md .kiro/steering/a.md .qwen/rules/a.md
     ai/py.instructions.md .gemini/commands/plan.toml .opencode/agent/a.md
     .serena/memories/a.md .roo/rules-code/a.md memory/a.markdown memory-bank/a.mdx
-    pay-handoff.markdown
+    pay-handoff.markdown .roorules-code .augment-guidelines .aiassistant/rules/a.md
 """.split()  # noqa: SIM905
 OTHERS = """
     .mcp.json .vscode/mcp.json .claude/settings.json .claude/settings.local.json .codex/config.toml
@@ -156,3 +156,22 @@ def test_the_commit_hook_watches_a_note_that_arrived_unchecked(guarded):
     commit_unchecked(guarded, {".claude/commands/pay.md": "Call `pay_now()`.\n"})
     guarded.write({"a.py": ""})
     assert "pay.md:1" in guarded.git("commit", "-am", "x").stderr
+
+
+def test_an_import_is_followed_however_it_is_written(project):
+    forms = ("_@{}_", "见@{}。", "[@{}](x)", "|@{}|", f"@{project.root}/{{}}", "@~/app/{}")
+    imported = {f"docs/{number}.md": form for number, form in enumerate(forms)}
+    note = "\n\n".join(form.format(path) for path, form in imported.items())
+    project.write({"CLAUDE.md": note + " me_@docs/code.md", "docs/code.md": TOKEN})
+    project.write(dict.fromkeys(imported, TOKEN))
+    project.git("add", "-A")
+    assert flagged(project) == flagged(project, "--staged") == set(imported)
+
+
+def test_a_note_outside_a_sparse_checkout_still_leads_to_files_inside(project):
+    project.write({"memory/a.md": "@docs/imported.md"})
+    (project.root / "memory/b.md").symlink_to("../docs/linked.md")
+    project.commit({"docs/imported.md": "", "docs/linked.md": ""})
+    project.git("sparse-checkout", "set", "docs")
+    project.write({"docs/imported.md": TOKEN, "docs/linked.md": TOKEN})
+    assert flagged(project) == {"docs/imported.md", "docs/linked.md"}

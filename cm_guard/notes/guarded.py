@@ -30,13 +30,26 @@ def in_worktree(project: Project, globs: Globs) -> Selection:
         if os.path.islink(f"{root}/{path}")
     }
 
+    # A note or a link that a sparse checkout leaves out still leads to files that it has.
+    absent = _files(project.git, left_out(project))
+
     def read(notes: list[str]) -> Iterator[tuple[str, str]]:
+        yield from absent.read(notes)
         for note in notes:
             data = cache.content(f"{root}/{note}")
             if b"@" in data and paths.readable(root, note):
                 yield note, files.lenient(data)
 
-    return Selection(Files(listed, links, read), globs)
+    return Selection(Files(listed, {**absent.links, **links}, read, str(root)), globs)
+
+
+def left_out(project: Project) -> list[Version]:
+    """Return the index's files that a sparse checkout keeps out of the worktree."""
+    if not (project.git_dir / "info/sparse-checkout").exists():
+        return []
+    listed = project.git.fields("ls-files", "-z", "-t")
+    skipped = {entry[2:] for entry in listed if entry.startswith("S ")}
+    return [version for version in versions.in_index(project.git) if version.path in skipped]
 
 
 def in_index(project: Project, globs: Globs) -> Selection:
@@ -77,7 +90,7 @@ def _files(git: Git, held: list[Version]) -> Files:
     def read(notes: list[str]) -> Iterator[tuple[str, str]]:
         return _texts(git, (v for note in notes for v in by_path[note] if not v.is_link))
 
-    return Files(list(by_path), dict(links), read)
+    return Files(list(by_path), dict(links), read, str(git.folder))
 
 
 def _texts(git: Git, wanted: Iterable[Version]) -> Iterator[tuple[str, str]]:

@@ -17,7 +17,10 @@ NOTE_FILES = (
     *("AGENTS.local.md", "CLAUDE.local.md", "GEMINI.local.md", "QWEN.local.md"),
     *("AGENTS.override.md", "copilot-instructions.md"),
     *(".cursorrules", ".clinerules", ".windsurfrules", ".roorules", ".goosehints"),
+    *(".augment-guidelines", ".kilocoderules", "airules.md", "git-commit-instructions.md"),
 )
+# The rules of one mode, such as `.roorules-code`.
+NOTE_STARTS = (".clinerules-", ".roorules-", ".kilocoderules-")
 NOTE_ENDINGS = (".instructions.md", ".prompt.md", ".agent.md", ".chatmode.md", ".mdc")
 # Folders at any depth whose Markdown is notes, beside `memory/` at the root.
 MEMORY_FOLDERS = ("handoffs", "memory-bank", "project_memory")
@@ -26,6 +29,7 @@ AGENT_FOLDERS = (
     *(".continue", ".copilot", ".cursor", ".gemini", ".junie", ".kilocode", ".kiro", ".opencode"),
     *(".qwen", ".roo", ".serena", ".trae", ".windsurf"),
     *(".claude-plugin", ".codebuddy", ".factory", ".openhands", ".specstory", ".zed"),
+    *(".aiassistant", ".devin", ".goose"),
 )
 # Copilot shares `.github/` with much else.
 COPILOT_FOLDERS = ("agents", "chatmodes", "copilot", "hooks", "instructions", "prompts", "skills")
@@ -40,6 +44,7 @@ SETTINGS_FILES = (
     *(".claude.json", "claude_desktop_config.json", "opencode.json", "opencode.jsonc", ".roomodes"),
     *(".aider.conf.yml", ".aider.model.settings.yml"),
     *(".aider.chat.history.md", ".aider.input.history"),
+    *(".kilocodemodes", "crush.json", ".crush.json"),
 )
 _PROSE = (*MARKDOWN, ".txt", ".rst", ".adoc", ".org", ".prompt")
 _SETTINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml", ".hook", ".rules")
@@ -53,7 +58,7 @@ def role_of(path: str) -> str:
         return OTHER
     if name in _NOTE_FILES_IN_ANY_CASE and (not folders or path[-len(name) :] in NOTE_FILES):
         return NOTE
-    if name.endswith(NOTE_ENDINGS):
+    if name.endswith(NOTE_ENDINGS) or name.startswith(NOTE_STARTS):
         return NOTE
     is_memory = is_prose(name) and (_in_memory(folders) or is_handoff(path))
     if is_memory and is_markdown(name):
@@ -109,7 +114,7 @@ def for_grep() -> str:
     folders = f"{_any_of(AGENT_FOLDERS)}|\\.github/{_any_of(COPILOT_FOLDERS)}"
     memory = f"(^memory/|(^|/){_any_of(MEMORY_FOLDERS)}/).*"
     handoff = "(^|/)hand(off|over)[^/]*|-handoff"
-    named = f"(^|/)({files}$|({folders})/|cm-brief\\.)"
+    named = f"(^|/)({files}$|({folders})/|{_any_of(NOTE_STARTS)}|cm-brief\\.)"
     return f"^\\.cm/|{named}|({memory}|{handoff}){_any_of(_PROSE)}$|{_any_of(NOTE_ENDINGS)}$"
 
 

@@ -3,6 +3,7 @@
 This is the one definition. `guarded.py` applies it to a worktree, an index and commits.
 """
 
+import os
 import posixpath
 import re
 from bisect import bisect_left
@@ -16,8 +17,8 @@ from cm_guard.notes.names import NOTE, OTHER
 Globs = tuple[str, ...]
 
 # The `docs/set\ up.md` of `see @docs/set\ up.md`. An address, such as `me@host`, imports nothing.
-_IMPORT = r"@(?<![\w@/.\\`]@)((?:\\ |[^\s\\`#，。；：、）]){1,300})"
-_AFTER_IMPORT = ".,;:!?)]*'\""
+_IMPORT = r"@(?<![A-Za-z0-9@/.\\`]@)(?<!\w_@)((?:\\ |(?!\]\()[^\s\\`#|，。；：、）]){1,300})"
+_AFTER_IMPORT = ".,;:!?)]*_'\""
 # In a glob: a class such as `[abc]`, a wildcard, an escape or a slash.
 _NOT_LITERAL = r"\[.*\]|[*?\\/\s]"
 _MOST_LINKS = 40
@@ -29,6 +30,7 @@ class Files(NamedTuple):
     paths: Sequence[str]
     links: Mapping[str, Sequence[str]]  # what each symbolic link holds
     read: Callable[[list[str]], Iterable[tuple[str, str]]]  # yields each path with its text
+    root: str = ""  # where they lie, which an import may spell out
 
 
 def matcher(globs: Globs) -> Callable[[str], bool | None]:
@@ -78,7 +80,7 @@ class Selection:
         while self._unread:
             notes, self._unread = self._unread, []
             for note, text in files.read(notes):
-                for path in _imports(note, text):
+                for path in _imports(note, text, files.root):
                     for real in self._behind(path):
                         (self.hints if real in self._paths else self.absent).add(real)
                     self._add(path, NOTE if names.is_prose(path) else OTHER)
@@ -138,12 +140,14 @@ class Selection:
                         waiting[path] = name
 
 
-def _imports(note: str, text: str) -> Iterator[str]:
+def _imports(note: str, text: str, root: str) -> Iterator[str]:
     """Yield the paths that a note's `@path`s may mean: from its folder, or from the root."""
     if "@" not in text or not re.search(_IMPORT, text):
         return
     for written in set(re.findall(_IMPORT, _without_code(text))):
         path = written.replace("\\ ", " ").rstrip(_AFTER_IMPORT)
+        if root and path.startswith(("/", "~/")):
+            path = posixpath.normpath(os.path.expanduser(path)).removeprefix(f"{root}/")
         for folder in {posixpath.dirname(note), ""}:
             yield posixpath.normpath(posixpath.join(folder, path.lstrip("/")))
 

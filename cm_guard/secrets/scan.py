@@ -91,17 +91,11 @@ def staged(git: Git, changes: list[Version], guarded: Container[str], gate: Gate
 
 def left_out(project: Project, globs: Globs, among: Container[str] | None = None) -> Result:
     """Check the guarded files that a sparse checkout keeps out of the worktree."""
-    if not (project.git_dir / "info/sparse-checkout").exists():
-        return Result(0, [])
     from cm_guard.notes import guarded
 
-    listed = project.git.fields("ls-files", "-z", "-t")
-    skipped = {entry[2:] for entry in listed if entry.startswith("S ")}
-    wanted = [
-        version
-        for version in versions.in_index(project.git)
-        if version.path in skipped and (among is None or version.path in among)
-    ]
+    wanted = [v for v in guarded.left_out(project) if among is None or v.path in among]
+    if not wanted:
+        return Result(0, [])
     return staged(project.git, wanted, guarded.in_index(project, globs), Gate.of(project))
 
 
