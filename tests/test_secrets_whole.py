@@ -217,6 +217,18 @@ STORED = encoded(drawn("{a24}"))
         drawn("GET https://api.acme.io/files/?access_token=⟦{a40}⟧&page=2"),
         f"kind: Secret\ndata:\n  db: ⟦{STORED}⟧",
         "Códigos de recuperación:\n⟦8f3k2-m9x7q⟧\n⟦7h2k9-p4m8z⟧",
+        drawn("https://h.acme.io/file?api_key=⟦{a32}⟧&q=1"),
+        drawn("https://h.acme.io/test/#access_token=⟦{a32}⟧&x=1"),
+        "Server=db;Pwd=⟦Harbor2031!⟧;User Id=sa",
+        "export DB_PASSWORD=⟦Harbor2031⟧;./run.sh",
+        "export DB_PASSWORD=⟦Harbor2031⟧&&make",
+        'password: "⟦Har bor#2031 x⟧" next',
+        "password: ⟦Hårbor#2031x⟧",
+        "Passwort: ⟦Grüße2031!⟧",
+        "Passwort: ungültig",
+        f"Authorization: Splunk ⟦{UUID}⟧",
+        f"kind: Secret\ndata:\n  stripe: >-\n    ⟦{STORED}⟧",
+        drawn("kubectl create secret generic a --from-literal=stripe=⟦{a24}⟧ --from-literal=b=c"),
         "POST to https://hooks.zapier.com/hooks/" + "catch/⟦8841207/bxqzpl⟧/ when done",
     ],
     ids=lambda case: case[:24],
@@ -231,15 +243,19 @@ def seed_words(size):
 
 
 @pytest.mark.parametrize("size", [16, 32])
-@pytest.mark.parametrize("gap", [" ", ", ", "\n", "\r\n- ", "\n{}. "])
+@pytest.mark.parametrize("gap", [" ", ", ", "\n", "\r\n- ", "\n{}. ", '", "'])
 def test_a_seed_phrase_needs_no_name(size, gap):
     first, *rest = seed_words(size)
     seed = first + "".join(gap.format(number) + word for number, word in enumerate(rest, 2))
     assert values(f"For later:\n\n{seed}\n\nDone.") == [seed]
+    assert values(seed.capitalize()) == [seed.capitalize()]
     assert values(f"Import {seed} again.") == [seed]
 
 
 def test_a_test_wallet_and_the_word_list_are_no_seed():
+    assert (
+        values('like "clay hello world", "clay example", "clay quick start", "clay code box"') == []
+    )
     assert values("test " * 11 + "junk") == []
     assert values(" ".join(Mnemonic("english").wordlist[:40])) == []
 

@@ -15,6 +15,7 @@ _WORDY = re.compile("[a-z]{7}")
 _ASCII_STEMS = [stem for stem in lexicon.STEMS if stem.isascii()]
 # user, bob, pw and X in user=bob&pw=X
 _FIELD = r"(?:[^:=?&]++|&(?![a-z_]{2}[A-Za-z_]{0,18}=))++(?:==?(?![\w/+]))?"
+_URL_FIELD = r"(?:[^:=?&]++|&(?![A-Za-z_]\w{0,20}=))++(?:==?(?![\w/+]))?"  # and &q= ends one
 _USER_NAME = r"[a-z][a-z\d_.@-]+(?<!-\d)"
 
 
@@ -57,7 +58,7 @@ def _may_be_generated(text: str, start: int, end: int) -> bool:
 def _values(word: str) -> list[tuple[int, str, Spelling]]:
     """Return the parts of a word such as `user=bob&pw=X` that could be secrets."""
     found = []
-    for part in re.finditer(_FIELD, word):
+    for part in re.finditer(_URL_FIELD if "://" in word else _FIELD, word):
         value = _without_user(_unwrapped(part[0]))
         is_word = value.isalpha() and value.islower() and len(value) < 20
         if len(value) >= 6 and not is_word and (spelling := classify(value)):

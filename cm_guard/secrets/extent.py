@@ -10,8 +10,10 @@ from cm_guard.secrets.terse import terse
 
 _REACH = 200
 _LONGEST = 1000
-_VISIBLE = "".join(map(chr, range(33, 127)))
-_PLAIN = "".join(filter(str.isalnum, _VISIBLE)) + "-"
+_ASCII = "".join(map(chr, range(33, 127)))
+_PLAIN = "".join(filter(str.isalnum, _ASCII)) + "-"
+# What European keyboards add. Any other script is the sentence around a value.
+_VISIBLE = _ASCII + "€£§" + "".join(filter(str.isalpha, map(chr, range(0xC0, 0x100))))
 _QUOTES = "\"'`"
 _OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _CLOSERS = {opener: closer for closer, opener in _OPENERS.items()}
@@ -38,17 +40,27 @@ _NEXT_FIELD = terse(rf"""
     | [,;&|]+ (?: [a-z_]{{3,}}\w* | [A-Z][a-z]{{2,}}\w* | [A-Z_]{{3,}} ) =    # &user=
     | [,;&|]+ [A-Za-z][a-z]{{3,}} (?: : | \.[\w.]+= )                      # ,user:
     | [;&|]+ (?:{"|".join(_COMMANDS.split())}) [.,]? $                     # ;psql
-    | [,;] (?:and|but|then|which) $
+    | [;&|]+ \./ | [,;] (?:and|but|then|which) $
     | [,;] ["'] \w+ ["']
 """)
 # In the first column of CSV, what follows the separator is the next field.
 _NEXT_COLUMN = r"[,;|][A-Za-z][a-z]{3,}(?:[,;|]|$)"
+# A password in quotes may have spaces: `password: "Harbor Gate#2031 b"`.
+_IN_QUOTES = r"""(?i:pass\w*|pwd)["']? ?[:=] ?(?P<quote>["'])(?P<lead>[^"'\n]{0,30})\Z"""
 _ENV_LINE = r"\s*(?:export )?\w+="  # All that stands before the value on a line of .env
-_QUERY_FIELD = r"[?&][\w.-]+=$"
+URL_FIELD = r"(?:[?&]|\S[#/])[\w.-]+=$"  # All that stands before a value in a URL
+# A connection string's next field may have several words, as in `;User Id=sa`.
+_REST_OF_NAME = r"(?: [A-Za-z]+){1,3}="
+_START_OF_NAME = r";[A-Za-z]+$"
 
 
 def whole(text: str, start: int, end: int) -> tuple[int, int]:
     """Return the span of the value that `text[start:end]` is a part of."""
+    before = text[max(0, start - 60) : start]
+    if opened := re.search(_IN_QUOTES, before):
+        closing = text.find(opened["quote"], end, end + 30)
+        if closing >= 0 and "\n" not in text[end:closing]:
+            return start - len(opened["lead"]), closing
     first = start_of(text, start)
     last = end_of(text, first, end)
     return (start, end) if is_code(text[first:last]) and last - first > 32 else (first, last)
@@ -80,7 +92,10 @@ def end_of(text: str, start: int, known: int) -> int:
         closing = re.search(rf"{before[-1]}(?![\w!#$%(=@^~])", rest)
         if closing:
             return known + closing.start()
-    stops = (re.search(pattern, rest) for pattern in _stops(before))
+    patterns = _stops(before)
+    if ";" in rest and re.compile(_REST_OF_NAME).match(text, known + len(rest)):
+        patterns.append(_START_OF_NAME)
+    stops = (re.search(pattern, rest) for pattern in patterns)
     end = known + min((stop.start() for stop in stops if stop), default=len(rest))
     while end > known and _is_punctuation(text[start:end], before):
         end -= 1
@@ -88,7 +103,7 @@ def end_of(text: str, start: int, known: int) -> int:
 
 
 def _run(text: str) -> str:
-    """Return a text up to its first space or character outside ASCII."""
+    """Return a text up to its first space or character of another script."""
     return text[: len(text) - len(text.lstrip(_VISIBLE))]
 
 
@@ -106,7 +121,7 @@ def _stops(before: str) -> list[str]:
         stops.append(_NEXT_COLUMN)
     if "|" in before:
         stops.append(r"\|")
-    if re.search(_QUERY_FIELD, before[-40:]):
+    if re.search(URL_FIELD, before[-40:]):
         stops.append(r"[&>)]")
     return stops
 

@@ -23,6 +23,7 @@ _GRAMMAR = (
     "|stored|saved|kept|see"
 )
 _PHRASE_OF_CODE = r"[,=] |[()=]|\d [a-z]+$"  # a, b = c(), or 8 characters
+_EUROPEAN = "[€£§À-ÿ]"
 _PLAIN_WORD = r"(?<!\S)[a-z]{2,}(?!\S)"
 _NUMBERED = r"[A-Za-z]+\d\d+[\w.-]*"  # harbor20-b
 # blue-harbor-gate, blue harbor gate key, BlueHarborGateKey
@@ -34,6 +35,8 @@ _MASK_CALL_OR_PATH = r"\*\*|^[\w.]+[(\[]\D*$|^[~./$%@!*&]|://|\s|^[\w./:@#-]+$"
 
 def is_real(value: str, allow_plain_words: bool) -> bool:
     """`allow_plain_words` in a URL or a header, where no code or description can stand."""
+    if not value.isascii() and re.search(r"\d", value):
+        value = re.sub(_EUROPEAN, "e", value)  # Grüße2031! weighs as Greee2031! does.
     if is_generated(value) and " " not in value:
         return not is_placeholder(value)
     if len(value) < 4 or not value.isascii() or re.match(_CODE, value):

@@ -30,7 +30,7 @@ _CALL = r"[a-z_][a-z\d_.]{2,}[(\[]"
 # near its end are followed, or each would have much the same text weighed again.
 _ENDLESS = 900
 _DEEP_INSIDE = 100
-_CLAUSE_END = r" *\r?(?:\n|\Z)|;|[^\0-~]| +#"
+_CLAUSE_END = r" *\r?(?:\n|\Z)|;|&&|[^\0-~]| +#"
 
 
 class Pattern(NamedTuple):

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from cm_guard.secrets import phrases, placeholders
+from cm_guard.secrets import extent, phrases, placeholders
 from cm_guard.secrets.lexicon import COMMIT_TALK, Tag
 from cm_guard.secrets.phrases import Link
 from cm_guard.secrets.rule import KEY, PASSWORD
@@ -43,7 +43,6 @@ _NAMES_ANOTHER = r"""(?:(?<!word)(?<!WORD)["'], ?["']| -\w |(?i:user_?name)["']?
 # What follows a name that is called or assigned to: X("a"), X(a, b) and X = 1; X(a) and X: "a".
 _SURELY_CODE = r"""\((?:[)"'`]|\w+,)|[`*"' ]*=[^>]"""
 _LIKELY_CODE = r"""\(|: ['"]"""
-_QUERY_FIELD = r"[?&][\w.-]+=$"
 _NUMBERED_FOLDER = r"[a-z]+\d"  # admin/page2
 _AFTER_USER = r"(?<![\w-])(?:admin|root)`? ?/ ?`?$|@"  # admin / X, or maria@acme.io / X
 
@@ -132,7 +131,7 @@ def _is_id(value: str, spelling: Spelling, around: Around, before: str) -> bool:
         return False
     # "The fingerprint of the key is X."
     of_a_key = has(before, "OTHER (OF [^,.IS]* | /) [PASSWORD KEY MAYBE_KEY] [IS FILLER]*$")
-    in_query = re.search(_QUERY_FIELD, around.before)
+    in_query = re.search(extent.URL_FIELD, around.before[-40:])
     if of_a_key and not in_query:
         return True
     commit_sized = spelling is Spelling.HEX or (spelling is Spelling.DIGEST and len(value) == 40)

@@ -10,6 +10,9 @@ _SIGNATURE = rf"[?&](?i:(?:x-\w+-|oauth_)?signature|sig|sign|hmac|x-amz-security
 # An Azure function's key, or what a sign-in hands back.
 _CODE = rf"(?:azurewebsites|callback|redirect)\S{{0,200}}[?&]code={_VALUE}"
 _ONE_TIME_LINK = r"://\S{1,200}/(?:reset|magic|invit|verify|confirm)[\w-]*/([\w-]{24,}+)(?![./]\w)"
+# After "Basic", what the value encodes decides.
+_SCHEME = r"""(?i:authorization["']?: ?["']?(?!basic|bearer)[a-z-]{3,20})"""
+_ANY_SCHEME = _SCHEME + r" ([\w-]{32,}+)(?![+/=.])"
 _SESSION = r"(?i:sess|auth|sid\b|token|jwt|remember|logged_in|identity|\.AspNetCore\.Cookies)"
 _IN_COOKIE = rf"""{_SESSION}[\w.-]{{0,50}}="?{_VALUE}"""
 _IN_COOKIE_JAR = rf"(?:TRUE|FALSE)\t\d+\t[\w.-]*?{_SESSION}[\w.-]{{0,50}}\t{_VALUE}"
@@ -28,6 +31,7 @@ RULE = rule(
     Pattern("@", _AS_USER, hints="https://"),
     Pattern(ODD, r"[?&](?:key|appid|APPID)=([\da-f]{32,})(?![\w/.-])", hints="key=|appid="),
     Pattern(ODD, _SIGNATURE, hints="signature=|sig=|sign=|hmac=|-token="),
+    Pattern(ODD, _ANY_SCHEME, hints="authorization"),
     Pattern(ODD, _CODE, hints="code="),
     Pattern(ODD, _ONE_TIME_LINK, hints="/reset|/magic|/invit|/verify|/confirm"),
     Pattern(ODD, _IN_COOKIE, hints="cookie| -b "),

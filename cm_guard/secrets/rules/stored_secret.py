@@ -10,7 +10,9 @@ _kinds = matcher(Pattern("secret", r"""kind["']?: ?["']?Secret\b""", hints="kind
 _DATA = (
     r"""(?m)^([ \t>+-]*)"?(?P<field>data|stringData)"?: *\{? *\r?\n(?P<entries>(?:\1[ \t].*\n?)+)"""
 )
-_ENTRY = r"""(?m)^[ \t>+-]+"?(\.?\w[\w.-]*)"?: +["']?([!-~]+?)["']?,?(?: +#.*| *)\r?$"""
+_ENTRY = (
+    r"""(?m)^[ \t>+-]+"?(\.?\w[\w.-]*)"?: +(?:[|>][+-]?\s+)?["']?([!-~]+?)["']?,?(?: +#.*| *)\r?$"""
+)
 # The same on one line, as `jq -c` and kubectl's last-applied-configuration have it.
 _INLINE_DATA = r"""\b(?P<field>data|stringData)["']?: ?(?P<entries>\{[^\n]*?\})(?=[,}\s]|\Z)"""
 _INLINE_ENTRY = (
@@ -20,6 +22,10 @@ _INLINE_ENTRY = (
 _PUBLIC = r"(?i)(?:db|pg)?(?:user|host|name)+|port|url|id|crt|cert|pub|namespace|region|database"
 _DOCUMENT_END = r"\n(?:---|```|~~~)"
 _REACH = 3000
+
+# kubectl create secret generic shop --from-literal=stripe=X
+_LITERAL = r"""--from-literal[= ]["']?([\w.-]+)=["']?([!#-&(-_a-~]+)"""
+_literals = matcher(Pattern("--from-literal", _LITERAL, hints="secret"))
 
 # A command that prints one secret and nothing else, and then that line.
 _PRINTS = r"get secrets? .*base64|secretsmanager get-|-field="
@@ -33,6 +39,9 @@ def find(passage: Passage) -> Iterator[Leak]:
         if kind.start() >= done:
             start, done = _document(text, kind.start(), done)
             yield from _values(text, start, done)
+    for literal in _literals(passage):
+        if not _is_public(literal[1]) and _is_secret(literal[2]):
+            yield Leak(*literal.span(2), "stored-secret", KEY)
     for command in _commands(passage):
         output = re.compile(_OUTPUT).match(text, command.end())
         if output and _is_secret(output[1]):

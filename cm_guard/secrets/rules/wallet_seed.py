@@ -14,17 +14,17 @@ if TYPE_CHECKING:
 _FEWEST = 12
 _MOST = 24
 # Only a long run of these, or a numbered list, is read word by word.
-_IN_RUN = b"abcdefghijklmnopqrstuvwxyz \t\r\n,->"
+_IN_RUN = b"abcdefghijklmnopqrstuvwxyz \t\r\n,->\"'"
 _RUNS = bytes(ord("a") if byte in _IN_RUN else 32 for byte in range(256))
 _SHORTEST_RUN = b"a" * 58
 _LAST_NUMBERS = (b"12. ", b"12) ")
 _LIST_REACH = 400
 # Prose has these, and the list has none.
-_WORD = rb"(?!(?:the|and|for|with|are|not|from|your|which)\b)[a-z]{3,8}+"
-_GAP = rb"(?:[\s,>-]++|\d\d?[.)]){1,3}+"
+_WORD = rb"(?!(?:the|and|for|with|are|not|from|your|which)\b)[A-Za-z][a-z]{2,7}+"
+_GAP = rb"""(?:[\s,>"']++|- |\d\d?[.)]){1,4}+"""
 _WORDS = rb"%b(?:%b%b){11,}+" % (_WORD, _GAP, _WORD)
 # The same, roughly, in a form that is quick to search for.
-_SHORT_WORDS = rb"[ \n]%b" % rb"[^a-z]++".join([rb"[a-z]{3,8}+"] * 11)
+_SHORT_WORDS = rb"[ \n\"']%b" % rb"[^a-z]++".join([rb"[a-z]{3,8}+"] * 11)
 
 
 def find(passage: Passage) -> Iterator[Leak]:
@@ -40,7 +40,7 @@ def _likely_places(text: bytes) -> list[tuple[int, int]]:
     outline = search.translated(text + b".", _RUNS)
     first, end, places = search.finder(outline), 0, []
     while (at := first(_SHORTEST_RUN, end)) >= 0:
-        places.append((at, end := outline.find(b" ", at)))
+        places.append((max(0, at - 1), end := outline.find(b" ", at)))
     for number in search.held(text, _LAST_NUMBERS):
         for at in search.every(number, search.finder(text)):
             places.append((max(0, at - _LIST_REACH), at + _LIST_REACH))
@@ -61,9 +61,13 @@ def _standard() -> tuple["Mnemonic", frozenset[str]]:
 def _listed(words: re.Match[bytes]) -> Iterator[list[tuple[int, str]]]:
     """Yield each run of words from the list, as their places and the words."""
     run: list[tuple[int, str]] = []
-    for word in re.compile(rb"[a-z]+").finditer(words.string, *words.span()):
-        if word[0].decode() in _standard()[1]:
-            run.append((word.start(), word[0].decode()))
+    for match in re.compile(rb"[A-Za-z]+").finditer(words.string, *words.span()):
+        word = match[0].decode()
+        if word.istitle():  # A capital can start a seed, as it starts a sentence.
+            yield run
+            run = []
+        if word.lower() in _standard()[1]:
+            run.append((match.start(), word.lower()))
         else:
             yield run
             run = []
@@ -74,7 +78,7 @@ def _seeds(run: list[tuple[int, str]]) -> Iterator[Leak]:
     """Yield a run, less a word of the sentence on either side if the checksum tells it apart."""
     words = [word for _, word in run]
     # Test wallets repeat one word, and a page about the list has it in order.
-    if len(words) < _FEWEST or len(set(words)) < 0.75 * _FEWEST or words == sorted(words):
+    if len(words) < _FEWEST or len(set(words)) < 0.8 * len(words) or words == sorted(words):
         return
     count, spare = len(words) // 3 * 3, len(words) % 3
     whole = [
