@@ -253,9 +253,7 @@ def test_a_seed_phrase_needs_no_name(size, gap):
 
 
 def test_a_test_wallet_and_the_word_list_are_no_seed():
-    assert (
-        values('like "clay hello world", "clay example", "clay quick start", "clay code box"') == []
-    )
+    assert not values("hello world, clay example, quick start, code box, short answer, token limit")
     assert values("test " * 11 + "junk") == []
     assert values(" ".join(Mnemonic("english").wordlist[:40])) == []
 

@@ -33,7 +33,8 @@ def find(passage: Passage) -> Iterator[Leak]:
         for words in re.compile(_WORDS).finditer(text, max(start, done), end):
             done = words.end()
             for run in _listed(words):
-                yield from _seeds(run)
+                if len(run) >= _FEWEST and not _is_list_of_phrases(text, run):
+                    yield from _seeds(run)
 
 
 def _likely_places(text: bytes) -> list[tuple[int, int]]:
@@ -74,11 +75,16 @@ def _listed(words: re.Match[bytes]) -> Iterator[list[tuple[int, str]]]:
     yield run
 
 
+def _is_list_of_phrases(text: bytes, run: list[tuple[int, str]]) -> bool:
+    """A seed has a comma after each word or none, bar those of the sentence around it."""
+    return 2 < text.count(b",", run[0][0], run[-1][0]) < len(run) - 3
+
+
 def _seeds(run: list[tuple[int, str]]) -> Iterator[Leak]:
     """Yield a run, less a word of the sentence on either side if the checksum tells it apart."""
     words = [word for _, word in run]
     # Test wallets repeat one word, and a page about the list has it in order.
-    if len(words) < _FEWEST or len(set(words)) < 0.8 * len(words) or words == sorted(words):
+    if len(set(words)) < 0.8 * len(words) or words == sorted(words):
         return
     count, spare = len(words) // 3 * 3, len(words) % 3
     whole = [
