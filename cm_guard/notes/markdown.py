@@ -65,6 +65,15 @@ def heading(line: str) -> Heading | None:
     return None
 
 
+def heading_at(lines: list[str], n: int) -> Heading | None:
+    """Return the heading on a line, also if it is one by being underlined."""
+    line, below = lines[n].rstrip(), "".join(lines[n + 1 : n + 2]).rstrip()
+    is_alone = n == 0 or not lines[n - 1].strip()
+    if is_alone and line[:1].isalnum() and re.fullmatch(r"={3,}|-{3,}", below):
+        return Heading(1 if below[0] == "=" else 2, line)
+    return heading(line)
+
+
 def opening_fence(line: str) -> str:
     """Return the marks with which a line opens a code block, perhaps after a bullet, or ""."""
     if "```" not in line and "~~~" not in line:

@@ -30,7 +30,9 @@ def is_code(path: str) -> bool:
     prose = _NOT_CODE.fullmatch(path.rpartition(".")[2]) and not (
         path.endswith(".txt") and ("requirements" in path or "CMake" in path)
     )
-    return not (prose or path.endswith(_GENERATED) or is_vendored(path))
+    # cm's own answers quote the very names that are gone.
+    is_generated = path.endswith(_GENERATED) or path.startswith(".cm/")
+    return not (prose or is_generated or is_vendored(path))
 
 
 def is_test(path: str) -> bool:

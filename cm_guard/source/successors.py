@@ -1,13 +1,17 @@
 """What took the place of a file or a definition."""
 
+import math
 import re
 from collections.abc import Iterable, Set
 from itertools import pairwise
 
+from cm_guard.base import identifiers
 from cm_guard.source import Definition
 from cm_guard.source.file import Source
 
 _LIKELY, _SURE = 0.5, 0.8
+# In pairs of words.
+_SHORT, _LONG = 5, 20
 
 
 def of_file(old: Source, added: Iterable[Source]) -> tuple[str, bool]:
@@ -24,13 +28,21 @@ def of_definition(gone: Definition, old: Source, new: Source) -> str:
     """Return the new name of a definition that is otherwise much the same, or ""."""
     known = {definition.name for definition in old.definitions}
     body = _word_pairs(gone, old)
-    scores = [
-        (_overlap(body, _word_pairs(other, new)), other.name)
+    likely = [
+        other.name
         for other in new.definitions
         if other.name not in known and (other.kind, other.parent) == (gone.kind, gone.parent)
+        if _overlap(body, _word_pairs(other, new)) >= _needed(body, gone.name, other.name)
     ]
-    likely = [name for score, name in scores if score >= _SURE]
     return likely[0] if len(likely) == 1 else ""
+
+
+def _needed(body: Set[object], *names: str) -> float:
+    """Return how alike two bodies must be. Short ones are alike by chance, unless the names are."""
+    old, new = ({part.lower() for part in identifiers.parts(n) if len(part) > 2} for n in names)
+    if old & new or len(body) >= _LONG:
+        return _SURE
+    return 1 if len(body) >= _SHORT else math.inf
 
 
 def _lines(source: Source) -> set[bytes]:

@@ -8,6 +8,7 @@ from itertools import islice
 
 from cm_guard.git import worktree
 from cm_guard.git.objects import Change
+from cm_guard.source import comparison
 from cm_guard.staleness import examples
 from cm_guard.staleness.findings import Problem
 from cm_guard.staleness.history import past, search
@@ -154,8 +155,16 @@ def _judged(branch: Branch, broken: list[Break]) -> Iterator[Problem]:
         if loss.path in ignored:
             message = f"{loss.path} is no longer tracked"
             verdict = verdict._replace(breakage=POSSIBLY_CHANGED, message=message, level="review")
+        state = comparison.fingerprint(verdict.rewrite) if verdict.replaces else ""
         yield Problem(
-            claim.note, claim.line, claim.text, verdict, cause.commit, cause.position, loss.path
+            claim.note,
+            claim.line,
+            claim.text,
+            verdict,
+            cause.commit,
+            cause.position,
+            loss.path,
+            state,
         )
 
 

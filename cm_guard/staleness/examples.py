@@ -23,6 +23,7 @@ _FOR_EXAMPLE = (
     r"[^)）;。]{0,80}$"
 )
 _NAMING_STYLE = r"(?i)(?:pascal|camel|snake|kebab).?case"
+_PLACEHOLDER = r"(?i)(?<![a-z])(?:my|your)[-_]|path/to/"
 _BAD_EXAMPLE = r"(?i)\b(?:bad|wrong|never|avoid|don'?t|incorrect|anti-?pattern)\b|❌|错误示例|不要"
 # The change is what the line asked for or told of: "Delete the hero: `A`, `B`", "bump X 1.4".
 _ASKS_FOR_IT = (
@@ -30,7 +31,10 @@ _ASKS_FOR_IT = (
     r"(?:(?! (?:before|after|when|with|using|via|by) )[^.])*$"
 )
 _TO_GO = r"(?i)[`*]* ?(?:→|->|❌)|.{0,80}\b(?:can|should|to|will) be (?:removed|deleted|dropped)"
-_TELLS_OF_A_CHANGE = r"[\W\d]*(?:Removed|Deleted) "
+_TOLD = (
+    r"^[\W\d]*(?:Removed |Deleted |(?i:problem|issue|error|bug|root cause)\**:)"
+    r"|\bfail(?:s|ed) because|\bupstream\b"
+)
 _MAKES = r"\b(?:const|let|var|val|def|fn|func|fun|function|class|struct|interface|type|enum|as) +"
 
 
@@ -53,7 +57,7 @@ def _is_foreseen(passage: Passage, claim: Claim) -> bool:
 
 def _is_of_its_day(note: ParsedNote, passage: Passage) -> bool:
     """Tell whether a line may be a record of what once was, such as an entry in a decision log."""
-    return past_work.is_record(note.note) or bool(re.match(_TELLS_OF_A_CHANGE, passage.text))
+    return past_work.is_record(note.note, note.document) or bool(re.search(_TOLD, passage.text))
 
 
 def _before(passage: Passage, claim: Claim) -> str:
@@ -65,6 +69,8 @@ def _before(passage: Passage, claim: Claim) -> str:
 def _only_shares_a_name(note: ParsedNote, passage: Passage, claim: Claim, loss: Loss) -> bool:
     # A skill is often run in other projects, so only what plainly is this one's counts.
     if note.is_procedure and not _is_plainly_own(claim, loss):
+        return True
+    if re.search(_NAMING_STYLE, passage.text) or re.search(_PLACEHOLDER, claim.text):
         return True
     if isinstance(claim.reference, Path) and (loss.held == WHOLE or "/" in claim.text):
         return False
@@ -96,7 +102,7 @@ def _is_plainly_own(claim: Claim, loss: Loss) -> bool:
 def _may_be_an_example(note: ParsedNote, passage: Passage, claim: Claim, loss: Loss) -> bool:
     is_path = isinstance(claim.reference, Path)
     is_whole_path = is_path and "/" in claim.reference.name.strip("/")
-    if re.search(_FOR_EXAMPLE, _before(passage, claim)) or re.search(_NAMING_STYLE, passage.text):
+    if re.search(_FOR_EXAMPLE, _before(passage, claim)):
         return True
     if _is_sample_code(passage, claim):
         is_import = re.match(r"\s*(?:import|from|use)\b", passage.text)

@@ -1,5 +1,6 @@
 """Turning problems into findings: without those answered, with reviews grouped, and redacted."""
 
+import os
 import time
 from collections import defaultdict
 from functools import cache
@@ -56,15 +57,27 @@ def answer_to(branch: Branch, problem: Problem) -> Ack:
 
 def unanswered(branch: Branch, problems: list[Problem]) -> list[Problem]:
     @cache
-    def answers(note: str) -> set[Ack]:
-        return read(acks.ack_file(branch.project, branch.notes[note].note))
+    def answers(path: str) -> set[Ack]:
+        """An answer for a note that is gone follows its line to the note's new name."""
+        note = branch.notes[path].note
+        name, root = acks.ack_name(note), branch.project.root
+        return {
+            ack._replace(note=name, date="")
+            for ack in read(acks.ack_file(branch.project, note))
+            if ack.note == name or not os.path.lexists(root / ack.note)
+        }
 
-    read = cache(lambda file: {ack._replace(date="") for ack in acks.read_acks(file)})
+    def is_answered(problem: Problem) -> bool:
+        answer = answer_to(branch, problem)
+        # An answer without a state holds whatever the code does next.
+        return not answers(problem.note).isdisjoint([answer, answer._replace(state="")])
+
+    read = cache(acks.read_acks)
     # Shared words add nothing to a named change by the same commit, answered or not.
     named = {(p.note, p.line, p.position) for p in problems if p.text}
     problems = [p for p in problems if not p.by_words or (p.note, p.line, p.position) not in named]
     in_order = sorted(problems, key=lambda problem: (problem.note, problem.line, problem.text))
-    return [p for p in in_order if answer_to(branch, p) not in answers(p.note)]
+    return [p for p in in_order if not is_answered(p)]
 
 
 def findings(branch: Branch, problems: list[Problem], new_commits: int | None) -> list[Finding]:

@@ -12,6 +12,7 @@ _WHOLE = r"(?<![\w./\\-]){}(?![\w/\\-]|\.\w)"
 _VALUE = r"(?:(?<![\w/-])(?<!\d[.,])|(?<=\bv)){}(?![\w/-]|[.,]\d|\.\w+/)"
 # A value that can't be replaced, such as the number in "30s", may still be the one that is meant.
 _ANY_VALUE = r"(?<!\d)(?<!\d[.,]){}(?![.,]?\d)"
+_RESTATED = r"[`*]* ?\w{0,8} ?[(（][~≈= ]*\d"
 
 # Where a text starts and ends, and what takes its place.
 _Edit = tuple[int, int, str]
@@ -39,6 +40,11 @@ def rewritten(line: str, answers: Iterable[tuple[str, Verdict]]) -> str:
 
 
 def _of_name(line: str, old: str, new: str) -> list[_Edit]:
+    # A line that has both names says how they relate, and so does one that names the old folder.
+    if re.search(_WHOLE.format(re.escape(new)), line, re.ASCII):
+        return []
+    if "/" in new.strip("/") and "/" not in old.strip("/") and re.search(r"\w/[`\s]", line):
+        return []
     found = list(re.finditer(_WHOLE.format(re.escape(old)), line, re.ASCII))
     if old.isalpha() and not distinctive(old):
         # An ordinary word is the name only where it is written as code, and only once.
@@ -46,6 +52,8 @@ def _of_name(line: str, old: str, new: str) -> list[_Edit]:
             found = [match for match in found if _is_code(line, match)]
         if len(found) > 1:
             return []
+    if "/" in old and "/" not in new and re.search(rf"(?:^|`){re.escape(old)} \S", line):
+        new = f"./{new}"  # A shell finds a program in the current folder only so.
     return [(*match.span(), new) for match in found]
 
 
@@ -58,7 +66,8 @@ def _of_value(line: str, old: str, new: str) -> list[_Edit]:
     shape = "[,_]?".join(old) if old.isdecimal() else re.escape(old)
     found = list(re.finditer(_VALUE.format(shape), line, re.ASCII))
     is_alone = not old[0].isdecimal() or len(re.findall(_ANY_VALUE.format(shape), line)) == 1
-    if len(found) != 1 or not is_alone:
+    # In "5000 (5 seconds)" the value stands again, in another unit.
+    if len(found) != 1 or not is_alone or re.match(_RESTATED, line[found[0].end() :]):
         return []
     if old.isdecimal() and new.isdecimal() and (separator := re.search("[,_]", found[0][0])):
         new = re.sub(r"(?<=\d)(?=(?:\d{3})+$)", separator[0], new)

@@ -1,5 +1,6 @@
 """The snapshots in which a claim must have held, for its loss to count."""
 
+import re
 from functools import cache
 
 from cm_guard.staleness.history.branch import Branch
@@ -15,6 +16,7 @@ from cm_guard.staleness.reading.tokens import Place
 GRACE = 50
 # A squashed branch may have started this many commits before it landed.
 _LOOK_BACK = (2, 3, 6, 12, 20)
+_ASKS = r"(?i)\b(?:add|create|write|implement|build|introduce)\b|添加|新增|创建|新建|实现|编写"
 
 
 class Dates:
@@ -41,7 +43,7 @@ class Dates:
             if first and first.position:
                 found[claim] = tuple(sorted({*found.get(claim, ()), first}))
         for claim, written in when_named(self.branch, claims).items():
-            if earlier := self._of_line(claim.note, written, is_at_base=False):
+            if earlier := self._of_line(written, self._has_grace(claim), is_at_base=False):
                 found[claim] = tuple(sorted({*found.get(claim, ()), *earlier}))
         return found
 
@@ -55,7 +57,9 @@ class Dates:
         dated = when_written(self.branch, {(claim.note, claim.line) for claim in claims})
         at_base = self._present(claims, self.base.commit) if self.base else set()
         of_line = cache(self._of_line)
-        found = {c: of_line(c.note, dated[c.note, c.line], c in at_base) for c in claims}
+        found = {
+            c: of_line(dated[c.note, c.line], self._has_grace(c), c in at_base) for c in claims
+        }
         return {claim: own for claim, own in found.items() if own}
 
     def just_before(self, claims: list[Claim]) -> Snapshots:
@@ -80,9 +84,15 @@ class Dates:
                 found[claim] = own
         return found
 
-    def _of_line(self, note: str, written: Written, is_at_base: bool) -> tuple[Snapshot, ...]:
+    def _has_grace(self, claim: Claim) -> bool:
+        """What a to-do asks for may come and go again, and the to-do is then open as before."""
+        note = self.branch.notes[claim.note]
+        is_asked_for = claim.line in note.open_items and re.search(_ASKS, note.quote(claim.line))
+        return note.note.kind != "note" and not is_asked_for
+
+    def _of_line(self, written: Written, has_grace: bool, is_at_base: bool) -> tuple[Snapshot, ...]:
         found = set(written.snapshots)
-        if self.branch.notes[note].note.kind != "note":
+        if has_grace:
             later = range(max(1, written.position - GRACE), written.position)
             found.update(Snapshot(n, c.id) for n in later if (c := self.branch.history.at(n)))
         if self.base and is_at_base:

@@ -14,6 +14,7 @@ _SAID_BEFORE = (
     r"|(?:moved|migrated|extracted) from|instead of|there is no)\b(?!-)[*:]*"
     rf"(?:(?!{_TURN}).){{0,40}}"
     r"|(?:\(|- )was:? `?"
+    r"|\bno (?:more |an? |the |separate )?[*`]*(?:\w+/)*|(?:无需|没有)[ `]*"
     r"|(?:删除|删掉|移除|去掉|废弃|(?:原来|原先|不再)使?用?)[^，。；为时用]{0,12})$"
 )
 # "`pay.py` has been removed", but not "`status` is set when a row is deleted".
@@ -28,8 +29,8 @@ _TO_BE_KEPT = (
     r"|(?:不要|不能|禁止|别|勿)[删移去]"
 )
 _ANY_CUE = (
-    r"remov|delet|drop|renam|replac|former|previous|retired|longer|used to|ed from|instead|is no "
-    r"|gone|[( ]was|changed|migrated|[删除弃原改命掉再]"
+    r"remov|delet|drop|renam|replac|former|previous|retired|longer|used to|ed from|instead"
+    r"|gone|[( ]was|changed|migrated|\bno |[删除弃原改命掉再无没]"
 )
 
 

@@ -10,7 +10,7 @@ from cm_guard.staleness.reading.tokens import Place, Token
 
 _LONGEST = 5000
 _IGNORED = r"\b[a-z]{2,9}://[^\s)`>]*|~~[^~]+~~|\[REDACTED\]"
-_LINK_TARGET = r"\]\(<?(?:mdc:)?([^()#>]+)[^()]*\)"
+_LINK_TARGET = r"\]\(<?(?:mdc:)?((?:[^()#>]|\(\w+\))+)[^()]*\)"
 
 
 class Fragment(NamedTuple):

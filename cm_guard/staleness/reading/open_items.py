@@ -22,7 +22,8 @@ _CLOSED_TITLE = (
 )
 # Boxes under these are ticked anew for every change.
 _ROUTINE_TITLE = (
-    r"(?i)check.?list|before|review|verif|criteria|definition of|template|检查|清单|验收|チェック"
+    r"(?i)check.?list|workflow|before|review|verif|criteria|definition of|template"
+    r"|检查|清单|验收|チェック"
 )
 _SAYS_OPEN = r"""(?x)
     (?i: \bnot\ yet\b | \b(?:is|are|has|have)n.t\ (?:\w+\ ){1,2}yet\b | \bno\ (?:\w+\ ){1,3}yet\b
@@ -32,10 +33,13 @@ _SAYS_OPEN = r"""(?x)
        | \bfuture\ work\b
        | \bneeds?\ to\ be\ (?:implemented|added|written|built)
        | \b(?:open|draft|pending|unmerged)\ (?:PR|pull\ request)\b
+         (?!\ (?:and|to|against|with)\b)
        | \b(?:PR|pull\ request)\ \[?\#\d+ .{0,80}
          \b(?:open|pending|awaiting|in\ review|failing|blocked)\b
        | ^\W*(?:next|remaining|todo)(?:\ steps?|\ up)?\**: )
-    | \bWIP\b | [⏳🚧🔜⬜] | ^[\s>*+-]+🔄 | 尚未 | 还没 | 暂未
+    | \bWIP\b | \|\ *TODO\ *\|
+    | (?i:\b(?:currently|still)\ lacks?\b|\b(?:is|as|just|only)\ an?\ (?:placeholder|stub)\b)
+    | [⏳🚧🔜⬜] | ^[\s>*+-]+🔄 | 尚未 | 还没 | 暂未
     | 待实现 | 待开发 | 待合并 | 未实现 | 计划中
     | 开发中 | 未実装 | 計画中 | 構築中 | 残りは
 """

@@ -8,20 +8,28 @@ from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Kind, Note
 
 _DAY = r"20\d\d-\d\d-\d\d"
+# A date that can't be sorted as text: "Aug 15, 2025", "August 2025", "2025/8/15", "2025年8月".
+_OTHER_DATE = (
+    r"(?i)\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*\.? (?:\d\d?\w*,? )?20\d\d"
+    r"|20\d\d(?:/\d\d?/\d|年)"
+)
 _DATED_FILE = r"(?i)20\d\d[-_]?[01]\d[-_]?[0-3]\d[^/]*$|(?:^|/)(?:change_?log|history|journal)\.md$"
 _DECISION_LOG = r"decisions?[-_]?log[^/]*$"
 _WORK_FILE = r"(?i)(?:progress|context|tasks?|todos?|status|plan|roadmap|state|交接)[^/]*$"
-_ARCHIVED_FILE = (
-    r"(?i)(?:^|/)(?:archive[ds]?|journals?|legacy|old|deprecated|obsolete)/"
-    r"(?!(?:AGENTS|CLAUDE|GEMINI)\.md)[^/]*$"
-)
+_ARCHIVED_FILE = r"""(?ix)
+    (?:^|/) (?:journals?|legacy|old|deprecated|obsolete) / (?!(?:AGENTS|CLAUDE|GEMINI)\.md) [^/]*$
+    # Among the sources, such a folder is a feature.
+    | ^(?!(?:src|lib|apps?|pkg|internal|packages|crates)/) (?:.*/)? [._]?(?:archive[ds]?|history)/
+"""
+# A report of one day says so in its first lines. "Last updated" is the mark of a living note.
+_REPORT_DATE = r"(?im)^\W*(?:date|日期)\W+20\d\d"
 _LOG_TITLE = (
     r"^[\W\d]*(?:(?:project|recent|version|development|implementation) )?"
     r"(?:change ?log|release notes|timeline)(?:\W*$| ?[(:]| [-–—]| (?:of|for|since|v?\d))"
     r"|\b(?:session|work|progress) log"
     r"|^\W*(?:(?:version|change|revision|release|update|session|commit|project|work|task|issue"
     r"|phase|development|implementation|migration|recent|fix) )?history\W*$"
-    r"|evolution of|経緯|履歴|演进|演变"
+    r"|\(archived|evolution of|経緯|履歴|演进|演变"
     r"|^\W*(?:removed|deleted|deprecated)(?:\W*$| (?:in|from|since|\w+s)\b)"
     r"|(?:files?|code) (?:removed|deleted)"
     r"|(?:更新|变更|修改|开发|工作)(?:日志|记录|历史)|历史记录|已删除|已移除|已废弃"
@@ -34,6 +42,9 @@ _DONE_TITLE = r"""(?x)
           |milestone|develop|add|accomplish|achieve|activit|progress|complet|commit|refactor|enhance
           |implement|decision|release|sprint|step|context|focus) )
     | ^(?!.*\b(?:to|not|be|when|until|once|before|partially|partly)\b) .* \bcompleted?\W*$
+    | ✅ .* \b(?:complete|completed|completion|done|fixed|resolved|implemented|shipped)\b
+    | \b(?:phase|task|sprint|milestone|issues?|bugs?)\b .{0,12} \b(?:completed?|fixed|resolved)\**:
+    | \b(?:achievements?|accomplishments?)\b
     | 已完成 | 最近 | (?<!未)完了(?!条件|基準|の定義)
 """
 _STATE_TITLE = r"^\W*(?:current )?(?:stat(?:e|us)|done|completed)\b|progress|已完成|状态"
@@ -70,9 +81,11 @@ def tracks_work(note: Note) -> bool:
     return note.kind != "note" or bool(re.search(_WORK_FILE, note.path))
 
 
-def is_record(note: Note) -> bool:
+def is_record(note: Note, document: Document) -> bool:
     """Tell whether a note's lines speak as of their day, although they may still be relied on."""
-    return note.kind == "note" and bool(re.search(f"{_DATED_FILE}|{_DECISION_LOG}", note.path))
+    is_report = not tracks_work(note) and re.search(_REPORT_DATE, "".join(document.lines[:8]))
+    is_named_so = re.search(f"{_DATED_FILE}|{_DECISION_LOG}", note.path)
+    return note.kind == "note" and bool(is_report or is_named_so)
 
 
 def live_lines(
@@ -92,26 +105,20 @@ def live_lines(
     for n, line in enumerate(document.lines):
         if n in skipped or not line.strip():
             continue
-        if n not in fenced and (found := _heading_at(document, n)):
+        if n not in fenced and (found := markdown.heading_at(document.lines, n)):
             heading = found.title.lower()
             above = {level: text for level, text in above.items() if level < found.level}
             above[found.level] = heading
             if found.level == 1 and not title:
                 title = heading
             if found.level <= log_level:
-                is_diary = not tracks_work and _is_dated(heading, title)
+                # Of the days of a note that tracks work, the latest is left.
+                dates = _OTHER_DATE if tracks_work else f"{_OTHER_DATE}|{_DAY}"
+                is_diary = kind == "note" and _is_dated(heading, title, dates)
                 is_log = _is_log(heading, title, kind) or is_diary
                 log_level = found.level if is_log else _NONE
         if log_level == _NONE and not (kind == "note" and _is_done(line.rstrip(), title + heading)):
             yield n, tuple(above.values())
-
-
-def _heading_at(document: Document, n: int) -> markdown.Heading | None:
-    line, below = document.lines[n].rstrip(), "".join(document.lines[n + 1 : n + 2]).rstrip()
-    is_alone = n == 0 or not document.lines[n - 1].strip()
-    if is_alone and line[0].isalnum() and re.fullmatch(r"={3,}|-{3,}", below):
-        return markdown.Heading(1 if below[0] == "=" else 2, line)
-    return markdown.heading(line)
 
 
 def _headings(document: Document) -> dict[int, markdown.Heading]:
@@ -156,11 +163,11 @@ def _is_log(heading: str, title: str, kind: Kind) -> bool:
     return bool(re.search(_DONE_TITLE, heading))
 
 
-def _is_dated(heading: str, title: str) -> bool:
+def _is_dated(heading: str, title: str, dates: str) -> bool:
     """A date in the title says when the note was written, and below it that the note is a diary."""
     if heading == title or re.search(_DECISION, title + heading):
         return False
-    return bool(re.search(_DAY, heading)) and not re.search(_AS_OF, heading)
+    return bool(re.search(dates, heading)) and not re.search(_AS_OF, heading)
 
 
 def _is_done(line: str, headings_above: str) -> bool:

@@ -41,7 +41,9 @@ class CommitTerms:
         self._changed_names: set[bytes] = set()
         self.numbers_removed: set[str] = set()
 
-        code = [c for c in scope.changes(position).values() if is_code(c.path)]
+        changes = scope.changes(position).values()
+        moved = {c.old for c in changes if not c.new} & {c.new for c in changes if not c.old}
+        code = [c for c in changes if is_code(c.path) and moved.isdisjoint([c.old, c.new])]
         code = [c for c in code if not is_test(c.path) and not is_sample(c.path)]
         for old, new in scope.branch.edits(sorted(code, key=lambda c: not c.old)[:_MOST_FILES]):
             if max(len(old.data), len(new.data)) < _LARGEST_FILE:

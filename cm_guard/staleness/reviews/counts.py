@@ -105,10 +105,15 @@ def _folders_meant(scope: Scope, passage: Passage, count: Count) -> Iterator[tup
     for folder in scope.folders.ever:
         if f"/{folder}".endswith(tuple(ends)):
             yield folder, True
-        elif singular(posixpath.basename(folder[:-1])) in count.nouns and not is_vendored(folder):
+        elif singular(posixpath.basename(folder[:-1])) in _heads(count) and not is_vendored(folder):
             if is_test(folder) and "test" not in count.nouns:
                 continue
             yield folder, count.nouns[-1] == "file" and folder.count("/") == 1
+
+
+def _heads(count: Count) -> tuple[str, ...]:
+    """Return the nouns that say what is counted: "6 client actions" counts no clients."""
+    return count.nouns if count.nouns[-1] in ("file", "module") else count.nouns[-1:]
 
 
 def _ways_to_count(scope: Scope, folder: str, position: int, count: Count) -> dict[str, set[str]]:

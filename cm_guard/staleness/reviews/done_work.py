@@ -6,20 +6,15 @@ from collections.abc import Iterator
 from cm_guard.notes import markdown
 from cm_guard.source.paths import is_code
 from cm_guard.staleness.findings import Problem
-from cm_guard.staleness.history import search
 from cm_guard.staleness.history.snapshot import NoteLine
-from cm_guard.staleness.model import Breakage, Claim, Found, Match, Reference, Verdict
+from cm_guard.staleness.model import Breakage, Verdict
 from cm_guard.staleness.reading.passages import Passage
-from cm_guard.staleness.reading.tokens import Place, distinctive
+from cm_guard.staleness.reviews import made
 from cm_guard.staleness.reviews.scope import Scope
-from cm_guard.staleness.reviews.work_words import Evidence, WorkWords
-from cm_guard.staleness.rules.path import Path
-from cm_guard.staleness.rules.symbol import Symbol
+from cm_guard.staleness.reviews.work_words import LIKELY, PLAUSIBLE, SURE, Evidence, WorkWords
 
 DONE = Breakage("looks-done", "does", "Tick or drop the item, or say what is left of it.")
 
-# Shared words have a strength of at most 1, and these say more.
-_SURE, _LIKELY, _PLAUSIBLE = 2, 1.5, 0.8
 _VERSION = r"(?<![\d.])(\d+\.\d+\.\d+)(?![\d-]|\.\d)"
 _RELEASE = (
     r"(?i)(?:\b(?:release|version|prepare)\w*\b|发布|版本|^(?:\w+: )?)"
@@ -41,23 +36,22 @@ _UNMERGED = (
     r"(?i)\b(?:open|draft|merge|land|review) (?:PR|pull request) #(\d+)"
     r"|\bPR #(\d+).{0,60}\b(?:open|pending|merge it)\b"
 )
-_LABEL = (
-    r"\W*((?i:phase|milestone|sprint|task|step|stage) \d[\w.]*\b|[A-Z]+(?:-[A-Z]+)*-\d+\b|M\d+\b)"
-)
-# What precedes a file or a name that the item is to bring into being.
-_CREATE = r"(?i)(?:\b(?:create|write|implement|build)(?: a| an| the| new)*|创建|新建|编写)[ *`]*$"
+_LABEL = r"""(?x) \W* (?:\w+\ )?
+    ( (?i:phase|milestone|sprint|task|step|stage)\ \d[\w.]*\b   # Phase 4
+    | [A-Z]+(?:-[A-Z]+)*-\d+\b | M\d+\b )                       # PAY-12, M5
+"""
 
 
 def doubts(scope: Scope) -> Iterator[Problem]:
     notes = {path: note for path, note in scope.branch.notes.items() if not note.is_procedure}
     items = {(path, n): item for path in notes for n, item in notes[path].open_items.items()}
     found: dict[tuple[str, int], list[Evidence]] = {line: [] for line in items}
-    for claim, evidence in _appeared(scope, [c for c in scope.branch.claims if c[:2] in items]):
-        found[claim.note, claim.line].append(evidence)
+    for line, evidence in (*made.appeared(scope, items), *made.gone(scope, items)):
+        found[line].append(evidence)
     words = WorkWords(scope, {term for path, n in items for term in notes[path].terms[n]})
     for line, item in items.items():
         text = re.sub(r"\]\([^)]*\)|https?://\S+", " ", markdown.list_entry(item.text).text)
-        later = scope.later(*line)
+        later = [position for position in scope.later(*line) if position not in scope.reverted]
         found[line] += (*_reached(scope, text, later), *words.evidence(text, item.heading, later))
         found[line] += (*_merged_already(scope, line, text), *_by_label(scope, text, later))
     for path, note in notes.items():
@@ -78,9 +72,9 @@ def _reached(scope: Scope, text: str, later: list[int]) -> Iterator[Evidence]:
     for position in later if versions or numbers else ():
         version = _released(scope, position)
         if version in versions or (version and any(_follows(version, own) for own in planned)):
-            yield Evidence(_SURE, position, f"version {version} was released since")
+            yield Evidence(SURE, position, f"version {version} was released since")
         if numbers and (closed := numbers & set(re.findall(_CLOSES, scope.message(position)))):
-            yield Evidence(_LIKELY, position, f"#{min(closed)} was merged or closed since")
+            yield Evidence(LIKELY, position, f"#{min(closed)} was merged or closed since")
 
 
 def _merged_already(scope: Scope, line: NoteLine, text: str) -> Iterator[Evidence]:
@@ -89,7 +83,7 @@ def _merged_already(scope: Scope, line: NoteLine, text: str) -> Iterator[Evidenc
     if (named := re.search(_UNMERGED, text)) and scope.history.at(position):
         number = named[1] or named[2]
         if number in re.findall(_CLOSES, scope.commit(position).subject):
-            yield Evidence(_SURE, position, f"#{number} was merged")
+            yield Evidence(SURE, position, f"#{number} was merged")
 
 
 def _by_label(scope: Scope, text: str, later: list[int]) -> Iterator[Evidence]:
@@ -99,7 +93,7 @@ def _by_label(scope: Scope, text: str, later: list[int]) -> Iterator[Evidence]:
         for position in later:
             has_code = any(map(is_code, scope.changes(position)))
             if in_subject.search(scope.commit(position).subject) and has_code:
-                yield Evidence(_PLAUSIBLE, position, f"a later commit is about {label[1]}")
+                yield Evidence(PLAUSIBLE, position, f"a later commit is about {label[1]}")
 
 
 def _superseded(scope: Scope, note: str, passage: Passage) -> Iterator[Evidence]:
@@ -108,7 +102,7 @@ def _superseded(scope: Scope, note: str, passage: Passage) -> Iterator[Evidence]
         for position in scope.later(note, passage.line):
             version = _released(scope, position)
             if version and _follows(version, stated[1]):
-                yield Evidence(_SURE, position, f"version {version} was released since")
+                yield Evidence(SURE, position, f"version {version} was released since")
                 return
 
 
@@ -122,50 +116,3 @@ def _follows(version: str, other: str) -> bool:
     """Tell whether a version is later than another, and near enough to be of the same thing."""
     later, earlier = ([int(part[:9]) for part in each.split(".")] for each in (version, other))
     return earlier < later < [earlier[0] + 2]
-
-
-def _appeared(scope: Scope, claims: list[Claim]) -> Iterator[tuple[Claim, Evidence]]:
-    """Yield each file or definition that an item names, and that came after it."""
-    depth = max((_unmade_at(scope, claim) for claim in claims), default=0)
-    changed = {path for position in range(depth) for path in scope.changes(position)}
-    names = (c.reference for c in claims if c.place is Place.SPAN or distinctive(c.text))
-    symbols: dict[Reference, Match] = {r: Match.DEFINED for r in names if isinstance(r, Symbol)}
-    defined = search.best(scope.branch, symbols, only=changed)
-    for claim in claims:
-        reference, seen = claim.reference, _unmade_at(scope, claim)
-        if isinstance(reference, Path) and claim.place is not Place.GUESS:
-            word = reference.path_word()
-            paths = [path for path in scope.history.files if word in path]
-            paths = [path for path in paths if reference.match_path(path) >= reference.needs]
-            if paths and not any(scope.folders.exists(path, seen) for path in paths):
-                position, path = max((scope.folders.came_or_went(path), path) for path in paths)
-                yield claim, Evidence(_SURE, position, f"`{claim.text}` was added since", path)
-        elif path := defined.get(reference, Found()).path:
-            position = _bringing(scope, reference.name, path, seen)
-            if position in (*scope.later(claim.note, claim.line), seen - 1) and position >= 0:
-                message = f"`{claim.text}` was defined since, in {path}"
-                yield claim, Evidence(_LIKELY, position, message, path)
-
-
-def _unmade_at(scope: Scope, claim: Claim) -> int:
-    """Return the position at which a thing was still to come.
-
-    An item that asks for it to be made is also done if the item's own commit made it.
-    """
-    seen = scope.seen(claim.note, claim.line)
-    before = scope.branch.notes[claim.note].quote(claim.line).partition(claim.text)[0]
-    is_own = re.search(_CREATE, before) and seen < scope.depth and scope.history.at(seen + 1)
-    return seen + 1 if is_own else seen
-
-
-def _bringing(scope: Scope, name: str, path: str, seen: int) -> int:
-    """Return the position of the commit that brought a name to a file, or -1 if it is older."""
-    for position in reversed(range(seen)):
-        changes = scope.changes(position)
-        for old, new in scope.branch.edits([changes[path]] if path in changes else []):
-            if name in old.text:
-                return -1
-            if name in new.text:
-                others = scope.branch.edits(c for c in changes.values() if is_code(c.path))
-                return -1 if any(name in before.text for before, _ in others) else position
-    return -1

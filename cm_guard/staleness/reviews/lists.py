@@ -32,6 +32,8 @@ def doubts(scope: Scope) -> Iterator[Problem]:
             homes[key(member)].add(folder)
     for path, note in scope.branch.notes.items():
         for listing in listings(note.passages):
+            if note.is_procedure and listing.on_one_line:
+                continue
             votes = Counter(folder for name in listing.lines for folder in homes.get(name, ()))
             candidates = sorted(
                 f for f, hits in votes.items() if hits >= max(2, listing.entries * _LISTED)

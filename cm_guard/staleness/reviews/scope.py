@@ -1,7 +1,9 @@
 """What every review asks first: which commits a line's author had not seen."""
 
+import re
 from collections.abc import Iterable
 from functools import cache, cached_property
+from itertools import islice
 
 from cm_guard.git.log import Commit
 from cm_guard.git.objects import Change
@@ -70,6 +72,19 @@ class Scope:
     @cached_property
     def folders(self) -> Folders:
         return Folders(self.history, self.depth)
+
+    @cached_property
+    def reverted(self) -> set[int]:
+        """The positions of the commits that were taken back, and of those that took them back."""
+        found: set[int] = set()
+        undone: set[str] = set()
+        for position, commit in enumerate(islice(self.history, self.depth)):
+            if commit.id in undone:
+                found.add(position)
+            elif names := re.findall(r"This reverts commit (\w+)", commit.message):
+                undone.update(names)
+                found.add(position)
+        return found
 
     def commit(self, position: int) -> Commit:
         commit = self.history.at(position)

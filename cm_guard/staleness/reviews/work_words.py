@@ -13,6 +13,8 @@ from cm_guard.staleness.reading import terms
 from cm_guard.staleness.reviews.commit_terms import CommitTerms
 from cm_guard.staleness.reviews.scope import Scope
 
+# How strong other evidence is. That of shared words is at most 1.
+SURE, LIKELY, PLAUSIBLE = 2, 1.5, 0.8
 # The share of an item's words, weighted by rarity, that one commit must have: in its message and
 # paths, or else with its diff. Of the words of the item's title alone it needs more.
 _ENOUGH, _ENOUGH_WITH_DIFF, _ENOUGH_OF_TITLE = 0.5, 0.65, 0.7

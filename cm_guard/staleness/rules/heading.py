@@ -14,7 +14,7 @@ from cm_guard.staleness.reading.tokens import Place
 
 REMOVED = Breakage("heading-removed", "removes", "The heading that has that text now.")
 
-_LINK = r"\]\((?:mdc:)?([^()#\s]+\.mdx?)#([^()\s]+)\)"
+_LINK = r"\]\((?:mdc:)?([^()#\s]+\.mdx?)#([^()\s]+)(?: \"[^\"]*\")?\)"
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,9 @@ class Heading(Reference):
         return set()
 
     def match_code(self, source: Source, wanted: Match) -> Match:
-        titles = (found.title for found in map(markdown.heading, source.text.split("\n")) if found)
+        lines = source.text.splitlines()
+        headings = (markdown.heading_at(lines, n) for n in range(len(lines)))
+        titles = (heading.title for heading in headings if heading)
         # Sites differ in what they make of punctuation, so only the letters are compared.
         is_heading = _letters(self.name) in map(_letters, titles)
         is_anchor = f'"{self.name}"' in source.text or f"{{#{self.name}}}" in source.text

@@ -36,7 +36,7 @@ class Path(Reference):
 
     @classmethod
     def read(cls, line: Line, earlier: list[Mention]) -> Iterator[Mention]:
-        if path := parse(line.tree_path, line.folder, Place.SPAN):
+        if line.tree_name.strip(".…") and (path := parse(line.tree_path, line.folder, Place.SPAN)):
             yield Mention(line.tree_name, Place.FENCE, path)
         linked = {mention.text for mention in earlier}
         for fragment in line.fragments:
@@ -102,7 +102,13 @@ class Path(Reference):
         is_made = claim.place is not Place.GUESS and loss.namesake.match
         if is_made and (loss.held < WHOLE or is_sample(loss.path)):
             return None
-        is_example = is_made or re.search(_NAMING_EXAMPLE, loss.line.partition(claim.text)[0])
+        # A name without a folder may have meant one of its namesakes all along.
+        is_ambiguous = loss.now and ("/" not in claim.text.strip("/"))
+        is_example = (
+            is_ambiguous
+            or is_made
+            or re.search(_NAMING_EXAMPLE, loss.line.partition(claim.text)[0])
+        )
         new, sure = self._new_path(loss)
         if new:
             message = f"`{claim.text}` was renamed to `{new}`"
@@ -211,8 +217,9 @@ def parse(text: str, folder: str, read_as: Place) -> Path | None:
     if text.startswith("@/"):
         name = name[1:]
     is_file = tokens.is_file(name)
+    is_route = name.startswith("/") and not is_file and not name.endswith("/")
     # Homes, variables, placeholders and routes lie outside the repository.
-    if re.search(r"^~|[$<>{}:]|//", name) or (name.startswith("/") and not is_file):
+    if re.search(r"^~|[$<>{}:]|//", name) or is_route:
         return None
     # Prose joins any two words with a slash, so those count only as a whole path.
     is_sure = read_as is Place.SPAN or is_file or name.endswith("/") or name.count("/") > 1

@@ -31,6 +31,8 @@ _PLACEHOLDER = r"<[\w-]+>$"
 _WIRE_TAG = r"(?:\b(?:json|yaml|xml):|\b(?:rename|alias) ?= ?|@(?:SerializedName|JsonProperty)\()"
 _FORBIDS = r"(?i)\b(?:never|avoid|don'?t|not|no|bad|wrong)\b|❌|禁止|不要|避免"
 _FORBIDS_NEXT = r"(?i)(?:\b(?:never|avoid|no|don'?t|not)|禁止|不要) ?(?:use|set|使用|设置)?\W*$"
+_LOMBOK = r"@(?:Getter|Setter|Data)\b"  # These write a class's accessors.
+_BRANCHES = ("main", "master", "dev", "develop")
 # In these languages a file is often named after its one class or function.
 _CLASS_FILES = (".java", ".kt", ".ts", ".js", ".py")
 
@@ -141,8 +143,10 @@ class Symbol(Reference):
 
     def _judge_definition(self, claim: Claim, loss: Loss, kind: str) -> _Level:
         """Judge a name whose definition is gone, by what is left of it."""
-        if self._is_coincidence(claim, loss, kind):
+        if self._is_coincidence(claim, loss, kind) or claim.text in _BRANCHES:
             return None
+        if re.match(r"[gs]et[A-Z]|is[A-Z]", self.name) and re.search(_LOMBOK, loss.current.code):
+            return "review"
         if loss.now == Match.ABSENT:
             return "error"
         if claim.text.isupper() and loss.now == Match.USED and self._is_read_from_outside(loss):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from cm_guard.source import manifests
-from cm_guard.source.file import Source
+from cm_guard.source.file import Source, mentions
 from cm_guard.staleness.model import Breakage, Claim, Loss, Match, Mention, Reference, Verdict
 from cm_guard.staleness.reading import commands, nouns
 from cm_guard.staleness.reading.line import Line
@@ -60,7 +60,11 @@ class Target(Reference):
         name = f"/{self.name.replace(':', '/')}/"
         scripts = (f"{posixpath.splitext(path)[0]}/" for path in loss.added if "task" in path)
         message = f"`{claim.text}` was removed from {loss.path}"
-        unsure = any(name in script for script in scripts)
+        # A rule such as `$(TARGETS):` takes its names from a variable.
+        is_listed = re.search(r"(?m)^\$[({]", loss.current.code) and mentions(
+            loss.current.code, self.name
+        )
+        unsure = is_listed or any(name in script for script in scripts)
         return Verdict(REMOVED, message, "review" if unsure else "error")
 
 

@@ -25,6 +25,11 @@ _STATED_AFTER = (
     rf"|`?[^`;；。]{{0,40}}?`?({_NUMBER})"
 )
 _STATED_BEFORE = rf"(?a)\D*({_NUMBER}) ?[^\d\s(（,.;]{{0,8}} ?[(（]`?"
+# A condition, a ban or an instruction names a value, and doesn't say which one the code has.
+_SUPPOSED = (
+    r"(?i)(?:\b(?:when|if|unless|never|don'?t|do not|avoid|set|pass|export|try)\b"
+    r"|当(?!前)|如果|若|不要|禁止|设置|将|把)[^.;:,。；，：]*$"
+)
 # In code, after the name: a type and `=` or `:`, or the default of a look-up. Then a whole literal.
 _ASSIGNED = (
     r"(?:[\"']?(?::[^=,]+| \w+)? *:?=(?!=)|[\"']?:|[\"'],|[\"')\]]* *(?:\|\||\?\?|or)) *"
@@ -61,7 +66,10 @@ class Value(Reference):
     def verdict(self, claim: Claim, loss: Loss) -> Verdict | None:
         values = set(self._values(loss.current))
         # A name with several values in one file is several things.
-        if len(values) != 1 or not (new := values.pop()):
+        if len(values) != 1 or not (new := values.pop()) or new in self._values(loss.before):
+            return None
+        # `isError: true` shows a use of a field, which takes both values.
+        if self.value.lower() in ("true", "false") and f"`{self.name}: " in loss.line:
             return None
         message = became(claim, self.value, new, loss.path)
         return Verdict(CHANGED, message, rewrite=new, replaces=self.value)
@@ -93,6 +101,8 @@ def became(claim: Claim, old: str, new: str, path: str) -> str:
 
 def _stated(line: str, name: str) -> str:
     before, _, after = line.partition(name)
+    if re.search(_SUPPOSED, before[-80:]):
+        return ""
     in_brackets = after.lstrip("`").startswith((")", "）"))
     found = (in_brackets and re.fullmatch(_STATED_BEFORE, before)) or re.match(_STATED_AFTER, after)
     if not found:

@@ -18,6 +18,11 @@ _OWN_VERSION = (
     r"(?ai)(?:(?:\b(?:current|project|package|app|the) |^\W*)version|(?:当前|项目|^\W*)版本号?)"
     rf"{packages.JOINED_TO}(?=\d+\.){packages.DOTTED_NUMBER}"
 )
+_BEFORE = (
+    r"(?i)(?:\b(?:since|as of|(?:added|introduced|new|removed|fixed|deprecated) in|before"
+    r"|until|unlike|(?:not|never|n't) use|avoid|still \w+)|自从?|不要使?用|禁止使?用)[ *`]*$"
+)
+_AFTER = r"(?i)[ *`]*(?:introduce|added|removed|deprecate|dropped|or v?\d|引入|新增|开始|起)"
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,8 @@ class Version(Reference):
             for number in re.findall(_OWN_VERSION, text):
                 yield Mention(f"version {number}", Place.PROSE, Version("version", number))
         for word, name, number in packages.versioned(line):
+            if _is_of_that_release(text, word, number):
+                continue
             place = Place.GUESS if word.islower() and "." not in number else Place.PROSE
             yield Mention(f"{word} {number}", place, Version(name, number))
 
@@ -65,6 +72,12 @@ class Version(Reference):
         short = {".".join(version.split(".")[:depth]) for version in versions}
         sure = len(short) == 1 and len(loss.held_in) == 1
         return Verdict(CHANGED, message, rewrite=short.pop() if sure else "", replaces=self.number)
+
+
+def _is_of_that_release(text: str, word: str, number: str) -> bool:
+    """Tell whether a line says what holds of a version, whichever one the project uses."""
+    before, _, rest = text.partition(word)
+    return bool(re.search(_BEFORE, before[-40:]) or re.match(_AFTER, rest.partition(number)[2]))
 
 
 RULE = Version

@@ -1,0 +1,104 @@
+"""Lines that only look broken, and rewrites that would make a line false."""
+
+# A case reads best on one line.
+# ruff: noqa: E501
+
+import pytest
+
+OLD = "2020-01-01T00:00:00"
+VALUES = {"a.py": "DEBUG_ON = True\nWAIT_MS = 5000\n"}, {"a.py": "DEBUG_ON = False\nWAIT_MS = 30000\n"}  # fmt: skip
+GO = {"go.mod": "module x\n\ngo 1.21\n"}, {"go.mod": "module x\n\ngo 1.23\n"}
+STATE = {"a.py": "class AppState: ...\ndef main(): ...\n"}, {"a.py": "x = 1\n"}
+
+# The note's path and text, and the files before and after.
+NO_ERROR = {
+    "a ban on a value": ("CLAUDE.md", "Never ship with `DEBUG_ON = True`", *VALUES),
+    "a condition": ("CLAUDE.md", "当 `DEBUG_ON` 为 True 时输出日志", *VALUES),
+    "what a release brought": ("CLAUDE.md", "Go 1.21 introduced slog", *GO),
+    "since a release": ("CLAUDE.md", "Since Go 1.21, use slog", *GO),
+    "a branch": ("CLAUDE.md", "Branch: `main`", *STATE),
+    "said not to exist": ("CLAUDE.md", "**No ViewModel/AppState**: views read the store", *STATE),
+    "deep in an archive": ("archive/2020/tools/CLAUDE.md", "Use `AppState`", *STATE),
+    "under a month": ("memory-bank/progress.md", "# Progress\n## Phase 2 (Aug 15, 2019)\n- `AppState` holds it", *STATE),
+    "under a tick": ("memory-bank/progress.md", "# Progress\n## ✅ PHASE XV COMPLETED: State\n- `AppState` holds it", *STATE),
+    "a dated report": ("memory-bank/trace.md", "# Trace\n\n**Date:** 2019-08-15\n\n`AppState` is read twice", *STATE),
+    "a namesake is left": ("CLAUDE.md", "```\nsrc/\n├── jobs/\n│   └── ...\n```", {"jobs/a.py": "a = 1\n", "src/jobs/b.py": ""}, {"jobs/a.py": None}),
+    "an underlined heading": ("CLAUDE.md", "[it](a.md#setup)", {"a.md": "## Setup\n"}, {"a.md": "Setup\n-----\n"}),
+    "targets in a variable": ("CLAUDE.md", "Run `make build`", {"Makefile": "build:\n\tcc\n"}, {"Makefile": "ALL = build\n$(ALL):\n\tcc\n"}),
+    "a generated getter": ("CLAUDE.md", "`getName()`", {"A.java": "class A {\n  public String getName() { return n; }\n}\n"}, {"A.java": "@Getter class A {}\n"}),
+}  # fmt: skip
+
+# The line, the files before and after, and what `--fix` makes of the line.
+FIXED = {
+    "a value in two units": ("`WAIT_MS` = 5000 (5 seconds)", *VALUES, None),
+    "an equal literal": ("`MAX_ROWS` caps it", {"a.py": "MAX_ROWS = 10\n"}, {"a.py": "RETRY_SECONDS = 10\n"}, None),
+    "a like body": ("`isAdmin` guards", {"a.js": "function isAdmin(u) {\n  return u.role === 1;\n}\n"}, {"a.js": "function isGuest(u) {\n  return u.role === 0;\n}\n"}, None),
+    "both names": ("Use `load_user`, not `get_user`", {"a.py": "def load_user(): ...\n"}, {"a.py": "def get_user(): ...\n"}, None),
+    "its folder apart": ("`pay.py` in `src/`", {"src/pay.py": "a = 1\n", "src/b.py": ""}, {"src/pay.py": None, "lib/bill.py": "a = 1\n"}, None),
+    "a program at the root": ("Run `bin/up.sh --fast`", {"bin/up.sh": "true\n"}, {"bin/up.sh": None, "up.sh": "true\n"}, "Run `./up.sh --fast`"),
+    "a leading slash": ("`/src/jobs/` has them", {"src/jobs/a.py": "a = 1\n"}, {"src/jobs/a.py": None, "src/work/a.py": "a = 1\n"}, "`/src/work/` has them"),
+    "brackets in a link": ("[it](app/(auth)/in.tsx)", {"app/(auth)/in.tsx": "a\n"}, {"app/(auth)/in.tsx": None, "app/(auth)/up.tsx": "a\n"}, "[it](app/(auth)/up.tsx)"),
+}  # fmt: skip
+
+
+def found(project):
+    return [(f["line"], f["rule"]) for f in project.findings("stale", "--base", "HEAD")]
+
+
+@pytest.mark.parametrize("name", NO_ERROR)
+def test_a_line_that_may_be_true_is_no_error(project, name):
+    path, note, before, after = NO_ERROR[name]
+    project.commit({**before, path: f"{note}\n"}, date=OLD)
+    project.commit(after, date=OLD)
+    assert [f for f in project.findings("stale", path) if f["level"] == "error"] == []
+
+
+@pytest.mark.parametrize("name", FIXED)
+def test_fix_leaves_a_line_that_it_could_make_false(project, name):
+    line, before, after, fixed = FIXED[name]
+    project.commit({**before, "CLAUDE.md": line}, date=OLD)
+    project.commit(after, date=OLD)
+    project.cm("stale", "--fix", code=0 if fixed else 1)
+    assert project.read("CLAUDE.md") == (fixed or line)
+
+
+def test_a_revert_opens_a_todo_again(project):
+    project.commit({"HANDOFF.md": "# Main\n- [ ] Create `pdf.py`\n- [ ] Export invoices as PDF\n"})
+    project.commit({"pdf.py": "x = 1\n"}, "Add PDF export of invoices")
+    assert sorted(found(project)) == [(2, "looks-done"), (3, "looks-done")]
+    project.git("revert", "--no-edit", "HEAD")
+    assert found(project) == []
+
+
+def test_a_todo_is_done_by_a_deletion_a_command_or_a_package(project):
+    note = "# Main\n- [ ] Remove `a.py`\n- [ ] Add `make lint`\n- [ ] Add the `zod` package\n"
+    project.commit({"HANDOFF.md": note, "a.py": "", "Makefile": "", "package.json": "{}"})
+    manifests = {"Makefile": "lint:\n\truff\n", "package.json": '{"dependencies": {"zod": "3"}}'}
+    project.commit({"a.py": None, **manifests})
+    assert sorted(found(project)) == [(line, "looks-done") for line in (2, 3, 4)]
+
+
+def test_what_never_was_is_a_review_only_where_the_line_states_it(project):
+    names = "".join(f"- `{name}_rows()` does that\n" for name in ("get", "put", "cut", "mix"))
+    note = f"{names}\nSee `src/b.py`.\n\nAdd `src/c.py` for more.\n\n[it](a.md#usage)\n"
+    code = "".join(f"def {name}_rows(): ...\n" for name in ("get", "put", "cut"))
+    project.commit({"CLAUDE.md": note, "src/a.py": code, "a.md": "# Setup\n"})
+    assert sorted(found(project)) == [(4, "mismatch"), (6, "mismatch"), (10, "dead-link")]
+
+
+def test_moving_files_changes_no_behaviour(project):
+    code = "def refund(order):\n    raise ValueError('refund in another currency')\n"
+    project.commit({"a/pay.py": code, "CLAUDE.md": "A refund in another currency is a ValueError"})
+    project.commit({"a/pay.py": None, "b/pay.py": code})
+    assert project.findings("stale") == []
+
+
+def test_an_answer_follows_a_renamed_note_and_lapses_with_the_next_value(project):
+    note = "- `old_one()` works\n- `MAX_N` is 3\n"
+    project.commit({"a.py": "MAX_N = 3\ndef old_one(): ...\n", "CLAUDE.md": note})
+    project.commit({"a.py": "MAX_N = 4\n"})
+    project.cm("ack", "CLAUDE.md:1,2")
+    project.commit({"CLAUDE.md": None, "AGENTS.md": note})
+    assert found(project) == []
+    project.commit({"a.py": "MAX_N = 400\n"})
+    assert found(project) == [(2, "value-changed")]
