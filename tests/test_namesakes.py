@@ -1,9 +1,12 @@
 """Branches and copies that share a name or a past, and whose lines each ends up with."""
 
+import os
 import shutil
+import time
 
 import pytest
 
+from cm_guard.base import rows
 from cm_guard.store import joining
 from tests import warm
 from tests.released import Released
@@ -182,3 +185,17 @@ def test_a_branch_comes_back_from_its_remote_however_it_was_pushed(remotes):
         desk.git("switch", pushed_as)
         assert f"{branch} goal" in text(desk)
         desk.git("switch", "main")
+
+
+def test_a_push_in_the_second_of_a_rename_counts(remotes, monkeypatch):
+    desk, second = clone_on("home", remotes), int(time.time()) + 5
+    warm.cm(desk, "init")
+    desk.git("switch", "-c", "wip")
+    desk.machine.env["GIT_COMMITTER_DATE"] = f"@{second} +0000"
+    desk.git("branch", "-m", "pay")
+    desk.git("push", "origin", "pay")
+    os.utime(desk.root / ".git/logs/refs/remotes/origin/pay", (second + 0.2, second + 0.2))
+    desk.git("-c", "core.hooksPath=none", "commit", "--allow-empty", "-m", "Later")
+    monkeypatch.setattr(rows, "moment", lambda: second * 1000 + 500)
+    sync(remotes, desk)
+    assert "claim\tpay\tpushed" in desk.read(".cm/context/record.tsv")

@@ -134,12 +134,17 @@ def _if_pushed(project: Project, branch: str, name: str, record: Rows) -> Rows:
 
 
 def _named_at(bindings: Bindings, branch: str) -> int:
-    now = rows.moment()
-    return (
-        min(reflog.named_at(bindings.project, branch) or now, now)
-        if bindings.events(branch)
-        else now
-    )
+    project, now = bindings.project, rows.moment()
+    if not bindings.events(branch) or not (moment := reflog.named_at(project, branch)):
+        return now
+    push = reflog.last_push(project, branch) if claims.is_to_the_second(moment) else None
+    if push and push // 1000 == moment // 1000 and _was_at_remote(project, branch):
+        moment = push  # Only the second is known, but the branch had its name when it was pushed.
+    return min(moment, now)
+
+
+def _was_at_remote(project: Project, branch: str) -> bool:
+    return project.commit(f"refs/remotes/origin/{branch}") in reflog.tips(project, branch)
 
 
 def is_fetched(bindings: Bindings, branch: str) -> bool:
