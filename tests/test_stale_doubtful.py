@@ -22,6 +22,16 @@ NO_ERROR = {
     "under a month": ("memory-bank/progress.md", "# Progress\n## Phase 2 (Aug 15, 2019)\n- `AppState` holds it", *STATE),
     "under a tick": ("memory-bank/progress.md", "# Progress\n## ✅ PHASE XV COMPLETED: State\n- `AppState` holds it", *STATE),
     "a dated report": ("memory-bank/trace.md", "# Trace\n\n**Date:** 2019-08-15\n\n`AppState` is read twice", *STATE),
+    "not to come back": ("CLAUDE.md", "Do not re-introduce `AppState`", *STATE),
+    "said to be the old one": ("CLAUDE.md", "Views read the store, not `AppState`", *STATE),
+    "a report by its name": ("memory-bank/pr-64-completion.md", "Uses `AppState`", *STATE),
+    "far down a progress note": ("memory-bank/progress.md", "# Progress\n" + "- Step\n" * 200 + "## Views\n- Use `AppState`", *STATE),
+    "an anti-pattern": ("CLAUDE.md", "## Anti-patterns\n- A global `AppState`", *STATE),
+    "a sample's own variable": ("CLAUDE.md", "```sh\nFILE_PATH=$(pwd)\n```", {"a.sh": "FILE_PATH=$(pwd)\n"}, {"a.sh": "true\n"}),
+    "an overview's short path": ("CLAUDE.md", "```\njobs/run.py   runs them\n```", {"jobs/run.py": "a = 1\n"}, {"jobs/run.py": None, "src/app/jobs/run.py": "a = 1\n"}),
+    "a folder in passing": ("CLAUDE.md", "Run it from the root, not test directory", {"test/a.py": "a = 1\n"}, {"test/a.py": None}),
+    "a lowest version": ("CLAUDE.md", "We use lxml 4.9+", {"requirements.txt": "lxml==4.9\n"}, {"requirements.txt": "lxml==5.1\n"}),
+    "a package's variant": ("CLAUDE.md", "We use `psycopg`", {"requirements.txt": "psycopg\n"}, {"requirements.txt": "psycopg-binary\n"}),
     "a namesake is left": ("CLAUDE.md", "```\nsrc/\n├── jobs/\n│   └── ...\n```", {"jobs/a.py": "a = 1\n", "src/jobs/b.py": ""}, {"jobs/a.py": None}),
     "an underlined heading": ("CLAUDE.md", "[it](a.md#setup)", {"a.md": "## Setup\n"}, {"a.md": "Setup\n-----\n"}),
     "targets in a variable": ("CLAUDE.md", "Run `make build`", {"Makefile": "build:\n\tcc\n"}, {"Makefile": "ALL = build\n$(ALL):\n\tcc\n"}),
@@ -60,6 +70,16 @@ def test_fix_leaves_a_line_that_it_could_make_false(project, name):
     project.commit(after, date=OLD)
     project.cm("stale", "--fix", code=0 if fixed else 1)
     assert project.read("CLAUDE.md") == (fixed or line)
+
+
+def test_a_name_that_stays_in_use_for_long_comes_from_elsewhere(project):
+    code = {"a.py": "def draw_sky(): ...\n", "b.py": "draw_sky()\n"}
+    project.commit({**code, "CLAUDE.md": "Call `draw_sky()`\n"})
+    project.commit({"a.py": "x = 1\n"})
+    assert found(project) == [(1, "symbol-removed")]
+    for _ in range(11):
+        project.commit({})
+    assert found(project) == []
 
 
 def test_a_revert_opens_a_todo_again(project):

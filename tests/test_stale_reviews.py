@@ -34,7 +34,7 @@ IN_DOUBT = {
     "file lost a name": ("`a.py` builds a StdioTransport", {"a.py": "StdioTransport()\n", "b.py": "StdioTransport()\n"}, {"a.py": "x = 1\n"}, "More", "detail-changed"),
     "parameters": ("Call `pay_now(order)`", {"a.py": "def pay_now(order): ...\n"}, {"a.py": "def pay_now(order, card): ...\n"}, "More", "detail-changed"),
     "constant": ("It waits `COOL_DOWN` (1 h)", {"a.py": "COOL_DOWN = 3600\n"}, {"a.py": "COOL_DOWN = 300\n"}, "More", "detail-changed"),
-    "said to be removed": ("Parser instances come from an object pool", POOL, {"parse.go": "var x = 1\n"}, "Remove the object pool", "looks-removed"),
+    "said to be removed": ("Parser instances come from an object pool", POOL, {"parse.go": "var x = 1\n"}, "Remove the object pool", "possibly-changed"),
     "a later release": ("## Next\n- Release v1.2.0", TOOLS, MOVE, "Release v1.2.1", "looks-done"),
     "its label": ("## Plan\n- Phase 4: payouts (in progress)", TOOLS, MOVE, "Finish phase 4", "looks-done"),
     "in Russian": ("## TODO\n- Экспорт счетов клиента", TOOLS, MOVE, "Добавлен экспорт счета клиентов", "looks-done"),

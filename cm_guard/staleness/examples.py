@@ -6,7 +6,7 @@ import re
 from cm_guard.source.paths import is_sample, is_test
 from cm_guard.staleness.model import Claim, Loss, Match, Verdict
 from cm_guard.staleness.parsed_note import ParsedNote
-from cm_guard.staleness.reading import past_work
+from cm_guard.staleness.reading import purpose
 from cm_guard.staleness.reading.passages import Passage
 from cm_guard.staleness.reading.tokens import Place, distinctive
 from cm_guard.staleness.rules.argument import Argument
@@ -23,6 +23,7 @@ _FOR_EXAMPLE = (
     r"[^)）;。]{0,80}$"
 )
 _NAMING_STYLE = r"(?i)(?:pascal|camel|snake|kebab).?case"
+_WARNS = r"(?i)anti-?patterns?|(?:what|things) (?:not to|to avoid)|^\W*(?:don'?ts?|avoid)\W*$"
 _PLACEHOLDER = r"(?i)(?<![a-z])(?:my|your)[-_]|path/to/"
 _BAD_EXAMPLE = r"(?i)\b(?:bad|wrong|never|avoid|don'?t|incorrect|anti-?pattern)\b|❌|错误示例|不要"
 # The change is what the line asked for or told of: "Delete the hero: `A`, `B`", "bump X 1.4".
@@ -43,7 +44,8 @@ def weighed(note: ParsedNote, claim: Claim, loss: Loss, verdict: Verdict) -> Ver
     passage = note.passage(claim.line)
     if _only_shares_a_name(note, passage, claim, loss):
         return None
-    if _is_foreseen(passage, claim) or _is_of_its_day(note, passage):
+    is_warned_of = re.search(_WARNS, f"{passage.heading} {passage.lead}")
+    if _is_foreseen(passage, claim) or is_warned_of or purpose.is_record(note.note, note.document):
         return verdict._replace(level="review", rewrite="")
     if _may_be_an_example(note, passage, claim, loss):
         return verdict._replace(level="review", rewrite="")
@@ -53,11 +55,6 @@ def weighed(note: ParsedNote, claim: Claim, loss: Loss, verdict: Verdict) -> Ver
 def _is_foreseen(passage: Passage, claim: Claim) -> bool:
     after = passage.text.partition(claim.text.rpartition(" ")[2])[2]
     return bool(re.search(_ASKS_FOR_IT, _before(passage, claim)) or re.match(_TO_GO, after))
-
-
-def _is_of_its_day(note: ParsedNote, passage: Passage) -> bool:
-    """Tell whether a line may be a record of what once was, such as an entry in a decision log."""
-    return past_work.is_record(note.note, note.document) or bool(re.search(_TOLD, passage.text))
 
 
 def _before(passage: Passage, claim: Claim) -> str:
@@ -71,6 +68,12 @@ def _only_shares_a_name(note: ParsedNote, passage: Passage, claim: Claim, loss: 
     if note.is_procedure and not _is_plainly_own(claim, loss):
         return True
     if re.search(_NAMING_STYLE, passage.text) or re.search(_PLACEHOLDER, claim.text):
+        return True
+    if re.search(_TOLD, passage.text) or f"{claim.text}=$" in note.fence(claim.line):
+        return True
+    # An overview often leaves out the folder that all its paths start from.
+    is_entry = passage.fenced and re.match(rf"\s*{re.escape(claim.text)}\s\s", passage.text)
+    if isinstance(claim.reference, Path) and is_entry and loss.now:
         return True
     if isinstance(claim.reference, Path) and (loss.held == WHOLE or "/" in claim.text):
         return False

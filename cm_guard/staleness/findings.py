@@ -19,7 +19,7 @@ from cm_guard.staleness.model import POSSIBLY_CHANGED, Verdict
 from cm_guard.staleness.rewriting import rewritten
 
 # How many reviews of each rule one note shows.
-_MOST_SHOWN = {POSSIBLY_CHANGED.id: 3, "looks-removed": 3}
+_MOST_SHOWN = {POSSIBLY_CHANGED.id: 3}
 _MOST_OF_OTHERS = 10
 _redact = cache(secrets.redact)
 

@@ -83,6 +83,7 @@ class Loss(NamedTuple):
     line: str  # the note's line
     held: Match  # the best match then
     now: Match  # the best match now, in any file
+    age: int  # how many commits have followed the one that broke it
     path: str  # the file in which a commit weakened the match
     before: Source  # that file before the commit,
     after: Source  # after it,

@@ -1,7 +1,6 @@
 """A note made ready for judging: redacted, with its claims."""
 
 import posixpath
-import re
 from bisect import bisect_left
 from functools import cache, cached_property
 from pathlib import Path
@@ -13,16 +12,12 @@ from cm_guard.notes import origins
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note
 from cm_guard.staleness.model import Claim
-from cm_guard.staleness.reading import past_work, terms
+from cm_guard.staleness.reading import purpose, terms
 from cm_guard.staleness.reading.claims import claims
 from cm_guard.staleness.reading.open_items import open_items
 from cm_guard.staleness.reading.passages import Passage, passages
 from cm_guard.staleness.reading.tokens import Place
 
-_PROCEDURE_FILE = (
-    r"(?:^|/)\.\w+/(?:skills|commands?|agents?|prompts|workflows|chatmodes)/|(?:^|/)SKILL\.md$"
-    r"|template[^/]*$"
-)
 # The versions of a note share most of their lines.
 _line_id = cache(origins.line_id)
 
@@ -30,7 +25,8 @@ _line_id = cache(origins.line_id)
 class ParsedNote:
     def __init__(self, note: Note, cache: ContentCache) -> None:
         self.note = note
-        self.tracks_work = past_work.tracks_work(note)
+        self.is_procedure = purpose.is_procedure(note)
+        self.tracks_work = purpose.tracks_work(note)
         key = ("claims", note.path, note.kind, note.text)
         redacted, self.passages, self.claims = cache.get(key, lambda: _read(note))
         self.document = Document(redacted)
@@ -39,11 +35,6 @@ class ParsedNote:
     def live_lines(self) -> list[int]:
         watch = [n + 1 for n in self.document.fields.get("watch", ())]
         return watch + [passage.line for passage in self.passages]
-
-    @property
-    def is_procedure(self) -> bool:
-        """Tell whether the note is a skill, a command or a template, used again and again."""
-        return _is_procedure(self.note)
 
     @cached_property
     def terms(self) -> dict[int, set[str]]:
@@ -87,16 +78,12 @@ def line_ids(data: bytes | None) -> set[str]:
 def _read(note: Note) -> tuple[str, list[Passage], list[Claim]]:
     document = Document(secrets.redact(note.text))
     live: list[Passage] = []
-    if not past_work.is_whole_note(note, document):
-        live += passages(document, note.kind, tracks_work=past_work.tracks_work(note))
+    if not purpose.is_log(note, document):
+        live += passages(document, note.kind, tracks_work=purpose.tracks_work(note))
     folder = "" if Path(note.path).is_absolute() else posixpath.dirname(note.path)
     found = claims(note.path, folder, live)
-    if _is_procedure(note):
+    if purpose.is_procedure(note):
         # A skill is often written for any project, so its samples and plain words are anyone's.
         code = {p.line for p in live if p.fenced and not p.shell and not p.tree_path}
         found = [c for c in found if c.place is not Place.GUESS and c.line not in code]
     return document.text, live, found
-
-
-def _is_procedure(note: Note) -> bool:
-    return note.kind != "context" and bool(re.search(_PROCEDURE_FILE, note.path))

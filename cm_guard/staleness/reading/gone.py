@@ -11,9 +11,11 @@ _TURN = (
 _SAID_BEFORE = (
     r"(?i)(?:\b(?:remov(?:ed?|ing)|delet(?:ed?|ing)|drop(?:ped)?|renam(?:ed?|ing)"
     r"|replac(?:e[ds]?|ing)|former|retired|(?:formerly|previously|no longer|used to)(?: \w+)?"
-    r"|(?:moved|migrated|extracted) from|instead of|there is no)\b(?!-)[*:]*"
+    r"|(?:moved|migrated|extracted) from|instead of|there is no"
+    r"|re-?introduce|re-?add|bring back)\b(?!-)[*:]*"
     rf"(?:(?!{_TURN}).){{0,40}}"
     r"|(?:\(|- )was:? `?"
+    r"|(?:[,(] ?not|\bold) [*`]*"
     r"|\bno (?:more |an? |the |separate )?[*`]*(?:\w+/)*|(?:无需|没有)[ `]*"
     r"|(?:删除|删掉|移除|去掉|废弃|(?:原来|原先|不再)使?用?)[^，。；为时用]{0,12})$"
 )
@@ -30,7 +32,8 @@ _TO_BE_KEPT = (
 )
 _ANY_CUE = (
     r"remov|delet|drop|renam|replac|former|previous|retired|longer|used to|ed from|instead"
-    r"|gone|[( ]was|changed|migrated|\bno |[删除弃原改命掉再无没]"
+    r"|gone|[( ]was|changed|migrated"
+    r"|\bnot? |\bold |re-?(?:intro|add)|bring back|[删除弃原改命掉再无没]"
 )
 
 

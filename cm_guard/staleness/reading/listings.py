@@ -12,6 +12,7 @@ from cm_guard.staleness.reading.passages import Passage
 _PARTIAL = (
     r"(?i)\be\.g\b|\betc\b|such as|for example|\blike\b|\.\.\.|…|\bothers\b|\bmore\b|例如|比如|等"
 )
+_CHOSEN = r"(?i)\b(?:key|core|critical|important|relevant|related|examples?)\b|核心|关键|主要"
 _NAME = r"(?a)\w[\w.-]*"
 # The marks before an entry of a tree, a table or a list, and then its name.
 _ENTRY = rf"(?a)([\s│|├└─+\\]*(?:{markdown.BULLET})?)[*`\[\s]*([\w./-]+)"
@@ -42,7 +43,9 @@ def listings(passages: Sequence[Passage]) -> Iterator[Listing]:
     for block in _blocks(passages):
         names = [name.rstrip("/").rpartition("/")[2] for _, name in block]
         first = block[0][0]
-        if block[1:] and not any(re.search(_PARTIAL, text) for text in (first.lead, *names)):
+        is_choice = not first.fenced and re.search(_CHOSEN, f"{first.heading} {first.lead}")
+        is_partial = is_choice or any(re.search(_PARTIAL, text) for text in (first.lead, *names))
+        if block[1:] and not is_partial:
             around = f"{first.heading} {first.lead} {first.tree_path} {block[0][1]}"
             lines = {key(name): entry.line for name, (entry, _) in zip(names, block, strict=True)}
             yield Listing(lines, len(names), around, on_one_line=False)

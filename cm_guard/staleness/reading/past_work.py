@@ -1,11 +1,11 @@
-"""Which notes, sections and lines are a log of past work, and so claim nothing."""
+"""Which sections and lines are a log of past work, and so claim nothing."""
 
 import re
 from collections.abc import Container, Iterator
 
 from cm_guard.notes import headings, markdown
 from cm_guard.notes.document import Document
-from cm_guard.notes.kinds import Kind, Note
+from cm_guard.notes.kinds import Kind
 
 _DAY = r"20\d\d-\d\d-\d\d"
 # A date that can't be sorted as text: "Aug 15, 2025", "August 2025", "2025/8/15", "2025年8月".
@@ -13,16 +13,6 @@ _OTHER_DATE = (
     r"(?i)\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*\.? (?:\d\d?\w*,? )?20\d\d"
     r"|20\d\d(?:/\d\d?/\d|年)"
 )
-_DATED_FILE = r"(?i)20\d\d[-_]?[01]\d[-_]?[0-3]\d[^/]*$|(?:^|/)(?:change_?log|history|journal)\.md$"
-_DECISION_LOG = r"decisions?[-_]?log[^/]*$"
-_WORK_FILE = r"(?i)(?:progress|context|tasks?|todos?|status|plan|roadmap|state|交接)[^/]*$"
-_ARCHIVED_FILE = r"""(?ix)
-    (?:^|/) (?:journals?|legacy|old|deprecated|obsolete) / (?!(?:AGENTS|CLAUDE|GEMINI)\.md) [^/]*$
-    # Among the sources, such a folder is a feature.
-    | ^(?!(?:src|lib|apps?|pkg|internal|packages|crates)/) (?:.*/)? [._]?(?:archive[ds]?|history)/
-"""
-# A report of one day says so in its first lines. "Last updated" is the mark of a living note.
-_REPORT_DATE = r"(?im)^\W*(?:date|日期)\W+20\d\d"
 _LOG_TITLE = (
     r"^[\W\d]*(?:(?:project|recent|version|development|implementation) )?"
     r"(?:change ?log|release notes|timeline)(?:\W*$| ?[(:]| [-–—]| (?:of|for|since|v?\d))"
@@ -61,31 +51,13 @@ _DONE_LINE = (
 )
 # Beside these a date says when the state was last written down.
 _AS_OF = r"current|status|\bstate\b|progress|as of|\bnext\b|to.?do|当前|现状|进度|現在|待办"
+_STILL_OPEN = r"\bnext\b|to.?do|remaining|left to|known issues|待办|下一步|未完成"
 # A decision stands until it is changed, however old it is.
 _DECISION = r"(?i)decision|decided|决策|决定"
+# A progress note grows by entries. Past this line, only an open section is about the present.
+_RECENT_LINES = 200
 # The level of "no such section is open", which any heading is above.
 _NONE = 7
-
-
-def is_whole_note(note: Note, document: Document) -> bool:
-    """Tell whether a note is finished or archived. Only a standing note's date makes it a log."""
-    if document.field("status").lower() == "done":
-        return True
-    standing = note.kind == "note" and not note.path.startswith("memory/")
-    dated = standing and re.search(_DATED_FILE, note.path)
-    return note.kind != "context" and bool(dated or re.search(_ARCHIVED_FILE, note.path))
-
-
-def tracks_work(note: Note) -> bool:
-    """Tell whether a note says where some work stands, and not how things are done."""
-    return note.kind != "note" or bool(re.search(_WORK_FILE, note.path))
-
-
-def is_record(note: Note, document: Document) -> bool:
-    """Tell whether a note's lines speak as of their day, although they may still be relied on."""
-    is_report = not tracks_work(note) and re.search(_REPORT_DATE, "".join(document.lines[:8]))
-    is_named_so = re.search(f"{_DATED_FILE}|{_DECISION_LOG}", note.path)
-    return note.kind == "note" and bool(is_report or is_named_so)
 
 
 def live_lines(
@@ -115,7 +87,9 @@ def live_lines(
                 # Of the days of a note that tracks work, the latest is left.
                 dates = _OTHER_DATE if tracks_work else f"{_OTHER_DATE}|{_DAY}"
                 is_diary = kind == "note" and _is_dated(heading, title, dates)
-                is_log = _is_log(heading, title, kind) or is_diary
+                is_old = kind == "note" and tracks_work and n > _RECENT_LINES
+                is_old = is_old and not re.search(_STILL_OPEN, " ".join([*above.values()][1:]))
+                is_log = _is_log(heading, title, kind) or is_diary or is_old
                 log_level = found.level if is_log else _NONE
         if log_level == _NONE and not (kind == "note" and _is_done(line.rstrip(), title + heading)):
             yield n, tuple(above.values())

@@ -21,7 +21,6 @@ BREAKAGES = (
     counts.CHANGED,
     lists.CHANGED,
     details.CHANGED,
-    ranking.RETIRED,
     dead_links.DEAD,
     mismatches.MISMATCH,
     POSSIBLY_CHANGED,
@@ -39,7 +38,6 @@ def problems(branch: Branch, new_commits: int, *, new_only: bool = False) -> lis
         for kind in (done_work, counts, lists, details, dead_links, mismatches)
         for p in kind.doubts(scope)
     ]
-    found += ranking.retired(scope)
     if new_commits:
         found += line_numbers.moved(branch, new_commits)
     return found + _possibly_changed(scope)

@@ -11,7 +11,7 @@ from cm_guard.staleness.history.branch import Branch
 from cm_guard.staleness.history.snapshot import NoteLine
 from cm_guard.staleness.model import Claim, Match, Reference
 from cm_guard.staleness.prefilter import Index
-from cm_guard.staleness.reading import past_work, terms
+from cm_guard.staleness.reading import purpose, terms
 from cm_guard.staleness.reading.tokens import Place, distinctive
 from cm_guard.staleness.reviews.scope import Scope
 from cm_guard.staleness.rules.path import END_BELOW_NOTE, Path
@@ -68,7 +68,7 @@ class _Cited:
         self.globs: list[tuple[NoteLine, Callable[[str], bool]]] = []
         for path, parsed in branch.notes.items():
             globs = parsed.document.meta("watch")
-            if globs and not past_work.is_whole_note(parsed.note, parsed.document):
+            if globs and not purpose.is_log(parsed.note, parsed.document):
                 line = parsed.document.fields["watch"].start + 1
                 self.globs.append(((path, line), _matcher(globs)))
 

@@ -57,7 +57,7 @@ _LARGE = 7
 def doubts(scope: Scope) -> Iterator[Problem]:
     in_code = _InCode(scope)
     for path, note in scope.branch.notes.items():
-        for passage in note.passages:
+        for passage in () if note.is_procedure else note.passages:
             for count in counts(passage.text):
                 line = path, passage.line
                 seen = scope.seen(*line)

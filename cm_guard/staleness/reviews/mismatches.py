@@ -11,7 +11,7 @@ from cm_guard.staleness.findings import Problem
 from cm_guard.staleness.history import search
 from cm_guard.staleness.model import Breakage, Claim, Match, Verdict
 from cm_guard.staleness.parsed_note import ParsedNote
-from cm_guard.staleness.reading import past_work, tokens
+from cm_guard.staleness.reading import purpose, tokens
 from cm_guard.staleness.reading.tokens import Place
 from cm_guard.staleness.reviews import dead_links
 from cm_guard.staleness.reviews.scope import Scope
@@ -55,7 +55,7 @@ def doubts(scope: Scope) -> Iterator[Problem]:
 
 
 def _stated_as_fact(note: ParsedNote) -> Iterator[Claim]:
-    if past_work.is_record(note.note, note.document):
+    if purpose.is_record(note.note, note.document):
         return
     passages = (p for p in note.passages if p.line not in note.open_items)
     lines = {p.line for p in passages if not re.search(_NOT_NOW, f"{p.heading} {p.lead} {p.text}")}

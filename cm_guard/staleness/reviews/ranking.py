@@ -1,21 +1,17 @@
 """The lines on which a commit bears most, by the names and rare words that they share."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from cm_guard.notes import markdown
 from cm_guard.source.paths import is_code, is_test
-from cm_guard.staleness.findings import Problem
-from cm_guard.staleness.model import POSSIBLY_CHANGED, Breakage, Verdict
+from cm_guard.staleness.findings import Problem, review
 from cm_guard.staleness.parsed_note import ParsedNote
 from cm_guard.staleness.reading import terms
 from cm_guard.staleness.reviews.commit_terms import CommitTerms
 from cm_guard.staleness.reviews.scope import Scope, listed
-
-RETIRED = Breakage("looks-removed", "removes", "What the code does now.")
 
 # The score from which a line is a review on the day of a commit, and from which that lasts.
 _ENOUGH, _LASTING = 2.3, 2.6
@@ -26,17 +22,6 @@ _WITH_NUMBER = 1.4
 _FEW_FILES = 2
 _BEST_TERMS = 7
 _BEST_LINES = 4
-# A line about something that was removed has this share of the words for it.
-_SHARE = 0.7
-# The most commits that are read for saying that they remove something.
-_MOST_RETIRING = 15
-_NO_BEHAVIOUR = r"(?i)(?:ci|docs?|tests?|style|build)\b|\w+\((?:ci|config|deps|docs|tests?)\)"
-# The group is what goes.
-_RETIRES = r"""(?ix)
-    (?: \b(?:remov(?:e[sd]?|ing)|drop(?:s|ped)?|delet(?:e[sd]?|ing)|retires?|replac(?:e[sd]?|ing)
-          |(?:migrate|switch)\ from|no\ longer)\b | 移除|去除|删除|去掉|废弃|废除 )
-    ((?:(?!\ (?:with|to|from|in|and|for|when|after|on)\ )[^,;，；(\n])+)
-"""
 
 
 class _Ranked(NamedTuple):
@@ -54,20 +39,12 @@ def doubts(scope: Scope, reach: dict[str, int]) -> Iterator[Problem]:
         commit = CommitTerms(scope, position, wanted)
         for lines in (lines for lines in notes if position < reach[lines.path]):
             for place, ranked in enumerate(lines.ranked(commit)[:_BEST_LINES]):
-                is_news = (
-                    position < scope.new_commits and ranked.score >= lines.enough + place * _STEP
-                )
                 gone = commit.gone.intersection(ranked.shared, commit.said)
-                if is_news:
-                    yield lines.problem(scope, position, commit, ranked, POSSIBLY_CHANGED)
-                elif (
-                    gone
-                    and lines.may_last(ranked)
-                    and position < scope.seen(lines.path, ranked.line)
-                ):
-                    older.append(
-                        (gone, lines.problem(scope, position, commit, ranked, POSSIBLY_CHANGED))
-                    )
+                is_unseen = position < scope.seen(lines.path, ranked.line)
+                if position < scope.new_commits and ranked.score >= lines.enough + place * _STEP:
+                    yield lines.problem(scope, position, commit, ranked)
+                elif gone and is_unseen and lines.may_last(ranked):
+                    older.append((gone, lines.problem(scope, position, commit, ranked)))
     # A doubt outlives the window if a word of the line and the message has all but left the code.
     rare = _rare(scope, {term for gone, _ in older for term in gone})
     yield from (problem for gone, problem in older if not gone.isdisjoint(rare))
@@ -86,41 +63,6 @@ def _rare(scope: Scope, wanted: set[str]) -> set[str]:
     return wanted
 
 
-def retired(scope: Scope) -> Iterator[Problem]:
-    """Yield the lines about something that a commit says it removes, and takes out of a file."""
-    said = {
-        n: gone for n in range(scope.depth) if scope.history.at(n) and (gone := _gone(scope, n))
-    }
-    if not said:
-        return
-    notes = [_Lines(note) for note in scope.branch.notes.values() if not note.is_procedure]
-    wanted = {term for lines in notes for term in lines.with_term}
-
-    def likelihood(position: int) -> float:
-        return max((lines.overlap(scope, position, said[position]) for lines in notes), default=0)
-
-    likeliest = sorted(((likelihood(n), -n) for n in said), reverse=True)[:_MOST_RETIRING]
-    for position in sorted(-n for overlap, n in likeliest if overlap):
-        commit = CommitTerms(scope, position, wanted)
-        gone = said[position] & commit.gone
-        for lines in notes if gone else ():
-            about = lines.having_most_of(said[position])
-            for ranked in lines.ranked(commit):
-                is_later = position in scope.later(lines.path, ranked.line)
-                if is_later and ranked.line in about and not gone.isdisjoint(ranked.shared):
-                    yield lines.problem(scope, position, commit, ranked, RETIRED)
-
-
-def _gone(scope: Scope, position: int) -> set[str]:
-    """Return the terms of what a commit says it removes. One ordinary word says too little."""
-    subject = scope.commit(position).subject
-    if re.match(_NO_BEHAVIOUR, subject):
-        return set()
-    phrase = " ".join(re.findall(_RETIRES, subject))
-    found = terms.of(phrase) - terms.of("unused dead deprecated legacy obsolete redundant")
-    return found if len(found) > 1 or re.search(r"\b[A-Z]{3,}\b", phrase) else set()
-
-
 class _Lines:
     """A note's lines by their terms."""
 
@@ -133,18 +75,6 @@ class _Lines:
         for line, own in note.terms.items():
             for term in own:
                 self.with_term[term].append(line)
-
-    def having_most_of(self, wanted: set[str]) -> dict[int, float]:
-        """Return the lines that have a good share of these terms, with that share."""
-        lines = {line for term in wanted for line in self.with_term.get(term, ())}
-        shares = {line: len(self._note.terms[line] & wanted) / len(wanted) for line in lines}
-        # Some pairs of characters straddle two Chinese words.
-        enough = _SHARE if "".join(wanted).isascii() else _SHARE / 2
-        return {line: share for line, share in shares.items() if share >= enough}
-
-    def overlap(self, scope: Scope, position: int, wanted: set[str]) -> float:
-        shares = self.having_most_of(wanted).items()
-        return max((s for n, s in shares if position < scope.seen(self.path, n)), default=0)
 
     def ranked(self, commit: CommitTerms) -> list[_Ranked]:
         """Return the lines that score enough, the best first."""
@@ -179,15 +109,12 @@ class _Lines:
         length: float = max(len(self._note.terms[line]) / 6, 1) ** 0.1
         return (0.6 if is_minor else 1) / length
 
-    def problem(
-        self, scope: Scope, position: int, commit: CommitTerms, ranked: _Ranked, breakage: Breakage
-    ) -> Problem:
+    def problem(self, scope: Scope, position: int, commit: CommitTerms, ranked: _Ranked) -> Problem:
         spelled = terms.spelled(self._note.quote(ranked.line))
         names = list(dict.fromkeys(spelled.get(term, term) for term in ranked.shared))[:3]
         file = commit.file_with(ranked.shared)
         message = f"{file} changed, in a commit about {listed(names)}"
-        if breakage == RETIRED:
-            message = f"a commit about {listed(names)} removed something from {file}"
-        verdict = Verdict(breakage, message, "review")
-        found = scope.problem((self.path, ranked.line), "", verdict, position, file, commit.state)
+        found = scope.problem(
+            (self.path, ranked.line), "", review(message), position, file, commit.state
+        )
         return found._replace(strength=ranked.score, by_words=True)

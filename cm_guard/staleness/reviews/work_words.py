@@ -97,11 +97,11 @@ class WorkWords:
         for point in work.points:
             if not words.isdisjoint(point) and self._is_no_chance(words & point, tried * 10):
                 yield about(self._share(words & point, words) - 0.15)
-        told = shared.union(*(words & point for point in work.points))
-        if tried <= _SOON and told and (diff := self._diff(position)):
-            written = told | (words & (diff.places["added line"] | diff.places["body"]))
+        # A diff has many words by chance, so it only bears out what the subject and paths say.
+        if tried <= _SOON and len(shared) > 1 and (diff := self._diff(position)):
+            written = shared | (words & (diff.places["added line"] | diff.places["body"]))
             share = self._share(written, words) * diff.focus**0.5
-            if len(written) > 1 and share >= _ENOUGH_WITH_DIFF and len(told) * 3 >= len(written):
+            if share >= _ENOUGH_WITH_DIFF and len(shared) * 3 >= len(written):
                 yield about(share - 0.1, diff.file_with(written) or work.main_file)
 
     def _share(self, shared: set[str], words: set[str]) -> float:

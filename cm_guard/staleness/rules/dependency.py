@@ -76,6 +76,10 @@ class Dependency(Reference):
         is_scoped = re.search(rf"@[\w-]+/{name}\b", text) and not distinctive(self.name)
         if not is_whole and (is_scoped or claim.place is Place.GUESS):
             return None
+        # `left-pad` lives on as `left-pad.core`, which the same commit asks for.
+        variant = re.compile(rf"(?<![\w.-]){name}[.-]\w+")
+        if set(variant.findall(loss.after.text.lower())) - set(variant.findall(text)):
+            return None
         message = f"`{claim.text}` was removed from {loss.path}"
         unsure = loss.now or self.name in _LANGUAGES
         return Verdict(REMOVED, message, "review" if unsure else "error")

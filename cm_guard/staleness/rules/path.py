@@ -201,7 +201,8 @@ def _paths_in(fragment: Fragment) -> Iterator[tuple[str, Place]]:
 
 def _folder_names(line: Line) -> Iterator[tuple[str, Place]]:
     for named in nouns.beside(line, _FOLDER_NOUNS, after=False):
-        yield named.name, Place.PROSE
+        if named.set_off or named.definite or not named.name.isalpha():
+            yield named.name, Place.PROSE
     for named in nouns.beside(line, _PACKAGE_NOUNS):
         if named.set_off:
             yield named.name, Place.PROSE

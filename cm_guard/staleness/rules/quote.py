@@ -14,7 +14,7 @@ CHANGED = Breakage("quote-changed", "changes", "The route or tag as the code has
 
 _QUOTED = r"""(?ax)
     (?<![^\s`|]) (?:/[\w:{}-]+){2,9} (?![^\s`|?])           # /api/orders/:id
-    | (?<![\w/-]) [a-z][\w/-]+ [:@] v?\d+\.\d [\w.-]* \b    # golang:1.25-alpine
+    | (?<![\w/-]) [a-z][\w/-]+ [:@] (?!\d+\.\d+\.\d+\.\d) v?\d+\.\d [\w.-]* \b  # golang:1.25-alpine
 """
 _ON_DISK = r"/(?:bin|dev|etc|home|mnt|opt|root|tmp|usr|var|Users)/"
 

@@ -31,6 +31,7 @@ _PLACEHOLDER = r"<[\w-]+>$"
 _WIRE_TAG = r"(?:\b(?:json|yaml|xml):|\b(?:rename|alias) ?= ?|@(?:SerializedName|JsonProperty)\()"
 _FORBIDS = r"(?i)\b(?:never|avoid|don'?t|not|no|bad|wrong)\b|❌|禁止|不要|避免"
 _FORBIDS_NEXT = r"(?i)(?:\b(?:never|avoid|no|don'?t|not)|禁止|不要) ?(?:use|set|使用|设置)?\W*$"
+_SOON = 10
 _LOMBOK = r"@(?:Getter|Setter|Data)\b"  # These write a class's accessors.
 _BRANCHES = ("main", "master", "dev", "develop")
 # In these languages a file is often named after its one class or function.
@@ -135,7 +136,8 @@ class Symbol(Reference):
             # Examples make up fields and variables, as tests do. A listing of a type doesn't.
             is_listed = re.match(rf"{re.escape(self.name)}\??: ", loss.line)
             return (kind == "field" and not is_listed) or (kind == "variable" and in_test)
-        is_minor = in_test or (kind == "field" and not claim.text.isupper())
+        # "CRITICAL" in a sentence is emphasis.
+        is_minor = in_test or kind == "field"
         return claim.place is Place.PROSE and is_minor and self._is_ordinary(claim)
 
     def _is_ordinary(self, claim: Claim) -> bool:
@@ -150,6 +152,9 @@ class Symbol(Reference):
         if loss.now == Match.ABSENT:
             return "error"
         if claim.text.isupper() and loss.now == Match.USED and self._is_read_from_outside(loss):
+            return None
+        # Callers that a commit missed are soon mended. These get the name from somewhere else.
+        if loss.now == Match.USED and loss.age > _SOON:
             return None
         if self.owner:
             if loss.now == Match.USED:
@@ -179,6 +184,8 @@ class Symbol(Reference):
         # A build script or a workflow speaks of many things that it doesn't own.
         if is_configuration(loss.path) and ".env" not in loss.path and not claim.text.isupper():
             return "review"
+        if loss.path.endswith(".json") and kind != "string":
+            return None  # It stood in some text of a data file.
         if claim.text.isupper():
             forbidden = re.search(_FORBIDS_NEXT, loss.line.partition(claim.text)[0][-60:])
             is_outside = loss.path.startswith(".github/") or loss.path.endswith("Makefile")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from cm_guard.source import manifests
 from cm_guard.source.file import Source
+from cm_guard.source.manifests.manifest import RUNTIMES
 from cm_guard.staleness.model import Breakage, Claim, Loss, Match, Mention, Reference, Verdict
 from cm_guard.staleness.reading import packages
 from cm_guard.staleness.reading.line import Line
@@ -65,6 +66,10 @@ class Version(Reference):
 
     def verdict(self, claim: Claim, loss: Loss) -> Verdict | None:
         if not (versions := manifests.versions(loss.current, self.name)):
+            return None
+        # Any later package is still "0.4+". A runtime's lowest version is what its users need.
+        is_runtime = manifests.version_words(self.name)[0] in RUNTIMES
+        if not is_runtime and re.search(rf"{re.escape(self.number)}(?:\.x)?\+", loss.line):
             return None
         message = became(claim, self.number, versions[0], loss.path)
         # The line keeps its precision: "React 18" becomes "React 19".

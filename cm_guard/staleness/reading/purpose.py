@@ -1,0 +1,57 @@
+"""What a whole note is for, by its path and its first lines."""
+
+import re
+
+from cm_guard.notes.document import Document
+from cm_guard.notes.kinds import Note
+
+_DATED_FILE = r"(?i)20\d\d[-_]?[01]\d[-_]?[0-3]\d[^/]*$|(?:^|/)(?:change_?log|history|journal)\.md$"
+# Each of these tells of one piece of work that is over.
+_REPORT_FILE = r"""(?ix)
+    (?: decisions?[-_]?log
+      | (?<![a-z]) (?:archive|completed?|completion|resolution|retrospective|postmortem) (?![a-z])
+    ) [^/]*$
+"""
+_PROCEDURE_FILE = (
+    r"(?:^|/)\.\w+/(?:skills|commands?|agents?|prompts|workflows|chatmodes)/|(?:^|/)SKILL\.md$"
+    r"|(?:^|/)(?:commands|agents)/(?:.*/)?[a-z][^/]*$|template[^/]*$"
+)
+_WORK_FILE = (
+    r"(?i)(?:progress|(?<!tech)(?<!product)context|tasks?|todos?|status|plan|roadmap|state|交接)"
+    r"[^/]*$"
+)
+_ARCHIVED_FILE = r"""(?ix)
+    (?:^|/) (?:journals?|legacy|old|deprecated|obsolete) / (?!(?:AGENTS|CLAUDE|GEMINI)\.md) [^/]*$
+    # Among the sources, such a folder is a feature.
+    | ^(?!(?:src|lib|apps?|pkg|internal|packages|crates)/) (?:.*/)? [._]?(?:archive[ds]?|history)/
+"""
+# A report of one day says so in its first lines. "Last updated" is the mark of a living note.
+_REPORT_DATE = r"(?im)^\W*(?:date|日期)\W+20\d\d"
+
+
+def is_log(note: Note, document: Document) -> bool:
+    """Tell whether a note is finished or archived. Only a standing note's date makes it a log."""
+    if document.field("status").lower() == "done":
+        return True
+    standing = note.kind == "note" and not note.path.startswith("memory/")
+    dated = standing and re.search(_DATED_FILE, note.path)
+    is_report = standing and not is_procedure(note) and re.search(_REPORT_FILE, note.path)
+    return note.kind != "context" and bool(
+        dated or is_report or re.search(_ARCHIVED_FILE, note.path)
+    )
+
+
+def is_procedure(note: Note) -> bool:
+    """Tell whether a note is a skill, a command or a template, used again and again."""
+    return note.kind != "context" and bool(re.search(_PROCEDURE_FILE, note.path))
+
+
+def tracks_work(note: Note) -> bool:
+    """Tell whether a note says where some work stands, and not how things are done."""
+    return note.kind != "note" or bool(re.search(_WORK_FILE, note.path))
+
+
+def is_record(note: Note, document: Document) -> bool:
+    """Tell whether a note's lines speak as of their day, although they may still be relied on."""
+    is_report = not tracks_work(note) and re.search(_REPORT_DATE, "".join(document.lines[:8]))
+    return note.kind == "note" and bool(is_report or re.search(_DATED_FILE, note.path))
