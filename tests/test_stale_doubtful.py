@@ -14,6 +14,7 @@ STATE = {"a.py": "class AppState: ...\ndef main(): ...\n"}, {"a.py": "x = 1\n"}
 NO_ERROR = {
     "a ban on a value": ("CLAUDE.md", "Never ship with `DEBUG_ON = True`", *VALUES),
     "a condition": ("CLAUDE.md", "当 `DEBUG_ON` 为 True 时输出日志", *VALUES),
+    "a number nearby": ("CLAUDE.md", "`WAIT_MS` is read by all 5000 workers", *VALUES),
     "what a release brought": ("CLAUDE.md", "Go 1.21 introduced slog", *GO),
     "since a release": ("CLAUDE.md", "Since Go 1.21, use slog", *GO),
     "a branch": ("CLAUDE.md", "Branch: `main`", *STATE),
@@ -25,13 +26,19 @@ NO_ERROR = {
     "not to come back": ("CLAUDE.md", "Do not re-introduce `AppState`", *STATE),
     "said to be the old one": ("CLAUDE.md", "Views read the store, not `AppState`", *STATE),
     "a report by its name": ("memory-bank/pr-64-completion.md", "Uses `AppState`", *STATE),
-    "far down a progress note": ("memory-bank/progress.md", "# Progress\n" + "- Step\n" * 200 + "## Views\n- Use `AppState`", *STATE),
+    "far down a progress note": ("memory-bank/progress.md", "# Progress\n" + "- Step\n" * 400 + "## Views\n- Use `AppState`", *STATE),
     "an anti-pattern": ("CLAUDE.md", "## Anti-patterns\n- A global `AppState`", *STATE),
     "a sample's own variable": ("CLAUDE.md", "```sh\nFILE_PATH=$(pwd)\n```", {"a.sh": "FILE_PATH=$(pwd)\n"}, {"a.sh": "true\n"}),
     "an overview's short path": ("CLAUDE.md", "```\njobs/run.py   runs them\n```", {"jobs/run.py": "a = 1\n"}, {"jobs/run.py": None, "src/app/jobs/run.py": "a = 1\n"}),
     "a folder in passing": ("CLAUDE.md", "Run it from the root, not test directory", {"test/a.py": "a = 1\n"}, {"test/a.py": None}),
     "a lowest version": ("CLAUDE.md", "We use lxml 4.9+", {"requirements.txt": "lxml==4.9\n"}, {"requirements.txt": "lxml==5.1\n"}),
     "a package's variant": ("CLAUDE.md", "We use `psycopg`", {"requirements.txt": "psycopg\n"}, {"requirements.txt": "psycopg-binary\n"}),
+    "far down a handoff": ("HANDOFF.md", "# Main\n" + "- Step\n" * 400 + "## Views\n- Use `AppState`", *STATE),
+    "an old page of a diary": ("handoffs/2019-01-01.md", "Use `AppState`", {**STATE[0], **{f"handoffs/2019-02-0{n}.md": "x" for n in range(1, 6)}}, STATE[1]),
+    "a plan among memories": (".serena/memories/store_refactoring_plan.md", "Split `AppState`", *STATE),
+    "a finished row": ("CLAUDE.md", "| Split `AppState` | Completed | May |", *STATE),
+    "a namespace": ("CLAUDE.md", "Import from `Shop\\Actions\\`", {"app/Shop/Actions/A.php": "a\n"}, {"app/Shop/Actions/A.php": None}),
+    "a project's property": ("CLAUDE.md", "Pass `packageId`", {"a.csproj": "<PackageId>A</PackageId>\n"}, {"a.csproj": None}),
     "a namesake is left": ("CLAUDE.md", "```\nsrc/\n├── jobs/\n│   └── ...\n```", {"jobs/a.py": "a = 1\n", "src/jobs/b.py": ""}, {"jobs/a.py": None}),
     "an underlined heading": ("CLAUDE.md", "[it](a.md#setup)", {"a.md": "## Setup\n"}, {"a.md": "Setup\n-----\n"}),
     "targets in a variable": ("CLAUDE.md", "Run `make build`", {"Makefile": "build:\n\tcc\n"}, {"Makefile": "ALL = build\n$(ALL):\n\tcc\n"}),
@@ -41,6 +48,7 @@ NO_ERROR = {
 # The line, the files before and after, and what `--fix` makes of the line.
 FIXED = {
     "a value in two units": ("`WAIT_MS` = 5000 (5 seconds)", *VALUES, None),
+    "the end of another name": ("`MAX_TRIES` is 5, and `TRIES` is 5 too", {"a.py": "MAX_TRIES = 5\nTRIES = 5\n"}, {"a.py": "MAX_TRIES = 5\nTRIES = 2\n"}, None),
     "an equal literal": ("`MAX_ROWS` caps it", {"a.py": "MAX_ROWS = 10\n"}, {"a.py": "RETRY_SECONDS = 10\n"}, None),
     "a like body": ("`isAdmin` guards", {"a.js": "function isAdmin(u) {\n  return u.role === 1;\n}\n"}, {"a.js": "function isGuest(u) {\n  return u.role === 0;\n}\n"}, None),
     "both names": ("Use `load_user`, not `get_user`", {"a.py": "def load_user(): ...\n"}, {"a.py": "def get_user(): ...\n"}, None),
@@ -80,6 +88,33 @@ def test_a_name_that_stays_in_use_for_long_comes_from_elsewhere(project):
     for _ in range(11):
         project.commit({})
     assert found(project) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "line"),
+    [
+        (".claude/rules/module-resolution.md", "See `src/a.py`"),
+        ("web/src/history/CLAUDE.md", "See `src/a.py`"),
+        (".claude/rules/state-management.md", "# State\n" + "Text\n" * 400 + "## Stores\nSee `src/a.py`"),
+        ("CLAUDE.md", "`src/a.py` converts keys to camelCase for the upstream API"),
+        ("CLAUDE.md", "`src/a.py` → request handling"),
+        ("CLAUDE.md", "Rows written by `src/a.py` are deleted nightly"),
+    ],
+    ids=lambda text: text[:30],
+)  # fmt: skip
+def test_a_word_in_a_name_or_a_line_hides_no_error(project, path, line):
+    project.commit({"src/a.py": "x = 1\n", path: f"{line}\n"}, date=OLD)
+    project.commit({"src/a.py": None}, date=OLD)
+    assert [finding["level"] for finding in project.findings("stale")] == ["error"]
+
+
+def test_an_item_is_open_or_done_by_its_marks_and_not_by_its_topic(project):
+    items = "- [ ] Add the COMPLETED status in `a.py`\n- [ ] 決済APIを `b.py` に実装\n"
+    project.commit(
+        {"HANDOFF.md": f"# Main\n{items}## Resolved blockers\n- No `c.py`, see `d.py`\n"}
+    )
+    project.commit(dict.fromkeys(["a.py", "b.py", "c.py", "d.py"], "x = 1\n"))
+    assert sorted(found(project)) == [(2, "looks-done"), (3, "looks-done")]
 
 
 def test_a_revert_opens_a_todo_again(project):

@@ -58,6 +58,7 @@ NOT_IN_DOUBT = {
         "Tools such as:\n- `read.py`\n- `write.py`\n- `search.py`\n- `undo.py` (planned)",
         "Tidy",
     ),
+    "a link into a home": ("See [it](/home/someone/app/tools/read.py)", "More"),
     "placeholder link": ("See [it](path/to/file.md)", "More"),
 }
 

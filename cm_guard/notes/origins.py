@@ -39,9 +39,9 @@ def table(rows: dict[str, Origin]) -> str:
     return "".join(f"{name}\t{row.commit}\t{row.time}\n" for name, row in sorted(rows.items()))
 
 
-def name_id(line: str, name: str) -> str:
-    """Identify one name on the line that has this id."""
-    return line_id(f"{line} {name}")
+def name_id(id_of_line: str, name: str) -> str:
+    """Identify one name on a line."""
+    return line_id(f"{id_of_line} {name}")
 
 
 def words(text: str) -> list[str]:

@@ -1,14 +1,18 @@
-"""Telling a line about this project from an example that only shares a name with its code."""
+"""Telling a line about this project from an example that only shares a name with its code.
+
+Each sign is one function, and stands in `_SILENCE` or in `_DOUBT` at the end.
+"""
 
 import posixpath
 import re
+from typing import NamedTuple
 
 from cm_guard.source.paths import is_sample, is_test
 from cm_guard.staleness.model import Claim, Loss, Match, Verdict
 from cm_guard.staleness.parsed_note import ParsedNote
 from cm_guard.staleness.reading import purpose
 from cm_guard.staleness.reading.passages import Passage
-from cm_guard.staleness.reading.tokens import Place, distinctive
+from cm_guard.staleness.reading.tokens import Place, around, distinctive
 from cm_guard.staleness.rules.argument import Argument
 from cm_guard.staleness.rules.dependency import Dependency
 from cm_guard.staleness.rules.link import Link
@@ -23,118 +27,180 @@ _FOR_EXAMPLE = (
     r"[^)）;。]{0,80}$"
 )
 _NAMING_STYLE = r"(?i)(?:pascal|camel|snake|kebab).?case"
-_WARNS = r"(?i)anti-?patterns?|(?:what|things) (?:not to|to avoid)|^\W*(?:don'?ts?|avoid)\W*$"
 _PLACEHOLDER = r"(?i)(?<![a-z])(?:my|your)[-_]|path/to/"
+_REPORTS = r"[\W\d]*(?:Removed |Deleted |(?i:problem|issue|error|bug|root cause)\**:)"
+_WARNING_TITLE = (
+    r"(?i)anti-?patterns?|(?:what|things) (?:not to|to avoid)|^\W*(?:don'?ts?|avoid)\W*$"
+)
 _BAD_EXAMPLE = r"(?i)\b(?:bad|wrong|never|avoid|don'?t|incorrect|anti-?pattern)\b|❌|错误示例|不要"
-# The change is what the line asked for or told of: "Delete the hero: `A`, `B`", "bump X 1.4".
-_ASKS_FOR_IT = (
+_ASKS_TO_CHANGE = (
     r"(?i)(?:^[\W\d]*|[:;.] )(?:delete|remove|drop|rename|bump|upgrade) "
     r"(?:(?! (?:before|after|when|with|using|via|by) )[^.])*$"
 )
-_TO_GO = r"(?i)[`*]* ?(?:→|->|❌)|.{0,80}\b(?:can|should|to|will) be (?:removed|deleted|dropped)"
-_TOLD = (
-    r"^[\W\d]*(?:Removed |Deleted |(?i:problem|issue|error|bug|root cause)\**:)"
-    r"|\bfail(?:s|ed) because|\bupstream\b"
+_IS_TO_CHANGE = r"""(?ix)
+    [`*]*\ ?❌ | \ ?v?[\d.]+\ ?(?:→|->)\ ?v?\d              # a bump: 1.4 → 1.5
+    | .{0,80} \b(?:can|should|to|will)\ be\ (?:removed|deleted|dropped)
+"""
+_DECLARES = (
+    r"\b(?:const|let|var|val|def|fn|func|fun|function|class|struct|interface|type|enum|as) +"
 )
-_MAKES = r"\b(?:const|let|var|val|def|fn|func|fun|function|class|struct|interface|type|enum|as) +"
+
+
+class _Case(NamedTuple):
+    """A broken claim, and what its line has `before` and `after` it."""
+
+    note: ParsedNote
+    passage: Passage
+    claim: Claim
+    loss: Loss
+    before: str
+    after: str
+
+    @property
+    def fence(self) -> str:
+        return self.note.fence(self.claim.line)
+
+    @property
+    def is_path(self) -> bool:
+        return isinstance(self.claim.reference, Path)
+
+    @property
+    def is_located(self) -> bool:
+        """A path that says where its file lies is seldom made up."""
+        return self.is_path and (self.loss.held == WHOLE or "/" in self.claim.text)
+
+    @property
+    def is_whole_path(self) -> bool:
+        return self.is_path and "/" in self.claim.reference.name.strip("/")
+
+    @property
+    def is_sample_code(self) -> bool:
+        """A drawn tree, a setting and a command to run are fenced too, and meant as they stand."""
+        reference, passage = self.claim.reference, self.passage
+        # After `cargo`, a name is that of a program or a benchmark to run.
+        is_command = isinstance(reference, Target | Argument | Path) or "cargo " in self.before
+        is_setting = reference.name.isupper() or isinstance(reference, Version)
+        is_meant = passage.tree_path or (passage.shell and is_command) or is_setting
+        return passage.fenced and not is_meant
+
+    @property
+    def is_quoted(self) -> bool:
+        """Tell whether the fence names the file that lost the name, or repeats its lines."""
+        lines = {line.strip() for line in self.fence.split("\n") if len(line.strip()) > 15}
+        shared = lines & {line.strip() for line in self.loss.before.text.split("\n")}
+        names_it = posixpath.basename(self.loss.path) in self.fence
+        return len(shared) > 1 or self.passage.text.strip() in shared or names_it
 
 
 def weighed(note: ParsedNote, claim: Claim, loss: Loss, verdict: Verdict) -> Verdict | None:
     """Return a rule's verdict, or a review in its place, or None where the line is an example."""
     passage = note.passage(claim.line)
-    if _only_shares_a_name(note, passage, claim, loss):
+    case = _Case(note, passage, claim, loss, *around(passage.text, claim.text))
+    if any(sign(case) for sign in _SILENCE):
         return None
-    is_warned_of = re.search(_WARNS, f"{passage.heading} {passage.lead}")
-    if _is_foreseen(passage, claim) or is_warned_of or purpose.is_record(note.note, note.document):
-        return verdict._replace(level="review", rewrite="")
-    if _may_be_an_example(note, passage, claim, loss):
+    if any(sign(case) for sign in _DOUBT):
         return verdict._replace(level="review", rewrite="")
     return verdict
 
 
-def _is_foreseen(passage: Passage, claim: Claim) -> bool:
-    after = passage.text.partition(claim.text.rpartition(" ")[2])[2]
-    return bool(re.search(_ASKS_FOR_IT, _before(passage, claim)) or re.match(_TO_GO, after))
+def _is_plan_or_report(case: _Case) -> bool:
+    """As in "Problem: `a.py` imports `b.py`"."""
+    return purpose.is_plan(case.note.note) or bool(re.match(_REPORTS, case.passage.text))
 
 
-def _before(passage: Passage, claim: Claim) -> str:
-    """Return what precedes a claim. A value or a version is not quoted as the line has it."""
-    name = claim.text if claim.text in passage.text else claim.text.partition(" ")[0]
-    return passage.text.partition(name)[0]
+def _is_made_up(case: _Case) -> bool:
+    """As in `./my-app`, or "camelCase, as in `userConfig`"."""
+    shows_a_style = re.search(_NAMING_STYLE, case.before)
+    return bool(shows_a_style or re.search(_PLACEHOLDER, case.claim.text))
 
 
-def _only_shares_a_name(note: ParsedNote, passage: Passage, claim: Claim, loss: Loss) -> bool:
-    # A skill is often run in other projects, so only what plainly is this one's counts.
-    if note.is_procedure and not _is_plainly_own(claim, loss):
-        return True
-    if re.search(_NAMING_STYLE, passage.text) or re.search(_PLACEHOLDER, claim.text):
-        return True
-    if re.search(_TOLD, passage.text) or f"{claim.text}=$" in note.fence(claim.line):
-        return True
-    # An overview often leaves out the folder that all its paths start from.
-    is_entry = passage.fenced and re.match(rf"\s*{re.escape(claim.text)}\s\s", passage.text)
-    if isinstance(claim.reference, Path) and is_entry and loss.now:
-        return True
-    if isinstance(claim.reference, Path) and (loss.held == WHOLE or "/" in claim.text):
+def _is_another_projects(case: _Case) -> bool:
+    """A skill is often run in other projects, so only what plainly is this one's counts."""
+    if not case.note.is_procedure or isinstance(case.claim.reference, Link):
         return False
-    around = " ".join([note.note.path, *passage.headings, passage.lead, passage.text])
-    is_about_samples = re.search(_ABOUT_SAMPLES, passage.text + note.note.path, re.IGNORECASE)
-    if all(map(is_sample, loss.held_in)) and not is_about_samples:
-        return True
-    in_tests = all(is_test(path) or is_sample(path) for path in loss.held_in)
-    if in_tests and not re.search(f"{_ABOUT_TESTS}|{_ABOUT_SAMPLES}", around):
-        return True
-    if not _is_sample_code(passage, claim):
+    if case.is_path:
+        return "*" in case.claim.text or is_sample(case.loss.path)
+    return case.is_sample_code or not (case.loss.held == Match.DEFINED or case.claim.text.isupper())
+
+
+def _is_short_for_a_path(case: _Case) -> bool:
+    """An overview in columns often leaves out the folder that all its paths start from."""
+    is_entry = case.passage.fenced and not case.before.strip() and case.after.startswith("  ")
+    return case.is_path and is_entry and bool(case.loss.now)
+
+
+def _was_only_in_tests_or_samples(case: _Case) -> bool:
+    path, passage, held_in = case.note.note.path, case.passage, case.loss.held_in
+    if case.is_located:
         return False
-    fence, name = note.fence(claim.line), re.escape(claim.reference.name)
-    is_its_own = re.search(rf"{_MAKES}{name}\b|\b{name} *:?= ", fence) and not _is_quoted(
-        fence, passage, loss
+    if all(map(is_sample, held_in)):
+        return not re.search(_ABOUT_SAMPLES, passage.text + path, re.IGNORECASE)
+    context = " ".join([path, *passage.headings, passage.lead, passage.text])
+    is_about_them = re.search(f"{_ABOUT_TESTS}|{_ABOUT_SAMPLES}", context)
+    return all(is_test(file) or is_sample(file) for file in held_in) and not is_about_them
+
+
+def _is_the_samples_own(case: _Case) -> bool:
+    """As in `const myJob = ...`, or a shell's `FILE=$(pwd)`."""
+    name = re.escape(case.claim.reference.name)
+    declared = re.search(rf"{_DECLARES}{name}\b|\b{name} *:?= ", case.fence)
+    is_declared = declared and case.is_sample_code and not case.is_located and not case.is_quoted
+    return bool(is_declared) or f"{case.claim.text}=$" in case.fence
+
+
+def _is_a_bad_example(case: _Case) -> bool:
+    """The words above the line in its fence, or before the fence, say not to do this."""
+    above = case.fence.partition(case.passage.text)[0][-300:]
+    is_warned_of = re.search(_BAD_EXAMPLE, case.passage.lead + above)
+    return case.is_sample_code and not case.is_located and bool(is_warned_of)
+
+
+def _is_foreseen(case: _Case) -> bool:
+    """The change is what the line asks for: "Delete `A`", "`a.py` can be removed"."""
+    return bool(re.search(_ASKS_TO_CHANGE, case.before) or re.match(_IS_TO_CHANGE, case.after))
+
+
+def _is_of_another_day(case: _Case) -> bool:
+    return purpose.is_record(case.note.note, case.note.document)
+
+
+def _is_called_an_example(case: _Case) -> bool:
+    title = f"{case.passage.heading} {case.passage.lead}"
+    return bool(re.search(_FOR_EXAMPLE, case.before) or re.search(_WARNING_TITLE, title))
+
+
+def _is_in_a_free_sample(case: _Case) -> bool:
+    """An import, a whole path and code that is quoted from the project are not free."""
+    # A note inside a folder takes its samples from the code beside it.
+    folder = posixpath.dirname(case.note.note.path)
+    is_near = folder and case.loss.path.startswith(f"{folder}/") and distinctive(case.claim.text)
+    is_import = re.match(r"\s*(?:import|from|use)\b", case.passage.text)
+    return case.is_sample_code and not (
+        is_near or is_import or case.is_whole_path or case.is_quoted
     )
-    is_bad = re.search(_BAD_EXAMPLE, passage.lead + fence[: fence.find(passage.text)][-300:])
-    return bool(is_its_own or is_bad or note.is_procedure)
 
 
-def _is_plainly_own(claim: Claim, loss: Loss) -> bool:
-    if isinstance(claim.reference, Link):
-        return True
-    if isinstance(claim.reference, Path):
-        return "*" not in claim.text and not is_sample(loss.path)
-    return loss.held == Match.DEFINED or claim.text.isupper()
-
-
-def _may_be_an_example(note: ParsedNote, passage: Passage, claim: Claim, loss: Loss) -> bool:
-    is_path = isinstance(claim.reference, Path)
-    is_whole_path = is_path and "/" in claim.reference.name.strip("/")
-    if re.search(_FOR_EXAMPLE, _before(passage, claim)):
-        return True
-    if _is_sample_code(passage, claim):
-        is_import = re.match(r"\s*(?:import|from|use)\b", passage.text)
-        # A note inside a folder takes its samples from the code beside it.
-        folder = posixpath.dirname(note.note.path)
-        if folder and loss.path.startswith(f"{folder}/") and distinctive(claim.text):
-            return False
-        return note.is_procedure or not (
-            is_whole_path or is_import or _is_quoted(note.fence(claim.line), passage, loss)
-        )
-    # A skill is often written for any project, so a mere name in it may be anyone's.
+def _is_a_mere_name_in_a_skill(case: _Case) -> bool:
+    claim = case.claim
     is_named = distinctive(claim.text) or isinstance(claim.reference, Dependency | Argument)
-    is_own_name = claim.place is Place.SPAN and not is_path and is_named
-    is_sure = is_whole_path or is_own_name or isinstance(claim.reference, Target | Link)
-    return note.is_procedure and not is_sure
+    is_own_name = claim.place is Place.SPAN and not case.is_path and is_named
+    is_sure = case.is_whole_path or is_own_name or isinstance(claim.reference, Target | Link)
+    return case.note.is_procedure and (case.is_sample_code or not is_sure)
 
 
-def _is_sample_code(passage: Passage, claim: Claim) -> bool:
-    """A drawn tree and a command to run are fenced too, and are meant as they stand."""
-    is_command = isinstance(claim.reference, Target | Argument | Path)
-    is_run = passage.shell and (is_command or re.match(r"\s*cargo ", passage.text))
-    is_setting = claim.reference.name.isupper() or isinstance(claim.reference, Version)
-    return passage.fenced and not (passage.tree_path or is_run or is_setting)
-
-
-def _is_quoted(fence: str, passage: Passage, loss: Loss) -> bool:
-    """Tell whether a fence names the file that lost the name, or repeats its lines."""
-    lines = {line.strip() for line in fence.split("\n") if len(line.strip()) > 15}
-    shared = lines & {line.strip() for line in loss.before.text.split("\n")}
-    return (
-        len(shared) > 1 or passage.text.strip() in shared or loss.path.rpartition("/")[2] in fence
-    )
+_SILENCE = (
+    _is_plan_or_report,
+    _is_made_up,
+    _is_another_projects,
+    _is_short_for_a_path,
+    _was_only_in_tests_or_samples,
+    _is_the_samples_own,
+    _is_a_bad_example,
+)
+_DOUBT = (
+    _is_foreseen,
+    _is_of_another_day,
+    _is_called_an_example,
+    _is_in_a_free_sample,
+    _is_a_mere_name_in_a_skill,
+)

@@ -14,7 +14,7 @@ MANIFESTS: tuple[type[Manifest], ...] = (
     *(jvm.Gradle, jvm.GradleCatalog, jvm.Maven),
     *(runners.Makefile, runners.Justfile, runners.Taskfile),
     *(toolchains.Mise, toolchains.RustToolchain, toolchains.VersionFile),
-    *(others.Cargo, others.GoMod, others.Composer, others.PackageList),
+    *(others.Cargo, others.GoMod, others.Composer, others.DotNet, others.PackageList),
 )
 # One group for each kind, in the list's order.
 _PATH = re.compile("(?:^|/)(?:{})$".format("|".join(f"({kind.files})" for kind in MANIFESTS)))

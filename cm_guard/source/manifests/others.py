@@ -26,8 +26,17 @@ class Composer(Structured):
     package_tables = "require(?:-dev)?"
 
 
+class DotNet(Manifest):
+    files = r"[\w.-]+\.[cf]sproj|Directory\.Packages\.props"
+
+    def read_packages(self) -> Pairs:
+        yield from re.findall(
+            r'<Package(?:Reference|Version)\s+Include="([^"]+)"(.*)', self.source.code
+        )
+
+
 class PackageList(Manifest):
     files = (
-        r"Gemfile|pubspec\.yaml|environment\.ya?ml|pnpm-workspace\.yaml|[\w.]+\.csproj"
+        r"Gemfile|pubspec\.yaml|environment\.ya?ml|pnpm-workspace\.yaml"
         r"|\.tool-versions"
     )

@@ -11,6 +11,7 @@ from cm_guard.notes.kinds import Note
 from cm_guard.source.file import Source
 from cm_guard.staleness.history.snapshot import NoteLine, Written
 from cm_guard.staleness.parsed_note import ParsedNote
+from cm_guard.staleness.reading import purpose
 
 # Several steps look at the same changes, so this much of them stays in memory.
 _KEPT_BYTES = 8 * 2**20
@@ -21,7 +22,8 @@ class Branch:
         self.project = project
         self.history = history
         self._cache = ContentCache(project.common_dir)
-        self.notes = {note.path: ParsedNote(note, self._cache) for note in notes}
+        current = (n for n in notes if not purpose.is_superseded(n, lambda: history.files))
+        self.notes = {note.path: ParsedNote(note, self._cache) for note in current}
         self.claims = [claim for note in self.notes.values() for claim in note.claims]
         self.written: dict[NoteLine, Written] = {}  # what `line_origin` has dated so far
         self._kept: dict[tuple[str, str], Source | None] = {}

@@ -2,6 +2,8 @@
 
 import re
 
+from cm_guard.staleness.reading.tokens import around
+
 # Between a word such as "removed" and a name, these start another thought.
 _TURN = (
     r" (?:with|by|to|in|from|into|but|before|after|when|(?:us|call|set|run|see|need)e?s?) "
@@ -23,7 +25,8 @@ _SAID_BEFORE = (
 _SAID_AFTER = (
     r"(?:(?! (?:when|if|after|before|once|until|that|which) )[^.;,，。；]){0,30}?"
     r"(?:\b(?:was|were|been|(?<!not )(?<!never )be|is|are|got|now) (?:\w+ly )?(?:removed|deleted"
-    r"|dropped|renamed|replaced|retired|gone)\b|\((?:removed|deleted)|no longer exist"
+    r"|dropped|renamed|replaced|retired|gone)\b(?! (?:nightly|daily|automatically|on|after|when))"
+    r"|\((?:removed|deleted)|no longer exist"
     r"|已?(?:被|经)?(?<=[已被经])(?:删除|移除|废弃|重命名)|改名为)"
 )
 _TO_BE_KEPT = (
@@ -42,13 +45,7 @@ def speaks_of_removal(line: str) -> bool:
 
 
 def says_so_of(text: str, line: str) -> bool:
-    # A version or a value is not quoted as the line has it, but its name is.
-    name = text if text in line else text.partition(" ")[0]
-    at = line.find(name)
-    # `clock` also stands inside `get_clock`.
-    while at > 0 and line[at - 1] == "_" and (later := line.find(name, at + 1)) > 0:
-        at = later
-    before, found, after = line[:at], at >= 0, line[at + len(name) :]
+    before, after = around(line, text)
     if re.match(r"\W*(?i:changed|migrated)", line) and re.match(r".{0,20}(?:→|->)", after):
         return True
-    return bool(found and (re.search(_SAID_BEFORE, before[-70:]) or re.match(_SAID_AFTER, after)))
+    return bool(re.search(_SAID_BEFORE, before[-70:]) or re.match(_SAID_AFTER, after))

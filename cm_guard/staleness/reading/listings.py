@@ -13,6 +13,8 @@ _PARTIAL = (
     r"(?i)\be\.g\b|\betc\b|such as|for example|\blike\b|\.\.\.|…|\bothers\b|\bmore\b|例如|比如|等"
 )
 _CHOSEN = r"(?i)\b(?:key|core|critical|important|relevant|related|examples?)\b|核心|关键|主要"
+# A line with more characters than this for each entry is a sentence.
+_ROOM = 20
 _NAME = r"(?a)\w[\w.-]*"
 # The marks before an entry of a tree, a table or a list, and then its name.
 _ENTRY = rf"(?a)([\s│|├└─+\\]*(?:{markdown.BULLET})?)[*`\[\s]*([\w./-]+)"
@@ -36,7 +38,11 @@ def key(name: str) -> str:
 def listings(passages: Sequence[Passage]) -> Iterator[Listing]:
     for above, passage in pairwise([Passage(0, ""), *passages]):
         entries = len(re.findall(r", |、|，", passage.text)) + 1
-        if entries > 1 and not re.search(_PARTIAL, passage.text):
+        if (
+            entries > 1
+            and len(passage.text) < entries * _ROOM + 100
+            and not re.search(_PARTIAL, passage.text)
+        ):
             lines = dict.fromkeys(map(key, re.findall(_NAME, passage.text)), passage.line)
             around = f"{passage.lead} {above.text[:80]} {passage.tree_path} {passage.text}"
             yield Listing(lines, entries, around, on_one_line=True)

@@ -5,21 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from cm_guard.notes import markdown
 from cm_guard.staleness.reading.passages import Passage
+from cm_guard.staleness.reading.titles import is_open
 
-_OPEN_TITLE = r"""(?ix)
-    \bto.?dos?\b | \bnext\b(?!\.?js|\ (?:developer|agent|person))
-    | remaining | pending | \bplanned | roadmap | backlog
-    | action\ items | upcoming | \bfuture\b
-    | in.progress | in.flight | what.s\ left | left\ to | outstanding
-    | follow.?ups?\b | open\ (?:items|issues|work|tasks|prs|pull) | unfinished | blockers
-    | not\ (?:yet|done|started|implemented) | known\ (?:issues|gaps|bugs)
-    | 待办 | 待辦 | 待完成 | 待实现 | 待开发 | 下一步 | 后续 | 未完成 | 未实现 | 进行中 | 剩余
-    | 遗留 | 路线图 | 已知问题 | 次の | 残[っりタ作課] | 今後 | 未実装 | 計画中 | ロードマップ
-    | pendientes | próxim[oa]s | 다음 | 남은
-"""
-_CLOSED_TITLE = (
-    r"(?i)\b(?:completed?|done|resolved|shipped|finished|non.goals|out of scope)\b|✅|完[成了]"
-)
 # Boxes under these are ticked anew for every change.
 _ROUTINE_TITLE = (
     r"(?i)check.?list|workflow|before|review|verif|criteria|definition of|template"
@@ -43,9 +30,10 @@ _SAYS_OPEN = r"""(?x)
     | 待实现 | 待开发 | 待合并 | 未实现 | 计划中
     | 开发中 | 未実装 | 計画中 | 構築中 | 残りは
 """
-_SAYS_DONE = (
-    r"✅|✓|✔|~~|\b(?:DONE|COMPLETED?|FIXED)\b|(?i:[(*](?:done|completed?|fixed)\b)|已完成|完了|済"
-)
+_SAYS_DONE = r"""(?x)
+    ✅ | ✓ | ✔ | ~~ | (?i: [(*] (?:done|completed?|fixed)\b ) | 已完成 | (?<!未)完了 | 済み | 済\W*$
+    | ^\W* (?:DONE|COMPLETED?|FIXED)\b | \b(?:DONE|COMPLETED?|FIXED) (?:\W*$|\ ?[|(])
+"""
 
 
 def open_items(passages: Sequence[Passage], *, tracks_work: bool) -> Iterator[Passage]:
@@ -64,16 +52,6 @@ def open_items(passages: Sequence[Passage], *, tracks_work: bool) -> Iterator[Pa
         if (
             re.search(_SAYS_OPEN, passage.text)
             or (is_box and tracks_work)
-            or (is_listed and (is_box or not entry.checkbox) and _is_open(titles))
+            or (is_listed and (is_box or not entry.checkbox) and is_open(titles))
         ):
             yield passage
-
-
-def _is_open(titles: Sequence[str]) -> bool:
-    """The nearest title that says either decides."""
-    for title in reversed(titles):
-        if len(title) < 60 and re.search(_OPEN_TITLE, title):
-            return True
-        if re.search(_CLOSED_TITLE, title):
-            return False
-    return False

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterator
 from cm_guard.notes import headings, markdown
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Kind
+from cm_guard.staleness.reading.titles import is_open
 
 _DAY = r"20\d\d-\d\d-\d\d"
 # A date that can't be sorted as text: "Aug 15, 2025", "August 2025", "2025/8/15", "2025年8月".
@@ -47,15 +48,15 @@ _REPORT = rf"[\s>*+\d.-]*(?:`[^`]+`\**(?::| [-–—]) )?{_DID}"
 _CHECK_MARK = r"✅(?!\W*(?i:use|always|prefer|do\b|good|correct|使用|正确|推荐))"
 _DONE_LINE = (
     rf"[\s>*+|\d.-]*?(?:{markdown.TICKED}|{_CHECK_MARK}|\**\[?(?P<day>{_DAY})"
-    rf"|(?!Remov|Delet|Renam){_DID})"
+    rf"|(?!Remov|Delet|Renam){_DID})|\|.*\| *(?:Completed?|Done) *\|"
 )
 # Beside these a date says when the state was last written down.
 _AS_OF = r"current|status|\bstate\b|progress|as of|\bnext\b|to.?do|当前|现状|进度|現在|待办"
-_STILL_OPEN = r"\bnext\b|to.?do|remaining|left to|known issues|待办|下一步|未完成"
 # A decision stands until it is changed, however old it is.
 _DECISION = r"(?i)decision|decided|决策|决定"
-# A progress note grows by entries. Past this line, only an open section is about the present.
-_RECENT_LINES = 200
+# A progress note or a handoff of more lines has grown by entries. Past the recent ones, only an
+# open section is about the present.
+_GROWN, _RECENT = 400, 200
 # The level of "no such section is open", which any heading is above.
 _NONE = 7
 
@@ -64,14 +65,10 @@ def live_lines(
     document: Document, kind: Kind, fenced: Container[int], *, tracks_work: bool
 ) -> Iterator[tuple[int, tuple[str, ...]]]:
     """Yield the index of each line that is no part of a log, with the headings above it."""
-    skipped = set(document.front)
-    if kind == "context":
-        summaries = (section for section in document.sections if section.key == "summary")
-        skipped.update(n for section in summaries for n in range(section.start, section.end))
-    elif kind == "handoff":
-        skipped.update(_earlier_days(document), _reports(document))
-    elif tracks_work:
-        skipped.update(_earlier_days(document))
+    skipped = _skipped(document, kind, tracks_work)
+    has_grown = tracks_work and kind != "context" and len(document.lines) > _GROWN
+    # Of the days of a note that tracks work, `_skipped` has left the latest.
+    dates = _OTHER_DATE if tracks_work else f"{_OTHER_DATE}|{_DAY}"
     title, heading, log_level = "", "", _NONE
     above: dict[int, str] = {}
     for n, line in enumerate(document.lines):
@@ -84,15 +81,25 @@ def live_lines(
             if found.level == 1 and not title:
                 title = heading
             if found.level <= log_level:
-                # Of the days of a note that tracks work, the latest is left.
-                dates = _OTHER_DATE if tracks_work else f"{_OTHER_DATE}|{_DAY}"
                 is_diary = kind == "note" and _is_dated(heading, title, dates)
-                is_old = kind == "note" and tracks_work and n > _RECENT_LINES
-                is_old = is_old and not re.search(_STILL_OPEN, " ".join([*above.values()][1:]))
+                is_old = has_grown and n > _RECENT and not is_open(list(above.values()))
                 is_log = _is_log(heading, title, kind) or is_diary or is_old
                 log_level = found.level if is_log else _NONE
         if log_level == _NONE and not (kind == "note" and _is_done(line.rstrip(), title + heading)):
             yield n, tuple(above.values())
+
+
+def _skipped(document: Document, kind: Kind, tracks_work: bool) -> set[int]:
+    """Return the lines that are a log whatever their own heading says."""
+    found = set(document.front)
+    if kind == "context":
+        summaries = (section for section in document.sections if section.key == "summary")
+        found.update(n for section in summaries for n in range(section.start, section.end))
+    elif tracks_work:
+        found.update(_earlier_days(document))
+    if kind == "handoff":
+        found.update(_reports(document))
+    return found
 
 
 def _headings(document: Document) -> dict[int, markdown.Heading]:

@@ -51,6 +51,18 @@ def distinctive(name: str) -> bool:
     return bool(re.search(_DISTINCTIVE, name))
 
 
+def around(line: str, text: str) -> tuple[str, str]:
+    """Return what precedes and follows a text, where it is no part of a longer name.
+
+    A value or a version is not quoted as the line has it, so its name stands for it.
+    """
+    for name in (text, text.partition(" ")[0]):
+        if found := re.search(rf"(?a)(?<!\w){re.escape(name)}(?![A-Za-z_])", line):
+            return line[: found.start()], line[found.end() :]
+    before, _, after = line.partition(text)
+    return before, after
+
+
 def is_phrase(span: str) -> bool:
     """Tell whether a code span holds more than one name or path."""
     return not span.isascii() or " " in span or "/(" in span

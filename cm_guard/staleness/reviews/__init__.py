@@ -1,4 +1,7 @@
-"""Lines that are in doubt although no reference of theirs broke. Each file yields one kind."""
+"""Lines that are in doubt although no reference of theirs broke.
+
+Each file that is imported here yields one kind. The others serve those.
+"""
 
 from cm_guard.staleness.findings import Problem
 from cm_guard.staleness.history.branch import Branch

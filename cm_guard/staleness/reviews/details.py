@@ -12,7 +12,7 @@ from cm_guard.staleness.findings import Problem
 from cm_guard.staleness.history import search
 from cm_guard.staleness.history.snapshot import NoteLine
 from cm_guard.staleness.model import Breakage, Claim, Match, Reference, Verdict
-from cm_guard.staleness.reading.tokens import Place, distinctive
+from cm_guard.staleness.reading.tokens import Place, around, distinctive
 from cm_guard.staleness.reviews.scope import Scope, listed
 from cm_guard.staleness.rules.path import Path
 from cm_guard.staleness.rules.symbol import Symbol
@@ -55,7 +55,7 @@ def _questions(
         yield files[0], partial(_names_lost, names)
     for claim in (claim for claim in symbols if claim.place is Place.SPAN):
         name = claim.reference.name
-        after = text.partition(name)[2]
+        after = around(text, name)[1]
         if name.isupper() and re.match(r"`?[^`]{0,30}\d", after):
             yield claim, partial(_number_changed, name)
         elif name in names and (arguments := re.match(r"\((\w[^()]*)\)", after)):

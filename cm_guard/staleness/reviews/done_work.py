@@ -51,7 +51,7 @@ def doubts(scope: Scope) -> Iterator[Problem]:
     words = WorkWords(scope, {term for path, n in items for term in notes[path].terms[n]})
     for line, item in items.items():
         text = re.sub(r"\]\([^)]*\)|https?://\S+", " ", markdown.list_entry(item.text).text)
-        later = [position for position in scope.later(*line) if position not in scope.reverted]
+        later = scope.standing(*line)
         found[line] += (*_reached(scope, text, later), *words.evidence(text, item.heading, later))
         found[line] += (*_merged_already(scope, line, text), *_by_label(scope, text, later))
     for path, note in notes.items():
@@ -99,7 +99,7 @@ def _by_label(scope: Scope, text: str, later: list[int]) -> Iterator[Evidence]:
 def _superseded(scope: Scope, note: str, passage: Passage) -> Iterator[Evidence]:
     """Yield the newest release after one that the line calls current."""
     if not passage.fenced and (stated := re.search(_CURRENT, passage.text[:2000])):
-        for position in scope.later(note, passage.line):
+        for position in scope.standing(note, passage.line):
             version = _released(scope, position)
             if version and _follows(version, stated[1]):
                 yield Evidence(SURE, position, f"version {version} was released since")

@@ -92,10 +92,12 @@ def _matching(
         return None
     sides = scope.folders.members(folder, seen), scope.folders.members(folder)
     # A list of modules says nothing of the folders and pictures beside them.
-    sorts = {_sort(name) for name in sides[0] if key(name) in listing.lines}
+    types = {_file_type(name) for name in sides[0] if key(name) in listing.lines}
     if not folder:
-        sorts &= {"/"}
-    then, now = ({n for n in side if _sort(n) in sorts and not is_boilerplate(n)} for side in sides)
+        types &= {"/"}
+    then, now = (
+        {n for n in side if _file_type(n) in types and not is_boilerplate(n)} for side in sides
+    )
     had = set(map(key, then))
     is_full = had and len(had & listing.lines.keys()) >= len(had) * (
         _FULL if is_named else _FULL_UNNAMED
@@ -113,5 +115,5 @@ def difference(added: set[str], gone: set[str]) -> str:
     return " and ".join(part for part in parts if part)
 
 
-def _sort(name: str) -> str:
+def _file_type(name: str) -> str:
     return "/" if name.endswith("/") else posixpath.splitext(name)[1].removesuffix("x")

@@ -10,7 +10,7 @@ from cm_guard.staleness.history import search
 from cm_guard.staleness.history.snapshot import NoteLine
 from cm_guard.staleness.model import Claim, Match, Reference
 from cm_guard.staleness.reading.passages import Passage
-from cm_guard.staleness.reading.tokens import Place, distinctive
+from cm_guard.staleness.reading.tokens import Place, around, distinctive
 from cm_guard.staleness.reviews.scope import Scope
 from cm_guard.staleness.reviews.work_words import LIKELY, SURE, Evidence
 from cm_guard.staleness.rules.dependency import Dependency
@@ -76,7 +76,7 @@ def _unmade_at(scope: Scope, claim: Claim) -> int:
     An item that asks for it to be made is also done if the item's own commit made it.
     """
     seen = scope.seen(claim.note, claim.line)
-    before = scope.branch.notes[claim.note].quote(claim.line).partition(claim.text)[0]
+    before = around(scope.branch.notes[claim.note].quote(claim.line), claim.text)[0]
     is_own = re.search(_CREATE, before) and seen < scope.depth and scope.history.at(seen + 1)
     return seen + 1 if is_own else seen
 

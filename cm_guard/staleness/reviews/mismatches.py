@@ -55,7 +55,7 @@ def doubts(scope: Scope) -> Iterator[Problem]:
 
 
 def _stated_as_fact(note: ParsedNote) -> Iterator[Claim]:
-    if purpose.is_record(note.note, note.document):
+    if purpose.is_plan(note.note) or purpose.is_record(note.note, note.document):
         return
     passages = (p for p in note.passages if p.line not in note.open_items)
     lines = {p.line for p in passages if not re.search(_NOT_NOW, f"{p.heading} {p.lead} {p.text}")}
@@ -122,7 +122,7 @@ def _lists(scope: Scope, claims: list[Claim]) -> list[list[Claim]]:
     found: dict[tuple[str, tuple[str, ...]], list[Claim]] = defaultdict(list)
     for claim in claims:
         passage = scope.branch.notes[claim.note].passage(claim.line)
-        before = passage.text.partition(claim.text)[0]
+        before = tokens.around(passage.text, claim.text)[0]
         if claim.place is not Place.PROSE and re.fullmatch(_ENTRY_MARKS, before):
             found[claim.note, passage.headings].append(claim)
     return [own for own in found.values() if len(own) > _FEWEST]

@@ -41,6 +41,10 @@ class Scope:
         found: list[int] = self._unseen(written)
         return [n for n in found if n < self.new_commits] if self.new_only else found
 
+    def standing(self, note: str, line: int) -> list[int]:
+        """Return the `later` commits but for those that were taken back."""
+        return [position for position in self.later(note, line) if position not in self._reverted]
+
     def seen(self, note: str, line: int) -> int:
         """Return the position of the code that a line was written about."""
         later = self.later(note, line)
@@ -74,7 +78,7 @@ class Scope:
         return Folders(self.history, self.depth)
 
     @cached_property
-    def reverted(self) -> set[int]:
+    def _reverted(self) -> set[int]:
         """The positions of the commits that were taken back, and of those that took them back."""
         found: set[int] = set()
         undone: set[str] = set()

@@ -12,6 +12,7 @@ from cm_guard.staleness.reading import packages
 from cm_guard.staleness.reading.line import Line
 from cm_guard.staleness.reading.packages import PACKAGE
 from cm_guard.staleness.reading.tokens import Place, distinctive
+from cm_guard.staleness.rules.symbol import Symbol
 
 REMOVED = Breakage("dependency-removed", "removes", "What is used now.")
 
@@ -69,6 +70,10 @@ class Dependency(Reference):
         imported = any(_imports(source, name) for name in manifests.package_names(self.name))
         return Match.USED if imported else Match.ABSENT
 
+    def namesake(self, claim: Claim) -> Reference | None:
+        """The code may have a package's name as the line spells it, with its capitals."""
+        return Symbol(claim.text) if distinctive(claim.text) and not claim.text.islower() else None
+
     def verdict(self, claim: Claim, loss: Loss) -> Verdict | None:
         # `parser` is not `@typescript-eslint/parser`, and a word in passing needs more than a part.
         text, name = loss.before.text.lower(), re.escape(self.name)
@@ -81,7 +86,7 @@ class Dependency(Reference):
         if set(variant.findall(loss.after.text.lower())) - set(variant.findall(text)):
             return None
         message = f"`{claim.text}` was removed from {loss.path}"
-        unsure = loss.now or self.name in _LANGUAGES
+        unsure = loss.now or loss.namesake.match >= Match.USED or self.name in _LANGUAGES
         return Verdict(REMOVED, message, "review" if unsure else "error")
 
 
@@ -103,7 +108,7 @@ def _in_passing(line: Line) -> list[str]:
 def _imports(source: Source, name: str) -> bool:
     if not mentions(source.text, name):
         return False
-    statement = rf"\b(?:import|from|require|use)\b|^\"[\w./-]+\"$|{re.escape(name)}::"
+    statement = rf"\b(?:import|from|require|use|using)\b|^\"[\w./-]+\"$|{re.escape(name)}::"
     any_line = source.language.name in ("settings", "script")
     return any(any_line or re.search(statement, line) for line in lines_with(source.code, name))
 

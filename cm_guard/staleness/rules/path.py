@@ -20,10 +20,12 @@ RENAMED = Breakage("path-renamed", "renames", "`cm stale --fix` writes it.")
 # A name is a whole path, from the root or from the note's folder, or else only the end of one.
 WHOLE, END_BELOW_NOTE, END_ELSEWHERE = Match.DEFINED, Match.USED, Match.MENTIONED
 
+ON_DISK = r"^/(?:dev|etc|home|mnt|opt|root|tmp|usr|var|Users)/"
 _FOLDER_NOUNS = "directory directories folder subdirectory subfolder 目录 文件夹"
 _PACKAGE_NOUNS = "package module crate 模块 包"
 _SCRATCH = r"(?i)\b(?:temporary|te?mp|scratch|trash|throw-?away|one-off)\b|临时"
 _DESTINATION = r"(?i)^\W*(?:store|put|place|save|write)\b"
+_NAMESPACE = r"\\?(?:[A-Z]\w*\\)+(?:[A-Z]\w*)?"  # PHP's `App\Models\`
 _DATA = r"\.(?:jsonl?|ya?ml|toml|txt|csv|db|log|ini|xml|md)$|^\.\w"
 _NAMING_EXAMPLE = r"(?i)(?:naming|file ?names?)\b.*(?:e\.g|like|[(:])"
 
@@ -107,7 +109,7 @@ class Path(Reference):
         is_example = (
             is_ambiguous
             or is_made
-            or re.search(_NAMING_EXAMPLE, loss.line.partition(claim.text)[0])
+            or re.search(_NAMING_EXAMPLE, tokens.around(loss.line, claim.text)[0])
         )
         new, sure = self._new_path(loss)
         if new:
@@ -213,6 +215,8 @@ def _folder_names(line: Line) -> Iterator[tuple[str, Place]]:
 
 
 def parse(text: str, folder: str, read_as: Place) -> Path | None:
+    if re.fullmatch(_NAMESPACE, text):
+        return None
     name = text.replace("\\", "/").removeprefix("@").removesuffix("...")
     name = re.sub(r"(?<=\*)\.\{[\w,]+\}$", "", name)  # `src/*.{ts,tsx}`
     if text.startswith("@/"):
@@ -220,7 +224,7 @@ def parse(text: str, folder: str, read_as: Place) -> Path | None:
     is_file = tokens.is_file(name)
     is_route = name.startswith("/") and not is_file and not name.endswith("/")
     # Homes, variables, placeholders and routes lie outside the repository.
-    if re.search(r"^~|[$<>{}:]|//", name) or is_route:
+    if re.search(rf"^~|{ON_DISK}|[$<>{{}}:]|//", name) or is_route:
         return None
     # Prose joins any two words with a slash, so those count only as a whole path.
     is_sure = read_as is Place.SPAN or is_file or name.endswith("/") or name.count("/") > 1

@@ -9,6 +9,7 @@ from cm_guard.source.paths import is_sample, is_test
 from cm_guard.staleness.model import Breakage, Claim, Loss, Match, Mention, Reference, Verdict
 from cm_guard.staleness.reading.line import Line
 from cm_guard.staleness.reading.tokens import Place
+from cm_guard.staleness.rules.path import ON_DISK
 
 CHANGED = Breakage("quote-changed", "changes", "The route or tag as the code has it now.")
 
@@ -16,7 +17,6 @@ _QUOTED = r"""(?ax)
     (?<![^\s`|]) (?:/[\w:{}-]+){2,9} (?![^\s`|?])           # /api/orders/:id
     | (?<![\w/-]) [a-z][\w/-]+ [:@] (?!\d+\.\d+\.\d+\.\d) v?\d+\.\d [\w.-]* \b  # golang:1.25-alpine
 """
-_ON_DISK = r"/(?:bin|dev|etc|home|mnt|opt|root|tmp|usr|var|Users)/"
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Quote(Reference):
     @classmethod
     def read(cls, line: Line, earlier: list[Mention]) -> Iterator[Mention]:
         for text in re.findall(_QUOTED, line.text):
-            if not re.match(_ON_DISK, text):
+            if not re.match(ON_DISK, text):
                 yield Mention(text, Place.FENCE if line.fenced else Place.SPAN, Quote(text))
 
     def path_word(self) -> str:
@@ -41,7 +41,8 @@ class Quote(Reference):
     def match_code(self, source: Source, wanted: Match) -> Match:
         if self.name.encode() not in source.data or is_test(source.path) or is_sample(source.path):
             return Match.ABSENT
-        return Match.DEFINED if self.name in source.code else Match.ABSENT
+        is_whole = re.search(rf"{re.escape(self.name)}(?![\w-])", source.code)
+        return Match.DEFINED if is_whole else Match.ABSENT
 
     def could_be_lost(self, removed: Source, rest: Source, wanted: Match) -> bool:
         return self.name.encode() in removed.data

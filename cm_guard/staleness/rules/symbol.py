@@ -12,7 +12,7 @@ from cm_guard.source.paths import is_test, is_vendored, path_words
 from cm_guard.staleness.model import Breakage, Claim, Loss, Match, Mention, Reference, Verdict
 from cm_guard.staleness.reading import nouns
 from cm_guard.staleness.reading.line import Fragment, Line
-from cm_guard.staleness.reading.tokens import Place, Token, distinctive
+from cm_guard.staleness.reading.tokens import Place, Token, around, distinctive
 
 REMOVED = Breakage("symbol-removed", "removes", "What replaced it.")
 RENAMED = Breakage("symbol-renamed", "renames", "`cm stale --fix` writes it.")
@@ -187,7 +187,7 @@ class Symbol(Reference):
         if loss.path.endswith(".json") and kind != "string":
             return None  # It stood in some text of a data file.
         if claim.text.isupper():
-            forbidden = re.search(_FORBIDS_NEXT, loss.line.partition(claim.text)[0][-60:])
+            forbidden = re.search(_FORBIDS_NEXT, around(loss.line, claim.text)[0][-60:])
             is_outside = loss.path.startswith(".github/") or loss.path.endswith("Makefile")
             return "review" if forbidden or is_outside else "error"
         # A word inside a longer string, such as a URL or a message, shows little.

@@ -8,13 +8,15 @@ from cm_guard.source.file import Source, lines_with
 from cm_guard.staleness.model import Breakage, Claim, Loss, Match, Mention, Reference, Verdict
 from cm_guard.staleness.reading import packages
 from cm_guard.staleness.reading.line import Line
-from cm_guard.staleness.reading.tokens import Place, distinctive
+from cm_guard.staleness.reading.tokens import Place, around, distinctive
 from cm_guard.staleness.rules.symbol import Symbol
 
 CHANGED = Breakage("value-changed", "changes", "`cm stale --fix` writes it.")
 
 SAME_VALUE, OTHER_VALUE = Match.DEFINED, Match.USED
 
+# How many words may stand between a name and its number.
+_NEAR = 3
 _NUMBER = r"(?<![\w.])\d[\d_]*+(?:,\d{3})*+(?:\.\d+)*+"
 # In a note, after the name: `=x`, or " defaults to `x`", or else the nearest number.
 _STATED_AFTER = (
@@ -72,6 +74,10 @@ class Value(Reference):
         if self.value.lower() in ("true", "false") and f"`{self.name}: " in loss.line:
             return None
         message = became(claim, self.value, new, loss.path)
+        # In "`POOL_SIZE` is read by all 4 workers" the number may be something else.
+        between = re.match(r"(\D*)\d", around(loss.line, self.name)[1])
+        if self.value[0].isdigit() and between and len(re.findall("[a-z]+", between[1])) > _NEAR:
+            return Verdict(CHANGED, message, "review")
         return Verdict(CHANGED, message, rewrite=new, replaces=self.value)
 
     def _values(self, source: Source) -> list[str]:
@@ -100,7 +106,7 @@ def became(claim: Claim, old: str, new: str, path: str) -> str:
 
 
 def _stated(line: str, name: str) -> str:
-    before, _, after = line.partition(name)
+    before, after = around(line, name)
     if re.search(_SUPPOSED, before[-80:]):
         return ""
     in_brackets = after.lstrip("`").startswith((")", "）"))
@@ -116,7 +122,7 @@ def _stated(line: str, name: str) -> str:
 
 def _assigned(name: str, text: str, family: str) -> Iterator[str]:
     for line in lines_with(text, name):
-        rest = line.partition(name)[2][:200]
+        rest = around(line, name)[1][:200]
         if found := re.match(_ASSIGNED, rest):
             value = found[found.lastindex or 0]
             yield value.replace("_", "") if found["number"] else value

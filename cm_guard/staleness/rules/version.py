@@ -10,7 +10,7 @@ from cm_guard.source.manifests.manifest import RUNTIMES
 from cm_guard.staleness.model import Breakage, Claim, Loss, Match, Mention, Reference, Verdict
 from cm_guard.staleness.reading import packages
 from cm_guard.staleness.reading.line import Line
-from cm_guard.staleness.reading.tokens import Place
+from cm_guard.staleness.reading.tokens import Place, around
 from cm_guard.staleness.rules.value import OTHER_VALUE, SAME_VALUE, became, is_same
 
 CHANGED = Breakage("version-changed", "changes", "`cm stale --fix` writes it.")
@@ -81,7 +81,7 @@ class Version(Reference):
 
 def _is_of_that_release(text: str, word: str, number: str) -> bool:
     """Tell whether a line says what holds of a version, whichever one the project uses."""
-    before, _, rest = text.partition(word)
+    before, rest = around(text, word)
     return bool(re.search(_BEFORE, before[-40:]) or re.match(_AFTER, rest.partition(number)[2]))
 
 
