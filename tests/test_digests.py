@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cm_guard.recall import digest as digests
+from cm_guard.recall.digest import page
 from tests.bench.recall_inputs import COMMANDS, FAILURES, FILES
 from tests.bench.tools import NAMES
 from tests.world import fake_token
@@ -206,12 +207,12 @@ def test_a_compilers_findings_are_not_taken_for_hits():
 
 
 def test_html_shows_its_text_and_not_its_scripts():
-    page = "<!DOCTYPE html><title>Shop</title><script>throw 'error'</script><![if x]>\n"
-    shown = digest(f"{page}<h1>Orders &amp; <b>more</b></h1><div>Payment failed</div>")
+    start = "<!DOCTYPE html><title>Shop</title><script>throw 'error'</script><![if x]>\n"
+    shown = digest(f"{start}<h1>Orders &amp; <b>more</b></h1><div>Payment failed</div>")
     assert "title Shop" in shown and "L2 h1 Orders & more" in shown
     assert "Payment failed" in shown and "throw" not in shown
     token = fake_token()
-    assert token not in digest(f"{page}<h1>{token[:9]}<wbr>{token[9:]}</h1>")
+    assert token not in digest(f"{start}<h1>{token[:9]}<wbr>{token[9:]}</h1>")
 
 
 BITS = [
@@ -479,3 +480,107 @@ def test_skimming_leaves_no_source_without_its_message():
         for n, (one, other) in enumerate((a, b) for a in NAMES[:15] for b in NAMES)
     )
     assert "fail(" not in digest("".join(reports)).partition("Last lines")[0]
+
+
+def section(shown, title):
+    return "".join(re.findall(rf"{title}:\n((?:  .*\n)*)", shown))
+
+
+def test_a_repeated_error_comes_before_rare_conventions():
+    mild = [f"a.py:{n}:0: {'CRW'[n % 3]}{n:04}: Too general exception\n" for n in range(1, 90)]
+    grave = [f"b.py:{n}:4: E0602: Undefined variable 'rowz'\n" for n in range(4)]
+    shown = errors("".join([*mild, *grave]))
+    assert row_with(shown, "×4", "E0602") and "a.py" not in shown
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "a.c:{n}:1: warning: {says} [-W{rule}]\n",
+        "a.py:{n}: error: {says}  [no-{rule}]\n",
+        "  ! lint(no-{rule}): {says}\n   ,-[a.ts:{n}:1]\n\n",
+    ],
+)
+def test_each_rule_has_a_row_before_any_has_a_second(form):
+    cited = [("wordy", " ".join(NAMES[n : 2 * n])) for n in range(1, 30)]
+    cited += [(rule, "it is bad") for rule in ("dangling", "fallthrough") for _ in range(25)]
+    shown = digest("".join(form.format(n=n, rule=r, says=s) for n, (r, s) in enumerate(cited)))
+    assert row_with(shown, "×25", "dangling") and row_with(shown, "×25", "fallthrough")
+    assert "more, all counted above" in shown
+
+
+def test_more_counts_the_unseen_lines_even_if_they_are_as_many_as_the_rows():
+    rows = [page.Row("L1", "x" * 99, lines=2), page.Row("L2", "x" * 99, lines=0)]
+    shown = page.fit([[page.Section("Lines", rows)]], room=70)
+    assert "… 2 more, with 2 lines unlike those above" in shown
+
+
+def test_a_value_of_another_sort_is_shown_under_a_common_code():
+    form = "src/{}.ts(3,7): error TS2307: Cannot find module '{}'.\n"
+    shown = among(form.format("NAME", "node:NAME"), form.format("odd", "./optoins.js") * 2)
+    assert row_with(shown, "(of L1) src/odd.ts(3,7)", "optoins")
+
+
+def test_a_count_stands_on_a_typical_line():
+    shown = digest(" README.md | 477 -----\n" + "".join(f" {name}.md | 0\n" for name in NAMES))
+    assert row_with(shown, "L2 ×", "| 0") and row_with(shown, "README.md | 477")
+
+
+def test_each_table_has_its_own_header():
+    def table(header, rows):
+        return f"{header}\n{'-' * 30}\n" + "".join(f"{a:6}{b:8}  {c}\n" for a, b, c in rows)
+
+    functions = [(n % 50, n % 15, name) for n, name in enumerate(NAMES[:300])]
+    files = [(500 + n, 0.5 + n, f"{name}.py") for n, name in enumerate(NAMES[:30])]
+    shown = digest(
+        table("  NLOC     CCN  function", functions)
+        + table("  NLOC  AvgCCN  file", files)
+        + table("  NLOC     CCN  function", [(9, 13, "settle"), (8, 14, "compare")])
+    )
+    assert "NLOC: 0 to 49" in section(shown, "Table of 300 rows")
+    assert "AvgCCN: 0.5 to 29.5" in section(shown, "Table of 30 rows")
+    assert "8 14 compare" in section(shown, "Short table")
+
+
+def test_a_complaint_is_no_title_for_what_follows():
+    shown = digest("".join(f"\nwarning: spare {name}\n" for name in NAMES) + "error: no build\n")
+    assert re.search(r"L\d+ error: no build", shown)
+
+
+def test_a_list_of_counts_gives_its_header_no_place():
+    assert "a.ts:59 Errors" not in digest(f"{CALM}\nErrors  Files\n    18  a.ts:59\n")
+
+
+def test_a_suggested_fix_is_source():
+    form = "\nIn {0}.sh line 3:\necho $1 {0} failed\n     ^-- SC2086 (info): Quote it.\n\n"
+    form += 'Did you mean:\necho "$1" {0} failed\n\n'
+    shown = digest("".join(map(form.format, NAMES))).partition("Last lines")[0]
+    assert row_with(section(shown, "Warnings"), "×380", ".sh line 3", "SC2086")
+    assert "failed" not in shown and "errors" not in shown
+
+
+def test_a_wrapped_message_is_read_whole():
+    odd = "odd.py:2: error: Variable\nis not valid as a type\n [valid-type]\n    a: b\n       ^\n"
+    shown = among("NAME.py:1: error: Untyped\n    def f():\n    ^\n", odd)
+    assert "odd.py:2: error: Variable is not valid as a type [valid-type]" in shown
+
+
+@pytest.mark.parametrize(
+    ("usual", "odd"),
+    [
+        ("  ! lint(a): spare\n   ,-[NAME.ts:4:1]\n\n", "  x lint(b): grave\n   ,-[b.ts:4:1]\n\n"),
+        ("NAME.md:3 warning MD013/length Long\n", "b.md:3:8 error MD060/table-style grave\n"),
+        ("NAME.py:1 at module level:\n    W400: Spare\n", "b.py:3 in `f`:\n    D105: grave\n"),
+    ],
+)
+def test_a_diagnostic_has_the_level_that_it_states(usual, odd):
+    (row,) = section(among(usual, odd), "Possible errors").splitlines()
+    assert "grave" in row and "b." in row
+
+
+def test_what_passing_go_tests_log_too_is_no_error_of_a_failing_one():
+    shown = digest(
+        "=== RUN   TestA\n    a_test.go:3: connecting\n--- PASS: TestA (0s)\n=== RUN   TestB\n"
+        "    a_test.go:8: connecting\n    a_test.go:9: got 1\n--- FAIL: TestB (0s)\nFAIL\tshop\t0s"
+    )
+    assert "a_test.go:9: got 1" in shown and "connecting" not in shown

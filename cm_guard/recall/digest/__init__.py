@@ -1,4 +1,9 @@
-"""Long output in a few lines: text in, digest out. Each mode is a module with `layouts`."""
+"""Long output in a few lines: text in, digest out.
+
+`reading` numbers the lines, and `_kind` picks a mode: the module of that name, whose `layouts` turn
+lines into sections of rows. `page` fits those into the room. Most lines take the way of `log`:
+`places` finds what each is about, `trouble` how grave it is, and `shapes` which say the same.
+"""
 
 import re
 from collections.abc import Sequence
@@ -8,9 +13,11 @@ from cm_guard.recall import Printed
 from cm_guard.recall.digest import page, reading, runners, search, text
 from cm_guard.recall.digest.page import Line
 
+# How much of each end of a long line of JSON is read, if its middle was cut anyway.
 _END = 200_000
 # How many times smaller a digest is. A log and a test run need room for what is merely rare.
 _SHRINK, _SHRINK_LOG = 21, 11
+# The bytes that a digest may have, however short or long the output.
 _LEAST, _MOST = 1900, 6000
 
 

@@ -6,13 +6,18 @@ from cm_guard.recall.digest import page, places, shapes, table
 from cm_guard.recall.digest.page import Entry, Layout, Line, Section
 from cm_guard.recall.digest.trouble import Level
 
+_FEW_ERRORS = 5
+
 
 def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
     end = [line for line in sorted([*out[-9:], *err[-9:]]) if any(map(str.isalnum, line.text))]
     tabled, shown = table.read(out)
     # Each stream is read alone, since a line of one can land inside a message of the other.
     found = [*places.entries([line for line in out if line not in shown]), *places.entries(err)]
-    return [[*tabled, *sections(found), page.last_lines("Last lines", end, 2)]]
+    errors, warnings, others = sections(found)
+    # The room that a few errors leave goes to the warnings, not to their notes.
+    warnings = warnings._replace(vital=sum(row.lines > 0 for row in errors.rows) <= _FEW_ERRORS)
+    return [[*tabled, errors, warnings, others, page.last_lines("Last lines", end, 2)]]
 
 
 def beside(others: Sequence[Line], data: Layout) -> Layout:

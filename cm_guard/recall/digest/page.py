@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 # Rows get narrower to make room, but for a further example no narrower than `_READABLE`.
 _WIDTHS, _READABLE = (600, 240, 140, 100), 140
-# Whether a round fills the vital sections or the others, and up to how many rows each.
+# Rows are given out in rounds: to the vital sections or to the others, up to so many rows each.
 _ROUNDS = ((True, 2), (False, 3), (True, 25), (False, 6), (True, inf), (False, inf))
 
 
@@ -27,7 +27,10 @@ class Entry(NamedTuple):
 
 
 class Row(NamedTuple):
-    """`text` gives way before `name` does. A further example of a shape stands for 0 `lines`."""
+    """A line of the digest. To make room, its `text` is shortened before its `name`.
+
+    It stands for so many `lines` of output: 0 for a further example, which another row counts.
+    """
 
     name: str
     text: str = ""
@@ -43,6 +46,7 @@ class Section(NamedTuple):
     total: int | None = None
 
 
+# One way to show an output. A mode offers several, the fullest first.
 Layout = Sequence[Section]
 
 
@@ -95,9 +99,13 @@ def _fill(sections: Layout, width: int, room: int) -> tuple[str, list[Row]]:
 
 def _more(left: Sequence[Row]) -> str:
     """Count the rows that didn't fit, and the lines that no row in sight stands for."""
+    if not left:
+        return ""
+    if all(row.lines == 1 for row in left):
+        return f"  … {len(left):,} more\n"
     lines = sum(row.lines for row in left)
-    unseen = f", with {lines:,} lines unlike those above" if lines not in (0, len(left)) else ""
-    return f"  … {len(left):,} more{unseen}\n" if left else ""
+    unseen = f"with {lines:,} lines unlike those above" if lines else "all counted above"
+    return f"  … {len(left):,} more, {unseen}\n"
 
 
 def _line(row: Row, width: int) -> str:

@@ -13,6 +13,7 @@ from cm_guard.recall.digest.page import Line
 _EDGE, _ALIKE = 10_000, 30
 # Past so many lines only what may tell of trouble is read, and past so many nothing.
 _MOST, _WITH_TROUBLE = 120_000, 140_000
+# The lines after which a paragraph is cut.
 _BLOCK = 20
 _LINE = re.compile(r".*\n|.+")
 _CODE = re.compile(shapes.CODE)

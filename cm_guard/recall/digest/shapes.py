@@ -12,15 +12,23 @@ from cm_guard.recall.digest.trouble import Level
 CODE = r'\b[A-Z]{1,4}-?\d{3,5}\b|" \d{3} |(?i:status|code|http|errno|exit)\W{1,3}\d{1,5}\b'
 _NUMBER = re.compile(rf"({CODE})|\b[a-f]*\d[\da-f-]*|\d+|[-=~^*.─━]{{2,}}")
 _WORD = re.compile(r"""'[^']*'\S*|"[^"]*"\S*|`[^`]*`\S*|‘[^’]*’\S*|\S+""")
-_RULE = re.compile(r"(?<![^\s\[])[A-Z]{1,4}\d{3,5}\b")
+_RULE = re.compile(
+    r"""^.{0,34}? (?<![^\s\[]) ([A-Z]{1,4}\d{3,5}) \b             # error TS2322: ...
+    | ^\S\ (\w+\([a-z-]+\)):                                      # x eslint(no-null): ...
+    | ^\ ?(?:error|warning): .*\ \[ ([a-z]*-[\w.,+=-]+) \]$       # warning: ... [-Wshadow]""",
+    re.VERBOSE,
+)
+_NOT_PUNCTUATION = re.compile(r"[\w\s]+")
 # A quoted text, a path or a name from code.
 _VALUE = re.compile(r"""['"`‘/\\_@=]|\w[.-]\w|[a-z][A-Z]""")
 # The words that count, at each end of a long line.
 _EDGE = 40
 # So many plain words in one position are names.
 _MANY = 6
-# A shape with no more lines or wordings shows each, ranked as if so many times commoner.
-_FEW, _AGAIN = 20, 8
+# A shape with no more lines or wordings than this has each as an example.
+_FEW = 20
+# An example ranks as if it were so many times commoner than it is.
+_AGAIN = 8
 # The commonest complaints, if each is a tenth of all, come after so many rare rows.
 _COMMON, _RARE_FIRST = 3, 4
 
@@ -34,66 +42,102 @@ def rough(text: bytes) -> bytes:
     return text.translate(None, b"0123456789abcdef")
 
 
+def rule(text: str) -> str:
+    """Return the code or the name of the rule that a diagnostic cites, if any."""
+    found = _RULE.search(text[:2000])
+    return found[found.lastindex or 0] if found else ""
+
+
 def rows(entries: Iterable[Entry]) -> list[Row]:
     """Return a row for each shape, and some further examples, the rarest and gravest first."""
     groups = sorted((sorted(group) for group in _groups(entries)), key=lambda g: g[0].number)
-    ranked, complaints, run, previous = [], [], 0, 0
+    ranked: list[tuple[int, Row]] = []
+    # No complaint gets a second row before each has its first.
+    waiting: list[tuple[int, Row]] = []
+    complaints, run, previous = [], 0, 0
     for group in groups:
-        first = group[0]
+        level, number = group[0].level, group[0].number
         # Of new shapes in a row, as in a banner or a report, the first says the most.
-        follows = first.level == Level.PLAIN and first.number - previous <= 2
-        run, previous = run + 1 if follows else 1, first.number
-        weight = 2**first.level * run  # A level graver is as good as twice as rare.
-        row = _row(group)
+        follows = level == Level.PLAIN and number - previous <= 2
+        run, previous = run + 1 if follows else 1, number
+        weight = 2**level * run  # A level graver is as good as twice as rare.
         rank = min(len(group), _FEW)
+        row, examples = _shown(group)
         ranked.append((rank * weight, row))
-        for count, entry in _examples(group):
-            example = Row(f"L{entry.number} {entry.place}", entry.text, lines=0)
-            ranked.append((max(count * _AGAIN, rank + 1) * weight, example))
-        if first.level < Level.PLAIN:
+        further = [(max(count * _AGAIN, rank + 1) * weight, own) for count, own in examples]
+        if level == Level.PLAIN:
+            ranked += further
+        else:
+            waiting += further
             complaints.append(row)
-    ordered = [row for _, row in sorted(ranked, key=lambda pair: (pair[0], pair[1].lines))]
+    ordered = [*_by_rank(ranked), *_by_rank(waiting)]
     least = max(2, sum(map(len, groups)) / 10)
     common = [row for row in nlargest(_COMMON, complaints, lambda r: r.lines) if row.lines >= least]
     return list(dict.fromkeys([*ordered[:_RARE_FIRST], *common, *ordered]))
 
 
-def _row(group: list[Entry]) -> Row:
-    first = group[0]
-    count = f" ×{len(group):,}" if len(group) > 1 else ""
-    if any((entry.place, entry.text) != (first.place, first.text) for entry in group):
-        count += " like"
-    return Row(f"L{first.number}{count} {first.place}", first.text, len(group))
+def _by_rank(ranked: list[tuple[int, Row]]) -> list[Row]:
+    return [row for _, row in sorted(ranked, key=lambda pair: (pair[0], pair[1].lines))]
 
 
-def _examples(group: list[Entry]) -> Iterator[tuple[int, Entry]]:
-    """Yield the lines that the first of a shape would hide, each after how common it is."""
-    wordings = Counter(entry.text for entry in group)
-    if len(wordings) > _FEW:
-        return
-    places = {group[0].text: {group[0].place}}
+def _shown(group: list[Entry]) -> tuple[Row, list[tuple[int, Row]]]:
+    """Return a shape's row, and the examples that it would hide, each after how common it is."""
+    if len(group) == 1:
+        return Row(f"L{group[0].number} {group[0].place}", group[0].text), []
+    sorts: dict[tuple[int, str], list[Entry]] = defaultdict(list)
     for entry in group:
-        if entry.text not in places:
-            yield min(wordings[entry.text] + 2, len(group)), entry
-        elif entry.place not in places[entry.text] and len(group) <= _FEW:
-            yield len(group), entry
-        places.setdefault(entry.text, set()).add(entry.place)
+        sorts[_sort_of(entry.text[:2000])].append(entry)
+    typical = max(sorts.values(), key=len)[0]
+    wordings = Counter(entry.text for entry in group)
+    examples = []
+    seen = {typical.text, (typical.place, typical.text)}
+    for sort in sorts.values():
+        for entry in sort:
+            if entry.text not in seen and entry is sort[0]:
+                examples.append((min(len(sort), wordings[entry.text] + 2), entry))
+            elif entry.text not in seen and len(wordings) <= _FEW:
+                examples.append((min(len(group), wordings[entry.text] + 2), entry))
+            elif (entry.place, entry.text) not in seen and len(group) <= _FEW:
+                examples.append((len(group), entry))
+            seen |= {entry.text, (entry.place, entry.text)}
+    count = f" ×{len(group):,}"
+    if len({(entry.place, entry.text) for entry in group}) > 1:
+        count += " like"
+    row = Row(f"L{typical.number}{count} {typical.place}", typical.text, len(group))
+    return row, [
+        (common, Row(f"L{entry.number} (of L{typical.number}) {entry.place}", entry.text, lines=0))
+        for common, entry in examples
+    ]
+
+
+def _sort_of(text: str) -> tuple[int, str]:
+    """Length tells a rule's messages apart, and punctuation `./a.js` from `node:fs`."""
+    return len(_WORD.findall(text)), "".join(dict.fromkeys(_NOT_PUNCTUATION.sub("", text)))
 
 
 def _groups(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    by_rule: dict[tuple[int, str], list[Entry]] = defaultdict(list)
+    # Only shapes of one level and one length can be the same.
     peers: dict[tuple[int, int], dict[_Shape, list[Entry]]] = {}
     for entry in entries:
-        # A diagnostic that gives its rule's code has said what it is.
-        rule = _RULE.findall(entry.text, 0, 40) if entry.place else []
-        words = rule or _WORD.findall(_NUMBER.sub(r"\1", entry.text[:2000]))
+        # A diagnostic that cites its rule has said what it is.
+        if entry.place and (cited := rule(entry.text)):
+            by_rule[entry.level, cited].append(entry)
+            continue
+        words = _WORD.findall(_NUMBER.sub(r"\1", entry.text[:2000]))
         shape = (*words[:_EDGE], *words[_EDGE:][-_EDGE:])
         peers.setdefault((entry.level, len(shape)), {}).setdefault(shape, []).append(entry)
+    yield from by_rule.values()
     for by_shape in peers.values():
         yield from _split(by_shape)
 
 
 def _split(by_shape: dict[_Shape, list[Entry]]) -> Iterator[list[Entry]]:
-    """Divide shapes of one length by their steadiest word, until they differ only in values."""
+    """Divide shapes of one length by their steadiest word, until they differ only in values.
+
+    In `kept a.py`, `kept b.py` and `dropped c.py`, the first position tells lines apart and the
+    second holds values. A position is `plain` if some word in it doesn't look like a value.
+    """
     columns: dict[int, Counter[str]] = defaultdict(Counter)
     for shape, entries in by_shape.items() if len(by_shape) > 1 else ():
         for at, word in enumerate(shape):

@@ -12,6 +12,8 @@ from cm_guard.recall.digest.page import Line, Row, Section
 _HEADER = re.compile(r"(?!.*(?:[\d=:]|\w[/.]\w+[/.]))(?=.*\w(?:  |\t| *[|│]|,\w)).*")
 _LEAST_ROWS = 20
 _MOST_VALUES = 12
+# How many tables are read below the first.
+_MOST_TABLES = 3
 # A value is odd if at most one row in so many has it.
 _ODD = 20
 # A number is odd if it lies so many times further from the median than most lie from each other.
@@ -20,17 +22,50 @@ _NUMBER = re.compile(r"(-?\d[\d,]{0,30}(?:\.\d+)?) ?([a-zA-Zµ%]{0,3})")
 
 
 def read(lines: Sequence[Line]) -> tuple[list[Section], set[Line]]:
-    """Return the sections of a table that starts in the first lines, and its odd rows."""
+    """Return the sections of the tables that start in the first lines, and the lines they show."""
     for at, header in enumerate(lines[:10]):
         if not _HEADER.fullmatch(header.text[:500]):
             continue
-        body = [line for line in lines[at + 1 :] if any(map(str.isalnum, line.text))]
-        split = _splitter(header.text, [line.text for line in body[:1000]])
-        cells = {row: split(row.text) for row in body}
-        rows = {row: own for row, own in cells.items() if sum(map(bool, own)) > 1}
-        if len(rows) >= max(_LEAST_ROWS, 0.9 * len(body)):
-            return _sections(header, split(header.text), rows)
+        first, *further = _parts(lines[at:])
+        sections, shown = _summed_up(first)
+        if not sections:
+            continue
+        for part in further[:_MOST_TABLES]:
+            own, lines_shown = _summed_up(part) if len(part) > _LEAST_ROWS else _whole(part)
+            sections += own
+            shown |= lines_shown
+        return sections, shown
     return [], set()
+
+
+def _parts(lines: Sequence[Line]) -> list[list[Line]]:
+    """Divide at each further header: one with a rule below or a blank above, unlike the rows."""
+    said = [line for line in lines if any(map(str.isalnum, line.text))]
+    like_header = {line.number for line in said[1:] if _HEADER.fullmatch(line.text[:500])}
+    printed = {line.number for line in lines}
+    rules = printed - {line.number for line in said}
+    parts: list[list[Line]] = [[]]
+    for line in said:
+        is_set_off = line.number + 1 in rules or line.number - 1 not in printed
+        if is_set_off and line.number in like_header and len(like_header) < len(said) / 10:
+            parts.append([])
+        parts[-1].append(line)
+    return parts
+
+
+def _whole(table: Sequence[Line]) -> tuple[list[Section], set[Line]]:
+    """A short table below a long one is what the tool picked out, or its totals."""
+    return [Section("Short table", page.rows(table), vital=True)], set(table)
+
+
+def _summed_up(table: Sequence[Line]) -> tuple[list[Section], set[Line]]:
+    header, *body = table
+    split = _splitter(header.text, [line.text for line in body[:1000]])
+    cells = {row: split(row.text) for row in body}
+    rows = {row: own for row, own in cells.items() if sum(map(bool, own)) > 1}
+    if len(rows) < max(_LEAST_ROWS, 0.9 * len(body)):
+        return [], set()
+    return _sections(header, split(header.text), rows)
 
 
 def _splitter(header: str, rows: Sequence[str]) -> Callable[[str], list[str]]:

@@ -37,6 +37,7 @@ _LOGGED = re.compile("ERROR|FATAL|CRITICAL|Fatal|INTERNALERROR|Warning:")
 def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
     lines = page.stripped([*out, *err])
     totals = runners.totals(lines)
+    # `turns` has the number of each line at which the output turns to a test, with its name.
     failing, turns = runners.failures(lines)
     known = {line.number for line in totals} | turns.keys()
     found = [entry for entry in _entries(lines, out, err) if entry.number not in known]
@@ -109,11 +110,11 @@ def _reasons(
 ) -> tuple[dict[str, Entry], set[int]]:
     """Give each failing test the first error after a line turns to it, before one turns away.
 
-    Also return the numbers of the lines that a go test logged without failing.
+    Also return the numbers of the lines that say what a go test logged without failing.
     """
     numbers, wanted = sorted(turns), set(failing)
     reasons: dict[str, Entry] = {}
-    logged = set()
+    harmless = set()
     for entry in found:
         at = bisect_left(numbers, entry.number) - 1
         name = turns[numbers[at]] if at >= 0 else ""
@@ -122,8 +123,9 @@ def _reasons(
             if name not in reasons or from_go:
                 reasons[name] = entry
         elif name and from_go:
-            logged.add(entry.number)
-    return reasons, logged
+            harmless.add(entry.text[from_go.end() :])
+    logged = (e for e in found if (go := _GO.match(e.text)) and e.text[go.end() :] in harmless)
+    return reasons, {entry.number for entry in logged}
 
 
 def _placed(

@@ -1,5 +1,8 @@
 """Finding code by meaning, with the model that the user chose for this clone.
 
+`fetch` gets the model, which `model` runs on `weights` and `bert`. `vocabulary` gives each word of
+the code a vector, and `ranking` searches for the words nearest to a task's.
+
 This module works without the `semantic` extra. The others here need it.
 """
 

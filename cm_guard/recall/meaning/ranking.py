@@ -22,12 +22,14 @@ _STAND_INS = 20
 _LEAST_COSINE = 0.4
 # How much the whole task counts in choosing them. It picks the sense of a word that has several.
 _CONTEXT = 0.7
-# How near a task's words must be to the code's, on average, where the code has so many words.
-# The more it has, the nearer one of them is by chance.
+# From the size of the code's vocabulary to the least mean cosine of a task's words with their
+# nearest, interpolated. The more words there are, the nearer one of them is by chance.
 _ON_TOPIC = {50: 0.35, 1000: 0.6, 5000: 0.63}
+# How many chunks are taken for each stand-in.
 _CHUNKS = 300
-# With so many words sought, BM25 favours short chunks too much. This is the power of their length.
-_LENGTH = 0.3
+# With so many words sought, BM25 favours short chunks too much. So a score is multiplied by the
+# chunk's length, padded so that the shortest don't vanish, to this power.
+_PADDING, _LENGTH_POWER = 200, 0.3
 
 
 def scores(db: Index, model: Model, task: str) -> dict[int, float]:
@@ -39,12 +41,14 @@ def scores(db: Index, model: Model, task: str) -> dict[int, float]:
     # What all words share would drown what tells them apart.
     middle = known.vectors.mean(axis=0)
     vectors = _unit(model.vectors([task, *asked]) - middle)
+    # A row for the whole task and one for each of its words, and a column for each of the code's.
     cosines = vectors @ _unit(known.vectors - middle).T
     if _is_off_topic(dict(zip(asked, cosines[1:].max(axis=1), strict=True)), len(known.words)):
         return {}
     total = _summed(db, _stand_ins(known.words, cosines))
     leading = nlargest(3 * _CHUNKS, total, total.__getitem__)
-    return {row: total[row] * (len(db.chunk(row)[1].text) + 200) ** _LENGTH for row in leading}
+    lengths = {row: len(db.chunk(row)[1].text) + _PADDING for row in leading}
+    return {row: total[row] * length**_LENGTH_POWER for row, length in lengths.items()}
 
 
 def _is_off_topic(nearest: dict[str, float], words: int) -> bool:
