@@ -57,7 +57,9 @@ def take_over_store(home: Path) -> None:
             with suppress(CmError, OSError):
                 _take_over_worktree(git_dir, patience=0)
                 (git_dir / _OLD_STATE).unlink(missing_ok=True)
-                (git_dir / layout.STATE).unlink()
+                # A checkout beside a read-only store may have written a new one since.
+                if old_view(git_dir):
+                    (git_dir / layout.STATE).unlink()
     _drop_secret_templates(home)
     shutil.rmtree(register, ignore_errors=True)
 
