@@ -39,6 +39,8 @@ NO_ERROR = {
     "a finished row": ("CLAUDE.md", "| Split `AppState` | Completed | May |", *STATE),
     "a namespace": ("CLAUDE.md", "Import from `Shop\\Actions\\`", {"app/Shop/Actions/A.php": "a\n"}, {"app/Shop/Actions/A.php": None}),
     "a project's property": ("CLAUDE.md", "Pass `packageId`", {"a.csproj": "<PackageId>A</PackageId>\n"}, {"a.csproj": None}),
+    "a handoff's archive": ("docs/handoff-archive.md", "Use `AppState`", *STATE),
+    "said in Korean to be gone": ("CLAUDE.md", "`AppState` 는 제거됐다", *STATE),
     "a namesake is left": ("CLAUDE.md", "```\nsrc/\n├── jobs/\n│   └── ...\n```", {"jobs/a.py": "a = 1\n", "src/jobs/b.py": ""}, {"jobs/a.py": None}),
     "an underlined heading": ("CLAUDE.md", "[it](a.md#setup)", {"a.md": "## Setup\n"}, {"a.md": "Setup\n-----\n"}),
     "targets in a variable": ("CLAUDE.md", "Run `make build`", {"Makefile": "build:\n\tcc\n"}, {"Makefile": "ALL = build\n$(ALL):\n\tcc\n"}),

@@ -27,7 +27,8 @@ _SAID_AFTER = (
     r"(?:\b(?:was|were|been|(?<!not )(?<!never )be|is|are|got|now) (?:\w+ly )?(?:removed|deleted"
     r"|dropped|renamed|replaced|retired|gone)\b(?! (?:nightly|daily|automatically|on|after|when))"
     r"|\((?:removed|deleted)|no longer exist"
-    r"|已?(?:被|经)?(?<=[已被经])(?:删除|移除|废弃|重命名)|改名为)"
+    r"|已?(?:被|经)?(?<=[已被经])(?:删除|移除|废弃|重命名)|改名为"
+    r"|削除[さし済]|제거[됐되했]|삭제[됐되했]|뺐다)"
 )
 _TO_BE_KEPT = (
     r"(?i)(?:\b(?:never|not)|n['’]t) (?:remove|delete|drop|rename|replace)\b"
@@ -36,7 +37,7 @@ _TO_BE_KEPT = (
 _ANY_CUE = (
     r"remov|delet|drop|renam|replac|former|previous|retired|longer|used to|ed from|instead"
     r"|gone|[( ]was|changed|migrated"
-    r"|\bnot? |\bold |re-?(?:intro|add)|bring back|[删除弃原改命掉再无没]"
+    r"|\bnot? |\bold |re-?(?:intro|add)|bring back|[删除弃原改命掉再无没뺐]|제거|삭제"
 )
 
 

@@ -48,7 +48,7 @@ _REPORT = rf"[\s>*+\d.-]*(?:`[^`]+`\**(?::| [-–—]) )?{_DID}"
 _CHECK_MARK = r"✅(?!\W*(?i:use|always|prefer|do\b|good|correct|使用|正确|推荐))"
 _DONE_LINE = (
     rf"[\s>*+|\d.-]*?(?:{markdown.TICKED}|{_CHECK_MARK}|\**\[?(?P<day>{_DAY})"
-    rf"|(?!Remov|Delet|Renam){_DID})|\|.*\| *(?:Completed?|Done) *\|"
+    rf"|(?!Remov|Delet|Renam){_DID})|\|.*\| *(?i:completed?|done) *[|(]"
 )
 # Beside these a date says when the state was last written down.
 _AS_OF = r"current|status|\bstate\b|progress|as of|\bnext\b|to.?do|当前|现状|进度|現在|待办"
@@ -67,6 +67,7 @@ def live_lines(
     """Yield the index of each line that is no part of a log, with the headings above it."""
     skipped = _skipped(document, kind, tracks_work)
     has_grown = tracks_work and kind != "context" and len(document.lines) > _GROWN
+    is_standing = kind == "note" or has_grown
     # Of the days of a note that tracks work, `_skipped` has left the latest.
     dates = _OTHER_DATE if tracks_work else f"{_OTHER_DATE}|{_DAY}"
     title, heading, log_level = "", "", _NONE
@@ -85,7 +86,7 @@ def live_lines(
                 is_old = has_grown and n > _RECENT and not is_open(list(above.values()))
                 is_log = _is_log(heading, title, kind) or is_diary or is_old
                 log_level = found.level if is_log else _NONE
-        if log_level == _NONE and not (kind == "note" and _is_done(line.rstrip(), title + heading)):
+        if log_level == _NONE and not (is_standing and _is_done(line.rstrip(), title + heading)):
             yield n, tuple(above.values())
 
 

@@ -12,7 +12,8 @@ _DATED_FILE = rf"(?i){_DAY}|(?:^|/)(?:change_?log|history|journal)\.md$"
 # Among an agent's memories, each of these tells of one piece of work that is over.
 _REPORT_FILE = r"""(?ix)
     (?: decisions?[-_]?log
-      | (?<![a-z]) (?:archive|completed?|completion|resolution|retrospective|postmortem) (?![a-z])
+      | (?<![a-z]) (?:archive|completed?|completion|resolution|retrospective|postmortem|report)
+        (?![a-z])
     ) [^/]*$
 """
 _MEMORIES = r"(?i)memor(?:y|ies)[^/]*/"
@@ -35,6 +36,7 @@ _WORK_FILE = r"""(?x)
 """
 _ARCHIVED_FILE = r"""(?ix)
     (?:^|/) (?:journals?|legacy|old|deprecated|obsolete) / (?!(?:AGENTS|CLAUDE|GEMINI)\.md) [^/]*$
+    | (?:^|/) (?:hand-?off|progress|notes|claude|agents) [-_.] (?:archive|history|log|old) [^/]*$
     # Among the sources, such a folder is a feature.
     | ^ (?:(?!(?:src|lib|apps?|pkg|internal|packages|crates)/)[^/]+/)*
       [._]?(?:archive[ds]?|history)/

@@ -38,6 +38,8 @@ class Argument(Reference):
         return {self.name, *command_line.identifiers(self.name)}
 
     def match_code(self, source: Source, wanted: Match) -> Match:
+        if source.path.startswith(".github/workflows/"):
+            return Match.ABSENT  # A workflow calls programs, and is none.
         if command_line.offers(source, "flag" if self.is_flag else "subcommand", self.name):
             return Match.DEFINED
         if wanted > Match.MENTIONED:
