@@ -59,6 +59,8 @@ NOT_IN_DOUBT = {
         "Tidy",
     ),
     "a link into a home": ("See [it](/home/someone/app/tools/read.py)", "More"),
+    "a finished row": ("## Roadmap\n| Export invoices as PDF | done |", "Export invoices as PDF"),
+    "a standing rule": ("## Next\n- Never export invoices as PDF", "Export invoices as PDF"),
     "placeholder link": ("See [it](path/to/file.md)", "More"),
 }
 

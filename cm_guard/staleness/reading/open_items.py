@@ -30,8 +30,10 @@ _SAYS_OPEN = r"""(?x)
     | 待实现 | 待开发 | 待合并 | 未实现 | 计划中
     | 开发中 | 未実装 | 計画中 | 構築中 | 残りは
 """
+_STANDING_RULE = r"(?i)\W*(?:never|always|do not|don't)\b|\W*(?:禁止|不要|必须)"
 _SAYS_DONE = r"""(?x)
     ✅ | ✓ | ✔ | ~~ | (?i: [(*] (?:done|completed?|fixed)\b ) | 已完成 | (?<!未)完了 | 済み | 済\W*$
+    | (?i: \|\ *(?:done|completed?|merged|shipped)\ *[|(] )
     | ^\W* (?:DONE|COMPLETED?|FIXED)\b | \b(?:DONE|COMPLETED?|FIXED) (?:\W*$|\ ?[|(])
 """
 
@@ -41,6 +43,8 @@ def open_items(passages: Sequence[Passage], *, tracks_work: bool) -> Iterator[Pa
     for passage in passages:
         entry = markdown.list_entry(passage.text)
         if passage.fenced or entry.ticked or re.search(_SAYS_DONE, passage.text):
+            continue
+        if re.match(_STANDING_RULE, entry.text):
             continue
         # Only a label says what its list is. A sentence may just have the word "next".
         is_label = len(passage.lead.split()) < 7

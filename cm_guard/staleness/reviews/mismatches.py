@@ -38,6 +38,7 @@ _MADE_UP = (
 _ENTRY_MARKS = r"[\s│|├└─+-]\W*(?<!\*)|(?:\*|\d+\.) \W*`"
 # In a list of which this share is there, the rest is meant to be there too.
 _THERE, _FEWEST = 0.6, 3
+_MOST_BEHIND = 6
 
 
 def doubts(scope: Scope) -> Iterator[Problem]:
@@ -76,7 +77,9 @@ def _versions(scope: Scope, claims: list[Claim]) -> Iterator[tuple[Claim, str]]:
         if version in found and found[version].match == OTHER_VALUE:
             path = found[version].path
             now = min(manifests.versions(scope.branch.current(path), version.name), key=_numbers)
-            if _numbers(version.number) < _numbers(now):
+            # A version that is far behind is another package's, as in "Lucide React 0.5".
+            stated_numbers, numbers = _numbers(version.number), _numbers(now)
+            if stated_numbers < numbers and numbers[0] - stated_numbers[0] <= _MOST_BEHIND:
                 yield claim, f"`{claim.text}`: {path} has {now}"
 
 
