@@ -48,12 +48,21 @@ class Argument(Reference):
         found = any(trace in source.text and mentions(source.code, trace) for trace in traces)
         return Match.MENTIONED if found else Match.ABSENT
 
-    def verdict(self, claim: Claim, loss: Loss) -> Verdict:
+    def verdict(self, claim: Claim, loss: Loss) -> Verdict | None:
+        if self._became_a_constant(loss):
+            return None
         message = f"`{claim.text}` was removed from {loss.path}"
         # A sub-command that has a new module of its name has moved, however it is registered.
         has_module = not self.is_flag and any(self.name in path for path in loss.added)
         unsure = has_module or (loss.now and self._kept_in_use(loss))
         return Verdict(REMOVED, message, "review" if unsure else "error")
+
+    def _became_a_constant(self, loss: Loss) -> bool:
+        """Tell whether its file now spells it as a name: `flags.DryRun` for "dry-run"."""
+        written = loss.after.lines_missing_from(loss.before).code_without_strings
+        names = re.findall(r"\w*[A-Z]\w*", written)
+        letters = re.sub(r"[\W_]", "", self.name)
+        return any(name.lower().replace("_", "").endswith(letters) for name in names)
 
     def _kept_in_use(self, loss: Loss) -> bool:
         """Tell whether the commit left the word in its file, or wrote it elsewhere."""
