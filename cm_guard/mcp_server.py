@@ -14,13 +14,14 @@ from pydantic import PositiveFloat, PositiveInt, ValidationError
 
 from cm_guard import brief as briefs
 from cm_guard import reports
-from cm_guard.base.errors import CmError, describe
+from cm_guard.base.errors import CmError, NoSingleMatch, describe
 from cm_guard.base.finding import Refused, Result
 from cm_guard.contexts import actions
 from cm_guard.contexts.refresh import for_reading, refresh_after
 from cm_guard.contexts.workspace import locked
 from cm_guard.git.project import PROVISIONAL, Project
 from cm_guard.memory import prompts
+from cm_guard.notes import revising
 from cm_guard.recall import Mode
 from cm_guard.recall.capture import run
 from cm_guard.recall.search import lookup
@@ -84,15 +85,21 @@ def save(
     progress: Sequence[str] = (),
     todo: Sequence[str] = (),
     summary: str = "",
+    done: Sequence[str] = (),
+    drop: Sequence[str] = (),
+    replace: Sequence[Sequence[str]] = (),
     worktree: str = "",
 ) -> str:
-    """Save to this branch's context. The goal is replaced, the rest appended. No secrets."""
+    """Save to this branch's context. done, drop and replace [[old, new]] take part of an item."""
+    if any(len(pair) != 2 for pair in replace):
+        raise CmError("replace takes pairs", fix='give [["part of the old item", "the new item"]]')
+    revisions = revising.listed(done, drop, [(old, new) for old, new in replace])
     given = {"goal": [goal] if goal else [], "decisions": decisions, "constraints": constraints}
     given |= {"progress": progress, "todo": todo, "summary": [summary] if summary else []}
     entries = [(key, text) for key in given for text in given[key]]
     remarks: list[str] = []
     with locked(_project(worktree), say=remarks.append) as workspace:
-        saved = refresh_after(workspace, lambda: actions.save(workspace, entries))
+        saved = refresh_after(workspace, lambda: actions.save(workspace, entries, revisions))
     remarks.append(f"saved {workspace.context.name}" if saved else "nothing new to save")
     return "\n".join(map(reports.remark, remarks))
 
@@ -173,6 +180,8 @@ class _Server(MCPServer):
 def _explain(error: BaseException) -> str:
     if isinstance(error, Refused):
         return reports.complaint(Result(0, error.findings)) + reports.remark("that is not saved")
+    if isinstance(error, NoSingleMatch):
+        return reports.candidates(error)
     if isinstance(error, ValidationError):
         # Its own text quotes the input, cut so that the gate would not know a secret in it.
         return reports.remark("; ".join(f"{e['loc'][0]}: {e['msg']}" for e in error.errors()))

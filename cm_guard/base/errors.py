@@ -17,6 +17,14 @@ class Busy(CmError):
         super().__init__(f"{holder} holds {file}", fix="let it finish and try again")
 
 
+class NoSingleMatch(CmError):
+    """A text that should name one thing names none or several."""
+
+    def __init__(self, problem: str, fix: str, candidates: list[str]) -> None:
+        super().__init__(problem, fix=fix)
+        self.candidates = candidates
+
+
 def describe(error: BaseException) -> str:
     """Return the problem and its remedy on one line. The caller redacts it."""
     if isinstance(error, OSError) and error.strerror:

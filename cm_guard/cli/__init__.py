@@ -10,7 +10,7 @@ from cm_guard.cli import interrupts  # isort: skip  # noqa: F401
 import click
 
 from cm_guard.base import utf8
-from cm_guard.base.errors import CmError, describe
+from cm_guard.base.errors import CmError, NoSingleMatch, describe
 from cm_guard.base.finding import Refused, Result
 
 # Job, then each command with its module and summary. The module calls it `NAME_command`.
@@ -113,6 +113,10 @@ def _run() -> int:
         return 130
     except Refused as refusal:
         return output.complain(Result(0, refusal.findings))
+    except NoSingleMatch as error:
+        from cm_guard import reports
+
+        click.echo(reports.candidates(error), err=True)
     except (CmError, OSError) as error:
         output.say(describe(error))
     except Exception:

@@ -17,6 +17,7 @@ from cm_guard.contexts.refresh import (
     refresh_files,
 )
 from cm_guard.git.project import Project, store_home_of
+from cm_guard.notes import revising
 from cm_guard.store import Store, edits, history, sync
 
 _ENTRIES = {
@@ -37,17 +38,39 @@ def _entry_options(command: Callable[..., int]) -> Callable[..., int]:
 
 @click.command("save")
 @_entry_options
+@click.option("--done", multiple=True, metavar="TEXT", help="Tick the to-do that holds TEXT.")
+@click.option("--drop", multiple=True, metavar="TEXT", help="Archive the item that holds TEXT.")
+@click.option(
+    "--replace",
+    multiple=True,
+    nargs=2,
+    metavar="OLD NEW",
+    help="Archive the item that holds OLD, and put NEW in its place.",
+)
 @click.option("--all", "everything", is_flag=True, help="Also save every context edited by hand.")
-def save_command(everything: bool, **given: tuple[str, ...]) -> int:
-    """Add to the context in use and commit it, unless it holds a secret.
+def save_command(
+    done: tuple[str, ...],
+    drop: tuple[str, ...],
+    replace: tuple[tuple[str, str], ...],
+    everything: bool,
+    **given: tuple[str, ...],
+) -> int:
+    """Add to the context in use, or revise it, and commit it, unless it holds a secret.
 
-    Each option may be repeated, and a TEXT of - is read from standard input.
+    Each option may be repeated, and a TEXT of - is read from standard input. To revise an
+    item, give any part of it. If none or several match, they are listed and nothing is saved.
 
     \b
     Example:
       cm save --goal "Support partial refunds" --todo "Write the migration"
+      cm save --done migration --replace Redis "Cache in process"
     """
     entries = [(key, output.text_or_input(text)) for key in _ENTRIES for text in given[key]]
+    revisions = revising.listed(
+        map(output.text_or_input, done),
+        map(output.text_or_input, drop),
+        [(output.text_or_input(old), output.text_or_input(new)) for old, new in replace],
+    )
     with here.workspace() as workspace:
         results = []
         if everything:
@@ -55,9 +78,9 @@ def save_command(everything: bool, **given: tuple[str, ...]) -> int:
             results.append(
                 edits.save_store(workspace.store, workspace.remarks, but=workspace.folder)
             )
-        if entries or not any(result.exit_code for result in results):
+        if entries or revisions or not any(result.exit_code for result in results):
             try:
-                results.append(Result(actions.save(workspace, entries), []))
+                results.append(Result(actions.save(workspace, entries, revisions), []))
             except Refused as refusal:
                 results.append(Result(0, refusal.findings))
         refresh_files(workspace)

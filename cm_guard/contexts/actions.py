@@ -9,9 +9,9 @@ from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Refused
 from cm_guard.contexts import choosing, keeping
 from cm_guard.contexts.workspace import Workspace
-from cm_guard.notes import context as context_text
-from cm_guard.notes import origins
+from cm_guard.notes import growth, origins, summaries
 from cm_guard.notes.document import Document
+from cm_guard.notes.revising import Revision
 from cm_guard.store import Store, disk, saving
 from cm_guard.store import context as stored
 from cm_guard.store.context import Context, now
@@ -78,44 +78,43 @@ def once_called(workspace: Workspace, name: str) -> Context:
     raise CmError(f"there is no context {name}", fix="see `cm log` for all that were saved")
 
 
-def save(workspace: Workspace, entries: Sequence[tuple[str, str]] = ()) -> bool:
-    """Save the context in use with these (section, text) entries. Return whether it changed."""
-    settings = workspace.settings
-    for section, text in entries:
-        if not text.strip():
-            raise CmError(f"the {section} is empty", fix="give some text")
+def save(
+    workspace: Workspace,
+    entries: Sequence[tuple[str, str]] = (),
+    revisions: Sequence[Revision] = (),
+) -> bool:
+    """Revise the context in use and add (section, text) entries. Return whether it changed."""
 
-    def change(note: Document) -> tuple[Document, int | None]:
-        note = context_text.with_entries(note, entries, settings.language)
-        full = len(note.text.encode(errors="replace")) > settings.summary_threshold
-        return note, settings.summary_window if full else None
+    def change(note: Document, archive: str) -> tuple[Document, str]:
+        return growth.after_save(note, archive, entries, revisions, workspace.settings, now()[:10])
 
-    why = ", ".join(dict.fromkeys(section for section, _ in entries))
-    return _change(workspace, why or "archived older summaries", change)
+    what = [*(section for section, _ in entries), *(revision.action for revision in revisions)]
+    return _change(workspace, ", ".join(dict.fromkeys(what)) or "archived older entries", change)
 
 
 def clear(workspace: Workspace) -> bool:
-    return _change(workspace, "cleared the summaries", lambda note: (note, 0))
+
+    def change(note: Document, archive: str) -> tuple[Document, str]:
+        language = workspace.settings.language
+        return summaries.roll(note, archive, keep=0, day=now()[:10], language=language)
+
+    return _change(workspace, "cleared the summaries", change)
 
 
 def _change(
-    workspace: Workspace, why: str, change: Callable[[Document], tuple[Document, int | None]]
+    workspace: Workspace, why: str, change: Callable[[Document, str], tuple[Document, str]]
 ) -> bool:
-    """Apply a change, which returns the new note and how many summaries stay, None for all."""
-    store, context, language = workspace.store, workspace.context, workspace.settings.language
+    """Apply a change, which takes and returns the context and its archive."""
+    store, context = workspace.store, workspace.context
     is_changing = False
 
     def changed(texts: disk.Texts) -> disk.Texts:
         nonlocal is_changing
         is_changing = True
         before = Document(texts.get(layout.CONTEXT) or workspace.text())
-        note, keep = change(before)
-        if keep is not None and len(note.items("summary")) > keep:
-            from cm_guard.notes import summaries
-
-            note, texts[layout.ARCHIVE] = summaries.roll(
-                note, texts.get(layout.ARCHIVE, ""), keep=keep, day=now()[:10], language=language
-            )
+        note, archive = change(before, texts.get(layout.ARCHIVE, ""))
+        if archive:
+            texts[layout.ARCHIVE] = archive
         if note.text != before.text:
             texts[layout.CONTEXT] = note.with_field("updated", now()).text
         return texts

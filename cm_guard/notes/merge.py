@@ -9,6 +9,7 @@ from typing import NamedTuple
 from cm_guard.base import layout, mapping
 from cm_guard.base.files import bom_of
 from cm_guard.base.rows import Rows
+from cm_guard.notes import archive as archives
 from cm_guard.notes import entries, markdown, origins
 from cm_guard.notes.document import Document
 
@@ -83,7 +84,10 @@ def notes(base: str, ours: str, theirs: str, archived: Collection[str] = ()) -> 
     for key in entries.interleave(list(mine), list(yours)):
         before, one, other = (side.get(key, _Section("", [], "")) for side in (old, mine, yours))
         name, _ = key
-        left = archived if name == "summary" else ()
+        left = archived
+        if name != "summary":
+            # What came after the base and is in the archive too was dropped, and then added again.
+            left = {entry.words for entry in before.entries if entry.words in archived}
         body = entries.merge(before.entries, one.entries, other.entries, left)
         was_deleted = key in old and not (key in mine and key in yours)
         if was_deleted and not body:
@@ -122,7 +126,9 @@ def _sections(note: Document) -> dict[tuple[str, int], _Section]:
 
 def _count_entries(archive: str) -> Counter[str]:
     sections = _sections(Document(archive)).values()
-    return Counter(entry.words for section in sections for entry in section.entries)
+    words = (entry.words for section in sections for entry in section.entries)
+    # A replaced entry keeps its mark, and so counts as reworded.
+    return Counter(text.removeprefix(archives.DROPPED) for text in words)
 
 
 def _merge_front(

@@ -2,11 +2,10 @@
 
 import re
 
+from cm_guard.notes import archive as archives
 from cm_guard.notes import markdown, prohibitions
 from cm_guard.notes.document import Document, Item
 
-ROLLED = "Rolled out"
-CLEARED = "Cleared"
 _GIST_BYTES = 110
 _MOST_NAMES = 12
 _NAME = r"""(?ax)
@@ -26,18 +25,11 @@ def roll(
     if len(summaries) <= keep:
         return note, archive
     leaving = items[: summaries[-keep - 1] + 1]
-    heading = f"{ROLLED if keep else CLEARED} on {day}"
-    archive = archive or "# Archive\n"
-    if not _batches(archive)[-1].startswith(heading):
-        archive = f"{archive.rstrip()}\n\n## {heading}\n"
-    if not archive.endswith("\n"):
-        archive += "\n"
-    moved = []
-    for item in leaving:
-        text = note.span(range(item.start, item.end)).rstrip().replace("\r\n", "\n")
-        # Without a blank line above it, a paragraph would run on from the summary before.
-        moved.append(f"{text}\n" if text.startswith(markdown.PLAIN_BULLETS) else f"\n{text}\n")
-    return _with_prohibitions(note.without(leaving), leaving, language), archive + "".join(moved)
+    texts = (note.span(range(item.start, item.end)) for item in leaving)
+    archive = archives.with_batch(
+        archive, archives.ROLLED if keep else archives.CLEARED, day, texts
+    )
+    return _with_prohibitions(note.without(leaving), leaving, language), archive
 
 
 def _with_prohibitions(note: Document, leaving: list[Item], language: str) -> Document:
@@ -61,10 +53,11 @@ def _with_prohibitions(note: Document, leaving: list[Item], language: str) -> Do
 def latest_batches(archive: str, count: int) -> str:
     """Return as much of an archive's end as holds the `count` summaries that left last."""
     taken: list[str] = []
-    for batch in reversed(_batches(archive)[1:]):
-        if batch.startswith(CLEARED) or len(taken) == count:
+    for batch in reversed(archives.batches(archive)[1:]):
+        if batch.startswith(archives.CLEARED) or len(taken) == count:
             break
-        taken.insert(0, batch.partition("\n")[2])
+        if batch.startswith(archives.ROLLED):
+            taken.insert(0, batch.partition("\n")[2])
     return "\n".join(taken)
 
 
@@ -99,10 +92,6 @@ def beginning(text: str, length: int) -> str:
     if cut.rpartition("\n")[2].count("`") % 2:
         cut = cut.rpartition("`")[0].rstrip("`")
     return cut.rstrip()
-
-
-def _batches(archive: str) -> list[str]:
-    return re.split(rf"(?m)^## (?=(?:{ROLLED}|{CLEARED}) on )", archive)
 
 
 def _is_heading(note: Document, item: Item) -> bool:

@@ -2,10 +2,13 @@
 
 from importlib import import_module
 
+from cm_guard.base.errors import NoSingleMatch
 from cm_guard.base.finding import Result
 from cm_guard.reports import safe, text
 
 _MODULES = {"json": "as_json", "github": "annotations"}
+_MOST_CANDIDATES = 8
+_LONGEST_CANDIDATE = 200
 
 
 def render(result: Result, form: str, *, colour: bool = False) -> str:
@@ -24,3 +27,16 @@ def complaint(result: Result, *, colour: bool = False) -> str:
 def remark(message: str) -> str:
     """Return one line of talk, safe to print."""
     return f"cm: {safe.line(safe.redact(message))}"
+
+
+def candidates(error: NoSingleMatch) -> str:
+    """Return the problem, and below it a line for each thing that may have been meant."""
+    lines = [remark(str(error))]
+    for candidate in error.candidates[:_MOST_CANDIDATES]:
+        # It is redacted whole, so no cut exposes half a secret.
+        flat = " ".join(safe.redact(candidate).split())
+        cut = flat[:_LONGEST_CANDIDATE] + ("…" if flat[_LONGEST_CANDIDATE:] else "")
+        lines.append(f"  {safe.line(cut)}")
+    if more := len(error.candidates[_MOST_CANDIDATES:]):
+        lines.append(f"  and {more} more")
+    return "\n".join(lines)

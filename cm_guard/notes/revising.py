@@ -1,0 +1,164 @@
+"""Ticking, dropping and replacing the entries of a context, each named by any part of its text."""
+
+import textwrap
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from cm_guard.base.errors import CmError, NoSingleMatch
+from cm_guard.notes import archive, markdown, prohibitions
+from cm_guard.notes.document import Document
+
+_TODO_SECTIONS = ("todo", "next_steps")
+
+
+class Revision(NamedTuple):
+    action: Literal["done", "drop", "replace"]
+    part: str
+    new: str = ""
+
+
+class _Entry(NamedTuple):
+    section: str | None
+    title: str
+    parsed: markdown.ListEntry
+    lines: range  # its own
+    end: int  # of the entries nested in it
+
+    @property
+    def wording(self) -> str:
+        return _wording(self.parsed.text)
+
+    @property
+    def is_todo(self) -> bool:
+        return self.section in _TODO_SECTIONS or bool(self.parsed.checkbox)
+
+
+def listed(
+    done: Iterable[str], drop: Iterable[str], replace: Iterable[tuple[str, str]]
+) -> list[Revision]:
+    revisions = [Revision("done", part) for part in done]
+    revisions += [Revision("drop", part) for part in drop]
+    return revisions + [Revision("replace", old, new) for old, new in replace]
+
+
+def revise(note: Document, revisions: list[Revision]) -> tuple[Document, list[str]]:
+    """Return the revised note, and for the archive the entries that left it.
+
+    Each revision names an entry of the note as it was, so their order doesn't matter.
+    """
+    entries = list(_entries(note)) if revisions else []
+    chosen: dict[_Entry, Revision] = {}
+    for revision in revisions:
+        if revision.action == "replace" and not revision.new.strip():
+            raise CmError("the new text is empty", fix="give some, or use --drop")
+        change = revision._replace(part="")
+        for entry in _named(entries, revision):
+            if chosen.setdefault(entry, change) != change:
+                problem = "two options name one item, so nothing was saved"
+                raise NoSingleMatch(problem, "give one of them", _described([entry]))
+    left: list[str] = []
+    # From the end, so that the lines above stay where they were found.
+    for entry in sorted(chosen, key=lambda entry: -entry.lines.start):
+        revision = chosen[entry]
+        if revision.action == "done":
+            note = _ticked(note, entry)
+        elif revision.action == "drop":
+            # A revision of a nested entry may have moved the end.
+            end = next(e.end for e in _entries(note) if e.lines.start == entry.lines.start)
+            lines = range(entry.lines.start, end)
+            left.insert(0, _marked(note, lines, archive.DROPPED))
+            note = note.replaced(_with_pragma(note, lines), "")
+        elif _bare(revision.new) != entry.parsed.text.strip() or _box(revision.new):
+            left.insert(0, _marked(note, entry.lines, archive.REPLACED))
+            note = note.replaced(_with_pragma(note, entry.lines), _reworded(entry, revision.new))
+    return note, left
+
+
+def _entries(note: Document) -> Iterator[_Entry]:
+    """Yield every list entry and paragraph. A nested entry counts on its own."""
+    spans = [(None, "", note.preamble), *((s.key, s.title, note.content(s)) for s in note.sections)]
+    for key, title, span in spans:
+        for item in note.items_in(span):
+            inner = (n for n in range(item.start + 1, item.end) if n not in note.fenced)
+            starts = [item.start, *(n for n in inner if markdown.bullet_of(note.lines[n]))]
+            for place, (start, stop) in enumerate(pairwise([*starts, item.end])):
+                if markdown.heading(note.lines[start]):
+                    continue
+                parsed = markdown.list_entry(note.span(range(start, stop)))
+                later = (starts[n] for n in range(place + 1, len(starts)))
+                outside = (n for n in later if _depth(note, n) <= _depth(note, start))
+                yield _Entry(key, title, parsed, range(start, stop), next(outside, item.end))
+
+
+def _depth(note: Document, line: int) -> int:
+    return len(markdown.list_entry(note.lines[line]).indent.expandtabs(4))
+
+
+def _named(entries: list[_Entry], revision: Revision) -> list[_Entry]:
+    """Return the one entry that a revision names, with any repeats of it in its section."""
+    part = _wording(_bare(revision.part))
+    if not part:
+        raise CmError(f"the text for --{revision.action} is empty", fix="give a part of one item")
+    noun = "item"
+    if revision.action == "done":
+        noun, entries = "to-do", [entry for entry in entries if entry.is_todo]
+    # The whole text of one entry may be a part of another.
+    found = [e for e in entries if e.wording == part] or [e for e in entries if part in e.wording]
+    if revision.action == "done":
+        entries = [entry for entry in entries if not entry.parsed.ticked]
+        found = [entry for entry in found if not entry.parsed.ticked] or found
+    if len({(entry.section, entry.wording) for entry in found}) == 1:
+        return found
+    if found:
+        problem = f'several {noun}s hold "{revision.part}", so nothing was saved'
+        raise NoSingleMatch(problem, "give more of the one that you mean", _described(found))
+    words = set(part.split())
+    nearest = sorted(entries, key=lambda entry: -len(words.intersection(entry.wording.split())))
+    problem = f'no {noun} of this context holds "{revision.part}", so nothing was saved'
+    fix = "give a part of one of these" if nearest else "`cm cat` shows what it holds"
+    raise NoSingleMatch(problem, fix, _described(nearest))
+
+
+def _described(entries: list[_Entry]) -> list[str]:
+    return [f"{e.title or 'Notes'}: {e.parsed.checkbox}{e.parsed.text.strip()}" for e in entries]
+
+
+def _wording(text: str) -> str:
+    return prohibitions.wording(text.replace("**", ""))
+
+
+def _bare(text: str) -> str:
+    """Return text without the dash and the checkbox that it may have been copied with."""
+    return text.strip().removeprefix("- ").removeprefix(_box(text)).strip()
+
+
+def _box(text: str) -> str:
+    parsed = markdown.list_entry(text.strip())
+    return parsed.checkbox if parsed.bullet in ("", "- ") else ""
+
+
+def _ticked(note: Document, entry: _Entry) -> Document:
+    if entry.parsed.ticked:
+        return note
+    first = markdown.list_entry(note.lines[entry.lines.start])
+    ticked = first._replace(bullet=first.bullet or "- ", checkbox="[x] ")
+    return note.replaced(entry.lines[:1], "".join(ticked))
+
+
+def _reworded(entry: _Entry, new: str) -> str:
+    box = (_box(new) or entry.parsed.checkbox).strip()
+    bullet = entry.parsed.bullet.strip() or "-"
+    return markdown.bulleted(f"{box} {_bare(new)}", f"{entry.parsed.indent}{bullet} ")
+
+
+def _with_pragma(note: Document, lines: range) -> range:
+    return range(lines.start - 1, lines.stop) if archive.pragma_above(note, lines.start) else lines
+
+
+def _marked(note: Document, lines: range, mark: str) -> str:
+    parsed = markdown.list_entry(textwrap.dedent(note.span(lines)))
+    text = f"- {parsed.checkbox}{mark}{parsed.text}"
+    if not parsed.bullet:
+        text = markdown.bulleted(mark + parsed.text)
+    return archive.pragma_above(note, lines.start) + text

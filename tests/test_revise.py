@@ -1,0 +1,105 @@
+import pytest
+
+from cm_guard.base.config import Settings
+from cm_guard.base.errors import NoSingleMatch
+from cm_guard.notes import growth, merge, summaries
+from cm_guard.notes.document import Document
+from cm_guard.notes.revising import Revision, revise
+from tests.test_mcp import talk
+from tests.world import fake_token
+
+
+def saved(files, *revisions, entries=(), **settings):
+    note, archive = Document(files["context.md"]), files.get("archive.md", "")
+    revisions = [Revision(*revision) for revision in revisions]
+    note, archive = growth.after_save(
+        note, archive, entries, revisions, Settings(**settings), "2027-01-01"
+    )
+    return {"context.md": note.text, "archive.md": archive}
+
+
+def test_a_save_ticks_drops_and_replaces(guarded):
+    guarded.cm("save", "--todo=Write the migration", "--todo=写测试", "--constraint=No ORM")
+    guarded.cm("save", "--decision=Cache in `Redis`", "--decision=Retry twice")
+    guarded.cm("save", "--done=MIGRATION", "--drop=no orm", "--replace", "in redis", "In process")
+    assert guarded.section("todo") == ["[x] Write the migration", "[ ] 写测试"]
+    assert guarded.section("decisions") == ["In process", "Retry twice"]
+    assert "Redis" not in guarded.read(".cm/brief.md")
+    archive = guarded.read(".cm/context/archive.md")
+    assert archive.endswith("- [replaced] Cache in `Redis`\n- [dropped] No ORM\n")
+    assert "nothing new" in guarded.cm("save", "--done=migration").stderr
+
+    before = guarded.context_file.read_bytes()
+    several = guarded.cm("save", "--drop=r", "--progress=Lost", code=2).stderr
+    assert "\n  Decisions: In process\n  Decisions: Retry twice\n" in several
+    none = guarded.cm("save", f"--done={fake_token()}", code=2).stderr
+    assert none.endswith("\n  Todo: [ ] 写测试\n") and fake_token() not in none
+    guarded.cm("save", "--replace", "Retry", f"Use {fake_token()}", code=1)
+    assert guarded.context_file.read_bytes() == before
+    assert guarded.read(".cm/context/archive.md") == archive
+
+
+def test_revising_over_mcp(guarded):
+    async def conversation(client, call):
+        await call("save", todo=["Migrate", "Test"], decisions=["Use Redis", "Use tabs"])
+        assert "Decisions: Use tabs" in await call("save", failed=True, drop=["use"])
+        assert "pairs" in await call("save", failed=True, replace=[["Redis"]])
+        await call("save", done=["migr"], drop=["tabs"], replace=[["Redis", "Use files"]])
+
+    talk(guarded, conversation)
+    assert guarded.section("todo") == ["[x] Migrate", "[ ] Test"]
+    assert guarded.section("decisions") == ["Use files"]
+
+
+@pytest.mark.parametrize(
+    ("before", "revisions", "after"),
+    [
+        ("- [ ] Test\n- [ ] Test it\n", [("done", "- [ ] test")], "- [x] Test\n- [ ] Test it\n"),
+        ("- [x] Test a\n- [ ] Test b\n", [("done", "Test")], "- [x] Test a\n- [x] Test b\n"),
+        ("1. Wrapped\n   line\n", [("done", "wrapped line")], "1. [x] Wrapped\n   line\n"),
+        ("- [ ] A\n  - [ ] B\n", [("done", "B")], "- [ ] A\n  - [x] B\n"),
+        ("- A\n  - B\n    - C\n  - D\n", [("drop", "B")], "- A\n  - D\n"),
+        ("- A\n  - B\n- C\n", [("drop", "A"), ("drop", "B")], "- C\n"),
+        ("* [ ] A\n  - B\n", [("replace", "A", "C\n# D")], "* [ ] C\n    # D\n  - B\n"),
+        ("- A\n- B\n", [("replace", "A", "Not B"), ("drop", "B")], "- Not B\n"),
+        ("- A\n- A\n", [("drop", "A")], ""),
+    ],
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_only_the_named_entry_changes(before, revisions, after, newline):
+    note = Document(f"# Todo\n{before}".replace("\n", newline))
+    revised, _ = revise(note, [Revision(*revision) for revision in revisions])
+    assert revised.text == f"# Todo\n{after}".replace("\n", newline)
+
+
+def test_the_front_matter_and_headings_are_no_items():
+    note = Document("---\nname: pay\n---\n# Todo\n## pay\n- A\n")
+    for revisions in ([("drop", "pay")], [("drop", "A"), ("done", "A")]):
+        with pytest.raises(NoSingleMatch):
+            revise(note, [Revision(*revision) for revision in revisions])
+
+
+def test_a_pragma_goes_along_to_the_archive(guarded):
+    guarded.type_in(f"<!-- pragma: allowlist nextline secret -->\n- Try {fake_token()}\n")
+    guarded.cm("save", "--drop=Try")
+    assert guarded.section("todo") == []
+
+
+def test_a_dropped_entry_is_no_earlier_summary():
+    files = saved({"context.md": "# Summary\n- a\n- b\n"}, summary_threshold=1, summary_window=1)
+    archive = saved(files, ("drop", "b"))["archive.md"]
+    assert summaries.gists(summaries.latest_batches(archive, 5), 5) == ["a"]
+
+
+def test_revisions_of_two_machines_merge():
+    base = {"context.md": "# Decisions\n- Keep\n- Redis\n"}
+
+    def merged(ours, theirs):
+        return merge.context(base, ours, theirs)["context.md"].removeprefix("# Decisions\n- Keep\n")
+
+    ours, theirs = (saved(base, ("drop", "Redis"), entries=[("decisions", t)]) for t in "AB")
+    assert merged(ours, theirs) == "- A\n- B\n"
+    again = saved(saved(ours, ("drop", "A")), entries=[("decisions", "A")])
+    assert merged(again, theirs) == "- A\n- B\n"
+    ours, theirs = (saved(base, ("replace", "Redis", text)) for text in "AB")
+    assert merged(ours, theirs) == "- [sync conflict 1/2] A\n- [sync conflict 2/2] B\n"
