@@ -53,6 +53,9 @@ def _empty(bindings: Bindings, branch: str, bound: Context | None) -> Choice:
     if bound and (record := _record_of(bindings, branch, bound)):
         return Choice(bound, _described(bindings, branch, record))
     record = _described(bindings, branch, Rows().plus("clone", bindings.project.clone_id))
+    project = bindings.project
+    if project.head and branch == project.branch and same_work.is_default(project, branch):
+        record = record.plus(claims.START, project.head)
     # The folder of a format 1 template has no id, so another machine may have its like.
     if bound and bound.id:
         return Choice(bound, record)

@@ -254,7 +254,11 @@ class Workspace:
     @property
     def work(self) -> Work:
         branch = self.branch and stored.safe_name(self.branch)
-        return Work(self.project, self.settings, branch, self.context, self.default.context)
+        default = same_work.default_branch(self.project)
+        bases = refs.both(default) if default and default != self.branch else ()
+        return Work(
+            self.project, self.settings, branch, self.context, self.default.context, bases=bases
+        )
 
     def save_edits(self, *, before_head_moved: bool = False) -> Result:
         """Save the project's hand edits. A hook runs after the move that they came before."""

@@ -19,6 +19,11 @@ def branches(git: Git) -> dict[str, tuple[str, str]]:
     return found
 
 
+def both(branch: str) -> tuple[str, ...]:
+    """Return the full names of a branch here and on `origin`. Either may not exist."""
+    return f"refs/heads/{branch}", f"refs/remotes/origin/{branch}"
+
+
 def before_fast_forward(git: Git, ref: str, since: int) -> str | None:
     """Return where a branch stood before its first fast-forward since this time, if it had one."""
     options = ("--walk-reflogs", "--date=unix", "--format=%H %gd %gs")

@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 from cm_guard.base.config import Settings
+from cm_guard.git import standing
 from cm_guard.git.project import Project
+from cm_guard.store import claims
 from cm_guard.store.context import Context
 
 
@@ -15,3 +17,17 @@ class Work(NamedTuple):
     branch: str | None
     context: Context
     default: Context
+    # The contexts of the branches that this one was made from, the nearest first.
+    parents: tuple[Context, ...] = ()
+    # The refs whose commits are not this work's. The default branch has none.
+    bases: tuple[str, ...] = ()
+
+    def standing(self) -> standing.Standing:
+        """Return the work's commits. Its `unsaved` says how many came after the last save."""
+        saves = [origin for origin in self.context.origins().values() if origin.commit]
+        saved = max((origin.time for origin in saves), default=0)
+        saved_at = sorted({origin.commit for origin in saves if origin.time == saved})
+        if not saves and not self.bases:
+            saved_at = [self.context.record().one(claims.START)]
+        question = (list(self.bases), saved_at, saved)
+        return standing.Standing(self.project.git.raw, self.project.head, question)

@@ -9,6 +9,7 @@ from cm_guard.base.finding import Finding
 # The rows of notes/origins.py, which hold only checksums, commit ids and times.
 _ORIGINS = r"(?:[0-9a-f]{8}\t(?:[0-9a-f]{40}|[0-9a-f]{64})?\t\d{1,12}\r?\n)+"
 _KINDS = "name|named|joined|clone|since|from|branch|claim|default|detached|apart"
+_KINDS += "|parent|start|done|reopened|changed"
 _OWN_ROWS = rf"(?m)^(?:{_ORIGINS}|(?:{_KINDS})\t(?P<fields>.*))"
 
 _BY_HAND = "delete it from that file by hand"

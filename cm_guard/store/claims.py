@@ -16,6 +16,9 @@ FETCHED = "fetched"  # checked out from a remote, or a default branch that was a
 NAMED = "named"  # by `cm new`, and no branch has adopted it
 # Rows of a context's record: the default branch's context, and one that this is not.
 DEFAULT, APART = "default", "apart"
+# More rows: the context of the branch that this one's was made from, and the commit at which the
+# default branch's began.
+PARENT, START = "parent", "start"
 # Every machine must give format 1's contexts the same records, so no setting adds to these.
 DEFAULT_NAMES = ("main", "master", "trunk")
 
