@@ -133,7 +133,8 @@ class World:
             assert not (machine.store / "kept").exists()
         for tree in trees:
             own = {line for line, work in self.owner.items() if work == tree.work}
-            assert lines_in(*tree.project.root.glob(".cm/context/*.md")) == own, tree
+            shown = lines_in(*tree.project.root.glob(".cm/context/*.md"))
+            assert shown == own, f"{tree.project.root} lacks or misplaces {sorted(shown ^ own)}"
 
     def git(self, tree, *args):
         self.log[-1].append(args)
