@@ -196,6 +196,34 @@ def test_a_name_that_was_only_held_for_a_push_leads_back(desk, last_name):
     assert goal_on(desk, "pay") == ["the goal"]
 
 
+@pytest.mark.parametrize(("age", "goal"), [(0, ["kept"]), (5, ["kept"]), (5, [])])
+def test_a_branch_that_takes_its_old_name_back_by_force_keeps_its_context(desk, age, goal):
+    now = int(time.time())
+    desk.machine.env["GIT_COMMITTER_DATE"] = f"@{now - age} +0000"
+    if goal:
+        work(desk, "wip", *goal)
+    else:
+        desk.git("branch", "wip")
+    # In one second, the reflog doesn't say that the second wip came after the rename.
+    desk.machine.env["GIT_COMMITTER_DATE"] = f"@{now} +0000"
+    desk.git("branch", "-m", "wip", "pay")
+    work(desk, "wip", "overwritten")
+    desk.git("switch", "main")
+    desk.git("branch", "-M", "pay", "wip")
+    assert goal_on(desk, "wip") == goal
+
+
+def test_a_copy_does_not_claim_its_originals_push(desk):
+    work(desk, "pay", "the goal")
+    desk.git("push", "-u", "origin", "pay")
+    desk.git("branch", "-c", "trial")
+    desk.git("switch", "trial")
+    desk.cm("save", "--goal", "a trial")
+    desk.cm("sync")
+    assert "\tpay\t" not in desk.read(".cm/context/record.tsv")
+    assert goal_on(elsewhere(desk), "pay") == ["the goal"]
+
+
 def test_a_note_without_front_matter_keeps_its_branch(desk):
     desk.git("switch", "-c", "a")
     desk.context_file.write_text("# Goal\n- plain\n")

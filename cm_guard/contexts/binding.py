@@ -40,8 +40,18 @@ class _Entry(NamedTuple):
                 continue
             if event.verb != reflog.RENAMED or quick.tag(event.source) != name:
                 return False
+            if not is_whole and str(event.time) == self.time:
+                return False  # The entry's event has not expired alone: this is another's reflog.
             name = quick.tag(event.target)
         return name == quick.tag(branch)
+
+    def likelihood(self, events: list[Event]) -> tuple[bool, int]:
+        """Rank entries that all hold, as two branches can have like events in one second.
+
+        A later rename to an entry's name overwrote its branch. Else the winner has the longer past.
+        """
+        later = self.since(events)
+        return all(quick.tag(event.target) != self.name for event in later), len(later)
 
     def since(self, events: list[Event]) -> list[Event]:
         """Return the events after this entry's. In format 1, that is the one that named it."""
@@ -99,8 +109,7 @@ class Bindings:
             return None
         if events := self.events(branch):
             holding = (entry for entry in entries if entry.holds_for(branch, events))
-            # Two branches can have like events in one second. The one that won has the longer past.
-            entry = max(holding, key=lambda entry: len(entry.since(events)), default=None)
+            entry = max(holding, key=lambda entry: entry.likelihood(events), default=None)
             later = entry.since(events) if entry and entry.time else []
             return None if any(self._starts_over(branch, event) for event in later) else entry
         if any(entry.event for entry in entries) and reflog.is_whole(self.project, branch):
@@ -141,6 +150,9 @@ class Bindings:
         events = self.events(branch)
         # A branch that was made from the remote's, or after the push, only adds to that one's work.
         if not events or events[0].time > time or events[0].source.endswith(f"/{name}"):
+            return None
+        # A copy has its original's upstream and reflog, but did not make that one's push.
+        if any(event.verb == reflog.COPIED and event.time >= time for event in events):
             return None
         is_default = (project.default_branch or "").endswith(f"/{name}")
         return (name, time) if commit in reflog.tips(project, branch) and not is_default else None
