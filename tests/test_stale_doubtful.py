@@ -42,6 +42,7 @@ NO_ERROR = {
     "a handoff's archive": ("docs/handoff-archive.md", "Use `AppState`", *STATE),
     "said in Korean to be gone": ("CLAUDE.md", "`AppState` 는 제거됐다", *STATE),
     "a flag in a constant": ("CLAUDE.md", "Pass `--dry-run`", {"a.go": 'cmd.Flags().Bool("dry-run", false, "")\n'}, {"a.go": 'cmd.Flags().Bool(flags.DryRun, false, "")\n', "flags.go": 'const DryRun = "dry-run"\n'}),
+    "a value for one command": ("CLAUDE.md", "```sh\nWAIT_MS=5000 make test\n```", *VALUES),
     "a namesake is left": ("CLAUDE.md", "```\nsrc/\n├── jobs/\n│   └── ...\n```", {"jobs/a.py": "a = 1\n", "src/jobs/b.py": ""}, {"jobs/a.py": None}),
     "an underlined heading": ("CLAUDE.md", "[it](a.md#setup)", {"a.md": "## Setup\n"}, {"a.md": "Setup\n-----\n"}),
     "targets in a variable": ("CLAUDE.md", "Run `make build`", {"Makefile": "build:\n\tcc\n"}, {"Makefile": "ALL = build\n$(ALL):\n\tcc\n"}),

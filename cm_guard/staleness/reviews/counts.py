@@ -160,7 +160,8 @@ class _InCode:
                 return None
             # A runner counts each case of a parametrised test.
             is_near = noun == "test" and 0.5 <= then / count.number <= 1.2
-            if more and (is_near or then == count.number):
+            # A place that has none left has moved.
+            if more and then + more and (is_near or then == count.number):
                 break
         else:
             return None

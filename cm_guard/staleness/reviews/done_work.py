@@ -51,8 +51,8 @@ def doubts(scope: Scope) -> Iterator[Problem]:
     words = WorkWords(scope, {term for path, n in items for term in notes[path].terms[n]})
     for line, item in items.items():
         text = re.sub(r"\]\([^)]*\)|https?://\S+", " ", markdown.list_entry(item.text).text)
-        if not re.search(r"\w.*\w", markdown.CODE_SPAN.sub("", text)) and "/" in text:
-            continue  # A list of files shares its words with any commit to them.
+        if re.match(r"`[^` ]*/[^` ]*`(?:$|[,:]| [-–—])", text):
+            continue  # An entry of a list of files shares its words with any commit to it.
         later = scope.standing(*line)
         found[line] += (*_reached(scope, text, later), *words.evidence(text, item.heading, later))
         found[line] += (*_merged_already(scope, line, text), *_by_label(scope, text, later))

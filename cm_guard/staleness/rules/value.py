@@ -32,6 +32,7 @@ _SUPPOSED = (
     r"(?i)(?:\b(?:when|if|unless|never|don'?t|do not|avoid|set|pass|export|try)\b"
     r"|当(?!前)|如果|若|不要|禁止|设置|将|把)[^.;:,。；，：]*$"
 )
+_FOR_ONE_COMMAND = r"=[^\s`]+ +(?:\w+=\S+ +)*[a-z./][\w./-]* [\w-]"  # `VERBOSE=true make test`
 # In code, after the name: a type and `=` or `:`, or the default of a look-up. Then a whole literal.
 _ASSIGNED = (
     r"(?:[\"']?(?::[^=,]+| \w+)? *:?=(?!=)|[\"']?:|[\"'],|[\"')\]]* *(?:\|\||\?\?|or)) *"
@@ -107,7 +108,7 @@ def became(claim: Claim, old: str, new: str, path: str) -> str:
 
 def _stated(line: str, name: str) -> str:
     before, after = around(line, name)
-    if re.search(_SUPPOSED, before[-80:]):
+    if re.search(_SUPPOSED, before[-80:]) or re.match(_FOR_ONE_COMMAND, after):
         return ""
     in_brackets = after.lstrip("`").startswith((")", "）"))
     found = (in_brackets and re.fullmatch(_STATED_BEFORE, before)) or re.match(_STATED_AFTER, after)
