@@ -55,7 +55,7 @@ def _ordinary(job: str, *, renew: bool) -> int:
     if job == "agent-gemini":
         from cm_guard.hooks.gemini import run
     elif job.startswith("agent-"):
-        from cm_guard.hooks.claude import run
+        from cm_guard.hooks.agent import run
     else:
         from cm_guard.hooks.jobs import run
     return run(job)

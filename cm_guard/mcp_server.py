@@ -18,7 +18,7 @@ from cm_guard.base.errors import CmError, NoSingleMatch, describe
 from cm_guard.base.finding import Refused, Result
 from cm_guard.contexts import actions
 from cm_guard.contexts.refresh import for_reading, refresh_after
-from cm_guard.contexts.workspace import locked
+from cm_guard.contexts.workspace import for_saving
 from cm_guard.git.project import PROVISIONAL, Project
 from cm_guard.memory import prompts
 from cm_guard.notes import revising
@@ -98,7 +98,7 @@ def save(
     given |= {"progress": progress, "todo": todo, "summary": [summary] if summary else []}
     entries = [(key, text) for key in given for text in given[key]]
     remarks: list[str] = []
-    with locked(_project(worktree), say=remarks.append) as workspace:
+    with for_saving(_project(worktree), remarks.append) as workspace:
         saved = refresh_after(workspace, lambda: actions.save(workspace, entries, revisions))
     remarks.append(f"saved {workspace.context.name}" if saved else "nothing new to save")
     return "\n".join(map(reports.remark, remarks))

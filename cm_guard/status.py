@@ -15,7 +15,7 @@ from cm_guard.notes.kinds import Note, only_notes
 from cm_guard.secrets import scan
 from cm_guard.staleness import check
 from cm_guard.store import context as stored
-from cm_guard.store import edits, sync
+from cm_guard.store import edits, sync, waiting
 from cm_guard.store.context import Context
 
 
@@ -31,7 +31,11 @@ def lines(workspace: Workspace) -> Iterator[Line]:
     yield Line("project", _project(workspace))
     yield Line("branch", project.branch or "detached HEAD")
     name = context.name
-    if context.exists and stored.called(context.folder.parent, name) != context and context.written:
+    if (
+        context.folder.exists()
+        and stored.called(context.folder.parent, name) != context
+        and context.written
+    ):
         name = context.full_name  # A later context has its name.
     yield Line("context", name + (" (chosen by hand)" if workspace.chosen else ""))
 
@@ -40,7 +44,9 @@ def lines(workspace: Workspace) -> Iterator[Line]:
         yield Line("edits", f"unsaved in {_few(edited)}", "cm save --all")
     if deleted := [context.name for context in unsaved if not context.written]:
         yield Line("edits", f"{_few(deleted)} deleted", "cm log, then cm restore REV, to undo")
-    if not unsaved:
+    if count := len(waiting.saves(project)):
+        yield Line("edits", f"saves that wait in {layout.WAITING} for a hook outside: {count}")
+    elif not unsaved:
         yield Line("edits", "all saved")
     beside = (file.name for file in sorted(context.folder.glob("[!.]*")) if not file.is_dir())
     if strays := [name for name in beside if not layout.is_context_file(name)]:

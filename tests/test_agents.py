@@ -14,7 +14,7 @@ CLAUDE, GEMINI = ".claude/settings.local.json", ".gemini/settings.json"
 CODEX, AIDER = ".codex/config.toml", ".aider.conf.yml"
 COPIES = (
     *(".claude/rules/cm-brief.md", ".gemini/cm-brief.md", ".cursor/rules/cm-brief.mdc"),
-    *(".github/instructions/cm-brief.instructions.md", ".cm/brief.md", CODEX),
+    *(".qwen/rules/cm-brief.md", ".cm/brief.md", CODEX),
 )
 THEIRS = {
     CLAUDE: '\ufeff{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "ls"}]}]}}\r\n',
@@ -114,7 +114,8 @@ def test_settings_are_merged_and_come_back_byte_for_byte(project, machine):
 
 def test_later_changes_to_the_settings_survive(project):
     project.cm("init", *EVERY)
-    settings = json.loads(project.read(CLAUDE)) | {"permissions": {"allow": ["Read"]}}
+    settings = json.loads(project.read(CLAUDE))
+    settings["permissions"]["allow"].append("Read")
     plain = project.read(CODEX)
     project.write({CLAUDE: json.dumps(settings), CODEX: plain + 'model = "x"\n'})
     project.write({AIDER: project.read(AIDER) + "model: x\n"})

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from cm_guard.git.project import Project
 
 # Each is a module of this package, with an `AGENT`.
-NAMES = ("claude", "codex", "gemini", "cursor", "copilot", "aider")
+NAMES = ("claude", "codex", "gemini", "cursor", "copilot", "opencode", "qwen", "aider")
 
 # In git's configuration: the wired agents, and the Python that serves MCP if there is one.
 WIRED = "cm.agents"

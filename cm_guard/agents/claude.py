@@ -1,17 +1,26 @@
-"""Claude Code: the brief as a rule, three commands, and hooks that `hooks/claude.py` answers."""
+"""Claude Code: the brief as a rule, three commands, and hooks that `hooks/agent.py` answers."""
 
-from cm_guard.agents.model import Agent, GeneratedFile, Setting, brief_file, mcp_server
+from cm_guard.agents.model import (
+    Agent,
+    GeneratedFile,
+    Setting,
+    allow_rules,
+    brief_file,
+    hook_command,
+    mcp_server,
+)
 from cm_guard.base import cache
 from cm_guard.base.errors import CmError
 from cm_guard.git.project import Project
 from cm_guard.memory import prompts
 
-# It survives a moved folder. Claude Code takes exit code 2, as for a missing script, as a veto.
-_HOOK = (
-    'cd "${CLAUDE_PROJECT_DIR:-.}" && sh "$(git rev-parse --git-common-dir)/cm/run" agent-claude'
-    " || true"
+BRIEF = ".claude/rules/cm-brief.md"
+_SETTINGS = ".claude/settings.local.json"
+_HOOK = f'cd "${{CLAUDE_PROJECT_DIR:-.}}" && {hook_command("claude")}'
+_EVENTS = (
+    *("SessionStart", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure"),
+    *("PreCompact", "PostCompact", "Stop"),
 )
-_EVENTS = ("SessionStart", "UserPromptSubmit", "PostToolUse", "PreCompact", "Stop")
 # The end of a command's front matter, which tells cm's commands from the user's.
 _OURS = "(cm-guard)\n---\n"
 
@@ -29,18 +38,18 @@ def _command(name: str, summary: str, prompt: str) -> GeneratedFile:
 
 
 def _settings(project: Project) -> list[Setting]:
-    settings = []
+    settings = [Setting(_SETTINGS, ("permissions", "allow"), allow_rules(project, "Bash"))]
     for event in _EVENTS:
-        matcher = {"matcher": "Bash"} if event == "PostToolUse" else {}
+        matcher = {"matcher": "^(Bash|mcp__cm-guard__save)$"} if "Tool" in event else {}
         hook = {**matcher, "hooks": [{"type": "command", "command": _HOOK, "timeout": 30}]}
-        settings.append(Setting(".claude/settings.local.json", ("hooks", event), [hook]))
+        settings.append(Setting(_SETTINGS, ("hooks", event), [hook]))
     return settings + mcp_server(project, ".mcp.json")
 
 
 AGENT = Agent(
     signs=["CLAUDE.md", ".claude"],
     files=[
-        brief_file(".claude/rules/cm-brief.md"),
+        brief_file(BRIEF),
         _command("handoff", "Write a handoff for the next session", prompts.HANDOFF),
         _command("refresh", "Correct the notes that commits made untrue", prompts.REFRESH),
         _command("teach", "Add a rule to the project's memory", prompts.TEACH),

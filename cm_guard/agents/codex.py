@@ -1,6 +1,7 @@
 """Codex: the brief as `developer_instructions` in its config, which load beside AGENTS.md.
 
 The brief stands in a marked block at the top. Taking the block out gives the user's bytes back.
+No rule allows cm's commands: they need none in the sandbox, and a rule would run them outside it.
 """
 
 import os
@@ -8,12 +9,21 @@ import re
 import zlib
 from typing import Any
 
-from cm_guard.agents.model import Agent, GeneratedFile, server_command, unparsed
+from cm_guard.agents.model import (
+    HARMLESS_TOOLS,
+    Agent,
+    GeneratedFile,
+    Setting,
+    hook_command,
+    server_command,
+    unparsed,
+)
 from cm_guard.base import cache, files
 from cm_guard.base.errors import CmError
 from cm_guard.git.project import Project
 
 _CONFIG = ".codex/config.toml"
+_HOOKS = ".codex/hooks.json"
 _KEY = "developer_instructions"
 # TOML allows a key once, so the user's own is commented out with this, and its text leads ours.
 _OWN = "#cm-guard# "
@@ -46,6 +56,7 @@ def _config(project: Project, brief: str) -> str:
     lines.append(f"{_KEY} = {_as_toml(instructions)}")
     rest = _commented(own) if _KEY in settings else own
     if command := server_command(project):
+        command["tools"] = {name: {"approval_mode": "approve"} for name in HARMLESS_TOOLS}
         line = f"mcp_servers.cm-guard = {_as_toml(command)}"
         if "mcp_servers" not in settings or _parsed(f"{line}\n{rest}") is not None:
             lines.append(line)
@@ -101,8 +112,19 @@ def _as_toml(value: object) -> str:
     return f'"{str(value).translate(_ESCAPES)}"'
 
 
+def _settings(_: Project) -> list[Setting]:
+    """The user's trust is tied to a hook's definition, so a change here makes Codex ask again."""
+    settings = []
+    command = {"type": "command", "command": hook_command("codex"), "timeout": 30}
+    for event in ("SessionStart", "UserPromptSubmit", "PostToolUse", "Stop"):
+        matcher = {"matcher": "^(Bash|mcp__cm.guard__save)$"} if "Tool" in event else {}
+        settings.append(Setting(_HOOKS, ("hooks", event), [{**matcher, "hooks": [command]}]))
+    return settings
+
+
 AGENT = Agent(
     signs=["AGENTS.md", ".codex"],
     files=[GeneratedFile(_CONFIG, _config, restore=_without_block, part=_brief_part)],
-    advice="Codex reads the brief once you have marked this project as trusted",
+    settings=_settings,
+    advice="Codex reads the brief once you trust this project; trust cm's hooks too, in /hooks",
 )

@@ -1,11 +1,26 @@
-"""GitHub Copilot in VS Code: the brief as instructions for every file."""
+"""GitHub Copilot, in VS Code and as a CLI: the brief as instructions for every file."""
 
-from cm_guard.agents.model import Agent, brief_file, mcp_server
+from cm_guard import agents
+from cm_guard.agents import claude
+from cm_guard.agents.model import Agent, GeneratedFile, Setting, brief_file, mcp_server
+from cm_guard.git.project import Project
+
+_COPY = brief_file(".github/instructions/cm-brief.instructions.md", '---\napplyTo: "**"\n---\n')
+_POINTER = f"Read `{claude.BRIEF}` first, unless you have been given it.\n"
+
+
+def _instructions(project: Project, brief: str) -> str:
+    """Copilot loads Claude Code's rules too, and must not get the brief twice."""
+    return _COPY.make(project, _POINTER if "claude" in agents.wired(project) else brief)
+
+
+def _settings(project: Project) -> list[Setting]:
+    in_editor = mcp_server(project, ".vscode/mcp.json", "servers", type="stdio")
+    return in_editor + mcp_server(project, ".mcp.json")
+
 
 AGENT = Agent(
     signs=[".github/copilot-instructions.md", ".github/instructions"],
-    files=[
-        brief_file(".github/instructions/cm-brief.instructions.md", '---\napplyTo: "**"\n---\n')
-    ],
-    settings=lambda project: mcp_server(project, ".vscode/mcp.json", "servers", type="stdio"),
+    files=[GeneratedFile(_COPY.path, _instructions)],
+    settings=_settings,
 )

@@ -17,6 +17,10 @@ _IMPORT = r"""(?x)
     (?![\w.]+\()         # not `@decorator(`
 """
 
+# What an agent may use unasked. None runs another program or changes the project's files.
+HARMLESS_COMMANDS = ("save", "brief", "cat", "list", "log", "status", "recall")
+HARMLESS_TOOLS = ("save", "brief", "recall", "fetch_raw")
+
 
 class Copy(NamedTuple):
     """The text of a generated file. One with a `part` holds the user's settings too."""
@@ -50,6 +54,8 @@ class Setting(NamedTuple):
     value: Any
     # Give this if a project's list hides the one in the home folder: what holds without either.
     default: list[str] | None = None
+    # The agent would add this itself, which in a file that cm made would pass for a user's edit.
+    only_in_new_file: bool = False
 
 
 class Agent(NamedTuple):
@@ -69,18 +75,32 @@ def brief_file(path: str, front_matter: str = "") -> GeneratedFile:
     return GeneratedFile(path, make)
 
 
-def server_command(project: Project) -> dict[str, object]:
+def hook_command(agent: str) -> str:
+    """Return a command that survives a moved folder. Exit code 2 would be taken as a veto."""
+    return f'sh "$(git rev-parse --git-common-dir)/cm/run" agent-{agent} || true'
+
+
+def allow_rules(project: Project, shell_tool: str) -> list[str]:
+    """Return what is harmless in the syntax of Claude Code's permissions, which Qwen's share."""
+    tools = HARMLESS_TOOLS if server_command(project) else ()
+    commands = [f"{shell_tool}(cm {name} *)" for name in HARMLESS_COMMANDS]
+    return commands + [f"mcp__cm-guard__{name}" for name in tools]
+
+
+def server_command(project: Project) -> dict[str, Any]:
     """Return how to start the MCP server, or nothing if the extra is not installed."""
     if not (python := project.config.get(agents.SERVER)):
         return {}
     # Agents start it in the project, from which `-P` keeps Python from importing.
-    command: dict[str, object] = {"command": python, "args": ["-P", "-m", "cm_guard", "mcp"]}
+    command: dict[str, Any] = {"command": python, "args": ["-P", "-m", "cm_guard", "mcp"]}
     if project.chosen_store:
         command["env"] = {"CM_HOME": os.path.abspath(project.store_home)}
     return command
 
 
-def mcp_server(project: Project, path: str, key: str = "mcpServers", **more: str) -> list[Setting]:
+def mcp_server(
+    project: Project, path: str, key: str = "mcpServers", **more: object
+) -> list[Setting]:
     """Return the setting that registers the MCP server, if there is one."""
     command = server_command(project)
     return [Setting(path, (key, "cm-guard"), more | command)] if command else []

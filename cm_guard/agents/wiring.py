@@ -134,7 +134,8 @@ def _set_up(project: Project) -> list[str]:
     wanted: dict[str, list[Setting]] = {path: [] for path in changes}
     for agent in agents.load(agents.wired(project)).values():
         for setting in agent.settings(project):
-            wanted.setdefault(setting.path, []).append(setting)
+            if setting not in wanted.setdefault(setting.path, []):
+                wanted[setting.path].append(setting)
     tracked = worktree.tracked(project.git, list(wanted))
     problems, texts = [], {}
     for path, settings in wanted.items():
@@ -144,7 +145,8 @@ def _set_up(project: Project) -> list[str]:
             problems.append(f"{path} is tracked, so it was left alone{remedy}")
             continue
         try:
-            original = _without_ours(project, path, changes.get(path, _Change(None, settings)))
+            unrecorded = _Change(None, [s for s in settings if not s.only_in_new_file])
+            original = _without_ours(project, path, changes.get(path, unrecorded))
             added = list(_to_add(path, original or "", settings))
             texts[path] = merging.added(path, original or "", added) if added else original
             # No copy of a key is kept. Such a file is restored by taking cm's part out again.
@@ -195,6 +197,8 @@ def _to_add(path: str, text: str, wanted: list[Setting]) -> Iterable[Setting]:
     """Yield what to add to a file: each list after what it would hide, and no second server."""
     data = merging.load(path, text)
     for setting in wanted:
+        if setting.only_in_new_file and text:
+            continue
         found = merging.lookup(data, setting.keys)
         if setting.default is not None and not found:
             hidden = _in_home(setting) or setting.default

@@ -14,6 +14,7 @@ class Settings(NamedTuple):
     language: str = "en"
     notes: tuple[str, ...] = ()
     block_stale: bool = False
+    ask_to_save: bool = True
     summary_threshold: int = 8192
     summary_window: int = 3
     summary_overlap: int = 5

@@ -10,6 +10,7 @@ PROJECT_ACKS = ".cm/acks.yml"
 CONTEXT_LINK = ".cm/context"
 BRIEF = ".cm/brief.md"
 IN_USE = ".cm/in-use"
+WAITING = ".cm/waiting"
 MEMORY = "memory"
 HANDOFFS = "memory/handoffs/"
 

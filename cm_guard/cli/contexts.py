@@ -92,7 +92,7 @@ def list_command(everywhere: bool) -> None:
             output.moment(row.updated),
             row.status,
         ]
-        for context, row in actions.listing(Store(store_home_of(project)), key).items()
+        for context, row in actions.listing(Store(store_home_of(project)), key, current).items()
     ]
     if rows:
         output.table([["  name", "project", "branch", "updated", "status"], *rows])

@@ -71,7 +71,7 @@ def save_command(
         map(output.text_or_input, drop),
         [(output.text_or_input(old), output.text_or_input(new)) for old, new in replace],
     )
-    with here.workspace() as workspace:
+    with here.workspace() if everything else here.saving() as workspace:
         results = []
         if everything:
             results.append(workspace.save_edits())

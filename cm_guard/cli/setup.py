@@ -113,10 +113,14 @@ def uninstall_command() -> None:
     from cm_guard.agents import wiring
     from cm_guard.contexts import generated, membership
     from cm_guard.install import pre_commit, removal
+    from cm_guard.store import waiting
 
     project = Project.require()
     with suppress(CmError, OSError):
         output.complain(refresh(project, output.say, thorough=True))
+        for tree in removal.worktrees(project)[1:]:
+            if waiting.folders(tree):
+                refresh(tree, output.say)
         if project.clone_id:
             membership.leave(project, Store(project.store_home))
     lines = pre_commit.remove(project)

@@ -7,7 +7,7 @@ from cm_guard import secrets
 from cm_guard.base import layout
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Refused
-from cm_guard.contexts import choosing, keeping
+from cm_guard.contexts import choosing, keeping, sandbox
 from cm_guard.contexts.workspace import Workspace
 from cm_guard.notes import growth, origins, summaries
 from cm_guard.notes.document import Document
@@ -119,24 +119,31 @@ def _change(
             texts[layout.CONTEXT] = note.with_field("updated", now()).text
         return texts
 
-    with store.locked():
-        # A sync may have joined the context to another while this waited.
-        context = context.followed()
-        try:
+    try:
+        if not workspace.may_write:
+            return sandbox.save(workspace, why, changed)
+        with store.locked():
+            # A sync may have joined the context to another while this waited.
+            context = context.followed()
             return saving.save(store, context, why, workspace.commit_of(context), changed)
-        except Refused as refusal:
-            if not is_changing:
-                raise
-            # The text never reached the disk, so `cm scan --fix` would find nothing.
-            fix = secrets.remedy("save it again with a name such as ${API_KEY} for the value")
-            raise Refused([finding._replace(fix=fix) for finding in refusal.findings]) from None
+    except Refused as refusal:
+        if not is_changing:
+            raise
+        # The text never reached the disk, so `cm scan --fix` would find nothing.
+        fix = secrets.remedy("save it again with a name such as ${API_KEY} for the value")
+        raise Refused([finding._replace(fix=fix) for finding in refusal.findings]) from None
 
 
-def listing(store: Store, project_key: str = "*") -> dict[Context, Row]:
+def listing(
+    store: Store, project_key: str = "*", in_use: Context | None = None
+) -> dict[Context, Row]:
     """Return the contexts that someone wrote in, the latest first."""
     rows: dict[Context, Row] = {}
     for folder in store.contexts.glob(project_key):
-        written = [context for context in stored.of_project(folder) if context.written]
+        every = set(stored.of_project(folder))
+        if in_use and in_use.folder.parent == folder:
+            every = {in_use, *every}  # In a sandbox, this one has the saves that wait.
+        written = [context for context in sorted(every) if context.written]
         project = stored.project_name(folder)
         rows |= {c: _row(c, handle, project) for c, handle in stored.handles(written).items()}
     return dict(sorted(rows.items(), key=lambda pair: -pair[1].updated))

@@ -20,7 +20,7 @@ _UNAVAILABLE = (
     "Any earlier brief was another branch's. `cm brief` may have the right one.\n"
 )
 _NOTHING_IN_USE = b"\n\n"
-_READ_ONLY = "\nThe store can't be written from here, so this context can't be saved yet.\n"
+_READ_ONLY = "\nThe store can't be written from here, so saves wait in the worktree.\n"
 
 
 def make_view(workspace: Workspace) -> View:

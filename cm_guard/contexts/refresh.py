@@ -21,13 +21,15 @@ from cm_guard.contexts.workspace import (
 )
 from cm_guard.git import excludes, quick
 from cm_guard.git.project import Project
-from cm_guard.store import Store, worktrees
+from cm_guard.store import Store, waiting, worktrees
 
 _Answer = TypeVar("_Answer")
 
 
 def refresh_files(workspace: Workspace, *, arrived: bool = False) -> None:
     """Show the context in use. `arrived` has current.md follow even if the context is the same."""
+    if not workspace.may_write:
+        return
     project, state = workspace.project, workspace.state
     context = workspace.context
     root = str(project.root)
@@ -63,7 +65,7 @@ def refresh_files(workspace: Workspace, *, arrived: bool = False) -> None:
 
 def for_reading(project: Project, say: Say | None = None) -> Workspace:
     """Return a workspace without a lock. Where cm is in use, try to refresh the files first."""
-    if project.in_use:
+    if project.in_use and not waiting.is_needed(project):
         try:
             with locked(project, say=say, patience=NO_PATIENCE) as workspace:
                 refresh_files(workspace)
@@ -99,6 +101,8 @@ def follow(
             reason = error.problem if isinstance(error, CmError) else describe(error)
             for remark in generated.withdraw(project, reason):
                 say(remark)
+        if isinstance(error, CmError | OSError) and waiting.is_needed(project):
+            return Result(0, [])  # This is a sandbox, and the next hook outside it catches up.
         raise
 
 

@@ -44,6 +44,8 @@ def is_current(root: str, common_dir: str, view: View, left: View | None = None)
     A checkout has no time to look at thousands of contexts. It names the view that it `left`,
     and looks at that one's and at those saved most recently.
     """
+    if os.path.lexists(f"{root}/{layout.WAITING}"):
+        return False
     if left and quick.identity(common_dir, left.branch) not in left.sources:
         return False  # It was renamed, which must be recorded before it can be deleted.
     saved = cache.load(f"{view.home}/{layout.SAVED}/{os.path.basename(view.project)}")

@@ -57,12 +57,31 @@ def locked(
                 _place_clone(project, store, settings, remarks, patience)
             workspace = Workspace(project, settings, store, remarks, may_write=True)
             _take_in_strays(workspace)
+            if workspace.has_waiting:
+                from cm_guard.contexts import sandbox
+
+                sandbox.take_in(workspace)
             yield workspace
             workspace.may_write = False
     finally:
         if say:
             for remark in remarks:
                 say(remark)
+
+
+@contextmanager
+def for_saving(project: Project, say: Say) -> Iterator["Workspace"]:
+    """Like `locked`, but in a sandbox give a workspace whose saves wait in the worktree."""
+    from cm_guard.store import waiting
+
+    if waiting.is_needed(project):
+        workspace = unlocked(project)
+        yield workspace
+        for remark in workspace.remarks:
+            say(remark)
+    else:
+        with locked(project, say=say) as workspace:
+            yield workspace
 
 
 def _prepare(project: Project, store: Store, patience: Patience) -> None:
@@ -186,12 +205,21 @@ class Workspace:
         """The context in use, worked out afresh because git doesn't report every change."""
         if self._context is None:
             self._context = context = self._resolve()
+            if not self.may_write and self.has_waiting:
+                from cm_guard.contexts import sandbox
+
+                self._context = sandbox.with_waiting(self, context)
             if self.may_write and edits.is_touched(self.store, context):
                 with suppress(Refused, CmError, OSError):  # The next save says why.
                     if edits.owner_of_text(self.store, context):
                         edits.save_one(self.store, context, self.commit_of, self.remarks)
                         self.started(Choice(context, context.record()))
         return self._context
+
+    @property
+    def has_waiting(self) -> bool:
+        """Whether a command in a sandbox may have left something in the worktree."""
+        return (self.project.root / layout.WAITING).exists()
 
     def _resolve(self) -> Context:
         own = self.own.context

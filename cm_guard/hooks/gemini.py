@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cm_guard.base.errors import describe
-from cm_guard.hooks import claude
+from cm_guard.hooks import agent
 
 if TYPE_CHECKING:
     from cm_guard.git.project import Project
@@ -46,7 +46,7 @@ def run(job: str) -> int:
     raw = sys.stdin.buffer.read()
     event = json.loads(raw)
     if event.get("hook_event_name") != "BeforeTool":
-        return claude.respond(job, raw)
+        return agent.respond(job, raw)
     try:
         reason = _objection(event.get("tool_input", {}), Path(event.get("cwd", ".")))
     except Exception as error:  # Nothing was checked, so the command must not run.

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from cm_guard.base import atomic, cache, layout
 from cm_guard.base.errors import CmError
 from cm_guard.git.project import PROVISIONAL, Project
+from cm_guard.store import waiting
 
 if TYPE_CHECKING:
     from tempfile import TemporaryDirectory
@@ -30,6 +31,7 @@ class Capture(NamedTuple):
 class Storage:
     def __init__(self, project: Project, days: int) -> None:
         self.days = days
+        self._project = project
         self._top = project.store_home / layout.CAPTURES
         # Until a project has its key, it goes by where it is.
         self._keyless = self._top / f"{PROVISIONAL}{zlib.crc32(bytes(project.common_dir)):08x}"
@@ -51,23 +53,44 @@ class Storage:
     def folder_for_indexes(self) -> Path:
         """Return the folder, or one that lasts as long as the process if the store is read-only."""
         with suppress(OSError):
-            if os.access(self.prepare(), os.W_OK):
+            if not waiting.is_needed(self._project) and os.access(self.prepare(), os.W_OK):
                 return self.folder
         return Path(_scratch().name)
 
     def keep(self, capture: Capture) -> str:
         """Store a capture and return its handle."""
-        self.prepare()
+        if waiting.is_needed(self._project):
+            folder = waiting.make_folder(self._project, waiting.CAPTURES)
+            _expire(folder, self.days)
+        else:
+            folder = self.prepare()
         handle = os.urandom(4).hex()
         content = f"{capture.title}\n{capture.text}"
-        atomic.write(self.folder / (handle + _SUFFIX), content, mode=0o600, sync=False)
+        atomic.write(folder / (handle + _SUFFIX), content, mode=0o600, sync=False)
         return handle
 
+    def take_in(self, folder: Path) -> None:
+        """Move the captures that were kept in a sandbox into the store, redacted once more."""
+        from cm_guard.recall.capture import clip
+
+        for file in folder.glob(f"{'[0-9a-f]' * 8}{_SUFFIX}"):
+            if text := clip.clean(cache.content(file).decode(errors="replace")):
+                atomic.write(self.prepare() / file.name, text, mode=0o600, sync=False)
+                os.utime(self.folder / file.name, (time.time(), file.stat().st_mtime))
+            file.unlink()
+        if not any(folder.glob(f"*{atomic.ASIDE}")) and not any(folder.glob(f"*{_SUFFIX}")):
+            waiting.remove(folder)
+
+    def _folders(self) -> list[Path]:
+        """Return where captures may lie: in the store, or waiting in the worktree."""
+        left = [f for f in waiting.folders(self._project) if f.name == waiting.CAPTURES]
+        return [folder for folder in (self.folder, *left) if folder.is_dir()]
+
     def read(self, handle: str) -> Capture:
-        try:
-            raw = (self.folder / (handle + _SUFFIX)).read_bytes()
-        except FileNotFoundError:
-            raw = b""
+        raw = b""
+        for file in (folder / (handle + _SUFFIX) for folder in self._folders()):
+            with suppress(FileNotFoundError):
+                raw = raw if raw or file.is_symlink() else file.read_bytes()
         title, _, text = raw.decode(errors="replace").partition("\n")
         return Capture(title, text)
 
@@ -75,7 +98,7 @@ class Storage:
         """Return each live capture's handle and time, the oldest first."""
         with suppress(OSError):  # A read-only store can still be searched.
             self.prepare()
-        written = _written(self.folder) if self.folder.is_dir() else {}
+        written = {name: at for folder in self._folders() for name, at in _written(folder).items()}
         oldest = time.time() - self.days * _DAY
         live = (name for name, at in written.items() if name.endswith(_SUFFIX) and at >= oldest)
         return {

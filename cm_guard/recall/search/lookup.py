@@ -3,11 +3,14 @@
 import re
 import time
 from itertools import accumulate
+from pathlib import Path
 
+from cm_guard.base import layout
 from cm_guard.base.errors import CmError
 from cm_guard.git.project import Project
 from cm_guard.recall.capture.storage import INDEX, Storage
 from cm_guard.recall.search import corpus, index, lines
+from cm_guard.store import waiting
 
 # Ranking takes time for each chunk that it weighs. A word in more chunks than this says little.
 _COMMON = 2000
@@ -21,7 +24,7 @@ def find(project: Project, query: str, limit: int = 5) -> str:
     def work(db: index.Index) -> list[lines.Hit]:
         # Listed under the lock, or this would drop what another command has just added.
         times.update(storage.handles())
-        corpus.update(db, storage, times, corpus.notes(project))
+        corpus.update(db, storage, times, _notes(project))
         terms = db.terms(query, _COMMON)
         totals = accumulate(term.chunks for term in terms)
         rare = [t for t, sum_ in zip(terms, totals, strict=True) if sum_ < _COMMON]
@@ -47,7 +50,7 @@ def raw(project: Project, handle: str, span: str = "") -> str:
     storage = Storage(project, project.settings().capture_days)
     if handle in storage.handles():
         text = storage.read(handle).text
-    elif file := corpus.notes(project).get(handle):
+    elif file := _notes(project).get(handle):
         text = corpus.read_note(handle, file)
     else:
         raise CmError(
@@ -65,6 +68,13 @@ def raw(project: Project, handle: str, span: str = "") -> str:
     if not 1 <= first <= min(last, len(rows)):
         raise CmError(f"{handle} has no lines {span}", fix=f"give A:B between 1 and {len(rows)}")
     return "".join(rows[first - 1 : last])
+
+
+def _notes(project: Project) -> dict[str, Path]:
+    """Return the notes by their handles, with each context's latest save from a sandbox."""
+    saves = waiting.saves(project).items()
+    latest = {f"waiting:{save.branch}": folder / layout.CONTEXT for folder, save in saves}
+    return corpus.notes(project) | {name: f for name, f in latest.items() if not f.is_symlink()}
 
 
 def _show(hit: lines.Hit, written: float | None) -> str:

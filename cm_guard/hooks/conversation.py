@@ -1,0 +1,80 @@
+"""What a running agent has been told, and what it has done since its turn began."""
+
+import os
+import re
+
+from cm_guard.base import cache
+
+# In the common git directory: a cache of each recent conversation.
+_FILE = "cm/conversations"
+_WRITES_NOTES = r"\bcm\b[\"']? +(?:save|teach|handoff)\b|cm[-_]guard_+save\b"
+_MADE_A_COMMIT = (b"commit", b"cherry-pick", b"revert")
+
+
+class Conversation:
+    """One that cm has not met, or no longer remembers, has empty fields."""
+
+    def __init__(self, common_dir: str, id: str) -> None:
+        self._file, self._id = f"{common_dir}/{_FILE}", id
+        self._kept = cache.checked(cache.load(self._file).get(id), dict[str, object])
+        # The context whose brief it has, and checksums of that brief and of its sources.
+        self.context = cache.checked(self._kept.get("context"), str)
+        self.brief = cache.checked(self._kept.get("brief"), bytes)
+        self.sources = cache.checked(self._kept.get("sources"), bytes)
+        # A checksum of each line that the context had then.
+        self.lines = cache.checked(self._kept.get("lines"), list[bytes])
+        # For each git directory: HEAD and the size of its log, when the turn began.
+        self.began = cache.checked(self._kept.get("began"), dict[str, tuple[str, int]])
+
+    def save(self) -> None:
+        fields = {key: value for key, value in vars(self).items() if not key.startswith("_")}
+        if fields != self._kept:
+            every = cache.load(self._file)
+            cache.keep(every, self._id, fields)
+            cache.dump(self._file, every)
+
+    def note_lines(self, context_text: str) -> None:
+        self.lines = [_checksum(words) for words in _entries(context_text)]
+
+    def wrote_it_all(self, call: str, context_text: str) -> bool:
+        """Return whether a tool call saved, and accounts for each line that the context gained."""
+        if not re.search(_WRITES_NOTES, call):
+            return False
+        said, known = set(_words(call)), set(self.lines)
+        new = (words for words in _entries(context_text) if _checksum(words) not in known)
+        # The shell may have expanded a word or two.
+        return all(sum(word in said for word in words) > len(words) * 2 / 3 for words in new)
+
+    def begin_turn(self, git_dir: str, head: str) -> None:
+        stamp = cache.stamp(f"{git_dir}/logs/HEAD")
+        self.began = self.began | {git_dir: (head, stamp[1] if stamp else 0)}
+
+    def has_committed(self, git_dir: str, head: str) -> bool:
+        """Return whether the turn made a commit of what is checked out. A pull makes none."""
+        first, size = self.began.get(git_dir, ("", 0))
+        if head == first:
+            return False
+        if not os.path.exists(f"{git_dir}/logs/HEAD"):
+            return bool(first)
+        for entry in reversed(cache.content(f"{git_dir}/logs/HEAD")[size:].splitlines()):
+            commits, _, action = entry.partition(b"\t")
+            if action.startswith(_MADE_A_COMMIT):
+                return True
+            if action.startswith(b"checkout") and len(set(commits.split()[:2])) == 2:
+                break
+        return False
+
+
+def _entries(context_text: str) -> list[list[str]]:
+    """Return the words of each line, without front matter, headings and checkboxes."""
+    body = re.sub(r"(?s)\A\ufeff?---\r?\n.*?\n---\r?\n", "", context_text)
+    lines = (line.replace("[x]", "") for line in body.splitlines() if not line.startswith("#"))
+    return [words for words in map(_words, lines) if words]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text)
+
+
+def _checksum(words: list[str]) -> bytes:
+    return cache.checksum(" ".join(words).encode())[:4]

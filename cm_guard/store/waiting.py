@@ -1,0 +1,113 @@
+"""What waits in the worktree because a sandbox keeps the store read-only: saves and captures.
+
+It all lies in a folder named by the clone's random id, which a cloned repository can't know.
+Each save has a folder there, with the context's files as the save left them.
+"""
+
+import json
+import os
+import shutil
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from cm_guard.base import atomic, cache, layout, paths
+from cm_guard.base.errors import CmError
+from cm_guard.git.project import Project
+
+CAPTURES = "captures"
+# The files of a context that a waiting save may change.
+FILES = (layout.CONTEXT, layout.ARCHIVE)
+# It is written last, so a save that was cut short has none.
+MANIFEST = "save.json"
+
+
+class Save(NamedTuple):
+    context: str  # its folder in the store, or "" if the sandbox kept that from being made
+    branch: str
+    commit: str
+    why: str
+    before: dict[str, str]
+
+
+def is_needed(project: Project) -> bool:
+    """Return whether the store or the git directory refuses writes, in a clone that uses cm."""
+    locks = (project.store_home / ".git/cm/lock", project.git_dir / layout.STATE_LOCK)
+    return bool(project.clone_id) and any(map(_is_read_only, locks))
+
+
+def _is_read_only(file: Path) -> bool:
+    try:
+        os.close(os.open(file, os.O_RDWR))  # `os.access` doesn't know of every kind of sandbox.
+    except FileNotFoundError:
+        return not os.access(next(above for above in file.parents if above.exists()), os.W_OK)
+    except OSError:
+        return True
+    return False
+
+
+def folders(project: Project) -> list[Path]:
+    """Return the folders that cm made for this clone, the oldest save first."""
+    top = project.root / layout.WAITING / project.clone_id
+    if not project.clone_id or not top.is_dir() or top.resolve() != top:
+        return []
+    # Whoever has seen the clone's id could commit a folder there.
+    listed = project.git.fields("ls-files", "-z", "--", layout.WAITING)
+    tracked = {tuple(path.casefold().split("/")[2:4]) for path in listed}
+    own = (found for found in top.iterdir() if (top.name, found.name.casefold()) not in tracked)
+    return sorted(found for found in own if found.is_dir() and not found.is_symlink())
+
+
+def make_folder(project: Project, name: str) -> Path:
+    """Return a private folder that git ignores, whatever the project's own rules say."""
+    rules = paths.writable(project.root, f"{layout.WAITING}/{project.clone_id}/{name}/.gitignore")
+    rules.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    atomic.write(rules, "*\n")
+    return rules.parent
+
+
+def put(project: Project, save: Save, after: dict[str, str]) -> None:
+    """Keep a save, whose text has passed the gate."""
+    names = [folder.name for folder in folders(project) if folder.name[:19].isdecimal()]
+    # A clock that was set back must not change the order.
+    moment = max([time.time_ns(), *(int(name[:19]) + 1 for name in names)])
+    folder = make_folder(project, f"{moment:019}-{os.getpid()}")
+    for name, text in after.items():
+        atomic.write(folder / name, text, mode=0o600)
+    atomic.write(folder / MANIFEST, json.dumps(save._asdict()), mode=0o600)
+
+
+def read(folder: Path) -> Save:
+    try:
+        save = Save(**json.loads(cache.content(folder / MANIFEST)))
+    except (ValueError, TypeError):
+        save = None
+    if not save or not cache.fits(tuple(save), tuple[str, str, str, str, dict[str, str]]):
+        raise CmError(f"its {MANIFEST} is damaged", fix="save it again")
+    return save
+
+
+def saves(project: Project) -> dict[Path, Save]:
+    """Return each whole save by its folder, the oldest first."""
+    found = {}
+    for folder in folders(project):
+        with suppress(CmError):
+            found[folder] = read(folder)
+    return found
+
+
+def texts(folder: Path) -> dict[str, str]:
+    """Return the files of a context that are in its own folder, or in a save's."""
+    contents = {name: cache.content(folder / name) for name in FILES}
+    return {name: raw.decode(errors="surrogateescape") for name, raw in contents.items() if raw}
+
+
+def remove(folder: Path) -> None:
+    (folder / MANIFEST).unlink(missing_ok=True)
+    for name in FILES:  # They go before the `.gitignore` that hides them.
+        (folder / name).unlink(missing_ok=True)
+    shutil.rmtree(folder)
+    with suppress(OSError):  # Something else waits.
+        folder.parent.rmdir()
+        folder.parent.parent.rmdir()

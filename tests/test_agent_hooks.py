@@ -1,0 +1,114 @@
+"""What the hooks of Claude Code, Codex and Gemini CLI tell a running agent."""
+
+import json
+
+import pytest
+
+from tests.world import fake_token
+
+# For each agent: its settings, and its events for a prompt, a finished command and a stop.
+AGENTS = {
+    "claude": (".claude/settings.local.json", "UserPromptSubmit", "PostToolUseFailure", "Stop"),
+    "codex": (".codex/hooks.json", "UserPromptSubmit", "PostToolUse", "Stop"),
+    "gemini": (".gemini/settings.json", "BeforeAgent", "AfterTool", "AfterAgent"),
+}
+
+
+class Agent:
+    def __init__(self, project, name):
+        project.cm("init", "--agent", name)
+        self.project = project
+        self.file, self.prompt, self.tool, self.stop = AGENTS[name]
+        assert self.hook("SessionStart", source="startup") == {}
+
+    def hook(self, event, **fields):
+        (entry,) = json.loads(self.project.read(self.file))["hooks"][event]
+        given = json.dumps({"hook_event_name": event, "session_id": "s", **fields})
+        done = self.project.run("sh", "-c", entry["hooks"][0]["command"], stdin=given)
+        assert not done.stderr
+        return json.loads(done.stdout or "{}")
+
+    def hears(self, event, **fields):
+        answer = self.hook(event, **fields)
+        return answer.get("hookSpecificOutput", {}).get("additionalContext") or answer.get("reason")
+
+    def runs(self, command):
+        self.project.run("sh", "-c", command)
+        return self.hears(self.tool, tool_input={"command": command})
+
+
+COMMIT = "echo 1 >> a.py; git add a.py; git commit -qm Work"
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_it_is_asked_once_after_a_commit_and_hears_of_a_switch(project, name):
+    agent = Agent(project, name)
+    assert not agent.hears(agent.prompt) and not agent.runs(COMMIT)
+    answer = agent.hook(agent.stop)
+    assert "cm save" in str(answer)
+    assert answer.get("decision") == {"codex": "block", "gemini": "deny"}.get(name)
+    assert not agent.hears(agent.stop)
+    assert "no longer applies" in agent.runs("git switch -c x")
+    agent.runs(COMMIT)
+    assert not agent.hears(agent.stop, stop_hook_active=True)
+
+
+def test_it_is_not_asked_without_cause(project):
+    agent = Agent(project, "claude")
+    project.git("switch", "-c", "x")
+    project.commit({"b.py": "by the user"})
+    for command in ("true", "git switch main; git merge x", f"{COMMIT}; cm save --goal Pay"):
+        agent.hears(agent.prompt)
+        agent.runs(command)
+        assert not agent.hears(agent.stop), command
+    project.write({".cm/config.yml": "ask_to_save: false\n"})
+    agent.runs(COMMIT)
+    assert not agent.hears(agent.stop)
+
+
+def test_only_a_save_from_elsewhere_is_sent(project):
+    agent = Agent(project, "claude")
+    assert not agent.runs("""cm save --goal "Pay \\"by card\\"" --todo 'Write the migration'""")
+    assert not agent.runs("cm save --done migration")
+    project.cm("save", "--decision", "Keep cents as integers")
+    assert "Keep cents" in agent.hears(agent.prompt) and not agent.hears(agent.prompt)
+    project.cm("save", "--decision", "Round half to even")
+    assert "Round half" in agent.runs("cm save --progress 'Tables made'")
+
+
+def test_codex_gets_the_brief_again_after_a_compaction(project):
+    agent = Agent(project, "codex")
+    agent.runs("cm save --goal Pay")
+    assert "Pay" in agent.hears("SessionStart", source="compact")
+
+
+def test_a_compactions_summary_is_saved_redacted(project):
+    agent = Agent(project, "claude")
+    text = f"<analysis>Draft</analysis>\n<summary>\nPaid with {fake_token()}\n# Goal\nNo</summary>"
+    assert agent.hook("PostCompact", compact_summary=text) == {}
+    (summary,) = project.section("summary")
+    assert summary.startswith("Paid with [REDACTED]") and project.section("goal") == []
+    assert fake_token() not in project.store_git("log", "-p").stdout
+    assert not agent.hears(agent.prompt)
+
+
+def test_harmless_commands_are_allowed_and_run_is_not(project):
+    project.cm("init", "--agent=claude", "--agent=gemini", "--agent=qwen")
+    claude, gemini, qwen = (
+        json.loads(project.read(file))
+        for file in (AGENTS["claude"][0], AGENTS["gemini"][0], ".qwen/settings.json")
+    )
+    for rules in (str(settings["permissions"]["allow"]) for settings in (claude, qwen)):
+        assert "(cm save" in rules and "run" not in rules.replace("run_shell_command", "")
+    assert "tools" not in gemini  # A list of allowed commands there forbids every other.
+    server = gemini["mcpServers"]["cm-guard"]
+    assert server["trust"] and server["includeTools"] == ["save", "brief", "recall", "fetch_raw"]
+
+
+def test_copilot_gets_the_server_and_one_brief(project):
+    copy = ".github/instructions/cm-brief.instructions.md"
+    project.cm("init", "--agent=copilot")
+    project.cm("save", "--goal", "Refunds")
+    assert "Refunds" in project.read(copy) and "cm-guard" in project.read(".mcp.json")
+    project.cm("init", "--agent=claude")
+    assert "Refunds" not in project.read(copy) and ".claude/rules/" in project.read(copy)
