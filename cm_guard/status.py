@@ -40,9 +40,9 @@ def lines(workspace: Workspace) -> Iterator[Line]:
     yield Line("context", name + (" (chosen by hand)" if workspace.chosen else ""))
 
     unsaved = edits.unsaved(workspace.store, workspace.folder)
-    if edited := [context.name for context in unsaved if context.written]:
+    if edited := [context.name for context in unsaved if context.written or context.holds_rules]:
         yield Line("edits", f"unsaved in {_few(edited)}", "cm save --all")
-    if deleted := [context.name for context in unsaved if not context.written]:
+    if deleted := [c.name for c in unsaved if not c.written and not c.holds_rules]:
         yield Line("edits", f"{_few(deleted)} deleted", "cm log, then cm restore REV, to undo")
     if count := len(waiting.saves(project)):
         yield Line("edits", f"saves that wait in {layout.WAITING} for a hook outside: {count}")

@@ -103,3 +103,53 @@ def test_revisions_of_two_machines_merge():
     assert merged(again, theirs) == "- A\n- B\n"
     ours, theirs = (saved(base, ("replace", "Redis", text)) for text in "AB")
     assert merged(ours, theirs) == "- [sync conflict 1/2] A\n- [sync conflict 2/2] B\n"
+
+
+def steps(count):
+    for n in range(count):
+        yield f"--decision=Step {n}: moved the handler of provider {n} and kept its path as alias"
+        yield f"--progress=Finished provider {n} and checked that the plugin suite passes for it"
+        yield f"--todo=[x] Port provider {n}"
+
+
+def test_finished_work_rolls_out_and_no_save_fails_the_check(guarded):
+    guarded.cm("save", "--todo=Open", "--todo=[x] Parent\n- [ ] Child", "--progress=Never use eval")
+    guarded.cm("save", *steps(130))
+    assert guarded.section("todo") == ["[ ] Open", "[x] Parent\n- [ ] Child"]
+    first, *latest = guarded.section("progress")
+    assert (first, [text.split()[2] for text in latest]) == (
+        "Never use eval",
+        ["127", "128", "129"],
+    )
+    assert len(guarded.section("decisions")) == 130
+    archive = guarded.read(".cm/context/archive.md")
+    assert archive.count("Finished provider") == 127 and archive.count("[x] Port") == 130
+    assert [(f["rule"], f["level"]) for f in guarded.findings("check")] == [
+        ("context-size", "review")
+    ]
+    guarded.type_in("\n# Pasted\n" + "A line of a log.\n" * 600)
+    guarded.cm("check", code=1)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("--decision=Do not use Redis for the cache", "--decision=Reversed: Redis is fine"),
+        ("--decision=Do not use Redis for the cache", "--decision=The cache is in Redis"),
+        ("--constraint=Never touch the orders table", "--progress=Ops approved changes to orders"),
+        ("--summary=Talked. Never use Redis.", "--summary=Talked more. We use Redis after all."),
+        ("--decision=不要使用缓存服务", "--decision=改用缓存服务"),
+    ],
+)
+def test_a_trimmed_brief_keeps_what_bears_on_a_prohibition(guarded, earlier, later):
+    guarded.cm("save", earlier, later, *steps(80), *(f"--summary=Day {n}" for n in range(12)))
+    brief = guarded.cm("brief", "--budget=600").stdout
+    assert "Cut for the budget" in brief and "exceed" not in brief
+    for option in (earlier, later):
+        assert option.partition("=")[2].split(". ")[-1] in brief
+
+
+def test_a_short_decision_is_not_shown_without_its_long_reversal(guarded):
+    why = "It was discussed at length with everyone who was there. " * 60
+    guarded.cm("save", "--decision=Queue in Kafka", f"--decision={why} Kafka is dropped.")
+    assert "Queue in Kafka" not in guarded.cm("brief", "--budget=600").stdout

@@ -37,6 +37,10 @@ CAPTURES = "db/recall"
 
 # In the folder of one project.
 PROJECT_RECORD = "project.tsv"
+RULES_FOLDER = "private+rules"
+RULES = "rules.md"
+# Stands where a project would, for the rules that hold in all.
+USER = "user"
 
 # In the folder of one context, beside any other Markdown.
 CONTEXT = "context.md"
@@ -86,3 +90,9 @@ def editable_files(folder: str, inside: str = "") -> list[str]:
 
 def is_markdown(path: str) -> bool:
     return path.lower().endswith(MARKDOWN)
+
+
+def root_handoffs(root: str) -> list[str]:
+    """Return the names of the `HANDOFF*.md` files at a worktree's root, in any case."""
+    names = (name for name in os.listdir(root) if name[:7].lower() == "handoff")
+    return sorted(filter(is_markdown, names))

@@ -95,7 +95,7 @@ def _within(
 
     from cm_guard.brief import fit
 
-    essentials = [fit.essential(piece) for piece in pieces]
+    essentials = fit.essentials(pieces)
     brief = lay_out(essentials)
     room = limit - tokens.estimate(brief.text)
     if room < limit - budget:

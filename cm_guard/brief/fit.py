@@ -5,7 +5,8 @@ import functools
 from cm_guard import secrets
 from cm_guard.base import tokens
 from cm_guard.brief.pieces import Piece
-from cm_guard.notes import markdown, prohibitions, summaries
+from cm_guard.brief.sequels import Sequels
+from cm_guard.notes import bearing, markdown, prohibitions, summaries
 
 # No piece is cut to fewer tokens or characters than this.
 _SHORTEST_CUT = 40
@@ -13,11 +14,39 @@ _SHORTEST_CUT = 40
 _MOST_MISSES = 50
 # No text has more characters to a token, so a longer one needn't be measured.
 _LONGEST_TOKEN = 64
+# In characters. A longer piece that reverses an essential one may be cut to the sentences that do.
+_LONGEST_SEQUEL = 600
 _forbidden = functools.lru_cache(maxsize=64)(prohibitions.find)
 
 
-def essential(piece: Piece) -> str:
-    """Return what no budget takes from a piece."""
+@functools.lru_cache(maxsize=1)
+def _sequels(pieces: tuple[Piece, ...]) -> Sequels:
+    return Sequels(list(pieces))
+
+
+def essentials(pieces: list[Piece]) -> list[str]:
+    """Return what no budget takes from each piece. That includes what reverses any of it."""
+    shown = [_essential(piece) for piece in pieces]
+    sequels = _sequels(tuple(pieces))
+    waiting = [n for n, text in enumerate(shown) if text]
+    reversals: set[int] = set()
+    while waiting:
+        for later in set(sequels.reversals_of(waiting.pop())) - reversals:
+            reversals.add(later)
+            waiting.append(later)
+            if shown[later] != pieces[later].whole:
+                shown[later] = _reversal(pieces[later])
+    return shown
+
+
+def _reversal(piece: Piece) -> str:
+    if len(piece.text) <= _LONGEST_SEQUEL or "pragma:" in piece.text:
+        return piece.whole
+    found = " ".join(filter(bearing.reverses, prohibitions.sentences(piece.text)))
+    return _shortened(piece, f"- … {summaries.beginning(found, _LONGEST_SEQUEL)} …")
+
+
+def _essential(piece: Piece) -> str:
     if piece.keep == "all":
         return piece.whole
     if piece.keep == "nothing" or not (found := _forbidden(piece.text)):
@@ -31,6 +60,7 @@ def essential(piece: Piece) -> str:
 def fit(pieces: list[Piece], essentials: list[str], room: int, shares: dict[str, int]) -> list[str]:
     """Return each piece's text: whole, shortened or "". `room` is what the essentials leave."""
     fitting = _Fitting(pieces, essentials)
+    room -= fitting.follow_essentials(room)
     # The layers divide the room by their shares, and then in the same way what any of them leaves.
     for _ in shares:
         layers = sorted({pieces[n].layer for n in fitting.incomplete()})
@@ -52,6 +82,28 @@ class _Fitting:
         self._headings = {(p.layer, p.heading) for n, p in enumerate(pieces) if essentials[n]}
         self._by_rank = sorted(range(len(pieces)), key=lambda n: pieces[n].rank)
         self._cost = functools.cache(_cost)
+        self._sequels = _sequels(tuple(pieces))
+
+    def follow_essentials(self, room: int) -> int:
+        """Show what bears on the essentials before all else, and return the tokens taken."""
+        left = room
+        for n in [n for n, text in enumerate(self.shown) if text]:
+            for later in self._lacking(n):
+                left -= self._show(later, self.pieces[later].whole, left)
+        return room - left
+
+    def _lacking(self, n: int) -> list[int]:
+        """Return the pieces that must be shown with this one, and are not yet."""
+        found, waiting = {n}, [n]
+        while waiting:
+            for later in self._sequels.of(waiting.pop()):
+                piece = self.pieces[later]
+                # A long summary touches on everything.
+                is_digest = piece.section == "summary" and len(piece.text) > _LONGEST_SEQUEL
+                if later not in found and self.shown[later] != piece.whole and not is_digest:
+                    found.add(later)
+                    waiting.append(later)
+        return sorted(found - {n})
 
     def incomplete(self) -> list[int]:
         return [n for n in self._by_rank if self.shown[n] != self.pieces[n].whole]
@@ -61,7 +113,7 @@ class _Fitting:
         left, misses = room, 0
         for n in self.incomplete():
             piece, before = self.pieces[n], self.shown[n]
-            if layer and piece.layer != layer:
+            if (layer and piece.layer != layer) or before == piece.whole:
                 continue
             left -= self._show(n, piece.whole, left)
             if piece.section == "summary" and piece.lines and self.shown[n] != piece.whole:
@@ -84,16 +136,27 @@ class _Fitting:
                 return
 
     def _show(self, n: int, text: str, room: int) -> int:
-        """Show a longer text for a piece if there is room, and return the tokens that it adds."""
-        piece = self.pieces[n]
-        if not 0 < len(text) - len(self.shown[n]) <= room * _LONGEST_TOKEN:
+        """Show a longer text for a piece if there is room, and return the tokens that it adds.
+
+        The later pieces that bear on it come along, or else it is not shown.
+        """
+        piece, before = self.pieces[n], self.shown[n]
+        if not 0 < len(text) - len(before) <= room * _LONGEST_TOKEN:
             return 0
-        heading = "" if (piece.layer, piece.heading) in self._headings else f"### {piece.heading}\n"
-        cost = self._cost(heading + text) - self._cost(self.shown[n])
-        if cost > room:
-            return 0
-        self.shown[n] = text
-        self._headings.add((piece.layer, piece.heading))
+        if text != piece.whole and before.startswith("- … ") and bearing.reverses(before):
+            return 0  # Another cut might lose the reversal.
+        texts = {n: text} | {later: self.pieces[later].whole for later in self._lacking(n)}
+        headings, cost = set(self._headings), 0
+        for place, new in texts.items():
+            key = (self.pieces[place].layer, self.pieces[place].heading)
+            heading = "" if key in headings else f"### {self.pieces[place].heading}\n"
+            headings.add(key)
+            cost += self._cost(heading + new) - self._cost(self.shown[place])
+            if cost > room:
+                return 0
+        for place, new in texts.items():
+            self.shown[place] = new
+        self._headings = headings
         return cost
 
 

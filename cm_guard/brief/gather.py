@@ -7,12 +7,12 @@ from typing import NamedTuple
 from cm_guard import secrets
 from cm_guard.base import files, layout
 from cm_guard.base.errors import CmError
-from cm_guard.base.layout import HANDOFFS
-from cm_guard.brief import pieces, team, terms
+from cm_guard.brief import pieces, team
 from cm_guard.brief.pieces import RULES, Piece
 from cm_guard.brief.task import ARCHIVE, of_context
 from cm_guard.memory import folder
 from cm_guard.memory.work import Work
+from cm_guard.notes import private, terms
 from cm_guard.notes.kinds import Note
 
 # A note, and those of its pieces that load.
@@ -34,7 +34,7 @@ def notes(
 ) -> Gathered:
     context = work.context
     own = context.note()
-    memory, unreadable = folder.notes(work.project.root)
+    memory, unreadable = folder.for_a_brief(work.project)
     archive = _text(context.folder / layout.ARCHIVE, ARCHIVE, unreadable)
     current = of_context(own.text, archive, work.settings.summary_overlap)
 
@@ -48,7 +48,7 @@ def notes(
     said = current + [piece for _, found in inherited for piece in found]
     loaded: list[_Loaded] = []
     unloaded = []
-    for note in sorted(memory, key=lambda note: note.path.startswith(HANDOFFS)):
+    for note in sorted(memory, key=lambda note: note.kind == "handoff"):
         found, holds_more = team.select(note, wanted)
         if note.kind == "handoff":
             # One that was made from this context repeats much of it.
@@ -57,7 +57,8 @@ def notes(
         if holds_more:
             unloaded.append(note.path)
     loaded += [*inherited, (own, current)]
-    return Gathered(_marked(stale_lines, loaded), own.text, bool(archive), unloaded, unreadable)
+    every = _private_rules(work, unreadable) + _marked(stale_lines, loaded)
+    return Gathered(every, own.text, bool(archive), unloaded, unreadable)
 
 
 def _inherited(work: Work, current: list[Piece], unreadable: list[str]) -> _Loaded:
@@ -72,6 +73,17 @@ def _inherited(work: Work, current: list[Piece], unreadable: list[str]) -> _Load
     own = [piece for piece in current if piece.section == "constraints"]
     note = Note(str(default.file), default.file, "context", text)
     return note, pieces.without_repeats(found, own)
+
+
+def _private_rules(work: Work, unreadable: list[str]) -> list[Piece]:
+    """They are few and the user's own, so all load."""
+    found = []
+    for scope, file in private.by_scope(work.default.folder.parent).items():
+        text = _text(file, str(file), unreadable)
+        entries = (piece for piece in pieces.read(text, RULES, str(file)) if piece.lines)
+        heading = "The user's rules" + (" for this project" if scope == "local" else "")
+        found += [piece._replace(heading=heading, section=None) for piece in entries]
+    return found
 
 
 def _text(file: Path, name: str, unreadable: list[str]) -> str:

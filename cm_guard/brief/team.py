@@ -1,16 +1,17 @@
 """The team's part of a brief: which notes under `memory/` load, and how much of each."""
 
 import re
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from cm_guard import secrets
 from cm_guard.base import layout
 from cm_guard.base.errors import CmError
 from cm_guard.base.layout import HANDOFFS
-from cm_guard.brief import pieces, terms
+from cm_guard.brief import pieces
 from cm_guard.brief.pieces import MEMORY, RULES, Keep, Piece
-from cm_guard.memory import CONVENTIONS, INDEX, PREFERENCES, RULE_FILES, RULE_FOLDER
-from cm_guard.notes import markdown, prohibitions
+from cm_guard.memory import CONVENTIONS, INDEX, PREFERENCES, RULE_FILES, RULE_FOLDER, counts_as
+from cm_guard.notes import markdown, prohibitions, terms
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note
 
@@ -32,19 +33,20 @@ def named(found: list[Note], name: str) -> set[str]:
     """Return the paths that a user means by a kind of rule, or a note's or folder's name."""
     path = name.removeprefix("./").strip("/")
     ways = (f"/{path}/", f"/{path}.md/", f"/{path}.mdc/", f"/{RULE_FILES.get(name, path)}/")
-    if matches := {note.path for note in found if any(way in f"/{note.path}/" for way in ways)}:
+    spelt = {note.path: f"/{note.path}/ /{counts_as(note.path)}/" for note in found}
+    if matches := {path for path in spelt if any(way in spelt[path] for way in ways)}:
         return matches
     raise CmError(f"{layout.MEMORY}/ has no note called {name}", fix=f"see {INDEX}")
 
 
 def select(note: Note, wanted: Wanted) -> tuple[list[Piece], bool]:
     """Return the pieces of a note that load, and whether it holds more."""
-    path, stem = note.path, note.file.stem
+    path, stem = note.path, PurePosixPath(counts_as(note.path)).stem
     is_rule = path.startswith((RULE_FOLDER, PREFERENCES))
     if path == INDEX:
         # The brief itself names the notes that it leaves out.
         return [p for p in _read(note, MEMORY) if not re.fullmatch(_LISTED_LINK, p.text)], False
-    if path.startswith(HANDOFFS):
+    if path.startswith(HANDOFFS) or "/" not in path:
         return _handoff(note, wanted)
     always = path.startswith(PREFERENCES) or (is_rule and "style" in stem.lower())
     if always or (is_rule and wanted.every_rule):
@@ -61,7 +63,7 @@ def _matching(note: Note, wanted: set[str], is_rule: bool) -> tuple[list[Piece],
     lowered = note.text.lower()
     present = {term for term in wanted if term in lowered}
     # No task names what it must not do, so a convention that forbids always loads.
-    is_conventions = note.path == CONVENTIONS
+    is_conventions = counts_as(note.path) == CONVENTIONS
     if len(present) < needed and not is_conventions:
         return [], True
     every = _read(note, MEMORY)
@@ -83,7 +85,10 @@ def _handoff(note: Note, wanted: Wanted) -> tuple[list[Piece], bool]:
         if document.field("status").lower() == "done":
             return [], False
         asked = f" {name.lower()} " in f" {wanted.task.lower()} " or note.path in wanted.task
-        if not asked and not wanted.names & {name, document.field("branch")}:
+        branch = document.field("branch")
+        # One at the root is every branch's that has it, unless it says whose it is.
+        is_ours = wanted.names & {name, branch} or ("/" not in note.path and not branch)
+        if not asked and not is_ours:
             return [], True
     first = ("objective", "goal", "constraints", "next_steps")
     found = _read(note, MEMORY)
@@ -92,7 +97,8 @@ def _handoff(note: Note, wanted: Wanted) -> tuple[list[Piece], bool]:
 
 def _read(note: Note, layer: str, keep: Keep = "prohibitions") -> list[Piece]:
     found = pieces.read(note.text, layer, note.path)
-    name = secrets.redact(note.path)
+    is_single = counts_as(note.path) != note.path
+    name = secrets.redact(f"{note.path.rpartition('/')[0]}/" if is_single else note.path)
     titled = len({piece.heading for piece in found if piece.lines}) > 1
     return [
         piece._replace(

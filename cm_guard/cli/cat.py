@@ -11,6 +11,7 @@ from cm_guard.git.project import Project
 
 
 @click.command("cat")
+@click.argument("name", required=False)
 @click.option(
     "--format",
     "form",
@@ -18,14 +19,16 @@ from cm_guard.git.project import Project
     default="md",
     help="The whole note, the note without its front matter, or its parts as JSON.",
 )
-def cat_command(form: str) -> None:
-    """Print the context in use, with any secret redacted.
+def cat_command(name: str | None, form: str) -> None:
+    """Print the context in use, or the one called NAME, with any secret redacted.
+
+    NAME is a context's, a branch's, or PROJECT/NAME.
 
     \b
     Example:
       cm cat --format text
     """
-    folder, text = _in_use(Project.require())
+    folder, text = _named(name) if name else _in_use(Project.require())
     text = files.without_bom(secrets.redact(text))
     if form == "md":
         click.echo(text, nl=False)
@@ -50,6 +53,20 @@ def cat_command(form: str) -> None:
         click.echo(json.dumps(parts, ensure_ascii=False, indent=2))
     else:
         click.echo(body, nl=False)
+
+
+def _named(name: str) -> tuple[Path, str]:
+    from cm_guard.base.errors import CmError
+    from cm_guard.cli import here
+    from cm_guard.contexts import actions
+
+    workspace = here.reading()
+    context = actions.find(workspace, name)
+    if context == workspace.context:
+        return context.folder, workspace.text()
+    if not context.exists:
+        raise CmError(f"nothing is saved for {name}", fix="see `cm list`")
+    return context.folder, context.note().text
 
 
 def _in_use(project: Project) -> tuple[Path, str]:

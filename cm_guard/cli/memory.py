@@ -1,4 +1,4 @@
-"""Commands that write the team's notes under memory/."""
+"""Commands that write the team's notes under memory/, and private rules."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +8,12 @@ import click
 from cm_guard import memory
 from cm_guard.base.finding import Refused, Result
 from cm_guard.cli import here, output
-from cm_guard.contexts.refresh import refresh_after
+from cm_guard.contexts import same_work
+from cm_guard.contexts.refresh import refresh_after, refresh_everywhere
+from cm_guard.git.project import Project, store_home_of
+from cm_guard.memory import teach
+from cm_guard.notes import private
+from cm_guard.store import Store
 
 
 @contextmanager
@@ -57,20 +62,48 @@ def handoff_command(name: str, dash: str | None) -> None:
     help="The default is style, or decision with --when.",
 )
 @click.option("--when", default="", metavar="CONDITION", help="When it holds. A decision needs it.")
-def teach_command(words: tuple[str, ...], kind: str | None, when: str) -> None:
-    """Add one rule to memory/, unless it is there. TEXT `-` reads standard input.
+@click.option(
+    "--scope",
+    type=click.Choice(memory.SCOPES),
+    default="project",
+    help="For the team, in memory/; private, in this project; or private, in every project.",
+)
+def teach_command(words: tuple[str, ...], kind: str | None, when: str, scope: str) -> None:
+    """Add one rule, unless it is there. TEXT `-` reads standard input.
 
-    Style and preferences are in every brief. Decisions and conventions load when the task calls
-    for them.
+    Style, preferences and private rules are in every brief. The team's decisions and conventions
+    load when the task calls for them.
 
     \b
     Example:
       cm teach --kind decision --when "memory is under 1 GB" "Cache in process, not in Redis"
     """
-    from cm_guard.memory import teach
-
-    text = output.text_or_input(" ".join(words))
-    with _gated(), here.workspace() as workspace:
-        root, language = workspace.project.root, workspace.settings.language
-        path, added = refresh_after(workspace, lambda: teach.add(root, text, kind, when, language))
+    rule = teach.worded(output.text_or_input(" ".join(words)), kind, when)
+    with _gated():
+        path, added = _teach_team(rule) if scope == "project" else _teach_privately(rule, scope)
     output.say(f"added to {path}" if added else f"{path} has that rule already")
+
+
+def _teach_team(rule: teach.Rule) -> tuple[str, bool]:
+    with here.workspace() as workspace:
+        project, language = workspace.project, workspace.settings.language
+        apart = not (project.branch and same_work.is_default(project, project.branch))
+        return refresh_after(
+            workspace, lambda: teach.add(project.root, rule, language, on_a_branch=apart)
+        )
+
+
+def _teach_privately(rule: teach.Rule, scope: str) -> tuple[str, bool]:
+    project = Project.find()
+    store = Store(store_home_of(project))
+    if scope == "user":
+        file = private.of_user(store.contexts)
+        added = teach.add_private(
+            store, file, rule, project.settings().language if project else "en"
+        )
+    else:
+        with here.workspace(project) as workspace:
+            file, language = private.of_project(workspace.folder), workspace.settings.language
+            added = refresh_after(workspace, lambda: teach.add_private(store, file, rule, language))
+    refresh_everywhere(store, output.say)
+    return str(file), added

@@ -13,6 +13,7 @@ from cm_guard.contexts.workspace import Workspace
 from cm_guard.git import worktree
 from cm_guard.git.project import Project
 from cm_guard.install import renewal
+from cm_guard.notes import private
 from cm_guard.store import backups, worktrees
 
 _UNAVAILABLE = (
@@ -31,6 +32,7 @@ def make_view(workspace: Workspace) -> View:
     stored = [store.home / layout.VERSION, default.file]
     names = (layout.CONTEXT, layout.ARCHIVE, layout.ACKS, layout.CONTEXT_RECORD)
     stored += [context.folder / name for name in names]
+    stored += private.by_scope(workspace.folder).values()
     if not context.written or not default.exists:
         # A context that appears later may be the one to adopt.
         stored.append(workspace.folder)

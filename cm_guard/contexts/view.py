@@ -17,6 +17,7 @@ _LEDGER_SIZE = 2**18
 def sources(root: str, common_dir: str, branch_tag: str | None, stored: list[str]) -> list[object]:
     """Identify everything that a view depends on, the commit aside."""
     paths = [layout.SETTINGS, layout.PROJECT_ACKS]
+    paths += layout.root_handoffs(root)
     memory = f"{root}/{layout.MEMORY}"
     if not os.path.islink(memory):
         for folder, _, names in os.walk(memory):

@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from cm_guard.base import rows
+from cm_guard.base import layout, rows
 from cm_guard.base.rows import Rows
 from cm_guard.git import addresses
 from cm_guard.git.project import PROVISIONAL, Project
@@ -97,6 +97,7 @@ def is_copy(record: Rows, shared: Path) -> bool:
 def projects(contexts: Path) -> list[Path]:
     """Return the folder of each project of a store, but for those that have joined another."""
     folders = (folder for folder in sorted(contexts.glob("[!.]*")) if folder.is_dir())
+    folders = (folder for folder in folders if folder.name != layout.USER)
     return [folder for folder in folders if rows.followed(folder, rows.of_project) == folder]
 
 

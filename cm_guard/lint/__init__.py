@@ -26,9 +26,9 @@ def check_handoffs(notes: Iterable[Note]) -> list[Finding]:
 
 def _run(facts: Facts) -> list[Finding]:
     return [
-        Finding("lint", rule.id, rule.level, path, line, None, message, "").with_fix(fix)
+        Finding("lint", rule.id, level or rule.level, path, line, None, message, "").with_fix(fix)
         for rule in RULES
-        for path, line, message, fix in rule.check(facts)
+        for path, line, message, fix, level in rule.check(facts)
     ]
 
 

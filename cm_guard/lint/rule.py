@@ -26,6 +26,7 @@ class Flaw(NamedTuple):
     line: int | None
     message: str
     fix: str  # as `Finding.with_fix` takes it
+    level: Literal["review"] | None = None  # if it is less than its rule's
 
 
 class Rule(NamedTuple):

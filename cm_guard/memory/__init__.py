@@ -13,3 +13,10 @@ RULE_FILES = {
     "convention": CONVENTIONS,
     "preference": f"{PREFERENCES}workflow.md",
 }
+SCOPES = ("project", "local", "user")
+
+
+def counts_as(path: str) -> str:
+    """Return `rules/style.md` for a rule in `rules/style/`, and any other path as it is."""
+    shared = f"{path.rpartition('/')[0]}.md"
+    return shared if shared in RULE_FILES.values() else path

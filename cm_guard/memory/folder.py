@@ -8,6 +8,8 @@ from cm_guard import secrets
 from cm_guard.base import files, layout, paths
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Refused
+from cm_guard.git import worktree
+from cm_guard.git.project import Project
 from cm_guard.notes import kinds
 from cm_guard.notes.kinds import Note
 from cm_guard.store import disk
@@ -18,8 +20,23 @@ def notes(root: Path) -> tuple[list[Note], list[str]]:
     top = root / layout.MEMORY
     walk = () if top.is_symlink() else os.walk(top)
     listed = (Path(folder, name) for folder, _, names in walk for name in names)
+    return _read_all(root, sorted(file for file in listed if layout.is_markdown(file.name)))
+
+
+def for_a_brief(project: Project) -> tuple[list[Note], list[str]]:
+    """Return the same, with the handoffs at the root. An untracked one is no branch's own."""
+    root = project.root
+    found, unreadable = notes(root)
+    if names := layout.root_handoffs(str(root)):
+        tracked = sorted(worktree.tracked(project.git, names))
+        handoffs, failed = _read_all(root, [root / name for name in tracked])
+        return found + handoffs, unreadable + failed
+    return found, unreadable
+
+
+def _read_all(root: Path, listed: list[Path]) -> tuple[list[Note], list[str]]:
     found, unreadable = [], []
-    for file in sorted(file for file in listed if layout.is_markdown(file.name)):
+    for file in listed:
         path = file.relative_to(root).as_posix()
         try:
             # No link is followed: a hook couldn't tell when its target changes.

@@ -60,5 +60,8 @@ KIND is one of:
 - `convention`: layout, naming or process of this project.
 - `decision`: a technical choice. Add `--when 'CONDITION'`, under which it holds.
 
+Add `--scope local` for a rule that is the user's own and not the team's, or `--scope user` if it
+holds in all their projects.
+
 cm skips a rule that it has already. Tell the user what was added.
 """

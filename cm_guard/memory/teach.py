@@ -1,8 +1,14 @@
-"""Adding a rule to `memory/`, and keeping its index current."""
+"""Adding a rule to `memory/` and its index, or to the private rules in the store.
+
+Rules that are taught apart must merge. A forge ignores merge drivers, so a rule that is taught on a
+branch gets a file of its own. The shared files, which meet in a `git pull`, merge by union.
+"""
 
 import posixpath
 import re
+import zlib
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from cm_guard import secrets
@@ -12,6 +18,8 @@ from cm_guard.base.layout import HANDOFFS
 from cm_guard.memory import INDEX, PREFERENCES, RULE_FILES, RULE_FOLDER, folder
 from cm_guard.notes import markdown, prohibitions
 from cm_guard.notes.document import Document
+from cm_guard.store import Store, disk, saving
+from cm_guard.store.context import Context
 
 # Each file's or section's title, in English and in Chinese.
 _TITLES = {
@@ -19,33 +27,91 @@ _TITLES = {
     "decision": ("Technical decisions, each with its condition", "技术决策及其条件"),
     "convention": ("Project conventions", "项目约定"),
     "preference": ("Workflow preferences", "工作流偏好"),
+    "private": ("Private rules", "个人规则"),
     "more": ("More rules", "其他规则"),
     "index": ("Project memory", "项目记忆"),
 }
 # The end of a link to a note, such as `](rules/style.md#naming)`.
 _LINK = r"\]\(<?([^)>#:]+\.mdc?)>?(?:#[^)]*)?\)"
+_ATTRIBUTES = f"{layout.MEMORY}/.gitattributes"
+_WORDS_IN_A_NAME = 5
 
 
-def add(root: Path, text: str, kind: str | None, when: str, language: str) -> tuple[str, bool]:
-    """Return the path of the note that holds the rule, and whether it is new there."""
+class Rule(NamedTuple):
+    kind: str
+    text: str
+
+
+def worded(text: str, kind: str | None, when: str) -> Rule:
     text, when = text.strip().removeprefix("- "), " ".join(when.split())
     kind = kind or ("decision" if when else "style")
     if not text:
         raise CmError("the rule is empty", fix="give some text")
     if kind == "decision" and not when:
         raise CmError("a decision needs the condition under which it holds", fix="add --when")
-    rule = f"{_condition(when)}{text}"
+    return Rule(kind, f"{_condition(when)}{text}")
+
+
+def add_private(store: Store, file: Path, rule: Rule, language: str) -> bool:
+    """Add a rule to a file of private rules. Return whether it is new there."""
+    is_new = False
+
+    def change(texts: disk.Texts) -> disk.Texts:
+        nonlocal is_new
+        note = Document(texts.get(file.name) or _title("private", language))
+        is_new = not _holds(note.text, rule)
+        return texts | {file.name: _with_rule(note, rule, language)} if is_new else texts
+
+    saving.save(store, Context(file.parent), "taught a rule", None, change)
+    return is_new
+
+
+def add(root: Path, rule: Rule, language: str, *, on_a_branch: bool) -> tuple[str, bool]:
+    """Return the path of the note that holds the rule, and whether it is new there."""
     known = {note.path: note.text for note in folder.notes(root)[0]}
-    holder = next((path for path, text in known.items() if _holds(path, text, rule)), None)
-    path, changes = RULE_FILES[kind], {}
-    before = {name: folder.read(root, name) for name in ([INDEX] if holder else [path, INDEX])}
+    rules = (path for path in known if path.startswith((RULE_FOLDER, PREFERENCES)))
+    holder = next((path for path in rules if _holds(known[path], rule)), None)
+    if on_a_branch:
+        path = holder or _own_file(root, rule)
+        if not holder:
+            folder.write(root, {path: markdown.bulleted(rule.text)}, {path: ""})
+        return path, not holder
+
+    path, changes = RULE_FILES[rule.kind], {}
+    written = [INDEX] if holder else [path, INDEX, _ATTRIBUTES]
+    before = {name: folder.read(root, name) for name in written}
     if not holder:
-        note = Document(before[path] or _title(kind, language))
-        changes[path] = note.appended(_new_heading(note, language) + markdown.bulleted(rule)).text
+        note = Document(before[path] or _title(rule.kind, language))
+        changes[path] = _with_rule(note, rule, language)
     index = Document(before[INDEX] or _title("index", language))
     changes[INDEX] = _indexed(index, known | changes, root).text
+    if not holder:
+        changes[_ATTRIBUTES] = _with_union(before[_ATTRIBUTES])
     folder.write(root, changes, before)
     return holder or path, not holder
+
+
+def _own_file(root: Path, rule: Rule) -> str:
+    """Return a free path that the same rule gets on every branch, and no other rule does."""
+    text = rule.text.encode(errors="replace")
+    words = re.findall(r"[a-z0-9]{1,20}", secrets.redact(text.decode()).lower())
+    name = "-".join([*words[:_WORDS_IN_A_NAME], f"{zlib.crc32(text):08x}"])
+    stem = f"{RULE_FILES[rule.kind].removesuffix('.md')}/{name}"
+    while folder.read(root, f"{stem}.md"):
+        stem += "+"  # Someone has reworded the rule that it held.
+    return f"{stem}.md"
+
+
+def _with_union(attributes: str) -> str:
+    """A file that has its own line keeps it."""
+    named = {line.split()[0].lstrip("/") for line in attributes.splitlines() if line.strip()}
+    shared = (path.removeprefix(f"{layout.MEMORY}/") for path in (INDEX, *RULE_FILES.values()))
+    lines = "".join(f"/{path} merge=union\n" for path in shared if path not in named)
+    return Document(attributes).appended(lines).text
+
+
+def _with_rule(note: Document, rule: Rule, language: str) -> str:
+    return note.appended(_new_heading(note, language) + markdown.bulleted(rule.text)).text
 
 
 def _condition(when: str) -> str:
@@ -57,11 +123,9 @@ def _condition(when: str) -> str:
     return f"When {re.sub(r'(?i)^(?:when|if) ', '', when)}: "
 
 
-def _holds(path: str, text: str, rule: str) -> bool:
-    if not path.startswith((RULE_FOLDER, PREFERENCES)):
-        return False
-    items = Document(text).all_items()
-    return prohibitions.wording(rule) in {prohibitions.wording(item.text) for item in items}
+def _holds(text: str, rule: Rule) -> bool:
+    known = {prohibitions.wording(item.text) for item in Document(text).all_items()}
+    return prohibitions.wording(rule.text) in known
 
 
 def _new_heading(note: Document, language: str) -> str:

@@ -11,7 +11,7 @@ from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError
 from cm_guard.base.store_format import check_store
 from cm_guard.git.project import Project, store_home_of
-from cm_guard.notes import guarded, kinds, selection
+from cm_guard.notes import guarded, kinds, private, selection
 from cm_guard.notes.kinds import Kind, Note
 from cm_guard.notes.names import NOTE, OTHER, role_of
 
@@ -43,6 +43,8 @@ def all_guarded(project: Project, settings: Settings) -> list[NoteFile]:
     beside = (f / name for f in folders for name in sorted(layout.editable_files(str(f))))
     own = {place.file for place in found}
     others = [NoteFile(str(file), file, "other") for file in beside if file not in own]
+    rules = private.by_scope(project.store_home.resolve() / "contexts" / project.key).values()
+    others += [NoteFile(str(file), file, "other") for file in rules if file.is_file()]
     return guarded_in_project(project, settings) + found + others
 
 

@@ -76,6 +76,11 @@ class Context(NamedTuple):
         return "/".join(self.folder.parts[-3:])
 
     @property
+    def holds_rules(self) -> bool:
+        """Whether it is no context, but the folder of private rules: see notes/private.py."""
+        return self.folder.name == layout.RULES_FOLDER
+
+    @property
     def exists(self) -> bool:
         return self.file.is_file()
 

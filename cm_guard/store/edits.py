@@ -99,7 +99,7 @@ def save_one(store: Store, context: Context, commit_of: CommitOf, remarks: list[
             from cm_guard.store import joining
 
             joining.bring_along(store, context)
-        elif changed and not context.written:
+        elif changed and not context.written and not context.holds_rules:
             revision = store.git("rev-parse", "--short", "HEAD")
             remarks.append(f"{name} was deleted; `cm restore {revision}` brings it back")
         return changed

@@ -142,6 +142,6 @@ def _as_it_was(store: Store, context: Context, commit: str) -> disk.Texts:
     for places in (changed, every):
         for revision in (commit, store.git.commit(f"{commit}^")):
             for texts in saving.committed(store, places, revision).values():
-                if layout.CONTEXT in texts:
+                if layout.CONTEXT in texts or (texts and context.holds_rules):
                     return texts
     raise CmError(f"that save has no context {context.name}", fix="see `cm log`")

@@ -31,13 +31,19 @@ def update(
 
 
 def notes(project: Project) -> dict[str, Path]:
-    """Return the project's contexts, archives and memory, by their handles."""
-    found = {}
-    every = of_project(project.store_home / "contexts" / project.key)
+    """Return the project's notes, contexts and archives, and private rules, by their handles."""
+    from cm_guard.notes import catalog, private
+
+    found = {place.path: place.file for place in catalog.in_project(project, project.settings())}
+    own = project.store_home / "contexts" / project.key
+    found |= {f"rules:{scope}": f for scope, f in private.by_scope(own).items() if f.is_file()}
+    every = of_project(own)
     for context, handle in handles([context for context in every if context.written]).items():
-        for kind, name in (("context", layout.CONTEXT), ("archive", layout.ARCHIVE)):
-            if (file := context.folder / name).is_file() and not file.is_symlink():
-                found[f"{kind}:{handle}"] = file
+        named = {layout.CONTEXT: f"context:{handle}", layout.ARCHIVE: f"archive:{handle}"}
+        for name in filter(is_markdown, layout.editable_files(str(context.folder))):
+            if not (file := context.folder / name).is_symlink():
+                found[named.get(name, f"context:{handle}/{name}")] = file
+    # The brief loads these even if git ignores them.
     memory = project.root / layout.MEMORY
     if not memory.resolve().is_relative_to(project.root):
         return found
