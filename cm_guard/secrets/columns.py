@@ -30,6 +30,7 @@ class Columns:
 
     def in_csv(self, line: int, before: str, after: str) -> str:
         """Return the name of the column, if the value is a whole field of CSV."""
+        after = re.sub(r'^(?:""[^"\s]++)++', "", after)  # The field goes on after a doubled quote.
         left, right = before.rstrip("\"'").lstrip(" >+")[-1:], after.lstrip("\"'").rstrip(" \r")[:1]
         separator = left or right
         if separator not in _SEPARATORS or right not in ("", separator):

@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from cm_guard.secrets import search
 from cm_guard.secrets.pragma import Exempt
-from cm_guard.secrets.rule import Leak, Passage
+from cm_guard.secrets.rule import KEY, PASSWORD, Leak, Passage
 from cm_guard.secrets.rules import RULES
 
 # A text, and the places in it that one search answers for.
@@ -83,12 +83,14 @@ def _leaks(passage: Passage) -> list[Leak]:
     found = passage.found + list(_in_encodings(passage))
     if not found:
         return found
-    from cm_guard.secrets import harmless, wrapping
+    from cm_guard.secrets import escapes, harmless, wrapping
 
     placed = []
     for leak in _merged([wrapping.continued(passage.text, leak) for leak in found]):
         if not harmless.is_harmless(passage.text, leak):
             start, end = passage.span(leak.start, leak.end)
+            if leak.kind in (KEY, PASSWORD):
+                start, end = escapes.across(passage.as_written, start, end)
             placed.append(leak._replace(start=start, end=end))
     return placed
 

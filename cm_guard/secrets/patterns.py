@@ -9,8 +9,9 @@ from cm_guard.secrets.rule import ANCHORS, Leak, Passage, Rule
 
 
 def _between(quote: str) -> str:
-    """A quote that was escaped, and so has more of the value after it, closes nothing."""
-    return rf"{quote}((?:[^{quote}\n]|(?<=\S\S){quote}(?=[\w!#$%(@^~])){{1,500}}+){quote}"
+    """A quote that was escaped or doubled, and has more of the value after it, closes nothing."""
+    escaped = rf"(?<=\S\S){quote}{{1,3}}(?=[\w!#$%(@^~])"
+    return rf"{quote}((?:[^{quote}\n]|{escaped}){{1,500}}+){quote}"
 
 
 QUOTED = "(?:" + _between('"') + "|" + _between("'") + ")"

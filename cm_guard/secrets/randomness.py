@@ -77,6 +77,10 @@ def _is_word(letters: str) -> bool:
     return _common().issuperset(pairwise(letters.lower()))
 
 
+def rare_pairs(word: str) -> int:
+    return sum(pair not in _common() for pair in pairwise(word.lower()))
+
+
 def is_code(value: str) -> bool:
     return len(re.findall(_SYNTAX, value)) > 1
 

@@ -1,17 +1,41 @@
-"""Text as its reader sees it: without escapes, colours, invisible characters and odd spaces."""
+"""Text as its reader sees it: without escapes, colours, HTML, and odd or invisible spaces."""
 
 import re
 from bisect import bisect_right
 
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _ENTITIES = {"&quot;": '"', "&amp;": "&", "&lt;": "<", "&gt;": ">", "&#39;": "'", "&#x27;": "'"}
-_ENTITIES["&#x26;"] = "&"
+_ENTITIES |= {"&#x26;": "&", "&nbsp;": " "}
+# HTML is read as the Markdown that it stands for. A tag stays if an attribute could hold a secret.
+_LOOKS = r"""(?:class|style)=["'][^"'<>\n]{0,300}["']"""
+_PLAIN = (
+    r"""(?![a-z-]*(?:pass|pwd|secret|key|token))[a-z-]{2,30}=["'][a-z /#.:_-]{0,40}\d?\d?["']"""
+)
+_ATTRIBUTES = f"(?: (?:{_LOOKS}|{_PLAIN}))*+"
+_CODE = ("code", "kbd", "samp", "tt")
+_INLINE = ("strong", "b", "em", "i", "u", "a", "span", "font", "label", "mark", "small")
+_BLOCKS = "t[dhr]|thead|tbody|p|div|li|d[dt]|pre|h[1-6]|br ?/?"
+_TAG = (
+    rf"</?(?:(?ai:{'|'.join(_CODE + _INLINE)}){_ATTRIBUTES}>|(?ai:{_BLOCKS}){_ATTRIBUTES}>\s*+"
+    r"|key>\s*+<string>|name>\s*+<value>)"  # A pair in a property list or in XML settings.
+)
+_MARKDOWN = {
+    **{slash + name: "`" for name in _CODE for slash in ("", "/")},
+    **{f"/{name}": " " for name in (*_INLINE, "td", "th")},
+    **dict.fromkeys((*_INLINE, "thead", "/thead", "tbody", "/tbody"), ""),
+    "td": "| ",
+    "th": "| ",
+    "/tr": "|",
+    "/key": ": ",
+    "/name": ": ",
+}
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
-# Each disguise with the character that it starts with, which is quick to look for.
+# Each disguise with a mark that comes with it, which is quick to look for.
 _DISGUISES = {
     "\\": r"\\(?:u[0-9a-fA-F]{4}|\\{0,7}[nrt!-/:-@\[-`{-~])",
     "\x1b": r"\x1b\[[0-9;]{0,40}[mK]",
-    "&": "&(?:quot|amp|lt|gt|#39|#x2[67]);",
+    "&": "&(?:quot|amp|lt|gt|#39|#x2[67]|nbsp);",
+    "</": _TAG,
     **{character: character for character in _INVISIBLE},
 }
 
@@ -26,8 +50,15 @@ def _is_in_password(escape: re.Match[str]) -> bool:
     return is_whole and "pass" in line.lower() and bool(re.fullmatch(_BARE_PASSWORD, line))
 
 
+def _as_markdown(tag: re.Match[str]) -> str:
+    name = tag[0][1:].replace(">", " ").split()[0].lower()
+    ends_header = name == "/th" and tag.string.startswith(("</tr>", "</TR>"), tag.end())
+    return " |\n|-" if ends_header else _MARKDOWN.get(name, "\n")
+
+
 class Unescaped:
     def __init__(self, original: str) -> None:
+        self.as_written = original
         self._at = [0]
         self._shift = [0]
         self._removed: dict[int, int] = {}
@@ -51,6 +82,8 @@ class Unescaped:
             if found[-1] in _CONTROLS and _is_in_password(match):
                 return found
             seen = _CONTROLS.get(found[-1], found[-1])
+        elif found[0] == "<":
+            seen = _as_markdown(match)
         else:
             seen = _ENTITIES.get(found, "")
         at = match.start() - self._shift[-1] + len(seen)

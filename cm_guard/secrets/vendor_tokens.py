@@ -12,8 +12,8 @@ _RULE = "vendor-token"
 _MOST_LINES = 40
 _PARTNER_REACH = 200
 # Where a token can be broken.
-_BREAKS = ("\n", "\r\n", "\\\n", "\\\r\n", " \n")
-_PREFIX_AT_LINE_END = r"\b([A-Za-z\d]+[_-][\w-]*)\\? ?\r?\n\Z"  # ghp_a1, then a line break
+_BREAKS = ("\n", "\r\n", "\\\n", "\\\r\n", " \n", '"', "'")
+_PREFIX_AT_LINE_END = r"\b([A-Za-z\d]+[_-][\w-]*)[\"']?[ +\\]{0,2}\r?\n\Z"  # ghp_a1, a break
 _NUMBER = "[0-9A-Fa-f]{12}|^[0-9]{4,}/"  # hex, or Zapier's 8841207/bxqzpl
 _COUNTED = "(?i)123456789|abcdefgh|b2c3d4e5"
 
@@ -42,7 +42,7 @@ def find(passage: Passage) -> Iterator[Leak]:
 
 def _head(text: str, at: int) -> tuple[int, int] | None:
     """Return the last word of the line above, if a word starts its line and that has a prefix."""
-    before = text[max(0, at - 40) : at].rstrip(" \t>")
+    before = text[max(0, at - 40) : at].rstrip(" \t>\"'")
     head = before.endswith("\n") and re.search(_PREFIX_AT_LINE_END, before)
     if not head:
         return None

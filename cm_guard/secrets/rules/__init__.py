@@ -14,6 +14,7 @@ _FILES = (
     "assigned_password",
     "weak_password",
     "assigned_key",
+    "app_password",
     "passphrase",
     "wallet_seed",
     "second_factor",
@@ -21,5 +22,6 @@ _FILES = (
     "call_argument",
     "stored_secret",
     "detected_token",
+    "listed_value",
 )
 RULES: list[Rule] = [import_module(f"{__name__}.{file}").RULE for file in _FILES]

@@ -17,7 +17,11 @@ _WITH_USER = r"(?m)^(?!.*(?:mysql|mariadb|docker|podman|ssh )).*? (?:-u|--user\w
 # sqlplus maria/X@db
 _ORACLE = rf"(?:(?:sqlplus|expdp|impdp|connect){_WORDS}|thin:)\w+/({BARE}+)@"
 # echo X | sudo -S
-_PIPED = rf"echo (?:-n )?(?:{QUOTED}|(?!-)({BARE}+)) *\|.*(?:sudo -S|[-d]-stdin)"
+_ECHO = rf"""(?:echo (?:-n )?|printf (?:["']?%s["']? )?)(?:{QUOTED}|(?!-)({BARE}+)) *\|.*"""
+_PIPED = rf"{_ECHO}(?:sudo -S|[-d]-stdin)"
+# wrangler secret put, gh secret set, gcloud secrets versions add
+_STORES = "secrets? (?:put|set|create|versions add) "
+_STORE_HINTS = "secret put|secret set|secret create|secrets set|secrets create|versions add"
 
 
 def _flag(flag: str, programs: str, value: str = _ARGUMENT) -> Pattern:
@@ -44,6 +48,9 @@ RULE = rule(
     Pattern(OPTION, rf"{_WITH_USER}{_WORDS}-p {_ARGUMENT}", hints=" -u |--user"),
     Pattern(OPTION, _PIPED, hints="sudo -s"),
     Pattern("-stdin", _PIPED),
+    Pattern("secret", _ECHO + _STORES, hints=_STORE_HINTS),
+    Pattern("secret", rf"{_STORES}.*<<< ?{_ARGUMENT}", hints="<<<"),
+    Pattern(ODD, rf"{_ECHO}env add \w*(?:KEY|SECRET|TOKEN|PASS)", hints=" env add "),
     Pattern(OPTION, rf"-SecureString (?:-String )?{QUOTED}", hints="-securestring"),
     Pattern("@", _ORACLE, hints="sqlplus|thin:|expdp|impdp|connect "),
     Pattern("pass", rf"(?<![\w-]){_LONG_OPTION}{_ARGUMENT}", hints="-pass|storepass|keypass"),
