@@ -20,16 +20,18 @@ NOTES = """
     ai/py.instructions.md .gemini/commands/plan.toml .opencode/agent/a.md
     .serena/memories/a.md .roo/rules-code/a.md memory/a.markdown memory-bank/a.mdx
     pay-handoff.markdown .roorules-code .augment-guidelines .aiassistant/rules/a.md
+    docs/SESSION_HANDOFF.md session-handoff-2031-01-02.md PAY_HANDOFF_2031.md SessionHandover.md
 """.split()  # noqa: SIM905
 OTHERS = """
     .mcp.json .vscode/mcp.json .claude/settings.json .claude/settings.local.json .codex/config.toml
     .gemini/.env .kiro/settings/mcp.json .kiro/specs/a/design.md .claude/skills/a/references/b.md
     .github/hooks/a.json opencode.json .aider.conf.yml .cm/brief.md .claude/rules/cm-brief.md
-    memory/todo.txt HANDOFF.txt
+    memory/todo.txt HANDOFF.txt docs/handoff/pay.md lte_handover.md agent-handoff-protocol.md
+    plugins/p/agents/a.md plugins/p/hooks/hooks.json gemini-extension.json CONVENTIONS.md replit.md
 """.split()  # noqa: SIM905
 CODE = """
     README.md docs/agents.md src/handoff.py memory/pool.c lib/memory/a.md package.json
-    .github/workflows/ci.yml .github/CONTRIBUTING.md
+    .github/workflows/ci.yml .github/CONTRIBUTING.md plugins/p/README.md commands/go.md
 """.split()  # noqa: SIM905
 
 
@@ -89,6 +91,77 @@ def test_a_glob_adds_a_file_of_any_suffix_and_removes_any_guarded_one():
     texts = {"CLAUDE.md": "@big.md", "big.md": "", "ai/RULES": "", ".mcp.json": ""}
     roles = select(texts, globs=("ai/", "!big.md", "!.mcp.json"))
     assert roles == {"CLAUDE.md": "note", "ai/RULES": "note"}
+
+
+@pytest.mark.parametrize("marker", [".claude-plugin/plugin.json", "gemini-extension.json"])
+@pytest.mark.parametrize("folder", ["", "tools/p/"])
+def test_a_plugin_is_read_for_secrets_only(marker, folder):
+    parts = [marker, "agents/r.md", "commands/git/go.toml", "skills/s/a.md", "settings.json"]
+    texts = {folder + path: "" for path in (*parts, "agents/r.py", "docs/a.md")}
+    assert select(texts) == {folder + path: "other" for path in parts}
+
+
+def test_a_skill_brings_its_prose():
+    texts = dict.fromkeys(["s/SKILL.md", "s/forms.md", "s/a/b.txt", "s/run.py", "docs/a.md"], "")
+    assert select(texts) == {"s/SKILL.md": "note", "s/forms.md": "other", "s/a/b.txt": "other"}
+    texts = dict.fromkeys(["SKILL.md", "forms.md", "references/a.md", "docs/a.md"], "")
+    assert select(texts) == {"SKILL.md": "note", "forms.md": "other", "references/a.md": "other"}
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "role"),
+    [
+        ("opencode.json", '{"instructions": ["b.md", "ai/commands/a.md"]}', "note"),
+        ("opencode.jsonc", '{"instructions": [\n// docs/a.md\n"ai/*/*.md",\n]}', "note"),
+        ("opencode.json", '{"agent": {"x": {"prompt": "{file:./ai/commands/a.md}"}}}', "note"),
+        (".aider.conf.yml", "# read: docs/a.md\nread: ai/commands/a.md\n", "note"),
+        (".aider.conf.yml", "read: [b.md, ai/commands/a.md]\n", "note"),
+        (".aider.conf.yml", "read:\r\n  - b.md # docs/a.md\r\n  - ai/commands/a.md\r\n", "note"),
+        ("ai/.gemini/settings.json", '{"context": {"fileName": ["a.md"]}}', "note"),
+        (".codex/config.toml", 'model_instructions_file = "../ai/commands/a.md"', "note"),
+        (".kiro/steering/a.md", "See #[[file:ai/commands/a.md]]", "note"),
+        (".claude-plugin/plugin.json", '{"agents": "./ai/"}', "other"),
+        (".claude-plugin/marketplace.json", '{"plugins": [{"source": "./ai"}]}', "other"),
+    ],
+)
+def test_what_settings_load_is_guarded(path, text, role):
+    roles = select({path: text, "ai/commands/a.md": "", "docs/a.md": ""})
+    del roles[path]
+    assert roles == {"ai/commands/a.md": role}
+
+
+def test_the_hot_path_knows_plugins_skills_and_what_settings_load(guarded):
+    settings = {"opencode.json": '{"instructions": ["docs/oc.md", "ai/*.md"]}'}
+    guarded.commit({".claude-plugin/plugin.json": "{}", "s/SKILL.md": "", **settings})
+    guarded.commit({"a.py": ""})
+    for path in ("commands/go.md", "s/forms.md", "docs/oc.md", "ai/a.md"):
+        assert refuses(guarded, {path: TOKEN}), path
+        assert flagged(guarded) == {path}
+        guarded.git("rm", "-qf", path)
+        assert not refuses(guarded, {"code.py": f"{TOKEN} {path}"})
+
+
+@pytest.mark.parametrize("way", ["import", "link", "glob"])
+def test_a_commit_checks_the_files_that_it_begins_to_guard(guarded, way):
+    commit_unchecked(guarded, {"n.md": TOKEN, "old.md": TOKEN, "GEMINI.md": "@old.md"})
+    if way == "link":
+        os.symlink("n.md", guarded.root / "AGENTS.md")
+    ways = {"import": {"CLAUDE.md": "@n.md"}, "glob": {".cm/config.yml": "notes: [n.md]"}}
+    assert refuses(guarded, ways.get(way, {}))
+    assert flagged(guarded, "--staged") == {"n.md"}
+    guarded.cm("scan", "--staged", "--fix")
+    assert not refuses(guarded, {})
+
+
+def test_a_pushed_subtree_is_judged_by_its_paths_in_the_project(guarded, tmp_path):
+    remote = str(tmp_path / "settings.git")
+    guarded.git("init", "-q", "--bare", remote)
+    commit_unchecked(guarded, {".claude/settings.json": TOKEN, "web/settings.json": f"{TOKEN} "})
+    for folder, is_refused in ((".claude", True), ("web", False)):
+        # This is what `git subtree push` sends.
+        split = guarded.git("commit-tree", "-m", "Split", f"HEAD:{folder}").stdout.strip()
+        pushed = guarded.git("push", remote, f"{split}:refs/heads/part", code=None)
+        assert ("GitHub token" in pushed.stderr, bool(pushed.returncode)) == (is_refused,) * 2
 
 
 def test_every_command_reads_the_same_files(project):

@@ -56,7 +56,7 @@ def test_a_push_is_judged_by_its_own_settings_links_and_imports(guarded):
     for path in ("a.cfg", "b.txt", "linked.md"):
         guarded.git("switch", "-C", "leak", "work")
         commit_unchecked(guarded, {path: TOKEN})
-        guarded.commit(dict.fromkeys([path, "AGENTS.md", "CLAUDE.md", ".cm/config.yml"]))
+        commit_unchecked(guarded, dict.fromkeys([path, "AGENTS.md", "CLAUDE.md", ".cm/config.yml"]))
         guarded.git("switch", "main")
         assert push_is_refused(guarded, "origin", "main", "leak"), path
 
@@ -67,7 +67,7 @@ def test_a_file_that_no_note_imports_any_more_is_code(guarded):
     guarded.commit({"CLAUDE.md": "Nothing"})
     guarded.commit({"README.md": TOKEN})
     guarded.git("push", "--dry-run", "origin", "main")
-    guarded.commit({"CLAUDE.md": "@README.md"})
+    commit_unchecked(guarded, {"CLAUDE.md": "@README.md"})
     assert push_is_refused(guarded, "origin", "main")
 
 
@@ -312,7 +312,7 @@ def test_a_hook_that_was_turned_off_is_reported_and_stays_off(guarded):
 def test_a_file_that_was_imported_only_in_the_middle_of_a_push_is_guarded(guarded):
     add_remote(guarded, "origin")
     guarded.commit({"setup.txt": TOKEN})
-    guarded.commit({"CLAUDE.md": "@setup.txt"})
+    commit_unchecked(guarded, {"CLAUDE.md": "@setup.txt"})
     guarded.commit({"CLAUDE.md": "Nothing"})
     assert push_is_refused(guarded, "origin", "main")
 

@@ -9,7 +9,6 @@ from cm_guard.base import paths
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Result, sum_up
 from cm_guard.cli import output
-from cm_guard.git import versions
 from cm_guard.git.project import Project, store_home_of
 from cm_guard.notes import catalog, guarded
 from cm_guard.secrets import scan
@@ -44,7 +43,7 @@ def scan_command(names: tuple[str, ...], staged: bool, history: bool, fix: bool,
     project = Project.require()
     settings = project.settings()
     # One remedy must serve whether a secret is staged or not, as after a refused `git commit -a`.
-    restaged = scan.fix_staged(project, guarded.in_index(project, settings.notes)) if fix else []
+    restaged = scan.fix_staged(project, *guarded.staged(project, settings.notes)) if fix else []
     if not staged:
         places = catalog.all_guarded(project, settings)
         if fix:
@@ -56,11 +55,8 @@ def scan_command(names: tuple[str, ...], staged: bool, history: bool, fix: bool,
         # The worktree's copy follows, or the next `git add` would bring the secret back.
         copies = (paths.readable(project.root, path) for path in restaged)
         _fix(catalog.named([str(file) for file in copies if file], project), project, restaged)
-    selected = guarded.in_index(project, settings.notes)
-    return output.report(
-        scan.staged(project.git, versions.staged(project.git), selected, scan.Gate.of(project)),
-        form,
-    )
+    changes, selected = guarded.staged(project, settings.notes)
+    return output.report(scan.staged(project.git, changes, selected, scan.Gate.of(project)), form)
 
 
 def _named(names: Sequence[str], *, fix: bool) -> Result:

@@ -34,7 +34,7 @@ def scan_staged(job: str) -> bool:
     from cm_guard.secrets import scan
 
     project, settings = project_and_settings()
-    changes, selected = versions.staged(project.git), guarded.in_index(project, settings.notes)
+    changes, selected = guarded.staged(project, settings.notes)
     result = scan.staged(project.git, changes, selected, scan.Gate.of(project))
     if job == "secrets":
         # `pre-commit run --all-files`, as in CI, stages nothing and names the files instead.
@@ -161,11 +161,13 @@ def pushed(git: Git, push: "Push") -> Result:
     git = git.as_sent()
     root: Path | None = None  # A bare clone has none, and no settings of its own.
     globs: Globs = ()
+    tips, parts = push.tips(git), []
     if find_project():
         project, settings = project_and_settings()
         root, globs = project.root, settings.notes
-    tips = push.tips(git)
-    found = history.of_push(git, tips, push.known, root, globs)
+        if project.head and (others := [tip for tip in tips if tip != project.head]):
+            parts.append(history.of_subtrees(git, others, push.known, root, globs))
+    found = sum_up([history.of_push(git, tips, push.known, root, globs), *parts])
     results = [found._replace(findings=[f._replace(fix=_IN_PUSH) for f in found.findings])]
     if len(tips) < len(push.objects):
         results += [history.of_tree(git, tree, root, globs) for tree in push.trees(git)]

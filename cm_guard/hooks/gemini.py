@@ -155,15 +155,14 @@ def _unguarded_project(step: Step) -> "Project | None":
 def _to_commit(step: Step, earlier_commands: str) -> str:
     from cm_guard import reports, secrets
     from cm_guard.base.finding import Result, sum_up
-    from cm_guard.git import versions
     from cm_guard.hooks import gate
     from cm_guard.hooks.common import project_and_settings
     from cm_guard.notes import guarded
     from cm_guard.secrets import scan
 
     project, settings = project_and_settings()
-    git, selected = project.git, guarded.in_index(project, settings.notes)
-    staged = scan.staged(git, versions.staged(git), selected, scan.Gate.of(project))
+    git = project.git
+    staged = scan.staged(git, *guarded.staged(project, settings.notes), scan.Gate.of(project))
     if staged.exit_code:
         return reports.complaint(staged)
     if not earlier_commands and _takes_only_the_index(step.words):

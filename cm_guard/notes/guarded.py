@@ -14,7 +14,8 @@ from cm_guard.git import objects, versions
 from cm_guard.git.project import Project
 from cm_guard.git.runner import Git
 from cm_guard.git.versions import Version
-from cm_guard.notes.selection import Files, Globs, Selection, matcher
+from cm_guard.notes import names
+from cm_guard.notes.selection import Files, Globs, Selection, matcher, may_lead_on
 
 
 def in_worktree(project: Project, globs: Globs) -> Selection:
@@ -37,7 +38,7 @@ def in_worktree(project: Project, globs: Globs) -> Selection:
         yield from absent.read(notes)
         for note in notes:
             data = cache.content(f"{root}/{note}")
-            if b"@" in data and paths.readable(root, note):
+            if may_lead_on(note, data) and paths.readable(root, note):
                 yield note, files.lenient(data)
 
     return Selection(Files(listed, {**absent.links, **links}, read, str(root)), globs)
@@ -54,9 +55,28 @@ def left_out(project: Project) -> list[Version]:
 
 def in_index(project: Project, globs: Globs) -> Selection:
     """Select among the files of the next commit. The worktree's `globs` only add to its own."""
-    index = versions.in_index(project.git)
-    own = next(_globs(project.git, index), globs)
-    return Selection(_files(project.git, index), own, [globs])
+    return _in_tree(project.git, versions.in_index(project.git), globs)
+
+
+def staged(project: Project, globs: Globs) -> tuple[list[Version], Selection]:
+    """Return what the next commit changes or begins to guard, and all that it guards."""
+    git = project.git
+    changes, index = versions.staged(git), versions.in_index(git)
+    selected = _in_tree(git, index, globs)
+    changed = {version.path for version in changes}
+    has_new_settings = layout.SETTINGS in changed
+    led_to = {p for p in selected.roles if has_new_settings or not names.role_of(p)} - changed
+    may_lead = has_new_settings or any(v.is_link or v.path in selected for v in changes)
+    if led_to and may_lead and project.head:
+        old = _in_tree(
+            git, versions.in_commit(git, project.head), () if has_new_settings else globs
+        )
+        changes += [v for v in index if v.path in led_to and v.path not in old]
+    return changes, selected
+
+
+def _in_tree(git: Git, held: list[Version], globs: Globs) -> Selection:
+    return Selection(_files(git, held), next(_globs(git, held), globs), [globs])
 
 
 def in_commits(git: Git, held: list[Version], globs: Globs, other_globs: Globs) -> Selection:

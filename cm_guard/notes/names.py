@@ -29,7 +29,7 @@ AGENT_FOLDERS = (
     *(".continue", ".copilot", ".cursor", ".gemini", ".junie", ".kilocode", ".kiro", ".opencode"),
     *(".qwen", ".roo", ".serena", ".trae", ".windsurf"),
     *(".claude-plugin", ".codebuddy", ".factory", ".openhands", ".specstory", ".zed"),
-    *(".aiassistant", ".devin", ".goose"),
+    *(".aiassistant", ".devin", ".goose", ".codex-plugin", ".cursor-plugin"),
 )
 # Copilot shares `.github/` with much else.
 COPILOT_FOLDERS = ("agents", "chatmodes", "copilot", "hooks", "instructions", "prompts", "skills")
@@ -39,15 +39,21 @@ _NOTE_PLACES = (
     *("microagents", "mode", "modes", "output", "prompts", "rules", "steering", "workflows"),
     *("guidelines.md", "styleguide.md", "system.md"),
 )
-SETTINGS_FILES = (
+# An extension's manifest marks its folder as a plugin, as `.claude-plugin/` does.
+EXTENSIONS = ("gemini-extension.json", "qwen-extension.json")
+PLUGIN_PARTS = ("agents", "commands", "hooks", "output-styles", "rules", "skills")
+OTHER_FILES = (
     *(".mcp.json", "mcp.json", "mcp_config.json", "mcp-config.json", "cline_mcp_settings.json"),
     *(".claude.json", "claude_desktop_config.json", "opencode.json", "opencode.jsonc", ".roomodes"),
     *(".aider.conf.yml", ".aider.model.settings.yml"),
     *(".aider.chat.history.md", ".aider.input.history"),
-    *(".kilocodemodes", "crush.json", ".crush.json"),
+    *(".kilocodemodes", "crush.json", ".crush.json", "hooks.json", ".lsp.json", *EXTENSIONS),
+    # Instructions to some agents, and elsewhere a page for people.
+    *("conventions.md", "replit.md"),
 )
-_PROSE = (*MARKDOWN, ".txt", ".rst", ".adoc", ".org", ".prompt")
+PROSE = (*MARKDOWN, ".txt", ".rst", ".adoc", ".org", ".prompt")
 _SETTINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml", ".hook", ".rules")
+_HANDOFF_WORDS = ("handoff", "handover", "hand-off", "hand_off", "hand-over", "hand_over")
 _NOTE_FILES_IN_ANY_CASE = frozenset(name.lower() for name in NOTE_FILES)
 
 
@@ -63,15 +69,22 @@ def role_of(path: str) -> str:
     is_memory = is_prose(name) and (_in_memory(folders) or is_handoff(path))
     if is_memory and is_markdown(name):
         return NOTE
-    if name in SETTINGS_FILES:
-        return OTHER
     below = [*folders, name]
     for folder in folders:
         del below[0]
         if folder in AGENT_FOLDERS or (folder == ".github" and below[0] in COPILOT_FOLDERS):
-            return _role_in(folder, below)
+            return _role_in(folder, below) or (OTHER if name in OTHER_FILES else "")
+    if name in OTHER_FILES:
+        return OTHER
     # `memory/CMakeLists.txt` is no note, but `memory/todo.txt` may hold a secret.
-    return OTHER if is_memory else ""
+    return OTHER if is_memory or (is_prose(name) and _may_be_for_agents(path.lower())) else ""
+
+
+def _may_be_for_agents(path: str) -> bool:
+    """Know `handoff/pay.md`, `pay-handover-notes.md` and `plugins/pay/commands/go.md`."""
+    in_plugin = f"/{path}".partition("/plugins/")[2].split("/")[1:-1]
+    is_prompt = in_plugin[:1] in (["agents"], ["commands"])
+    return is_prompt or any(word in path for word in _HANDOFF_WORDS)
 
 
 def _in_memory(folders: list[str]) -> bool:
@@ -94,28 +107,30 @@ def _role_in(agent_folder: str, below: list[str]) -> str:
 
 
 def is_handoff(path: str) -> bool:
-    """Know `handoffs/pay.md`, `HANDOVER.md` and `pay-handoff.md`, in any folder."""
+    """Know `handoffs/pay.md`, `HANDOVER.md` and `PAY_HANDOFF_2031-05-04.md`, in any folder."""
     *folders, name = path.lower().split("/")
     if "handoffs" in folders:
         return True
     # `.claude/commands/handoff.md` says how to write one.
     if folders and folders[-1] in ("agents", "command", "commands", "prompts", "workflows"):
         return False
-    return name.startswith(("handoff", "handover")) or name.rpartition(".")[0].endswith("-handoff")
+    stem = name.rpartition(".")[0].replace("_", "").replace("-", "").strip("0123456789. ")
+    starts = ("handoff", "handover", "sessionhandoff", "sessionhandover")
+    return stem.startswith(starts) or stem.endswith("handoff")
 
 
 def is_prose(path: str) -> bool:
-    return path.lower().endswith(_PROSE)
+    return path.lower().endswith(PROSE)
 
 
 def for_grep() -> str:
     """Return a pattern for `grep -iE` that matches each path with a role, and few others."""
-    files = _any_of((*NOTE_FILES, *SETTINGS_FILES))
+    files = _any_of((*NOTE_FILES, *OTHER_FILES))
     folders = f"{_any_of(AGENT_FOLDERS)}|\\.github/{_any_of(COPILOT_FOLDERS)}"
     memory = f"(^memory/|(^|/){_any_of(MEMORY_FOLDERS)}/).*"
-    handoff = "(^|/)hand(off|over)[^/]*|-handoff"
+    likely = f"({_any_of(_HANDOFF_WORDS)}|(^|/)plugins/[^/]+/(agents|commands)/).*"
     named = f"(^|/)({files}$|({folders})/|{_any_of(NOTE_STARTS)}|cm-brief\\.)"
-    return f"^\\.cm/|{named}|({memory}|{handoff}){_any_of(_PROSE)}$|{_any_of(NOTE_ENDINGS)}$"
+    return f"^\\.cm/|{named}|({memory}|{likely}){_any_of(PROSE)}$|{_any_of(NOTE_ENDINGS)}$"
 
 
 def hints_for_grep(hints: list[str]) -> str:

@@ -1,4 +1,4 @@
-"""Which of a project's files are guarded: by name, by the settings, or because a note leads there.
+"""Which of a project's files are guarded: by name, by the settings, or because another leads there.
 
 This is the one definition. `guarded.py` applies it to a worktree, an index and commits.
 """
@@ -8,16 +8,19 @@ import posixpath
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 
 from cm_guard.base.errors import CmError
-from cm_guard.notes import names
+from cm_guard.notes import loaded, names
 from cm_guard.notes.names import NOTE, OTHER
 
 Globs = tuple[str, ...]
 
 # The `docs/set\ up.md` of `see @docs/set\ up.md`. An address, such as `me@host`, imports nothing.
 _IMPORT = r"@(?<![A-Za-z0-9@/.\\`]@)(?<!\w_@)((?:\\ |(?!\]\()[^\s\\`#|，。；：、）]){1,300})"
+_KIRO_IMPORT = r"#\[\[file:([^]\n]{1,300})\]\]"
 _AFTER_IMPORT = ".,;:!?)]*_'\""
 # In a glob: a class such as `[abc]`, a wildcard, an escape or a slash.
 _NOT_LITERAL = r"\[.*\]|[*?\\/\s]"
@@ -57,6 +60,10 @@ def is_binary(content: bytes) -> bool:
     return b"\0" in content[:8000] and not is_utf16
 
 
+def may_lead_on(path: str, content: bytes) -> bool:
+    return b"@" in content or b"[[file:" in content or loaded.names_files(path)
+
+
 class Selection:
     """`roles` has each guarded path. Only `globs` can remove one; `other_globs` can add some."""
 
@@ -77,13 +84,16 @@ class Selection:
             if role := self._role_by_name(path):
                 self._add(path, role)
         self._follow_folder_links()
+        for path in list(self.roles):
+            self._add_package_of(path)
         while self._unread:
             notes, self._unread = self._unread, []
             for note, text in files.read(notes):
-                for path in _imports(note, text, files.root):
-                    for real in self._behind(path):
-                        (self.hints if real in self._paths else self.absent).add(real)
-                    self._add(path, NOTE if names.is_prose(path) else OTHER)
+                if loaded.names_files(note):
+                    self._follow_settings(note, text)
+                else:
+                    for path in _imports(note, text, files.root):
+                        self._import(path)
 
     def __contains__(self, path: object) -> bool:
         return path in self.roles
@@ -104,8 +114,70 @@ class Selection:
             is_new = self.roles.get(path) not in (NOTE, role)
             if is_new and path in self._paths and self._own(path) is not False:
                 self.roles[path] = role
-                if role == NOTE:
+                if role == NOTE or loaded.names_files(path):
                     self._unread.append(path)
+
+    def _import(self, path: str, prose_role: str = NOTE) -> None:
+        for real in self._behind(path):
+            (self.hints if real in self._paths else self.absent).add(real)
+        self._add(path, prose_role if names.is_prose(path) else OTHER)
+
+    def _add_package_of(self, path: str) -> None:
+        """If a file marks its folder as a skill or a plugin, guard what comes with it."""
+        folder, _, name = path.rpartition("/")
+        if name == "SKILL.md" and folder:
+            self._add_prose(folder)
+        elif name == "SKILL.md":
+            # The rest of a project is no part of the skill at its root.
+            self.hints.update(f"*{ending}" for ending in names.PROSE)
+            self._add_prose("references")
+            for beside in self._paths:
+                if "/" not in beside and names.is_prose(beside):
+                    self._add(beside, OTHER)
+        elif name in names.EXTENSIONS:
+            self._add_plugin(folder)
+        elif name == "plugin.json" and folder.endswith("-plugin"):
+            self._add_plugin(posixpath.dirname(folder))
+
+    def _add_prose(self, folder: str) -> None:
+        if not names.role_of(f"{folder}/a.md"):
+            self.hints.add(f"{folder}/*")
+            for path in filter(names.is_prose, self._under(folder)):
+                self._add(path, OTHER)
+
+    def _add_plugin(self, folder: str) -> None:
+        start = f"{folder}/" if folder else ""
+        self._import(f"{start}settings.json")
+        for part in names.PLUGIN_PARTS:
+            self.hints.update(f"{start}{part}/*{ending}" for ending in (*names.PROSE, ".toml"))
+            for path in self._under(start + part):
+                if names.is_prose(path) or (part == "commands" and path.endswith(".toml")):
+                    self._add(path, OTHER)
+
+    def _follow_settings(self, settings: str, text: str) -> None:
+        # A plugin's prompts speak of other projects, so they are no notes of this one.
+        role = OTHER if "-plugin/" in settings or settings.endswith(names.EXTENSIONS) else NOTE
+        for glob in set(loaded.globs(settings, text)):
+            if settings.endswith("marketplace.json"):
+                self._add_plugin("" if glob == "." else glob)
+            elif "*" in glob or "?" in glob:
+                self.hints.add(_hint(glob))
+                with suppress(CmError):
+                    for path in filter(matcher((f"/{glob}",)), self._paths):
+                        self._add(path, role if names.is_prose(path) else OTHER)
+            else:
+                self._import(glob, role)
+                if not posixpath.splitext(glob)[1]:
+                    self._add_prose(glob)
+
+    @cached_property
+    def _ordered(self) -> list[str]:
+        return sorted(self._paths)
+
+    def _under(self, folder: str) -> list[str]:
+        # "0" is the character after "/".
+        start, end = (bisect_left(self._ordered, folder + mark) for mark in "/0")
+        return self._ordered[start:end]
 
     def _behind(self, name: str) -> list[str]:
         """Return a path, and each that the links in it lead to."""
@@ -123,15 +195,12 @@ class Selection:
     def _follow_folder_links(self) -> None:
         """With `.claude/skills` a link to `skills`, judge `skills/a.md` by its other name too."""
         waiting = {link: link for link in self._files.links if self._role_by_name(f"{link}/a.md")}
-        ordered = sorted(self._paths) if waiting else []
         followed = set(waiting)
         while waiting:
             link, link_name = waiting.popitem()
             for folder in self._behind(link)[1:]:
                 self.hints.add(f"{folder}/*")
-                # "0" is the character after "/".
-                start, end = (bisect_left(ordered, folder + mark) for mark in "/0")
-                for path in ordered[start:end]:
+                for path in self._under(folder):
                     name = link_name + path[len(folder) :]
                     if role := self._role_by_name(name):
                         self._add(path, role)
@@ -142,6 +211,8 @@ class Selection:
 
 def _imports(note: str, text: str, root: str) -> Iterator[str]:
     """Yield the paths that a note's `@path`s may mean: from its folder, or from the root."""
+    if "[[file:" in text:
+        yield from (posixpath.normpath(path.strip()) for path in re.findall(_KIRO_IMPORT, text))
     if "@" not in text or not re.search(_IMPORT, text):
         return
     for written in set(re.findall(_IMPORT, _without_code(text))):

@@ -71,6 +71,23 @@ def of_push(git: Git, tips: list[str], known: list[str], root: Path | None, glob
     return sum_up(results)
 
 
+def of_subtrees(git: Git, tips: list[str], known: list[str], root: Path, globs: Globs) -> Result:
+    """Check each tip that is a folder of HEAD, as `git subtree` makes one, by its paths there."""
+    rows = (row.split(maxsplit=3) for row in git.fields("ls-tree", "-rdz", "--full-tree", "HEAD"))
+    folders = {tree: folder for _, _, tree, folder in rows}
+    trees = git("rev-parse", *(f"{tip}^{{tree}}" for tip in tips)).split()
+    results = []
+    for tip, folder in ((t, folders[x]) for t, x in zip(tips, trees, strict=True) if x in folders):
+        commits = _commits(git, [tip, "--not", *known])
+        # `of_push` has checked what keeps its role without the folder.
+        rest = (v for v in versions.written(git, commits) if not names.role_of(v.path))
+        written = [v._replace(path=f"{folder}/{v.path}") for v in rest if not v.is_link]
+        selected = guarded.in_commits(git, [*versions.in_commit(git, "HEAD"), *written], globs, ())
+        wanted = [v for v in written if v.path in selected]
+        results.append(_of_files(git, wanted, commits, Gate(root), _IN_PROJECT))
+    return sum_up(results)
+
+
 def of_tree(git: Git, tree: str, root: Path | None, globs: Globs) -> Result:
     held = versions.in_commit(git, tree)
     return scan.staged(git, held, guarded.in_commits(git, held, globs, ()), Gate(root))

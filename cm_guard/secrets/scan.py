@@ -111,16 +111,12 @@ def fix(notes: Iterable[Note], project: Project | None) -> Iterator[tuple[Note, 
                 yield note, text
 
 
-def fix_staged(project: Project, guarded: Container[str]) -> list[str]:
+def fix_staged(project: Project, changes: list[Version], guarded: Container[str]) -> list[str]:
     """Move the secrets of staged prose to the vault, and return the paths that changed."""
     from cm_guard.secrets import vault
 
     gate, changed = Gate.of(project), []
-    wanted = [
-        v
-        for v in versions.staged(project.git)
-        if v.is_file and v.path in guarded and _is_fixable(v.path)
-    ]
+    wanted = [v for v in changes if v.is_file and v.path in guarded and _is_fixable(v.path)]
     for version, text in texts(project.git, wanted, []):
         clean = vault.take_out(project.store_home, text, partial(gate.find, version.path))
         if clean != text:
