@@ -1,5 +1,6 @@
 """Is all well? Each thing that could be wrong, with its remedy."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,9 +15,10 @@ from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note, only_notes
 from cm_guard.secrets import scan
 from cm_guard.staleness import check
+from cm_guard.store import Store, edits, sync, waiting
 from cm_guard.store import context as stored
-from cm_guard.store import edits, sync, waiting
 from cm_guard.store.context import Context
+from cm_guard.store.sync import last
 
 
 class Line(NamedTuple):
@@ -62,6 +64,8 @@ def lines(workspace: Workspace) -> Iterator[Line]:
     yield _findings("secrets", lambda: scan.notes(notes, project), "cm scan --fix", short)
     yield _findings("stale", lambda: check.errors(project, only_notes(notes)), "cm stale", short)
     yield _sync(workspace, notes)
+    if sync.remote_url(workspace.store):
+        yield _last_sync(workspace.store)
     yield _hooks(workspace)
 
 
@@ -102,6 +106,16 @@ def _sync(workspace: Workspace, notes: list[Note]) -> Line:
     if count := sync.unpushed(workspace.store):
         return Line("sync", f"unpushed saves: {count}", "cm sync")
     return Line("sync", "all pushed")
+
+
+def _last_sync(store: Store) -> Line:
+    outcome = last.read(store)
+    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(outcome.time)) if outcome else "unknown"
+    if (store.home / layout.AUTO_SYNC).exists():
+        when += " (syncs at each push and pull)"
+    if outcome and outcome.problem:
+        return Line("last sync", f"{when}, failed: {outcome.problem}", "cm sync")
+    return Line("last sync", when)
 
 
 def _hooks(workspace: Workspace) -> Line:

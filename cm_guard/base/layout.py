@@ -32,6 +32,9 @@ VERSION = "cm-store-version"
 CURRENT = "current.md"
 VAULT = "secrets.md"
 LEDGER = ".git/cm/generated"
+# Two empty files: `cm sync --auto` is on, and a hook has yet to tell of its failure.
+AUTO_SYNC = ".git/cm/auto-sync"
+SYNC_FAILED = ".git/cm/sync-failed"
 SAVED = "db/saved"
 CAPTURES = "db/recall"
 

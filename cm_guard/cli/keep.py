@@ -4,16 +4,13 @@ from collections.abc import Callable
 
 import click
 
+from cm_guard.base import layout
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Refused, Result, sum_up
 from cm_guard.cli import here, output
 from cm_guard.contexts import actions
 from cm_guard.contexts.refresh import (
-    after_a_sync,
-    record_everything,
-    refresh,
     refresh_after,
-    refresh_everywhere,
     refresh_files,
 )
 from cm_guard.git.project import Project, store_home_of
@@ -148,7 +145,12 @@ def restore_command(revision: str, name: str | None) -> None:
     metavar="SECONDS",
     help="How long to wait for each answer of the remote.",
 )
-def sync_command(remote: str | None, timeout: int) -> int:
+@click.option(
+    "--auto/--no-auto",
+    default=None,
+    help="From now on, also sync in the background at each git push and pull; or stop that.",
+)
+def sync_command(remote: str | None, timeout: int, auto: bool | None) -> int:
     """Save, fetch, merge, scan and push every project's contexts.
 
     Where two machines changed one item, both versions stay, labelled, and the exit code is 1.
@@ -157,34 +159,23 @@ def sync_command(remote: str | None, timeout: int) -> int:
     Example:
       cm sync --remote git@example.com:you/notes.git
     """
-    from cm_guard.contexts import membership
-    from cm_guard.git import clones
-    from cm_guard.store.sync import exchange
+    from cm_guard.contexts import syncing
 
     project = Project.find()
     store = Store(store_home_of(project))
+    if auto is False:
+        (store.home / layout.AUTO_SYNC).unlink(missing_ok=True)
+        output.say("a push or a pull no longer syncs")
+        if not remote:
+            return 0
     if not remote and not sync.remote_url(store):
         raise CmError("the store has no remote", fix="name one with `cm sync --remote URL`")
-    remarks: list[str] = []
-    results = [refresh(project, output.say)] if project else []
-    refresh_everywhere(store, remarks.append, in_each_clone=record_everything)
-    code = output.complain(sum_up([*results, edits.save_store(store, remarks)]))
-    known = membership.hints(project, store) if project else []
-    root = clones.root_of(project) if project else ""
     try:
-        outcome = exchange.exchange(store, remote, timeout, root)
+        return syncing.run(
+            store, project, remote=remote, timeout=timeout, say=output.say, complain=output.complain
+        )
     finally:
-        refresh_everywhere(store, remarks.append, in_each_clone=after_a_sync)
-        if project:
-            project.forget()
-            remarks += [hint for hint in membership.hints(project, store) if hint not in known]
-        for remark in dict.fromkeys(remarks):
-            output.say(remark)
-    code = max(code, output.complain(outcome.withheld), bool(outcome.conflicts))
-    for name in outcome.deleted:
-        output.say(f"another machine deleted {name}; `cm log` and `cm restore` undo that")
-    for context in dict.fromkeys(outcome.conflicts):
-        output.say(f"both sides changed {context.file}; keep one of each `[sync conflict` pair")
-    sent = "nothing was sent" if outcome.withheld.exit_code else f"sent {outcome.sent}"
-    output.say(f"saves received {outcome.received}, {sent}")
-    return code
+        # A remote that is only out of reach has been kept.
+        if auto and sync.remote_url(store):
+            (store.home / layout.AUTO_SYNC).touch()
+            output.say("from now on, each git push and pull also syncs")

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from cm_guard.base.errors import CmError, describe
 from cm_guard.hooks.common import complain, project_and_settings, say
@@ -30,6 +31,11 @@ def run(job: str) -> int:
             known = isinstance(error, CmError | OSError)
             say(describe(error) if known else f"{job} failed ({error!r}); please report this")
             refused = refused or step in guards
+    if not refused:
+        with suppress(CmError, OSError, ImportError):  # The steps have said what is wrong.
+            from cm_guard.hooks import auto_sync
+
+            auto_sync.after(job)
     return REFUSED if refused else 0
 
 

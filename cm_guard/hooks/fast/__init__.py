@@ -55,7 +55,7 @@ def _nothing_to_check(state: State, head: str, job: str, named: list[str]) -> bo
 def _follow(
     state: State, common_dir: str, branch: str | None, commit: str, *, checkout: bool
 ) -> bool:
-    if not (shown := state.shown):
+    if not (shown := state.shown) or os.path.exists(f"{shown.home}/{layout.SYNC_FAILED}"):
         return False
     name = branch or quick.rebasing(str(state.git_dir))
     wanted = quick.tag(name) if name else None

@@ -1,0 +1,75 @@
+"""A whole sync: save every edit, exchange with the remote, and renew each worktree's files."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from cm_guard import secrets
+from cm_guard.base import layout
+from cm_guard.base.errors import CmError, describe
+from cm_guard.base.finding import Refused, Result, sum_up
+from cm_guard.contexts import membership
+from cm_guard.contexts.refresh import after_a_sync, record_everything, refresh, refresh_everywhere
+from cm_guard.contexts.workspace import Say
+from cm_guard.git import clones
+from cm_guard.git.project import Project
+from cm_guard.store import Store, edits
+from cm_guard.store.sync import exchange, last
+
+# Shows why something was refused, and returns the exit code.
+Complain = Callable[[Result], int]
+
+
+def run(
+    store: Store,
+    project: Project | None,
+    *,
+    remote: str | None,
+    timeout: float,
+    say: Say,
+    complain: Complain,
+) -> int:
+    """Sync, record how that went, and return the exit code."""
+    remarks: list[str] = []
+    results = [refresh(project, say)] if project else []
+    refresh_everywhere(store, remarks.append, in_each_clone=record_everything)
+    unsaved = complain(sum_up([*results, edits.save_store(store, remarks)]))
+    known = membership.hints(project, store) if project else []
+    root = clones.root_of(project) if project else ""
+    try:
+        outcome = exchange.exchange(store, remote, timeout, root)
+    except (CmError, OSError) as error:
+        with suppress(OSError):
+            record_failure(store, error)
+        raise
+    finally:
+        refresh_everywhere(store, remarks.append, in_each_clone=after_a_sync)
+        if project:
+            project.forget()
+            remarks += [hint for hint in membership.hints(project, store) if hint not in known]
+        for remark in dict.fromkeys(remarks):
+            say(remark)
+    withheld = complain(outcome.withheld)
+    for name in outcome.deleted:
+        say(f"another machine deleted {name}; `cm log` and `cm restore` undo that")
+    for context in dict.fromkeys(outcome.conflicts):
+        file = context.folder / (layout.RULES if context.holds_rules else layout.CONTEXT)
+        say(f"both sides changed {file}; keep one of each `[sync conflict` pair")
+    sent = "nothing was sent" if withheld else f"sent {outcome.sent}"
+    say(f"saves received {outcome.received}, {sent}")
+
+    if withheld:
+        last.record(store, "the secret gate held the saves back")
+    elif unsaved:
+        last.record(store, "an edit could not be saved, and was not sent")
+    elif outcome.conflicts:
+        last.record(store, "both sides changed one item, and both versions are kept")
+    else:
+        last.record(store, "")
+    return max(unsaved, withheld, bool(outcome.conflicts))
+
+
+def record_failure(store: Store, error: Exception) -> None:
+    problem = error.problem if isinstance(error, CmError) else describe(error)
+    if isinstance(error, Refused):
+        problem = "the secret gate refused a note"
+    last.record(store, secrets.redact(problem or type(error).__name__))
