@@ -60,6 +60,11 @@ def test_rules_of_two_branches_merge_without_a_driver(guarded, machine):
     assert "- Workers of kind one" not in brief
     assert "- Workers of kind one" in guarded.cm("brief", "--load=convention").stdout
     assert "already" in guarded.cm("teach", "use tabs").stderr
+    assert "needs them: `memory/rules/conventions/`\n" in brief
+    guarded.git("switch", "main")
+    guarded.git("merge", "two")
+    guarded.cm("teach", "Be kind")
+    assert guarded.read("memory/index.md").count("](rules/conventions/") == 1
     guarded.cm("check")
 
 
@@ -76,6 +81,8 @@ def test_a_tracked_handoff_at_the_root_is_the_branchs(guarded):
     guarded.git("switch", "-c", "pay")
     guarded.write({"HANDOFF.md": "## Objective\nShip refunds\n"})
     assert "Ship refunds" not in guarded.cm("brief").stdout
+    guarded.commit({})
+    assert "Ship refunds" in guarded.read(".cm/brief.md")
     guarded.commit({"HANDOFF-old.md": "---\nbranch: old\n---\n## Objective\nShip carts\n"})
     brief = guarded.read(".cm/brief.md")
     assert brief.count("Ship refunds") == 1 and "Ship carts" not in brief

@@ -7,6 +7,7 @@ from cm_guard.base import layout, tokens
 from cm_guard.brief.gather import Gathered
 from cm_guard.brief.pieces import CODE, MEMORY, RULES, TASK, Piece
 from cm_guard.brief.task import ARCHIVE, CONTEXT
+from cm_guard.memory import listed_as
 
 LAYERS = (RULES, MEMORY, TASK, CODE)
 _MOST_NAMED = 8
@@ -47,7 +48,7 @@ def _left_out(found: Gathered, trimmed: list[Piece]) -> list[str]:
     return [
         f"Cut for the budget: {count} of the entries in `{CONTEXT}`" if count else "",
         _naming("Cut for the budget", list(counts)),
-        f"Earlier summaries, word for word: `{ARCHIVE}`" if found.archived else "",
+        f"Earlier entries, word for word: `{ARCHIVE}`" if found.archived else "",
         _naming("Read when the task needs them", [p for p in found.unloaded if p not in counts]),
         _naming("Unreadable, or a link", found.unreadable),
     ]
@@ -56,6 +57,7 @@ def _left_out(found: Gathered, trimmed: list[Piece]) -> list[str]:
 def _naming(why: str, paths: list[str]) -> str:
     if not paths:
         return ""
+    paths = list(dict.fromkeys(map(listed_as, paths)))
     names = ", ".join(f"`{' '.join(secrets.redact(path).split())}`" for path in paths[:_MOST_NAMED])
     more = len(paths) - _MOST_NAMED
     return f"{why}: {names}" + (f" and {more} more under `{layout.MEMORY}/`" if more > 0 else "")

@@ -10,7 +10,15 @@ from cm_guard.base.errors import CmError
 from cm_guard.base.layout import HANDOFFS
 from cm_guard.brief import pieces
 from cm_guard.brief.pieces import MEMORY, RULES, Keep, Piece
-from cm_guard.memory import CONVENTIONS, INDEX, PREFERENCES, RULE_FILES, RULE_FOLDER, counts_as
+from cm_guard.memory import (
+    CONVENTIONS,
+    INDEX,
+    PREFERENCES,
+    RULE_FILES,
+    RULE_FOLDER,
+    counts_as,
+    listed_as,
+)
 from cm_guard.notes import markdown, prohibitions, terms
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note
@@ -97,8 +105,7 @@ def _handoff(note: Note, wanted: Wanted) -> tuple[list[Piece], bool]:
 
 def _read(note: Note, layer: str, keep: Keep = "prohibitions") -> list[Piece]:
     found = pieces.read(note.text, layer, note.path)
-    is_single = counts_as(note.path) != note.path
-    name = secrets.redact(f"{note.path.rpartition('/')[0]}/" if is_single else note.path)
+    name = secrets.redact(listed_as(note.path))
     titled = len({piece.heading for piece in found if piece.lines}) > 1
     return [
         piece._replace(

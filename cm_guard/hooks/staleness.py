@@ -7,7 +7,7 @@ from cm_guard.base import layout
 from cm_guard.base.finding import Finding, Result
 from cm_guard.contexts import upgrade, view
 from cm_guard.contexts.state import Record, State, lock
-from cm_guard.git import quick
+from cm_guard.git import quick, versions
 from cm_guard.git.project import Project
 from cm_guard.hooks.common import complain, project_and_settings, say
 from cm_guard.hooks.fast import watch
@@ -21,11 +21,16 @@ def renew_brief(job: str) -> bool:
     """Renew an outdated brief while cm is loaded, so that post-commit can take the hot path."""
     project, settings = project_and_settings()
     shown = State(project.git_dir).shown
-    if shown and view.is_outdated(str(project.root), str(project.common_dir), shown):
+    # A handoff at the root loads only while it is tracked, which its content doesn't show.
+    handoffs = layout.root_handoffs(str(project.root))
+    is_staged = handoffs and any(v.path in handoffs for v in versions.staged(project.git))
+    if shown and (is_staged or view.is_outdated(str(project.root), str(project.common_dir), shown)):
         from cm_guard.contexts import refresh, workspace
 
         with workspace.locked(project, settings, say=say, patience=workspace.OF_A_HOOK) as here:
             here.renews_reviews = False
+            if is_staged and here.state.shown:
+                here.state.shown.sources = []
             refresh.refresh_files(here)
     return False
 

@@ -20,3 +20,8 @@ def counts_as(path: str) -> str:
     """Return `rules/style.md` for a rule in `rules/style/`, and any other path as it is."""
     shared = f"{path.rpartition('/')[0]}.md"
     return shared if shared in RULE_FILES.values() else path
+
+
+def listed_as(path: str) -> str:
+    """Return `rules/style/` for a rule in that folder, and any other path as it is."""
+    return path if counts_as(path) == path else f"{path.rpartition('/')[0]}/"

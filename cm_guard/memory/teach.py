@@ -15,7 +15,7 @@ from cm_guard import secrets
 from cm_guard.base import layout
 from cm_guard.base.errors import CmError
 from cm_guard.base.layout import HANDOFFS
-from cm_guard.memory import INDEX, PREFERENCES, RULE_FILES, RULE_FOLDER, folder
+from cm_guard.memory import INDEX, PREFERENCES, RULE_FILES, RULE_FOLDER, folder, listed_as
 from cm_guard.notes import markdown, prohibitions
 from cm_guard.notes.document import Document
 from cm_guard.store import Store, disk, saving
@@ -31,8 +31,8 @@ _TITLES = {
     "more": ("More rules", "其他规则"),
     "index": ("Project memory", "项目记忆"),
 }
-# The end of a link to a note, such as `](rules/style.md#naming)`.
-_LINK = r"\]\(<?([^)>#:]+\.mdc?)>?(?:#[^)]*)?\)"
+# The end of a link to a note or a folder, such as `](rules/style.md#naming)`.
+_LINK = r"\]\(<?([^)>#:]+(?:\.mdc?|/))>?(?:#[^)]*)?\)"
 _ATTRIBUTES = f"{layout.MEMORY}/.gitattributes"
 _WORDS_IN_A_NAME = 5
 
@@ -155,10 +155,11 @@ def _indexed(index: Document, notes: dict[str, str], root: Path) -> Document:
     index = index.without(item for item in index.all_items() if is_gone(item.text))
     lines = []
     # Handoffs come and go with branches, whose merges would conflict here.
-    for path in sorted(path for path in notes if path != INDEX and not path.startswith(HANDOFFS)):
+    listed = {listed_as(path) for path in notes if path != INDEX and not path.startswith(HANDOFFS)}
+    for path in sorted(listed):
         name = path.removeprefix(f"{layout.MEMORY}/")
         if name not in unquote(index.text):
-            sections = Document(secrets.redact(notes[path])).sections
+            sections = Document(secrets.redact(notes.get(path, ""))).sections
             title = sections[0].title[:100] if sections else name
             lines.append(f"- [{re.sub(r'[][]', '', title)}]({quote(name)})\n")
     return index.appended("".join(lines))
