@@ -1,4 +1,4 @@
-"""What the hooks of Claude Code, Codex and Gemini CLI tell a running agent."""
+"""What its hooks tell a running agent."""
 
 import json
 
@@ -11,6 +11,8 @@ AGENTS = {
     "claude": (".claude/settings.local.json", "UserPromptSubmit", "PostToolUseFailure", "Stop"),
     "codex": (".codex/hooks.json", "UserPromptSubmit", "PostToolUse", "Stop"),
     "gemini": (".gemini/settings.json", "BeforeAgent", "AfterTool", "AfterAgent"),
+    "copilot": (".github/hooks/cm-guard.json", "UserPromptSubmit", "PostToolUse", "Stop"),
+    "qwen": (".qwen/settings.json", "UserPromptSubmit", "PostToolUse", "Stop"),
 }
 
 
@@ -24,13 +26,16 @@ class Agent:
     def hook(self, event, **fields):
         (entry,) = json.loads(self.project.read(self.file))["hooks"][event]
         given = json.dumps({"hook_event_name": event, "session_id": "s", **fields})
-        done = self.project.run("sh", "-c", entry["hooks"][0]["command"], stdin=given)
+        command = entry.get("bash") or entry["hooks"][0]["command"]
+        done = self.project.run("sh", "-c", command, stdin=given)
         assert not done.stderr
         return json.loads(done.stdout or "{}")
 
     def hears(self, event, **fields):
         answer = self.hook(event, **fields)
-        return answer.get("hookSpecificOutput", {}).get("additionalContext") or answer.get("reason")
+        return answer.get("hookSpecificOutput", answer).get("additionalContext") or answer.get(
+            "reason"
+        )
 
     def runs(self, command):
         self.project.run("sh", "-c", command)
@@ -44,13 +49,15 @@ COMMIT = "echo 1 >> a.py; git add a.py; git commit -qm Work"
 def test_it_is_asked_once_after_a_commit_and_hears_of_a_switch(project, name):
     agent = Agent(project, name)
     assert not agent.hears(agent.prompt) and not agent.runs(COMMIT)
-    answer = agent.hook(agent.stop)
+    if name == "qwen":
+        assert not agent.hears(agent.prompt, prompt="")
+    answer = agent.hook(agent.stop, stop_hook_active=name == "qwen")
     assert "cm save" in str(answer)
-    assert answer.get("decision") == {"codex": "block", "gemini": "deny"}.get(name)
-    assert not agent.hears(agent.stop)
-    assert "no longer applies" in agent.runs("git switch -c x")
+    assert answer.get("decision") == {"claude": None, "gemini": "deny"}.get(name, "block")
     agent.runs(COMMIT)
     assert not agent.hears(agent.stop, stop_hook_active=True)
+    assert not agent.hears(agent.stop)
+    assert "no longer applies" in agent.runs("git switch -c x")
 
 
 def test_it_is_not_asked_without_cause(project):

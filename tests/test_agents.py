@@ -77,7 +77,11 @@ def test_each_worktrees_copies_follow_it_and_uninstall_leaves_nothing(project, m
         "read": [str(other.root / ".cm/brief.md")],
         "git-commit-verify": True,
     }
-    assert other.read(CLAUDE) == project.read(CLAUDE)
+    first, second = (json.loads(tree.read(CLAUDE)) for tree in (project, other))
+    closed = [f"{project.root}/.git/cm", f"{project.root}/.git/worktrees/second-tree/cm"]
+    assert first.pop("sandbox") == {"filesystem": {"denyWrite": closed[:1]}}
+    assert second.pop("sandbox") == {"filesystem": {"denyWrite": closed}}
+    assert second == first
     other.cm("teach", "Use tabs")
     other.commit({})
     assert all(carried(other, "Use tabs")) and not any(carried(project, "Use tabs"))

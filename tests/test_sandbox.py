@@ -10,6 +10,7 @@ from tests.world import fake_token
 _MOUNTS = """
 mount --bind "$PWD" "$PWD"
 for place in "$HOME" "$@"; do
+  cd "$PWD"
   mount --rbind "$place" "$place"; mount -o remount,ro,bind "$place"
 done
 cd "$PWD"
@@ -27,8 +28,8 @@ def app(project):
 
 def boxed(project, script, *, may_commit=False, code=0):
     """Run a script as Codex would, or with `may_commit` as Claude Code would."""
-    closed = project.root / (".git/config" if may_commit else ".git")
-    return project.run("unshare", "-rm", "sh", "-ec", _MOUNTS + script, "sh", closed, code=code)
+    closed = [".git/config", ".git/cm"] if may_commit else [".git"]
+    return project.run("unshare", "-rm", "sh", "-ec", _MOUNTS + script, "sh", *closed, code=code)
 
 
 def saved(project):
@@ -70,9 +71,10 @@ def test_it_merges_with_a_save_from_elsewhere_and_is_taken_in_once(app, machine)
 
 
 def test_a_branch_made_in_the_sandbox_gets_its_save(app):
-    script = "git switch -c pay; cm save --goal Pay; git commit --allow-empty -m x; cm cat"
+    script = "git switch -c pay; cm save --goal Pay; echo >> README.md; "
+    script += "git commit -am x; cm cat"
     done = boxed(app, f"{script}; git switch main", may_commit=True)
-    assert "Pay" in done.stdout and "failed" not in done.stderr
+    assert "Pay" in done.stdout and "put that right" not in done.stderr
     app.write({"AGENTS.md": fake_token()})
     assert (
         "GitHub token"

@@ -2,10 +2,20 @@
 
 from cm_guard import agents
 from cm_guard.agents import claude
-from cm_guard.agents.model import Agent, GeneratedFile, Setting, brief_file, mcp_server
+from cm_guard.agents.model import (
+    Agent,
+    GeneratedFile,
+    Setting,
+    brief_file,
+    hook_command,
+    mcp_server,
+)
 from cm_guard.git.project import Project
 
 _COPY = brief_file(".github/instructions/cm-brief.instructions.md", '---\napplyTo: "**"\n---\n')
+_HOOKS = ".github/hooks/cm-guard.json"
+# With these spellings, the events have Claude Code's fields.
+_EVENTS = ("SessionStart", "UserPromptSubmit", "PostToolUse", "Stop")
 _POINTER = f"Read `{claude.BRIEF}` first, unless you have been given it.\n"
 
 
@@ -15,8 +25,11 @@ def _instructions(project: Project, brief: str) -> str:
 
 
 def _settings(project: Project) -> list[Setting]:
-    in_editor = mcp_server(project, ".vscode/mcp.json", "servers", type="stdio")
-    return in_editor + mcp_server(project, ".mcp.json")
+    hook = {"type": "command", "bash": hook_command("copilot")}
+    settings = [Setting(_HOOKS, ("version",), 1)]
+    settings += [Setting(_HOOKS, ("hooks", event), [hook]) for event in _EVENTS]
+    settings += mcp_server(project, ".vscode/mcp.json", "servers", type="stdio")
+    return settings + mcp_server(project, ".mcp.json")
 
 
 AGENT = Agent(

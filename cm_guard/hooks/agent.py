@@ -1,4 +1,4 @@
-"""The hooks of Claude Code, Codex and Gemini CLI: pass on a changed brief, and ask for a save.
+"""The agents' hooks: pass on a changed brief, and ask for a save.
 
 One runs for each prompt and shell command, so where nothing has changed it runs no git.
 """
@@ -7,7 +7,6 @@ import json
 import os
 import re
 import sys
-from typing import TYPE_CHECKING, Any
 
 from cm_guard.base import cache, layout
 from cm_guard.base.errors import CmError, describe
@@ -16,13 +15,17 @@ from cm_guard.contexts.state import State
 from cm_guard.git import quick, standing
 from cm_guard.hooks.conversation import Conversation
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from cm_guard.base.config import Settings
     from cm_guard.git.project import Project
 
-Event = dict[str, Any]
+    Event = dict[str, Any]
 
 _CLAUDE, _CODEX, _GEMINI = "agent-claude", "agent-codex", "agent-gemini"
+_COPILOT, _QWEN = "agent-copilot", "agent-qwen"
 _STARTS = ("SessionStart", "UserPromptSubmit", "BeforeAgent")
 _STOPS = ("Stop", "AfterAgent")
 # Claude Code shows only a preview of more than 10,000 UTF-16 units, and Codex of 2,500 tokens.
@@ -51,11 +54,13 @@ def respond(job: str, event: bytes) -> int:
     return 0
 
 
-def _answer(job: str, event: Event) -> dict[str, object]:
+def _answer(job: str, event: "Event") -> dict[str, object]:
     name, id = event["hook_event_name"], event["session_id"]
     git_dir, common_dir = _enter(event.get("cwd", "."))
     before = _shown(git_dir)
-    remarks = "" if view.up_to_date(os.getcwd(), git_dir, common_dir) else _follow()
+    remarks = ""
+    if not view.up_to_date(os.getcwd(), git_dir, common_dir):
+        remarks = _follow(may_complain=name in (*_STOPS, "PreCompact"))
     # This reaches the user and not the model.
     to_user: dict[str, object] = {"systemMessage": remarks} if remarks else {}
     if "agent_id" in event:
@@ -63,32 +68,36 @@ def _answer(job: str, event: Event) -> dict[str, object]:
     if name == "PreCompact":
         return to_user
 
-    conversation = Conversation(common_dir, id)
+    # Copilot runs Claude Code's hooks beside its own, and ignores what those say.
+    conversation = Conversation(common_dir, f"{job} {id}")
     head = _head(git_dir, common_dir)
     answer: dict[str, object] = {}
     if name == "PostCompact":
         answer = _save_summary(event.get("compact_summary") or "")
         _news(conversation, git_dir, event, has_it=True)
     elif name in _STOPS:
-        may_ask = not event.get("stop_hook_active") and conversation.has_committed(git_dir, head)
+        # Qwen Code sets this flag at every stop.
+        is_again = conversation.was_asked if job == _QWEN else event.get("stop_hook_active")
+        may_ask = not is_again and conversation.has_committed(git_dir, head)
+        conversation.was_asked = may_ask and _has_unsaved_commits()
         conversation.begin_turn(git_dir, head)
-        answer = to_user | (_question(job) if may_ask and _has_unsaved_commits() else {})
+        answer = _question(job) if conversation.was_asked else {}
     else:
-        if name in _STARTS and event.get("source") != "compact":
+        # A turn goes on after a compaction, and Qwen Code reports tools' results as empty prompts.
+        if name in _STARTS and event.get("source") != "compact" and event.get("prompt") != "":
             conversation.begin_turn(git_dir, head)
         has_it = before == _shown(git_dir) and _has_just_read_it(job, event, conversation)
         if news := _news(conversation, git_dir, event, has_it=has_it):
-            answer = _to_model(name, _fitted(job, *news))
-        answer |= to_user
+            answer = _to_model(job, name, _fitted(job, *news))
     # No question goes out unless it is recorded, so none is asked twice.
     conversation.save()
-    return answer
+    return to_user | answer
 
 
-def _has_just_read_it(job: str, event: Event, conversation: Conversation) -> bool:
+def _has_just_read_it(job: str, event: "Event", conversation: Conversation) -> bool:
     """Return whether the agent loads its copy of the brief at this point."""
     if event["hook_event_name"] != "SessionStart":
-        return False
+        return job == _QWEN and not conversation.context  # With `-p` it reports no start.
     source = event.get("source")
     if job != _CLAUDE and source in ("compact", "clear"):
         conversation.context = ""  # All that it has left is the brief that it started with.
@@ -97,7 +106,7 @@ def _has_just_read_it(job: str, event: Event, conversation: Conversation) -> boo
 
 
 def _news(
-    conversation: Conversation, git_dir: str, event: Event, *, has_it: bool
+    conversation: Conversation, git_dir: str, event: "Event", *, has_it: bool
 ) -> tuple[str, str] | None:
     """Record that the conversation has the brief. Return why it needs it, and the brief, if so."""
     context, brief, sources = _shown(git_dir)
@@ -118,7 +127,7 @@ def _news(
     return (why, brief) if why and brief and not has_it else None
 
 
-def _call(event: Event) -> str:
+def _call(event: "Event") -> str:
     """Return the name and the arguments of the tool call that an event follows."""
     given = event.get("tool_input")
     values = given.values() if isinstance(given, dict) else [given]
@@ -134,13 +143,17 @@ def _fitted(job: str, why: str, brief: str) -> str:
     return f"{why} Read {layout.BRIEF} now."
 
 
-def _to_model(event_name: str, text: str) -> dict[str, object]:
+def _to_model(job: str, event_name: str, text: str) -> dict[str, object]:
+    if job == _COPILOT:
+        return {"additionalContext": text}
     return {"hookSpecificOutput": {"hookEventName": event_name, "additionalContext": text}}
 
 
 def _question(job: str) -> dict[str, object]:
     if job == _CLAUDE:
-        return _to_model("Stop", _QUESTION)  # It would show a `decision` to the user as an error.
+        return _to_model(
+            job, "Stop", _QUESTION
+        )  # It would show a `decision` to the user as an error.
     return {"decision": "deny" if job == _GEMINI else "block", "reason": _QUESTION}
 
 
@@ -219,7 +232,7 @@ def _project() -> "tuple[Project, Settings]":
         return project, Settings()  # Git's hooks and every command say what is wrong.
 
 
-def _follow() -> str:
+def _follow(*, may_complain: bool) -> str:
     """Take in edits and waiting saves, and renew the brief. Return what was not saved."""
     from cm_guard import reports
     from cm_guard.contexts import refresh
@@ -228,8 +241,8 @@ def _follow() -> str:
     try:
         saved = refresh.follow(*_project(), remarks.append, arrived=False)
     except (CmError, OSError) as error:
-        return reports.remark(describe(error))
+        return reports.remark(describe(error)) if may_complain else ""
     lines = [reports.remark(remark) for remark in remarks if not remark.startswith("now in ")]
-    if saved.exit_code:
+    if saved.exit_code and may_complain:
         lines.append(f"cm: an edit of the context is not saved\n{reports.complaint(saved)}")
     return "\n".join(lines).strip()

@@ -7,7 +7,7 @@ from cm_guard.base import cache
 
 # In the common git directory: a cache of each recent conversation.
 _FILE = "cm/conversations"
-_WRITES_NOTES = r"\bcm\b[\"']? +(?:save|teach|handoff)\b|cm[-_]guard_+save\b"
+_WRITES_NOTES = r"\bcm\b[\"']? +(?:save|teach|handoff)\b|cm[-_]guard[-_]+save\b"
 _MADE_A_COMMIT = (b"commit", b"cherry-pick", b"revert")
 
 
@@ -25,6 +25,8 @@ class Conversation:
         self.lines = cache.checked(self._kept.get("lines"), list[bytes])
         # For each git directory: HEAD and the size of its log, when the turn began.
         self.began = cache.checked(self._kept.get("began"), dict[str, tuple[str, int]])
+        # Whether its last stop was answered with the question.
+        self.was_asked = cache.checked(self._kept.get("was_asked"), bool)
 
     def save(self) -> None:
         fields = {key: value for key, value in vars(self).items() if not key.startswith("_")}

@@ -1,6 +1,7 @@
 """The steps that warn of what a commit or a pull makes stale, and prepare its brief."""
 
 import functools
+from contextlib import suppress
 from pathlib import Path
 
 from cm_guard.base import layout
@@ -26,7 +27,10 @@ def renew_brief(job: str) -> bool:
     is_staged = handoffs and any(v.path in handoffs for v in versions.staged(project.git))
     if shown and (is_staged or view.is_outdated(str(project.root), str(project.common_dir), shown)):
         from cm_guard.contexts import refresh, workspace
+        from cm_guard.store import waiting
 
+        if waiting.is_needed(project):
+            return False
         with workspace.locked(project, settings, say=say, patience=workspace.OF_A_HOOK) as here:
             here.renews_reviews = False
             if is_staged and here.state.shown:
@@ -56,8 +60,9 @@ def check_staged_change(job: str) -> bool:
     if findings and settings.block_stale:
         say("the commit is stopped because `block_stale` is set")
         return True
-    # The check is too slow to run under the lock, so the state is read again.
-    with lock(project.git_dir, _PATIENCE):
+    # The check is too slow to run under the lock, so the state is read again. A sandbox may
+    # keep it read-only.
+    with suppress(OSError), lock(project.git_dir, _PATIENCE):
         state = State(project.git_dir)
         state.watch = earlier.watch
         is_marked = findings or staged is None or watch.adds_a_cited_file(state, staged)
