@@ -153,3 +153,11 @@ def test_a_short_decision_is_not_shown_without_its_long_reversal(guarded):
     why = "It was discussed at length with everyone who was there. " * 60
     guarded.cm("save", "--decision=Queue in Kafka", f"--decision={why} Kafka is dropped.")
     assert "Queue in Kafka" not in guarded.cm("brief", "--budget=600").stdout
+
+
+def test_a_long_summary_keeps_the_sentence_that_reverses_a_constraint(guarded):
+    chatter = " ".join(f"Module {n} now loads lazily." for n in range(80))
+    summary = f"--summary={chatter} Ops approved Redis. {chatter}"
+    guarded.cm("save", "--constraint=Never use Redis", summary)
+    brief = guarded.cm("brief", "--budget=400").stdout
+    assert "Ops approved Redis." in brief and "exceed" not in brief

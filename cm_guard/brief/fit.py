@@ -29,21 +29,21 @@ def essentials(pieces: list[Piece]) -> list[str]:
     shown = [_essential(piece) for piece in pieces]
     sequels = _sequels(tuple(pieces))
     waiting = [n for n, text in enumerate(shown) if text]
-    reversals: set[int] = set()
+    sentences: dict[int, list[str]] = {}
     while waiting:
-        for later in set(sequels.reversals_of(waiting.pop())) - reversals:
-            reversals.add(later)
-            waiting.append(later)
-            if shown[later] != pieces[later].whole:
-                shown[later] = _reversal(pieces[later])
+        n = waiting.pop()
+        for later in sequels.reversals_of(n):
+            piece, before = pieces[later], shown[later]
+            if len(piece.text) <= _LONGEST_SEQUEL or "pragma:" in piece.text:
+                shown[later] = piece.whole
+            elif before != piece.whole:
+                found = sentences.setdefault(later, [])
+                found += bearing.reversing_sentences(piece.text, pieces[n].text)
+                starts = (summaries.beginning(s, _LONGEST_SEQUEL) for s in dict.fromkeys(found))
+                shown[later] = _shortened(piece, f"- … {' '.join(starts)}") if found else before
+            if shown[later] and not before:
+                waiting.append(later)
     return shown
-
-
-def _reversal(piece: Piece) -> str:
-    if len(piece.text) <= _LONGEST_SEQUEL or "pragma:" in piece.text:
-        return piece.whole
-    found = " ".join(filter(bearing.reverses, prohibitions.sentences(piece.text)))
-    return _shortened(piece, f"- … {summaries.beginning(found, _LONGEST_SEQUEL)} …")
 
 
 def _essential(piece: Piece) -> str:

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from cm_guard.notes import terms
+from cm_guard.notes import prohibitions, terms
 
 # "Reversed: the cache now uses Redis"
 _REVERSAL = r"""(?ix)
@@ -26,6 +26,13 @@ _MOST_COMPARED = 200
 def reverses(text: str) -> bool:
     """Return whether a text is worded as a change of mind."""
     return bool(re.search(_REVERSAL, text))
+
+
+def reversing_sentences(later: str, earlier: str) -> list[str]:
+    """Return the few sentences of a long text that may reverse an earlier entry."""
+    about = terms.of(earlier)
+    shared = {s: len(terms.of(s) & about) for s in prohibitions.sentences(later) if reverses(s)}
+    return sorted(filter(shared.get, shared), key=lambda sentence: -shared[sentence])[:_MOST]
 
 
 class Index:
@@ -49,7 +56,9 @@ class Index:
             whole += weight
             for other in places[-_MOST_COMPARED:]:
                 shared[other] += weight
-        ranked = sorted(filter(is_later, shared.keys() - {n}), key=lambda m: (-shared[m], -m))
+        later = filter(is_later, shared.keys() - {n})
+        # A long entry shares words with everything.
+        ranked = sorted(later, key=lambda m: (-shared[m] / math.sqrt(len(self._terms[m])), -m))
         reversals = [other for other in ranked if other in self.reversing]
         rest = (other for other in ranked if other not in self.reversing)
         others = [other for other in rest if shared[other] >= whole * _LEAST_SHARE]
