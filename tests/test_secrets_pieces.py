@@ -73,6 +73,7 @@ CASES = [
     "DB_PASSWORD='«<P>'\"'\"'<S>»' ./run",
     "| user | password |\n|---|---|\n| admin | «<P>\\|<S>» |",
     "| user | password |\n|---|---|\n| admin | «<S>\\|<P>» |",
+    'export DB_PASSWORD="«<P>"\'!\'"<S>»"',
     "PGPASSWORD=«<P>\\ <Q>» psql",
     'user,password\nbob,"«<P>""<S>»"',
     'echo "«<A>»" | wrangler secret put API_KEY',

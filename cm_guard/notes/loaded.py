@@ -30,7 +30,7 @@ _STRING = r""""[^"\n]*+"|'[^'\n]*+'"""
 # A list in brackets, a list with dashes, or one value.
 _VALUE = (
     rf"\s*+\[(?:{_STRING}|[^][]){{0,2000}}+"
-    r"|(?:(?:\s*+#.*+)*+\s*+- .*+)++"
+    r"|(?:(?:\s*+#.*+){0,20}+\s*+- .*+)++"
     rf"| *+(?:{_STRING}|[^\s{{]++)"
 )
 _ITEM = rf"{_STRING}|(?:#|//).*|[^\s,\[]++"

@@ -149,7 +149,9 @@ class Selection:
         start = f"{folder}/" if folder else ""
         self._import(f"{start}settings.json")
         for part in names.PLUGIN_PARTS:
-            self.hints.update(f"{start}{part}/*{ending}" for ending in (*names.PROSE, ".toml"))
+            # At the root, `commands/` may be the project's own code.
+            endings = ("",) if folder else (*names.PROSE, ".toml")
+            self.hints.update(f"{start}{part}/*{ending}" for ending in endings)
             for path in self._under(start + part):
                 if names.is_prose(path) or (part == "commands" and path.endswith(".toml")):
                     self._add(path, OTHER)

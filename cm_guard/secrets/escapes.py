@@ -5,7 +5,7 @@ import re
 from cm_guard.secrets import extent
 
 # As a shell, SQL, CSV and a Markdown table write them.
-_ESCAPE = re.compile(r"""'\\''|'"'"'|''|""|\\[ |]""")
+_ESCAPE = re.compile(r"""'\\''|'"[^"\s]"'|"'[^'\s]'"|''|""|\\[ |]""")
 _LONGEST = 5
 _MOST = 10
 _REACH = 200

@@ -62,9 +62,15 @@ class Unescaped:
         self._at = [0]
         self._shift = [0]
         self._removed: dict[int, int] = {}
-        likely = (pattern for first, pattern in _DISGUISES.items() if first in original)
-        present = "|".join(pattern for pattern in likely if re.search(pattern, original))
-        revealed = re.sub(present, self._reveal, original) if present else original
+        # A search for each is quicker than one for all, since it can skip to its first character.
+        likely = (pattern for mark, pattern in _DISGUISES.items() if mark in original)
+        matches = (match for pattern in likely for match in re.finditer(pattern, original))
+        pieces, done = [], 0
+        for match in sorted(matches, key=re.Match.start):
+            if match.start() >= done:
+                pieces += [original[done : match.start()], self._reveal(match)]
+                done = match.end()
+        revealed = "".join([*pieces, original[done:]])
         self.text = revealed.replace("：", ":").replace("＝", "=").replace("\xa0", " ")
 
     def span(self, start: int, end: int) -> tuple[int, int]:
