@@ -97,6 +97,9 @@ def test_a_compactions_summary_is_saved_redacted(project):
     assert summary.startswith("Paid with [REDACTED]") and project.section("goal") == []
     assert fake_token() not in project.store_git("log", "-p").stdout
     assert not agent.hears(agent.prompt)
+    agent.hook("PostCompact", compact_summary="A long one. " * 900)
+    assert project.read(".cm/context/archive.md").count("A long one.") >= 900
+    assert project.findings("check") == []
 
 
 def test_harmless_commands_are_allowed_and_run_is_not(project):

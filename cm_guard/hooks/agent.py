@@ -179,7 +179,10 @@ def _save_summary(summary: str) -> dict[str, object]:
         return {}
     try:
         with workspace.locked(*_project(), patience=workspace.Patience(10, 10)) as here:
-            refresh.refresh_after(here, lambda: actions.save(here, [("summary", summary)]))
+            actions.save(here, [("summary", summary)])
+            if len(summary.encode()) > here.settings.summary_threshold // 2:
+                actions.clear(here)  # It would overfill the context, and no brief has room for it.
+            refresh.refresh_files(here)
     except (CmError, OSError, Refused) as error:
         why = "the context holds a secret" if isinstance(error, Refused) else describe(error)
         return {"systemMessage": reports.remark(f"the compaction's summary is not saved: {why}")}
