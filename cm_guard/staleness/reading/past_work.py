@@ -52,10 +52,15 @@ _DONE_LINE = (
 )
 # Beside these a date says when the state was last written down.
 _AS_OF = r"current|status|\bstate\b|progress|as of|\bnext\b|to.?do|当前|现状|进度|現在|待办"
+_REFERENCE_TITLE = (
+    r"^[\W\d]*(?:\w+ ){0,2}(?:architecture|structure|stack|dependenc\w+|commands|environment"
+    r"|configuration|setup|gotchas|conventions|guidelines|reference)\b"
+    r"|^\W*current |架构|结构|依赖|命令|配置"
+)
 # A decision stands until it is changed, however old it is.
 _DECISION = r"(?i)decision|decided|决策|决定"
 # A progress note or a handoff of more lines has grown by entries. Past the recent ones, only an
-# open section is about the present.
+# open section, or one for reference, is about the present.
 _GROWN, _RECENT = 400, 200
 # The level of "no such section is open", which any heading is above.
 _NONE = 7
@@ -83,7 +88,7 @@ def live_lines(
                 title = heading
             if found.level <= log_level:
                 is_diary = kind == "note" and _is_dated(heading, title, dates)
-                is_old = has_grown and n > _RECENT and not is_open(list(above.values()))
+                is_old = has_grown and n > _RECENT and not _is_of_the_present(above)
                 is_log = _is_log(heading, title, kind) or is_diary or is_old
                 log_level = found.level if is_log else _NONE
         if log_level == _NONE and not (is_standing and _is_done(line.rstrip(), title + heading)):
@@ -134,6 +139,11 @@ def _reports(document: Document) -> Iterator[int]:
             narrates = level > 1 and state_level == _NONE
         elif narrates and re.match(_REPORT, line):
             yield n
+
+
+def _is_of_the_present(above: dict[int, str]) -> bool:
+    sections = [title for level, title in above.items() if level > 1]
+    return is_open(sections) or any(re.search(_REFERENCE_TITLE, title) for title in sections)
 
 
 def _is_log(heading: str, title: str, kind: Kind) -> bool:
