@@ -17,7 +17,7 @@ from cm_guard.staleness.history.breaks import Break, breaks
 from cm_guard.staleness.history.dates import Dates
 from cm_guard.staleness.history.losses import losses
 from cm_guard.staleness.history.past import Snapshots
-from cm_guard.staleness.model import POSSIBLY_CHANGED, Claim, Match, Reference, Verdict
+from cm_guard.staleness.model import POSSIBLY_CHANGED, SOON, Claim, Found, Match, Reference, Verdict
 from cm_guard.staleness.prefilter import Index
 from cm_guard.staleness.reading import gone
 
@@ -37,7 +37,7 @@ def problems(
     dates = Dates(branch, new_commits, base)
     # 1. Which references can a change have weakened?
     changes = _changes_in(branch, new_commits) if new_only else _changes_since(branch, dates)
-    suspects = _weakened(branch, changes)
+    suspects = _all(branch) if changes is None else _weakened(branch, changes)
     step()
     # 2. Which of those does no file match as well any more?
     if not (lacking := _lacking(branch, suspects)):
@@ -102,10 +102,15 @@ def _changes_since(branch: Branch, dates: Dates) -> list[Change] | None:
     return along(dates.snapshots(branch.claims), dates.just_before(branch.claims))
 
 
-def _weakened(branch: Branch, changes: list[Change] | None) -> dict[Reference, Match]:
+def _all(branch: Branch) -> dict[Reference, Match]:
+    """Return every reference, with the best match whose loss would still count."""
+    recent = _weakened(branch, _changes_in(branch, SOON + 1))
+    references = (claim.reference for claim in branch.claims)
+    return {r: max(r.FAIR, recent.get(r, Match.ABSENT)) for r in references}
+
+
+def _weakened(branch: Branch, changes: list[Change]) -> dict[Reference, Match]:
     """Return the references whose match a change weakened, each with the best that it had."""
-    if changes is None:
-        return {claim.reference: Match.DEFINED for claim in branch.claims}
     index = Index({claim.reference: claim.reference.needs for claim in branch.claims})
     had: dict[Reference, Match] = {}
     for path in (change.path for change in changes if not change.new):
@@ -131,9 +136,9 @@ def _lacking(branch: Branch, had: dict[Reference, Match]) -> dict[Reference, Mat
         return {}
     # The files that the notes name are the likeliest to end the search early.
     named = {claim.reference.name.rpartition("/")[2] for claim in branch.claims}
-    now = search.best(branch, {r: r.needs for r in had}, enough=had, first=named)
+    now = search.best(branch, {r: min(r.needs, had[r]) for r in had}, enough=had, first=named)
     return {
-        reference: Match(now[reference].match + 1) if reference in now else reference.needs
+        reference: max(reference.needs, Match(now.get(reference, Found()).match + 1))
         for reference in had
         if reference not in now or now[reference].match < had[reference]
     }
@@ -146,6 +151,8 @@ def _judged(branch: Branch, broken: list[Break]) -> Iterator[Problem]:
     on_disk = {path for path in deleted if os.path.isfile(branch.project.root / path)}
     ignored = worktree.ignored(branch.project.git, sorted(deleted - on_disk))
     for (claim, _, cause), loss in zip(broken, losses(branch, broken), strict=True):
+        if loss.now >= claim.reference.FAIR and cause.position > SOON:
+            continue
         if loss.path in on_disk or not (verdict := claim.reference.verdict(claim, loss)):
             continue
         if verdict.level == "review" and not claim.reference.ONLY_REVIEWS:

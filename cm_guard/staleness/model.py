@@ -74,6 +74,7 @@ class Verdict(NamedTuple):
     replaces: str = ""
 
 
+SOON = 10
 POSSIBLY_CHANGED = Breakage("possibly-changed", "changes", "Edit the line, or `cm ack` it.")
 
 
@@ -83,7 +84,6 @@ class Loss(NamedTuple):
     line: str  # the note's line
     held: Match  # the best match then
     now: Match  # the best match now, in any file
-    age: int  # how many commits have followed the one that broke it
     path: str  # the file in which a commit weakened the match
     before: Source  # that file before the commit,
     after: Source  # after it,
@@ -106,6 +106,8 @@ class Reference(ABC):
     BREAKAGES: ClassVar[tuple[Breakage, ...]]
     # Such a rule's reviews last, under its own ids, and no hook watches its references.
     ONLY_REVIEWS: ClassVar[bool] = False
+    # While a match this good is left, the loss of a better one counts only for `SOON` commits.
+    FAIR: ClassVar[Match] = Match.DEFINED
 
     name: str
     needs: Match = field(default=Match.DEFINED, kw_only=True)

@@ -30,7 +30,6 @@ def losses(branch: Branch, breaks: list[Break]) -> Iterator[Loss]:
             line=branch.notes[claim.note].quote(claim.line),
             held=held.match,
             now=left.get(claim.reference, Found()).match,
-            age=cause.position,
             path=path,
             before=before,
             after=after,

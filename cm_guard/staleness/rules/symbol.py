@@ -31,7 +31,6 @@ _PLACEHOLDER = r"<[\w-]+>$"
 _WIRE_TAG = r"(?:\b(?:json|yaml|xml):|\b(?:rename|alias) ?= ?|@(?:SerializedName|JsonProperty)\()"
 _FORBIDS = r"(?i)\b(?:never|avoid|don'?t|not|no|bad|wrong)\b|❌|禁止|不要|避免"
 _FORBIDS_NEXT = r"(?i)(?:\b(?:never|avoid|no|don'?t|not)|禁止|不要) ?(?:use|set|使用|设置)?\W*$"
-_SOON = 10
 _LOMBOK = r"@(?:Getter|Setter|Data)\b"  # These write a class's accessors.
 _BRANCHES = ("main", "master", "dev", "develop")
 # In these languages a file is often named after its one class or function.
@@ -43,6 +42,8 @@ _Level = Literal["error", "review"] | None
 @dataclass(frozen=True)
 class Symbol(Reference):
     BREAKAGES = (REMOVED, RENAMED, VARIABLE_REMOVED)
+    # Callers that a commit missed are soon mended. Those that stay get the name from elsewhere.
+    FAIR = Match.USED
 
     owner: str = ""  # `Order` in `Order.pay`
     called: bool = False  # written as a function, and so not the module of that name
@@ -152,9 +153,6 @@ class Symbol(Reference):
         if loss.now == Match.ABSENT:
             return "error"
         if claim.text.isupper() and loss.now == Match.USED and self._is_read_from_outside(loss):
-            return None
-        # Callers that a commit missed are soon mended. These get the name from somewhere else.
-        if loss.now == Match.USED and loss.age > _SOON:
             return None
         if self.owner:
             if loss.now == Match.USED:
