@@ -21,6 +21,7 @@
 
 - id: cm-push
   name: keep secrets in notes from being pushed
+  description: Checks the notes in the commits of a `git push`. It sends nothing; `cm sync` syncs contexts.
   entry: cm-guard-hook pre-push
   stages: [pre-push]
   language: python
@@ -50,6 +51,7 @@
 
 - id: cm-pull
   name: name the notes that this merge made stale
+  description: Runs after a `git pull` or merge, and finishes merged work. It fetches nothing; `cm sync` syncs contexts.
   entry: cm-guard-hook post-merge
   stages: [post-merge]
   verbose: true

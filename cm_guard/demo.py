@@ -1,4 +1,4 @@
-"""The four guards, run for real in a project, store and home that exist only meanwhile."""
+"""The guards and a context's life, in a project, store and home that exist only meanwhile."""
 
 import os
 import random
@@ -46,6 +46,22 @@ def tour() -> Iterator[str]:
             note.write("- [ ] Typed in an editor\n")
         yield from box.show("git", "switch", "-q", "refunds")
         yield from box.show("cm", "log")
+
+        yield "5. Work ends with its merge, and its decisions follow the code"
+        yield from box.show("cm", "save", "--decision", "Refunds go through the outbox")
+        atomic.write(box.root / "refunds.py", "OUTBOX = []\n")
+        box.run("git", "add", "refunds.py")
+        yield from box.show("git", "commit", "-qm", "Add the outbox")
+        yield from box.show("git", "switch", "-q", "main")
+        yield from box.show("git", "merge", "-q", "--no-edit", "refunds")
+        yield from box.show("git", "switch", "-qc", "retries")
+        atomic.write(box.root / "refunds.py", "OUTBOX = []\nTRIES = 3\n")
+        yield from box.show("git", "commit", "-qam", "Retry what fails")
+        yield "   $ cm brief"
+        parts = box.run("cm", "brief").split("\n## ")
+        for part in parts:
+            if part.startswith(("Project memory", "Where")):
+                yield from (f"   {line}" for line in f"## {part}".splitlines())
 
 
 class _Sandbox:

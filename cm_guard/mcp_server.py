@@ -18,7 +18,7 @@ from cm_guard.base.errors import CmError, NoSingleMatch, describe
 from cm_guard.base.finding import Refused, Result
 from cm_guard.contexts import actions
 from cm_guard.contexts.refresh import for_reading, refresh_after
-from cm_guard.contexts.workspace import for_saving
+from cm_guard.contexts.workspace import for_saving, locked
 from cm_guard.git.project import PROVISIONAL, Project
 from cm_guard.memory import prompts
 from cm_guard.notes import revising
@@ -88,6 +88,7 @@ def save(
     done: Sequence[str] = (),
     drop: Sequence[str] = (),
     replace: Sequence[Sequence[str]] = (),
+    finish_context: bool = False,
     worktree: str = "",
 ) -> str:
     """Save to this branch's context. done, drop and replace [[old, new]] take part of an item."""
@@ -101,6 +102,9 @@ def save(
     with for_saving(_project(worktree), remarks.append) as workspace:
         saved = refresh_after(workspace, lambda: actions.save(workspace, entries, revisions))
     remarks.append(f"saved {workspace.context.name}" if saved else "nothing new to save")
+    if finish_context:
+        with locked(_project(worktree), say=remarks.append) as workspace:
+            remarks += refresh_after(workspace, lambda: actions.finish(workspace, None))
     return "\n".join(map(reports.remark, remarks))
 
 

@@ -15,7 +15,7 @@ from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note, only_notes
 from cm_guard.secrets import scan
 from cm_guard.staleness import check
-from cm_guard.store import Store, edits, sync, waiting
+from cm_guard.store import Store, edits, finished, sync, waiting
 from cm_guard.store import context as stored
 from cm_guard.store.context import Context
 from cm_guard.store.sync import last
@@ -39,7 +39,9 @@ def lines(workspace: Workspace) -> Iterator[Line]:
         and context.written
     ):
         name = context.full_name  # A later context has its name.
-    yield Line("context", name + (" (chosen by hand)" if workspace.chosen else ""))
+    name += " (chosen by hand)" if workspace.chosen else ""
+    end = finished.ending(context.record())
+    yield Line("context", f"{name} ({finished.described(end)})" if end else name)
 
     unsaved = edits.unsaved(workspace.store, workspace.folder)
     if edited := [context.name for context in unsaved if context.written or context.holds_rules]:

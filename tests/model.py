@@ -37,6 +37,9 @@ WEIGHTS = {
     "save": 10,
     "sync": 3,
 }
+LINE = r"<line \d+>"
+# The parts of a brief that say whose they are.
+PASSED_ON = r"(?m)^### (?:Decided in|\w+ inherited from) .*\n(?:[^#\n].*\n)*"
 
 
 class Impossible(Exception):
@@ -62,11 +65,12 @@ class Tree:
 
 def lines_in(*files):
     texts = (file.read_text("utf-8") for file in files if file.is_file())
-    return set(re.findall(r"<line \d+>", "".join(texts)))
+    return set(re.findall(LINE, "".join(texts)))
 
 
 class World:
     def __init__(self, folder, seed):
+        self.project_of = {}  # for each piece of work, its remote
         self.chance = random.Random(seed)
         self.numbers = itertools.count()
         self.owner = {}  # the work of each line
@@ -108,7 +112,11 @@ class World:
     def check(self, tree, *, whole):
         cm = tree.project.root / ".cm"
         shown = lines_in(*cm.glob("context/*.md"))
-        for line in shown | lines_in(cm / "brief.md"):
+        self.project_of[tree.work] = tree.clone.origin
+        brief = (cm / "brief.md").read_text("utf-8") if (cm / "brief.md").is_file() else ""
+        for line in re.findall(LINE, "".join(re.findall(PASSED_ON, brief))):
+            assert self.project_of[self.owner[line]] is tree.clone.origin, f"{line} is foreign"
+        for line in shown | set(re.findall(LINE, re.sub(PASSED_ON, "", brief))):
             assert self.owner[line] == tree.work, f"{line} is misplaced"
         if whole:
             # What is typed after `git clean` stays in that worktree until cm next runs there.

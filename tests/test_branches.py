@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from cm_guard.git import standing
 from tests import model
 from tests.world import Machine, Project, fake_token
 
@@ -47,7 +48,8 @@ def test_a_forced_rename_and_a_forced_copy_replace_the_context(desk):
     desk.git("branch", "never-visited", "d")
     desk.git("branch", "-M", "never-visited", "d")
     assert [goal_on(desk, name) for name in "cbd"] == [[], ["a goal"], []]
-    assert desk.cm("list").stdout.count("+") == 1  # The first `b`, beside the one that was `a`.
+    # The first `b`, beside the one that was `a`.
+    assert desk.cm("list", "--done").stdout.count("+") == 1
 
 
 def test_a_branch_gets_its_context_back_from_its_remote_but_not_by_its_name(desk):
@@ -141,7 +143,8 @@ def test_a_name_that_a_detached_head_left_is_free_for_new_work(desk):
     desk.git("branch", "-m", "pay")
     desk.git("switch", "--detach")
     desk.git("switch", "-c", "wip")
-    assert "old work" not in desk.read(".cm/brief.md")
+    # The branch has the commit of that name, and not the goal.
+    assert "old work" not in standing.settled(desk.read(".cm/brief.md"))
 
 
 def test_a_branch_that_is_started_over_is_new_work(desk):

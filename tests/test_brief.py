@@ -23,11 +23,13 @@ def test_layers_come_in_order_and_the_same_in_every_clone(guarded, machine):
     assert guarded.read(".cm/brief.md").startswith(text.partition("Use Decimal")[0])
 
 
-def test_a_branch_gets_the_default_contexts_constraints_and_no_more(guarded):
-    guarded.cm("save", "--constraint", "Python 3.11 only", "--decision", "Main's own")
+def test_a_branch_gets_the_default_contexts_constraints_and_decisions_and_no_more(guarded):
+    guarded.cm("save", "--constraint", "Python 3.11 only", "--decision", "Use Decimal")
+    guarded.cm("save", "--goal", "Main's own goal", "--todo", "Main's own chore")
     guarded.git("switch", "-c", "work")
     text = guarded.read(".cm/brief.md")
     assert "Python 3.11 only" in text and "Main's own" not in text
+    assert "### Decisions inherited from main\n- Use Decimal\n" in text
 
 
 def test_rules_load_when_called_for(guarded):

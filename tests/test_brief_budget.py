@@ -12,6 +12,7 @@ from cm_guard import brief
 from cm_guard.base import tokens
 from cm_guard.base.config import Settings
 from cm_guard.brief import phases
+from cm_guard.git.runner import Git
 from cm_guard.memory.work import Work
 from cm_guard.store.context import Context
 from tests.world import fake_token
@@ -39,7 +40,7 @@ def compose(files, **options):
             (root / path).parent.mkdir(parents=True, exist_ok=True)
             (root / path).write_bytes(text.encode())
         work = Work(
-            project=SimpleNamespace(root=root),
+            project=SimpleNamespace(git=Git(root), head=None, root=root),
             settings=Settings(),
             branch="work",
             context=Context(root / ".cm/context"),

@@ -47,6 +47,9 @@ def test_the_tools_follow_the_branch_and_keep_secrets(guarded):
         assert (await call("recall", query="退款")).startswith("context:main")
         assert "- [ ] Migrate" in await call("fetch_raw", handle="context:main")
 
+        assert "other is finished" in await call("save", finish_context=True)
+        assert "other" in guarded.cm("list", "--done").stdout
+
         answers = [
             await call("save", failed=True, decisions=[f"use {token}"]),
             await call("save", failed=True, decisions=token),

@@ -23,6 +23,8 @@ RECORD = "cm/worktree"
 CHOSEN_STORE = "cm/store"
 CONTENT_CACHE = "cm/cache"
 HINTS = "cm/hints"
+TIPS = "cm/tips"
+SURVEY = "cm/survey"
 
 # In the store's git directory: the format that it has been set up for.
 READY = "cm/ready"
@@ -36,6 +38,7 @@ LEDGER = ".git/cm/generated"
 AUTO_SYNC = ".git/cm/auto-sync"
 SYNC_FAILED = ".git/cm/sync-failed"
 SAVED = "db/saved"
+FINISHED = "db/finished"
 CAPTURES = "db/recall"
 
 # In the folder of one project.

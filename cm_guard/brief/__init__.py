@@ -1,6 +1,6 @@
 """What an agent should read: standing rules, project memory and the task, within a budget.
 
-A hook shows a cached brief while the settings, `memory/`, the two contexts and the commit are
+A hook shows a cached brief while the settings, the notes, the contexts and the commit are
 unchanged. So without a `task`, a brief must depend on nothing else.
 """
 
@@ -13,14 +13,25 @@ from cm_guard.base.errors import CmError
 from cm_guard.brief import gather, page, phases
 from cm_guard.brief.pieces import CODE, RULES, Piece
 from cm_guard.brief.task import CONTEXT
+from cm_guard.git.standing import Standing
 from cm_guard.memory.work import Work
+from cm_guard.store import finished
 
 # Tokens are estimated, so a brief leaves this percentage of its budget for the error.
 HEADROOM = 7
-_HOW_TO_SAVE = (
-    "This brief is generated. Keep what the next session must know with `cm save --decision TEXT`"
-    f" (or --goal, --constraint, --progress, --todo, --summary), or edit `{CONTEXT}`."
+_HOW_TO = (
+    "This brief is generated, and the next session knows only what you save. Run `cm save` with"
+    " `--goal TEXT` when you start a task, `--decision TEXT` when you choose an approach (say why),"
+    " `--constraint TEXT` for a limit you are given, and `--progress TEXT --todo TEXT` before you"
+    " stop, with the next step first.",
+    "Keep it true: `cm save --done TEXT` ticks a to-do, and `--drop TEXT` or `--replace OLD NEW`"
+    " revises an item.",
+    "`cm run -- COMMAND` shortens long output. `cm recall WORDS` searches that and all notes.",
 )
+_NO_GOAL = "None is set yet. Once you know the task, run `cm save --goal TEXT`."
+# The last part gets a tenth of the budget, up to so many tokens. It is cut by bytes, since the hot
+# path renews it, and paths have few of those to a token.
+_STANDING_TOKENS, _BYTES_TO_TEN_TOKENS = 240, 27
 _CHECK_IN = (
     "Before you change anything, restate the goal, the constraints and the files involved."
     " If you can't, say what is missing and ask."
@@ -31,6 +42,8 @@ class Brief(NamedTuple):
     text: str
     budget: int
     layers: dict[str, str]  # the part of the text that each layer is
+    standing: Standing
+    room: int = 0  # the bytes that its last part may take
     over: bool = False  # the essentials alone exceed the budget
 
 
@@ -51,7 +64,7 @@ def compose(
     task = secrets.redact(task).strip()
     found = gather.notes(work, stale_lines, task, load, every_rule=phase == phases.REVIEW)
     goal, pieces = _goal(found.pieces, budget)
-    pieces = [Piece(RULES, "", _HOW_TO_SAVE), *pieces]
+    pieces = [*(Piece(RULES, "", text, rank=n * 2) for n, text in enumerate(_HOW_TO)), *pieces]
     if task:
         from cm_guard.brief import code
 
@@ -60,6 +73,10 @@ def compose(
 
     orders = [phases.ORDERS.get(phase, ""), _CHECK_IN if check_in else "", task and f"Task: {task}"]
     now = "".join(f"{order}\n" for order in orders if order)
+    if end := finished.ending(work.context.record()):
+        now = (
+            f"This work is over ({finished.described(end)}). Start new work on a new branch.\n{now}"
+        )
     closing = (now and f"\n## Now\n{now}") + f"\n## Goal\n{goal}\n"
     name = " ".join(secrets.redact(work.context.name).split())
 
@@ -67,9 +84,14 @@ def compose(
         layers = page.layers(name, pieces, shown)
         cut = [piece for piece, text in zip(pieces, shown, strict=True) if text != piece.whole]
         text = page.text(found, layers, cut, warning) + closing
-        return Brief(text, budget, layers, over=bool(warning))
+        return Brief(text, budget, layers, found.standing, over=bool(warning))
 
-    return _within(budget, pieces, phases.SHARES[phase], lay_out)
+    # The rest must not change with each commit, so the last part has its room even while empty.
+    kept = min(budget // 10, _STANDING_TOKENS) if work.project.head else 0
+    brief = _within(budget, kept, pieces, phases.SHARES[phase], lay_out)
+    left = max(0, min(kept, budget - tokens.estimate(brief.text)))
+    room = left * _BYTES_TO_TEN_TOKENS // 10
+    return brief._replace(text=brief.text + found.standing.text(room, secrets.redact), room=room)
 
 
 def _goal(pieces: list[Piece], budget: int) -> tuple[str, list[Piece]]:
@@ -77,7 +99,7 @@ def _goal(pieces: list[Piece], budget: int) -> tuple[str, list[Piece]]:
     # In a teammate's clone, the branch's handoff may be all there is.
     own = [p for p in pieces if p.section == "goal" and p.path == CONTEXT]
     goal = own or [p for p in pieces if p.section == "objective" and p.rank == 0]
-    text = "\n".join(piece.whole for piece in goal) or "None is set yet."
+    text = "\n".join(piece.whole for piece in goal) or _NO_GOAL
     if not own or tokens.estimate(text) > budget // 8:
         moved = set(goal)
         return text, [piece for piece in pieces if piece not in moved]
@@ -86,9 +108,13 @@ def _goal(pieces: list[Piece], budget: int) -> tuple[str, list[Piece]]:
 
 
 def _within(
-    budget: int, pieces: list[Piece], shares: dict[str, int], lay_out: Callable[..., Brief]
+    budget: int,
+    kept: int,
+    pieces: list[Piece],
+    shares: dict[str, int],
+    lay_out: Callable[..., Brief],
 ) -> Brief:
-    limit = budget - budget * HEADROOM // 100
+    limit = budget - budget * HEADROOM // 100 - kept
     brief = lay_out([piece.whole for piece in pieces])
     if tokens.estimate(brief.text) <= limit:
         return brief

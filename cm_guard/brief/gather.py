@@ -1,5 +1,6 @@
 """Collecting the pieces of a brief from the contexts and from `memory/`."""
 
+import shlex
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -7,13 +8,15 @@ from typing import NamedTuple
 from cm_guard import secrets
 from cm_guard.base import files, layout
 from cm_guard.base.errors import CmError
-from cm_guard.brief import pieces, team
-from cm_guard.brief.pieces import RULES, Piece
+from cm_guard.brief import merged, pieces, team
+from cm_guard.brief.pieces import MEMORY, RULES, Piece
 from cm_guard.brief.task import ARCHIVE, of_context
+from cm_guard.git.standing import Standing
 from cm_guard.memory import folder
 from cm_guard.memory.work import Work
 from cm_guard.notes import private, terms
 from cm_guard.notes.kinds import Note
+from cm_guard.store import finished
 
 # A note, and those of its pieces that load.
 _Loaded = tuple[Note, list[Piece]]
@@ -27,6 +30,7 @@ class Gathered(NamedTuple):
     archived: bool
     unloaded: list[str]
     unreadable: list[str]
+    standing: Standing
 
 
 def notes(
@@ -44,7 +48,7 @@ def notes(
     paths = {path for name in load for path in team.named(memory, name)}
     wanted = team.Wanted(terms.of(about), task, names, load=paths, every_rule=every_rule)
 
-    inherited = [_inherited(work, current, unreadable)] if work.default != context else []
+    inherited = _inherited(work, current, unreadable)
     said = current + [piece for _, found in inherited for piece in found]
     loaded: list[_Loaded] = []
     unloaded = []
@@ -57,22 +61,36 @@ def notes(
         if holds_more:
             unloaded.append(note.path)
     loaded += [*inherited, (own, current)]
-    every = _private_rules(work, unreadable) + _marked(stale_lines, loaded)
-    return Gathered(every, own.text, bool(archive), unloaded, unreadable)
+    stands = work.standing()
+    # Finished work raises no stale findings, so these lines are not marked.
+    earlier = pieces.without_repeats(merged.bearing_on(work, stands, about, task), said)
+    every = [*_private_rules(work, unreadable), *earlier, *_marked(stale_lines, loaded)]
+    return Gathered(every, own.text, bool(archive), unloaded, unreadable, stands)
 
 
-def _inherited(work: Work, current: list[Piece], unreadable: list[str]) -> _Loaded:
-    """Return the constraints of the project's default context, which hold on every branch."""
-    default = work.default
-    text = _text(default.file, f"context {default.name}", unreadable)
-    found = [
-        piece._replace(heading="Project constraints", keep="all", section=None)
-        for piece in pieces.read(text, RULES, "")
-        if piece.section == "constraints"
-    ]
-    own = [piece for piece in current if piece.section == "constraints"]
-    note = Note(str(default.file), default.file, "context", text)
-    return note, pieces.without_repeats(found, own)
+def _inherited(work: Work, current: list[Piece], unreadable: list[str]) -> list[_Loaded]:
+    """Return the constraints and decisions of the default context, then of the branches between.
+
+    An abandoned branch passes nothing on.
+    """
+    ends = {parent: finished.ending(parent.record()) for parent in reversed(work.parents)}
+    parents = [parent for parent, end in ends.items() if not end or end.landing]
+    said = [piece for piece in current if piece.section in ("constraints", "decisions")]
+    loaded = []
+    for source in dict.fromkeys([work.default, *parents]):
+        if source == work.context or not (source.exists and source.written):
+            continue
+        name = " ".join(secrets.redact(source.name).split())
+        text = _text(source.file, f"context {name}", unreadable)
+        heading, where = f"Decisions inherited from {name}", pieces.COMMAND + shlex.quote(name)
+        found = pieces.without_repeats(pieces.passed_on(text, MEMORY, heading, where), said)
+        heading = f"Constraints inherited from {name}"
+        for n, piece in enumerate(found):
+            if piece.section == "constraints":
+                found[n] = piece._replace(layer=RULES, heading=heading, keep="all", section=None)
+        said += found
+        loaded.append((Note(str(source.file), source.file, "context", text), found))
+    return loaded
 
 
 def _private_rules(work: Work, unreadable: list[str]) -> list[Piece]:

@@ -8,6 +8,9 @@ from cm_guard.notes.document import Document, Section
 
 RULES, MEMORY, TASK, CODE = "Standing rules", "Project memory", "Current task", "Relevant code"
 
+# How the `path` of a piece from another context begins.
+COMMAND = "cm cat "
+
 # What stays of a piece under any budget.
 Keep = Literal["all", "all if it forbids", "prohibitions", "nothing"]
 
@@ -82,6 +85,15 @@ def _text(note: Document, span: range) -> str:
     heading = markdown.heading(text)
     # A note's own sub-heading must not close the brief's section.
     return f"####{text.lstrip().lstrip('#')}" if heading and heading.level < 4 else text
+
+
+def passed_on(text: str, layer: str, heading: str, source: str) -> list[Piece]:
+    """Return the constraints and decisions of another work's context. The latest get room first."""
+    found = [p for p in read(text, layer, source) if p.section in ("constraints", "decisions")]
+    return [
+        piece._replace(heading=heading, keep="nothing", rank=3 + len(found) - n)
+        for n, piece in enumerate(found)
+    ]
 
 
 def without_repeats(pieces: list[Piece], others: list[Piece]) -> list[Piece]:

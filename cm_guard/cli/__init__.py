@@ -20,7 +20,7 @@ JOBS = {
         "uninstall": ("setup", "Remove the hooks and keep the notes"),
         "status": ("status", "Say whether all is well"),
         "shell-init": ("setup", "Print completion and a prompt reminder for a shell"),
-        "demo": ("demo", "Show the four guards in a throw-away project"),
+        "demo": ("demo", "Show it all at work in a throw-away project"),
     },
     "Contexts": {
         "new": ("contexts", "Create a context and switch to it"),
@@ -29,6 +29,7 @@ JOBS = {
         "cat": ("cat", "Print the current context, redacted"),
         "edit": ("contexts", "Edit the current context, then save it"),
         "clear": ("contexts", "Move the summaries to the archive"),
+        "done": ("done", "Finish a context, and close its handoff"),
     },
     "Keep": {
         "save": ("keep", "Add to the current context and commit it"),

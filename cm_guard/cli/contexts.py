@@ -39,7 +39,8 @@ def new_command(name: str) -> None:
 def switch_command(name: str | None, auto: bool) -> None:
     """Use another context until the branch changes. With no name, use the default context.
 
-    Into a pipe it prints the lines that export CM_PROJECT and CM_CONTEXT.
+    A finished context is reopened. Into a pipe it prints the lines that export CM_PROJECT and
+    CM_CONTEXT.
 
     \b
     Example:
@@ -57,6 +58,8 @@ def switch_command(name: str | None, auto: bool) -> None:
         elif not auto:
             chosen = workspace.started(workspace.default).context
         refused = workspace.save_edits()
+        if name and chosen:
+            actions.reopen(workspace, chosen)
         workspace.choose(chosen)
         refresh_files(workspace, arrived=True)
     output.complain(refused)
@@ -73,8 +76,9 @@ def _export(workspace: Workspace) -> None:
 
 @click.command("list")
 @click.option("--all", "everywhere", is_flag=True, help="List the contexts of every project.")
-def list_command(everywhere: bool) -> None:
-    """List the project's contexts, the latest first. A star marks the one in use.
+@click.option("--done", is_flag=True, help="List the finished contexts instead.")
+def list_command(everywhere: bool, done: bool) -> None:
+    """List the project's open contexts, the latest first. A star marks the one in use.
 
     \b
     Example:
@@ -84,6 +88,7 @@ def list_command(everywhere: bool) -> None:
     if project := Project.find() if everywhere else Project.require():
         current = for_reading(project, output.say).context
         key = "*" if everywhere else project.key
+    store = Store(store_home_of(project))
     rows = [
         [
             f"{'*' if context == current else ' '} {row.name}",
@@ -92,10 +97,14 @@ def list_command(everywhere: bool) -> None:
             output.moment(row.updated),
             row.status,
         ]
-        for context, row in actions.listing(Store(store_home_of(project)), key, current).items()
+        for context, row in actions.listing(store, key, current, done=done).items()
     ]
     if rows:
         output.table([["  name", "project", "branch", "updated", "status"], *rows])
+    elif done:
+        output.say("no context is finished")
+    elif actions.listing(store, key, done=True):
+        output.say("every context is finished; see `cm list --done`")
     else:
         output.say('no context has been written in yet; try `cm save --goal "..."`')
 

@@ -8,7 +8,7 @@ from cm_guard.cli import output
 
 @click.command("demo")
 def demo_command() -> None:
-    """Run the four guards for real in a temporary folder. Nothing of yours is touched.
+    """Show the guards and a context's life in a temporary folder. Nothing of yours is touched.
 
     \b
     Example:

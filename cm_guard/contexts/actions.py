@@ -7,12 +7,12 @@ from cm_guard import secrets
 from cm_guard.base import layout
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Refused
-from cm_guard.contexts import choosing, keeping, sandbox
+from cm_guard.contexts import choosing, keeping, sandbox, survey
 from cm_guard.contexts.workspace import Workspace
 from cm_guard.notes import growth, origins, summaries
 from cm_guard.notes.document import Document
 from cm_guard.notes.revising import Revision
-from cm_guard.store import Store, disk, saving
+from cm_guard.store import Store, disk, finished, saving
 from cm_guard.store import context as stored
 from cm_guard.store.context import Context, now
 
@@ -64,6 +64,22 @@ def find(workspace: Workspace, name: str) -> Context:
     if not found:
         raise CmError(f"there is no context {name}", fix="see `cm list`, or make it with `cm new`")
     return found[0]
+
+
+def finish(workspace: Workspace, name: str | None) -> list[str]:
+    """Finish a context, or the one in use. Return what to tell the user."""
+    from cm_guard.contexts import life
+
+    survey.catch_up(workspace)
+    return life.close(workspace, find(workspace, name) if name else workspace.context)
+
+
+def reopen(workspace: Workspace, context: Context) -> None:
+    survey.catch_up(workspace)  # A merge that is noticed later would finish it again.
+    if finished.ending(context.record()):
+        from cm_guard.contexts import life
+
+        life.reopen(workspace, context)
 
 
 def once_called(workspace: Workspace, name: str) -> Context:
@@ -135,17 +151,24 @@ def _change(
 
 
 def listing(
-    store: Store, project_key: str = "*", in_use: Context | None = None
+    store: Store, project_key: str = "*", in_use: Context | None = None, *, done: bool = False
 ) -> dict[Context, Row]:
-    """Return the contexts that someone wrote in, the latest first."""
+    """Return the open contexts that someone wrote in, or the `done` ones, the latest first."""
     rows: dict[Context, Row] = {}
     for folder in store.contexts.glob(project_key):
-        every = set(stored.of_project(folder))
+        over = finished.index(folder)
+        every = stored.of_project(folder)
         if in_use and in_use.folder.parent == folder:
-            every = {in_use, *every}  # In a sandbox, this one has the saves that wait.
-        written = [context for context in sorted(every) if context.written]
+            # In a sandbox, this one has the saves that wait.
+            every = [in_use, *(c for c in every if c.folder.name != in_use.folder.name)]
+        listed = [c for c in every if (c.folder.name in over) == done and c.written]
+        # A name stands for its latest context, whether that is listed or not.
+        names = {context.name for context in listed} if over else set()
+        others = [c for c in every if (c.folder.name in over) != done]
+        namesakes = [c for c in others if (c.name if done else over[c.folder.name].name) in names]
+        handles = stored.handles([*listed, *(c for c in namesakes if c.written)])
         project = stored.project_name(folder)
-        rows |= {c: _row(c, handle, project) for c, handle in stored.handles(written).items()}
+        rows |= {context: _row(context, handles[context], project) for context in listed}
     return dict(sorted(rows.items(), key=lambda pair: -pair[1].updated))
 
 
@@ -154,5 +177,6 @@ def _row(context: Context, name: str, project: str) -> Row:
     # A hand edit leaves `updated:` alone, but each save dates its new lines.
     table = context.origins()
     updated = max((o.time for o in table.values()), default=int(context.file.stat().st_mtime))
-    branch = context.record().one("branch")
-    return Row(name, project, branch, updated, note.field("status"))
+    record = context.record()
+    status = finished.described(end) if (end := finished.ending(record)) else note.field("status")
+    return Row(name, project, record.one("branch"), updated, status)

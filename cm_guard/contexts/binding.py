@@ -85,6 +85,11 @@ class Bindings:
     def branches(self) -> list[str]:
         return list(self._entries)
 
+    @property
+    def folders(self) -> dict[str, str]:
+        """Each folder that an entry names, with its branch. No reflog is asked if that holds."""
+        return {entry.folder: branch for branch, found in self._entries.items() for entry in found}
+
     def events(self, branch: str) -> list[Event]:
         if branch not in self._events:
             self._events[branch] = reflog.events(self.project, branch)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cm_guard.base import rows
 from cm_guard.base.rows import Rows
-from cm_guard.contexts import pushes, same_work
+from cm_guard.contexts import lineage, pushes, same_work
 from cm_guard.contexts.binding import Bindings
 from cm_guard.git import reflog, refs
 from cm_guard.git.project import Project
@@ -54,8 +54,11 @@ def _empty(bindings: Bindings, branch: str, bound: Context | None) -> Choice:
         return Choice(bound, _described(bindings, branch, record))
     record = _described(bindings, branch, Rows().plus("clone", bindings.project.clone_id))
     project = bindings.project
-    if project.head and branch == project.branch and same_work.is_default(project, branch):
-        record = record.plus(claims.START, project.head)
+    if same_work.is_default(project, branch):
+        if tip := refs.tips(project, branch)[0]:
+            record = record.plus(claims.START, tip)
+    elif parent := lineage.made_from(bindings, branch):
+        record = record.plus(claims.PARENT, parent.folder.name)
     # The folder of a format 1 template has no id, so another machine may have its like.
     if bound and bound.id:
         return Choice(bound, record)

@@ -7,14 +7,15 @@ from pathlib import Path
 from cm_guard import secrets
 from cm_guard.base import layout
 from cm_guard.base.errors import CmError
-from cm_guard.contexts import upgrade, view
-from cm_guard.contexts.state import Record, State, View
+from cm_guard.contexts import tips, upgrade, view
+from cm_guard.contexts.state import NO_STANDING, Record, State, View
 from cm_guard.contexts.workspace import Workspace
-from cm_guard.git import worktree
+from cm_guard.git import reflog, worktree
 from cm_guard.git.project import Project
+from cm_guard.git.standing import Standing
 from cm_guard.install import renewal
 from cm_guard.notes import private
-from cm_guard.store import backups, worktrees
+from cm_guard.store import backups, claims, finished, worktrees
 
 _UNAVAILABLE = (
     "cm-guard: this branch's context is unavailable ({reason}).\n"
@@ -28,8 +29,9 @@ def make_view(workspace: Workspace) -> View:
     from cm_guard import agents, brief, reports
 
     project, store, context = workspace.project, workspace.store, workspace.context
-    default = workspace.default.context
-    stored = [store.home / layout.VERSION, default.file]
+    work, default = workspace.work, workspace.default.context
+    merged = finished.summary_file(context.folder.parent)
+    stored = [store.home / layout.VERSION, default.file, merged, *(c.file for c in work.parents)]
     names = (layout.CONTEXT, layout.ARCHIVE, layout.ACKS, layout.CONTEXT_RECORD)
     stored += [context.folder / name for name in names]
     stored += private.by_scope(workspace.folder).values()
@@ -38,8 +40,15 @@ def make_view(workspace: Workspace) -> View:
         stored.append(workspace.folder)
     paths = [*map(str, stored), *agents.renew_settings(project, workspace.remarks)]
     sources = view.sources(str(project.root), str(project.common_dir), workspace.branch_tag, paths)
+    standing = NO_STANDING
     try:
-        text = brief.compose(workspace.work, workspace.stale_lines).text
+        composed = brief.compose(work, workspace.stale_lines)
+        text, stands = composed.text, composed.standing
+        _note_tip(workspace, stands)
+        # A commit may reopen finished work, which only the ordinary path can do.
+        if context.exists and not finished.ending(workspace.own.context.record()):
+            anchors = secrets.anchors()
+            standing = (stands.question, composed.room, str(merged), anchors, stands.cleared)
     except CmError as error:
         # The last branch's brief must not stay in place, so the agent is told instead.
         text = f"cm-guard could not make this brief: {secrets.redact(str(error))}\n"
@@ -57,6 +66,7 @@ def make_view(workspace: Workspace) -> View:
         commit=project.head,
         stored=paths,
         sources=sources,
+        standing=standing,
         remark=reports.remark(f"now in context {context.name}"),
         **files,
     )
@@ -68,6 +78,18 @@ def make_view(workspace: Workspace) -> View:
         with suppress(OSError):
             renewal.renew(git_dir)
     return made
+
+
+def _note_tip(workspace: Workspace, stands: Standing) -> None:
+    """Remember the branch's last commit, if the commits are its own and not ones that it pulled."""
+    project, own = workspace.project, workspace.own
+    if not (project.branch and project.head and stands.question[0] and stands.commits):
+        return
+    is_fetched = any(claim.how == claims.FETCHED for claim in claims.of(own.record))
+    is_elsewhere = own.record.one("clone") != project.clone_id
+    if is_fetched or is_elsewhere or reflog.made_on(project, project.branch):
+        with suppress(OSError):
+            tips.note(project.common_dir, own.context.folder.name, project.head, stands.paths)
 
 
 def _files(project: Project, brief: str, names: list[str]) -> dict[str, object]:

@@ -8,7 +8,7 @@ from cm_guard.base import layout
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError, describe
 from cm_guard.base.finding import Refused, Result
-from cm_guard.contexts import keeping, upgrade, view
+from cm_guard.contexts import keeping, survey, upgrade, view
 from cm_guard.contexts.state import Record
 from cm_guard.contexts.workspace import (
     NO_PATIENCE,
@@ -21,7 +21,7 @@ from cm_guard.contexts.workspace import (
 )
 from cm_guard.git import excludes, quick
 from cm_guard.git.project import Project
-from cm_guard.store import Store, waiting, worktrees
+from cm_guard.store import Store, finished, waiting, worktrees
 
 _Answer = TypeVar("_Answer")
 
@@ -32,6 +32,8 @@ def refresh_files(workspace: Workspace, *, arrived: bool = False) -> None:
         return
     project, state = workspace.project, workspace.state
     context = workspace.context
+    survey.catch_up(workspace)
+    finished.index(context.folder.parent)  # A view is outdated by the summary that this renews.
     root = str(project.root)
     target = shown = state.shown
     if (
@@ -186,6 +188,7 @@ def drop_caches(store: Store) -> None:
     import shutil
 
     shutil.rmtree(store.home / layout.SAVED, ignore_errors=True)
+    shutil.rmtree(store.home / layout.FINISHED, ignore_errors=True)
     for root in worktrees.registered(store.home):
         with suppress(CmError, OSError):
             if tree := Project.find(root, foreign=True):

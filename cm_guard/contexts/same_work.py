@@ -51,7 +51,9 @@ def own_commits(project: Project, tip: str) -> set[str]:
 
 
 def _last_save(context: Context) -> Origin:
-    return max(context.origins().values(), key=lambda origin: origin.time, default=Origin("", 0))
+    """Finishing a context dates a line of its front matter, at no commit."""
+    saves = context.origins().values()
+    return max(saves, key=lambda save: (bool(save.commit), save.time), default=Origin("", 0))
 
 
 def is_other_work(bindings: Bindings, branch: str, context: Context) -> bool:

@@ -8,8 +8,12 @@ import os
 from cm_guard.base import atomic, cache, layout
 
 # Raise one when a field of its class changes meaning. A file of another version is not read.
-STATE_VERSION = 3
+STATE_VERSION = 4
 RECORD_VERSION = 2
+# What hooks/fast/ending.py needs: the question for git, the room in bytes or -1 if it must leave
+# the brief alone, the summary of merged work, the secret rules' anchors, and texts with no secret.
+ForStanding = tuple[tuple[list[str], list[str], int], int, str, list[str], set[str]]
+NO_STANDING: ForStanding = (([], [], 0), -1, "", [], set())
 
 
 class View:
@@ -29,6 +33,7 @@ class View:
     # Those that hold the user's settings too, each with the brief as it stands there. Settings
     # may hold keys, so a view that has been shown keeps only this part, and b"" in `files`.
     shared: dict[str, bytes]
+    standing: ForStanding
     remark: str  # what to say on arriving here
 
     def __init__(self, **fields: object) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from cm_guard.base import atomic, cache, layout, paths
 from cm_guard.base.errors import CmError
 from cm_guard.contexts import state, view
-from cm_guard.contexts.state import Record, View
+from cm_guard.contexts.state import NO_STANDING, Record, View
 from cm_guard.git import quick
 from cm_guard.git.project import Project
 
@@ -85,7 +85,8 @@ def old_view(git_dir: Path) -> View | None:
     branch = shown.get("branch")
     own = shown.get("context") if branch and not chosen else ""
     tag = quick.tag(branch) if isinstance(branch, str) else None
-    return View.restored(shown | {"chosen": chosen, "own": own, "branch": tag, "shared": {}})
+    shown = shown | {"chosen": chosen, "own": own, "branch": tag}
+    return View.restored(shown | {"shared": {}, "standing": NO_STANDING})
 
 
 def _add_to_ledger(shown: View) -> None:

@@ -10,7 +10,7 @@ from cm_guard.base import layout, rows
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import Busy, CmError
 from cm_guard.base.finding import Refused, Result
-from cm_guard.contexts import choosing, keeping, same_work, stale_marks, state, upgrade
+from cm_guard.contexts import choosing, keeping, lineage, same_work, stale_marks, state, upgrade
 from cm_guard.contexts.binding import Bindings
 from cm_guard.contexts.choosing import Choice
 from cm_guard.git import quick, refs
@@ -147,6 +147,8 @@ class Workspace:
         self.may_write = may_write
         # The hooks of a commit or a checkout leave that to the next command.
         self.renews_reviews = True
+        # A merge into any branch but the default one is looked for only then.
+        self.after_a_merge = False
         self.state = state.State(project.git_dir)
         self.record = state.Record(project.git_dir)
         self.bindings = Bindings(project, self.folder)
@@ -282,10 +284,12 @@ class Workspace:
     @property
     def work(self) -> Work:
         branch = self.branch and stored.safe_name(self.branch)
-        default = same_work.default_branch(self.project)
-        bases = refs.both(default) if default and default != self.branch else ()
+        default, parents = self.default.context, lineage.parents(self.context)
+        main = same_work.default_branch(self.project)
+        below = [main, *map(self.bindings.branch_of, parents)] if main != self.branch else []
+        bases = [ref for name in below if name and name != self.branch for ref in refs.both(name)]
         return Work(
-            self.project, self.settings, branch, self.context, self.default.context, bases=bases
+            self.project, self.settings, branch, self.context, default, parents, tuple(bases)
         )
 
     def save_edits(self, *, before_head_moved: bool = False) -> Result:

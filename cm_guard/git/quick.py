@@ -32,13 +32,18 @@ def position(git_dir: str, common_dir: str) -> tuple[str | None, str]:
     if head.isalnum():
         return None, head
     ref = head.removeprefix("ref: ")
-    commit = _text(f"{common_dir}/{ref}")
-    if not commit:
-        before, found, _ = f"{_text(f'{common_dir}/packed-refs')}\n".partition(f" {ref}\n")
-        commit = before.rpartition("\n")[2] if found else ""
+    commit = commit_at(common_dir, ref)
     if not commit.isalnum() or not ref.startswith("refs/heads/"):
         raise LookupError(ref)
     return ref.removeprefix("refs/heads/"), commit
+
+
+def commit_at(common_dir: str, ref: str) -> str:
+    """Return what a ref's file or the packed refs say, or "" if neither has it."""
+    if commit := _text(f"{common_dir}/{ref}"):
+        return commit
+    before, found, _ = f"{_text(f'{common_dir}/packed-refs')}\n".partition(f" {ref}\n")
+    return before.rpartition("\n")[2] if found else ""
 
 
 def first_ref(common_dir: str, names: list[str]) -> str | None:
@@ -89,15 +94,13 @@ def identity(common_dir: str, branch_tag: str | None) -> bytes:
 
 def staged_paths() -> list[tuple[str, str]]:
     """Return the status letter and path of each staged change. A rename is two changes."""
-    fields = os.fsdecode(_run("diff", "--cached", "--name-status", "--no-renames", "-z")).split(
-        "\0"
-    )
+    fields = os.fsdecode(run("diff", "--cached", "--name-status", "--no-renames", "-z")).split("\0")
     return list(zip(fields[:-1:2], fields[1::2], strict=True))
 
 
 def paths_between(old: str, new: str) -> list[str]:
     """Return the paths in which two commits differ."""
-    listed = _run("diff-tree", "-r", "--name-only", "--no-renames", "-z", old, new, "--")
+    listed = run("diff-tree", "-r", "--name-only", "--no-renames", "-z", old, new, "--")
     return os.fsdecode(listed).split("\0")[:-1]
 
 
@@ -106,7 +109,7 @@ def staged_removals() -> bytes:
 
     Each starts with `<`. An added line that opens a block comment is among them, with its `+`.
     """
-    patch = _run(
+    patch = run(
         *("diff", "--cached", "--unified=0", "--no-renames", "--no-color", "--no-ext-diff"),
         *("--no-textconv", "--diff-filter=MD", "--output-indicator-old=<", "--"),
         *(":(exclude,icase)*.md", ":(exclude,icase)*.mdc"),
@@ -121,7 +124,7 @@ def _opens(line: bytes) -> bool:
     return is_comment and not code.endswith((b"*/", b"-->"))
 
 
-def _run(*args: str) -> bytes:
+def run(*args: str) -> bytes:
     if not hasattr(os, "posix_spawnp"):
         raise OSError("no posix_spawn on this system")
     variables = {key: value for key, value in os.environ.items() if "PATHSPECS" not in key}

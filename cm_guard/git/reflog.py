@@ -2,12 +2,14 @@
 
 import os
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 from cm_guard.base import cache
 from cm_guard.git.project import Project
 
 CREATED, RENAMED, COPIED, RESET = "created", "renamed", "copied", "reset"
+_SLOW_CHECKOUT = 60
 
 
 class Event(NamedTuple):
@@ -85,7 +87,7 @@ def first_seen(project: Project, branch: str) -> int:
     return min((entry.time for entry in entries), default=0)
 
 
-def _entries(project: Project, ref: str) -> list[_Entry]:
+def _entries(project: Project, ref: str, git_dir: Path | None = None) -> list[_Entry]:
     if (project.common_dir / "reftable").is_dir():
         options = ("--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%H %gd %gs")
         log = project.git.maybe("log", *options, ref, "--") or ""
@@ -93,7 +95,8 @@ def _entries(project: Project, ref: str) -> list[_Entry]:
         return [_Entry(commit, int(time), message) for commit, time, message in rows]
     # Every command asks, and starting git would take longer than reading the file.
     found = []
-    for line in os.fsdecode(cache.content(f"{project.common_dir}/logs/{ref}")).split("\n"):
+    file = f"{git_dir or project.common_dir}/logs/{ref}"
+    for line in os.fsdecode(cache.content(file)).split("\n"):
         about, _, message = line.partition("\t")
         words = about.split(" ")  # OLD NEW NAME <ADDRESS> TIME ZONE
         if len(words) > 4 and words[-2].isdecimal():
@@ -104,6 +107,27 @@ def _entries(project: Project, ref: str) -> list[_Entry]:
 def tips(project: Project, branch: str) -> set[str]:
     """Return the commits at which a branch has stood."""
     return {entry.commit for entry in _entries(project, f"refs/heads/{branch}")}
+
+
+def made_on(project: Project, branch: str) -> list[str]:
+    """Return the commits that were made on a branch, oldest first, and not just brought to it."""
+    making = r"(?:commit(?: \((?:amend|cherry-pick)\))?|cherry-pick|revert|am): (?!fast-forward$)"
+    entries = _entries(project, f"refs/heads/{branch}")
+    return [entry.commit for entry in entries if re.match(making, entry.message)]
+
+
+def first_commit(project: Project, branch: str) -> str | None:
+    return next((entry.commit for entry in _entries(project, f"refs/heads/{branch}")), None)
+
+
+def left_for(project: Project, branch: str, second: int) -> str | None:
+    """Return what this worktree had checked out before `git switch -c` made a branch then."""
+    for _, time, message in reversed(_entries(project, "HEAD", project.git_dir)):
+        words = message.split(" ")  # checkout: moving from OLD to NEW
+        is_there = words[0] == "checkout:" and words[-1] == branch
+        if is_there and 0 <= time - second <= _SLOW_CHECKOUT:
+            return words[-3]
+    return None
 
 
 def committed_here(project: Project, since: int) -> set[str]:

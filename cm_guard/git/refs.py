@@ -24,6 +24,27 @@ def both(branch: str) -> tuple[str, ...]:
     return f"refs/heads/{branch}", f"refs/remotes/origin/{branch}"
 
 
+def tips(project: Project, branch: str) -> list[str]:
+    """Return the commits of `both`, with "" for one that doesn't exist."""
+    if (project.common_dir / "reftable").is_dir():
+        return [project.commit(ref) or "" for ref in both(branch)]
+    return [quick.commit_at(str(project.common_dir), ref) for ref in both(branch)]
+
+
+def commits(git: Git) -> dict[str, str]:
+    """Return the commit of each branch here and on `origin`, by its full name."""
+    asked = ("--format=%(refname) %(objectname)", "refs/heads", "refs/remotes/origin")
+    rows = (row.partition(" ") for row in git("for-each-ref", *asked).split("\n") if row)
+    return {ref: commit for ref, _, commit in rows}
+
+
+def checked_out(git: Git) -> dict[str, str]:
+    """Return the commit of each branch that a worktree is on."""
+    listing = "\n".join(git.fields("worktree", "list", "--porcelain", "-z"))
+    rows = re.findall(r"(?m)^HEAD (\w+)\nbranch refs/heads/(.*)", listing)
+    return {branch: commit for commit, branch in rows}
+
+
 def before_fast_forward(git: Git, ref: str, since: int) -> str | None:
     """Return where a branch stood before its first fast-forward since this time, if it had one."""
     options = ("--walk-reflogs", "--date=unix", "--format=%H %gd %gs")

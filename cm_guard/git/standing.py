@@ -5,6 +5,8 @@ That part changes at each commit, so the hot path imports this.
 
 import os
 
+from cm_guard.base import cache
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -35,6 +37,8 @@ class Standing:
 
     def __init__(self, git: "Callable[..., bytes]", head: str | None, question: Question) -> None:
         self.question = question
+        # The subjects and paths in which `text` found no secret.
+        self.cleared: set[str] = set()
         bases, saved_at, saved = question
         self.commits = _log(git, head, bases) if head and (bases or head not in saved_at) else []
         self.unsaved = _count_after(self.commits, saved_at, saved)
@@ -43,15 +47,27 @@ class Standing:
 
     @property
     def paths(self) -> list[str]:
-        return list(dict.fromkeys(path for commit in self.commits for path in commit.paths))
+        return self.paths_after(set())
+
+    def paths_after(self, landings: set[str], skip: int = 0) -> list[str]:
+        """Return what has changed since the latest of these commits was merged."""
+        found: list[str] = []
+        for commit in self.commits[skip:]:
+            if not landings.isdisjoint([commit.id, *commit.parents[1:]]):
+                break
+            found += commit.paths
+        return list(dict.fromkeys(found))
 
     def text(self, room: int, redact: "Callable[[str], str]") -> str:
         """Return the part of the brief, in at most `room` bytes, or "" if it has nothing to say."""
         if not self.commits:
             return ""
         paths = self.paths
-        subjects = [_shortened(redact(commit.subject)) for commit in self.commits[:_MOST_COMMITS]]
-        names = [_on_one_line(redact(path)) for path in paths[:_MOST_FILES]]
+        said = [commit.subject for commit in self.commits[:_MOST_COMMITS]]
+        safe = {text: redact(_on_one_line(text)) for text in (*said, *paths[:_MOST_FILES])}
+        self.cleared = {text for text in safe if safe[text] == text}
+        subjects = [_shortened(safe[subject]) for subject in said]
+        names = [safe[path] for path in paths[:_MOST_FILES]]
         while len((text := self._lay_out(subjects, names, len(paths))).encode()) > room:
             if not subjects and not names:
                 return ""
@@ -68,6 +84,11 @@ class Standing:
             lines.append("Changed files: " + ", ".join(f"`{name}`" for name in names) + more)
         lines.append(f"Commits since the last save: {_counted(self.unsaved)}")
         return HEADING + "\n".join(lines) + "\n"
+
+
+def digest(path: str) -> str:
+    """Return what stands for a file in the store, which need not know its name."""
+    return cache.checksum(os.fsencode(path) * 8).hex()[-8:]
 
 
 def settled(brief: str) -> str:
@@ -104,5 +125,4 @@ def _on_one_line(text: str) -> str:
 
 
 def _shortened(subject: str) -> str:
-    subject = _on_one_line(subject)
     return subject if len(subject) <= _LONGEST_SUBJECT else f"{subject[:_LONGEST_SUBJECT]}…"

@@ -47,6 +47,7 @@ def _follow(job: str) -> bool:
 
     def carry_marks_over(here: Workspace) -> None:
         here.renews_reviews = job not in _FOLLOWING
+        here.after_a_merge = job == "post-merge"
         if job == "post-commit" and project.head:
             from cm_guard.hooks.fast import reach, watch
 

@@ -11,10 +11,11 @@ from cm_guard.lint.rule import Activity, Facts
 from cm_guard.lint.rules import RULES, handoff_idle
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note
+from cm_guard.store import finished
 
 
 def check(project: Project, notes: Sequence[Note], settings: Settings) -> list[Finding]:
-    documents = _unfinished(notes)
+    documents = _unfinished(finished.without_handoffs(project, notes))
     return _run(Facts(documents, _handoffs(documents), _activity(project, documents), settings))
 
 
@@ -36,7 +37,7 @@ def _unfinished(notes: Iterable[Note]) -> dict[Note, Document]:
     return {
         note: document
         for note, document in ((note, Document(note.text)) for note in notes)
-        if note.kind != "handoff" or document.field("status").lower() != "done"
+        if note.kind == "note" or document.field("status").lower() != "done"
     }
 
 

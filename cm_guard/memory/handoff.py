@@ -12,7 +12,7 @@ from cm_guard.git.project import Project
 from cm_guard.memory import draft, folder, revision
 from cm_guard.memory.work import Work
 from cm_guard.notes.document import Document
-from cm_guard.store import backups
+from cm_guard.store import backups, finished
 from cm_guard.store.context import now
 
 # In the common git directory, not in the note: a teammate's run must take nothing out.
@@ -60,8 +60,26 @@ def write(
         remarks.append(f"the version that this replaces is kept as {kept}")
     cache.keep(versions, note.field("updated"), record)
     records.write(place, versions)
-    findings = lint.check_handoffs(folder.notes(project.root)[0])
+    findings = lint.check_handoffs(
+        finished.without_handoffs(project, folder.notes(project.root)[0])
+    )
     return path, [finding for finding in findings if finding.path == path]
+
+
+def close(project: Project, names: set[str], *, is_checked_out: bool) -> list[str]:
+    """Set `status: done` in the handoffs of a branch that has these names. Return their paths."""
+    stems = {form for name in names for form in (name.replace("/", "-"), name.rpartition("/")[2])}
+    before, after = {}, {}
+    for note in folder.for_a_brief(project)[0]:
+        document = Document(note.text)
+        branch = document.field("branch")
+        is_unnamed_own = note.file.stem in stems if "/" in note.path else is_checked_out
+        is_own = branch in names if branch else is_unnamed_own
+        if note.kind == "handoff" and is_own and document.field("status").lower() != "done":
+            before[note.path] = note.text
+            after[note.path] = document.with_field("status", "done").text
+    folder.write(project.root, after, before)
+    return list(after)
 
 
 def _parse(stored: dict[str, Any]) -> dict[str, revision.Record]:

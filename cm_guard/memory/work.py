@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cm_guard.base.config import Settings
-from cm_guard.git import standing
+from cm_guard.git import quick, standing
 from cm_guard.git.project import Project
 from cm_guard.store import claims
 from cm_guard.store.context import Context
@@ -28,6 +28,13 @@ class Work(NamedTuple):
         saved = max((origin.time for origin in saves), default=0)
         saved_at = sorted({origin.commit for origin in saves if origin.time == saved})
         if not saves and not self.bases:
-            saved_at = [self.context.record().one(claims.START)]
+            # What the default branch had before its context began is nobody's unsaved work.
+            start = self.context.record().one(claims.START)
+            saved_at = [start if self.context.exists else self.project.head or ""]
         question = (list(self.bases), saved_at, saved)
-        return standing.Standing(self.project.git.raw, self.project.head, question)
+        head = self.project.head
+        # A new branch has no commits of its own, which `git switch -c` has no time to ask.
+        is_new = any(
+            quick.commit_at(str(self.project.common_dir), ref) == head for ref in self.bases
+        )
+        return standing.Standing(self.project.git.raw, None if is_new else head, question)

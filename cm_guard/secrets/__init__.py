@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from cm_guard.base.finding import Finding
 from cm_guard.secrets.finder import find as find
+from cm_guard.secrets.rule import ANCHORS, OPTION
 from cm_guard.secrets.rule import Leak as Leak
 
 MARK = "[REDACTED]"
@@ -32,6 +33,11 @@ def describe(
         message = f"this line {verb} {'an' if vowel else 'a'} {leak.kind}"
         rows[Finding("secret", leak.rule, "error", path, line, None, message, fix)] = None
     return list(rows)
+
+
+def anchors() -> list[str]:
+    """Return ASCII strings of which a secret among ordinary words has one nearby, in lower case."""
+    return sorted({*ANCHORS.any_case, OPTION})
 
 
 def redact(text: str) -> str:

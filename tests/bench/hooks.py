@@ -6,8 +6,9 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from cm_guard.git import standing
 from cm_guard.notes import context
-from cm_guard.store import claims
+from cm_guard.store import claims, finished
 from tests.bench.timing import peer, race, show
 from tests.world import Machine
 
@@ -87,6 +88,37 @@ def fill(project, contexts, saves):
     project.store_git("reset", "-q", "--hard")
 
 
+def finish(project, contexts):
+    """Give the project this many merged contexts, each with its own files and decisions."""
+    home, head = project.context_file.parent.parent, project.git("rev-parse", "HEAD").stdout.strip()
+    for n in range(contexts):
+        name = f"merged-{n}"
+        text = context.template(name, "shop", name, "2026-01-01", "en")
+        text = text.replace("# Decisions\n", f"# Decisions\n- Orders of kind {n} wait in a queue\n")
+        end = finished.Ending(finished.MERGED, 1 + n, head, head)
+        changed = [standing.digest(f"src/{n}/{m}.py") for m in range(8)]
+        record = finished.ended(claims.of_format_1(name, name), end, changed)
+        files = {"context.md": text, "origins.tsv": "", "record.tsv": record.text}
+        project.write({home / name / file: content for file, content in files.items()})
+    project.store_git("add", "-A")
+    project.store_git("commit", "-qm", "Finish", "--no-verify")
+    project.cm("save", "--all")
+
+
+def after_much_work(scratch):
+    stores = [shop(Machine(scratch / name), "shop") for name in ("long", "short")]
+    for project, contexts in zip(stores, (500, 10), strict=True):
+        finish(project, contexts)
+    for work, job in (
+        ("`git switch`", switching),
+        ("`git commit`", lambda project: committing(project, "util.py", "x = @\n")),
+        ("`git commit` of `CLAUDE.md`", lambda project: committing(project, "CLAUDE.md", "- @\n")),
+        ("`cm list`", lambda project: lambda: project.cm("list")),
+        ("`git switch -c`", branching),
+    ):
+        show(f"{work}, 500 finished contexts", "ten", *race(*map(job, stores)), 1.5)
+
+
 def ratios():
     with TemporaryDirectory() as scratch:
         machine = Machine(Path(scratch).resolve() / "home")
@@ -130,6 +162,7 @@ def ratios():
         ):
             times = race(*map(job, stores))
             show(f"{work}, 2,000 contexts and 20,000 saves", "ten contexts", *times, 1.5)
+        after_much_work(machine.home.parent)
 
 
 if __name__ == "__main__":

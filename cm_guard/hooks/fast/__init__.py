@@ -62,19 +62,26 @@ def _follow(
     target = View.restored(state.views.get(wanted)) if wanted and wanted != shown.branch else shown
     if not target:
         return False
+    is_harmless = False
     if not checkout:
         from cm_guard.hooks.fast import watch
 
-        if watch.carry_marks_over(state, commit):
-            target.commit = commit
+        is_harmless = watch.carry_marks_over(state, commit)
     root = os.getcwd()
-    if branch and target.commit != commit:
+    if branch and target.commit != commit and not is_harmless:
         return False
     if not view.is_current(root, common_dir, target, left=shown if checkout else None):
         return False
     found = view.on_disk(root, target.home, list(target.files))
     if not view.can_replace(root, shown, target, found):
         return False
+    if is_harmless:
+        from cm_guard.hooks.fast import ending
+
+        if target is not shown or not (
+            target := ending.after_commit(shown, commit, common_dir, found, on_branch=bool(branch))
+        ):
+            return False
     view.show(root, state, target, found, arrived=checkout)
     if target.context != shown.context:
         os.write(2, f"{target.remark}\n".encode())

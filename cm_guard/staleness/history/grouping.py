@@ -27,6 +27,10 @@ def _grouped(project: Project, notes: Sequence[Note]) -> dict[tuple[str, str], l
     """Group notes by a branch's name and commit. The one that is checked out has no commit."""
     groups: dict[tuple[str, str], list[Note]] = defaultdict(list)
     known = None
+    if any(note.kind == "handoff" for note in notes):
+        from cm_guard.store import finished
+
+        notes = finished.without_handoffs(project, notes)
     for note in notes:
         branch = Document(note.text).field("branch") if note.kind == "context" else ""
         if branch and branch != project.branch:

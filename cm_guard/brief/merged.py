@@ -1,0 +1,108 @@
+"""Decisions follow the code: which merged work bears on this work, by its files or its subject."""
+
+import shlex
+import time
+from collections import Counter
+
+from cm_guard import secrets
+from cm_guard.base import files
+from cm_guard.base.errors import CmError
+from cm_guard.brief import pieces
+from cm_guard.brief.pieces import MEMORY, Piece
+from cm_guard.git import standing
+from cm_guard.memory.work import Work
+from cm_guard.notes import terms
+from cm_guard.store import finished
+from cm_guard.store.context import Context
+from cm_guard.store.finished import Entry
+
+_MOST_SHOWN = 4
+# So many of the likeliest are read word by word.
+_MOST_WEIGHED = 24
+# A word that more contexts than these have, and over a fifth of them, says nothing.
+_FEW = 5
+# A task of so few words is about each of them.
+_SHORT_TASK = 3
+
+
+def bearing_on(work: Work, stands: standing.Standing, about: str, task: str) -> list[Piece]:
+    """Return the constraints and decisions of that work, the earliest first.
+
+    `about` is all that says what this work is for, and `task` is the part that was asked for.
+    """
+    folder = work.context.folder.parent
+    every = finished.index(folder)
+    near = {context.folder.name for context in (work.context, *work.parents)}
+    entries = {
+        name: entry
+        for name, entry in every.items()
+        if entry.decided and name not in near and _has_arrived(entry, every, near)
+    }
+    if not entries:
+        return []
+    scores = _by_files(entries, stands, task)
+    scores.update(_by_words(entries, terms.of(about), terms.of(task)))
+    best = sorted(scores, key=lambda name: (-scores[name], -entries[name].time))[:_MOST_SHOWN]
+    return [
+        piece
+        for name in sorted(best, key=lambda name: entries[name].time)
+        for piece in _read(Context(folder / name), entries[name], best.index(name))
+    ]
+
+
+def _has_arrived(entry: Entry, every: dict[str, Entry], near: set[str]) -> bool:
+    """Work that was merged into another branch counts there, and wherever that one is merged."""
+    passed = set()
+    while entry.into and entry.into not in near:
+        if entry.into in passed or entry.into not in every or not every[entry.into].landing:
+            return False
+        passed.add(entry.into)
+        entry = every[entry.into]
+    return True
+
+
+def _by_files(entries: dict[str, Entry], stands: standing.Standing, task: str) -> Counter[str]:
+    named = [word.strip("`'\",.:;()") for word in task.split() if "." in word or "/" in word]
+    asked = set(map(standing.digest, named))
+    ours = asked.union(map(standing.digest, stands.paths))
+    shared = {}
+    for name, entry in entries.items() if ours else ():
+        if digests := ours.intersection(entry.changed.split()):
+            later = map(standing.digest, stands.paths_after({entry.landing}))
+            shared[name] = digests & asked.union(later)
+    # A file that all work changes, such as a changelog, says little.
+    holders = Counter(digest for digests in shared.values() for digest in digests)
+    return Counter(
+        {name: sum(100 // holders[d] + 1 for d in found) for name, found in shared.items() if found}
+    )
+
+
+def _by_words(entries: dict[str, Entry], wanted: set[str], asked: set[str]) -> Counter[str]:
+    texts = {name: f"{e.name.lower()} {e.goal} {e.decided}" for name, e in entries.items()}
+    likely, telling = Counter[str](), set()
+    for term in wanted:
+        holders = [name for name, text in texts.items() if term in text]
+        if len(holders) <= max(_FEW, len(texts) // 5) or term in asked:
+            telling.add(term)
+            likely.update(dict.fromkeys(holders, 50 // max(len(holders), 1) + 1))
+    subject = asked or wanted
+    scores = Counter[str]()
+    for name in sorted(likely, key=lambda n: (-likely[n], -entries[n].time))[:_MOST_WEIGHED]:
+        shared = terms.of(texts[name]) & telling
+        # One shared word is chance, unless it is most of what both are about.
+        is_subject = len(subject) <= _SHORT_TASK and subject & shared & terms.of(entries[name].goal)
+        if len(shared) > 1 or is_subject or (shared and shared == asked):
+            scores[name] = likely[name]
+    return scores
+
+
+def _read(context: Context, entry: Entry, place: int) -> list[Piece]:
+    try:
+        text = files.read_or_empty(context.file)
+    except CmError:
+        return []
+    name = " ".join(secrets.redact(entry.name).split())
+    day = time.strftime("%Y-%m-%d", time.gmtime(entry.time // 1000))
+    heading = f"Decided in {name}, merged on {day} in {entry.landing[:8]}"
+    found = pieces.passed_on(text, MEMORY, heading, pieces.COMMAND + shlex.quote(name))
+    return [piece._replace(rank=piece.rank + 2 * place) for piece in found]

@@ -1,0 +1,48 @@
+"""Which branch a branch was made from. Its context shows that one's, and copies nothing."""
+
+from cm_guard.base import rows
+from cm_guard.contexts import same_work
+from cm_guard.contexts.binding import Bindings
+from cm_guard.git import reflog, refs
+from cm_guard.store import claims
+from cm_guard.store.context import Context
+
+_MOST_PARENTS = 8
+
+
+def made_from(bindings: Bindings, branch: str) -> Context | None:
+    """Return the context of a new branch's source, unless that is the default one or in doubt."""
+    project, events = bindings.project, bindings.events(branch)
+    if not events or events[0].verb != reflog.CREATED:
+        return None
+    if any(event.verb == reflog.COPIED for event in events):
+        return None
+    source = events[0].source.removeprefix("refs/remotes/").removeprefix("origin/")
+    if source == "HEAD":
+        first_name = events[1].source if events[1:] and events[1].verb == reflog.RENAMED else branch
+        left = reflog.left_for(project, first_name, events[0].time)
+        source = left or _checked_out_at_start(bindings, branch)
+    if not source or source == branch or same_work.is_default(project, source):
+        return None
+    return bindings.bound(source)
+
+
+def _checked_out_at_start(bindings: Bindings, branch: str) -> str:
+    """`git worktree add -b` doesn't say whose HEAD it took. Return the only branch that fits."""
+    start = reflog.first_commit(bindings.project, branch)
+    others = refs.checked_out(bindings.project.git).items()
+    fitting = [name for name, commit in others if commit == start and name != branch]
+    return fitting[0] if len(fitting) == 1 else ""
+
+
+def parent_of(context: Context) -> Context | None:
+    name = context.record().one(claims.PARENT)
+    return Context(context.folder.with_name(name)).followed() if rows.is_folder_name(name) else None
+
+
+def parents(context: Context) -> tuple[Context, ...]:
+    """Return the contexts that one descends from, the nearest first."""
+    found = [context]
+    while (parent := parent_of(found[-1])) and parent not in found and len(found) <= _MOST_PARENTS:
+        found.append(parent)
+    return tuple(found[1:])

@@ -1,0 +1,59 @@
+"""Noticing that a branch was merged or deleted. Git has no hook that says either.
+
+So each refresh compares the default branch and the list of branches with what it saw last time.
+"""
+
+import os
+from contextlib import suppress
+from typing import Any
+
+from cm_guard.base import cache, layout
+from cm_guard.base.errors import CmError
+from cm_guard.base.finding import Refused
+from cm_guard.contexts import same_work, tips
+from cm_guard.contexts.workspace import Workspace
+from cm_guard.git import refs
+from cm_guard.store import finished
+
+
+def catch_up(workspace: Workspace) -> None:
+    """Finish and reopen contexts. What a busy or read-only store can't take is tried next time."""
+    project, after_a_merge = workspace.project, workspace.after_a_merge
+    if not project.head or refs.being_rebased(project):
+        return
+    file = project.common_dir / layout.SURVEY
+    last = cache.load(file)
+    if last.get("by") != cache.installation():
+        last = {"default": None, "bound": {}, "verdicts": {}, "own": None}
+    default = same_work.default_branch(project)
+    own = workspace.own.context
+    now: dict[str, Any] = last | {
+        "by": cache.installation(),
+        "default": refs.tips(project, default) if default else [],
+        "bound": dict.fromkeys(workspace.bindings.folders),
+        "own": (own.folder.name, project.head) if finished.ending(own.record()) else None,
+    }
+    if now == last and not after_a_merge:
+        return
+    with suppress(CmError, OSError, Refused):
+        place = project.common_dir / layout.TIPS
+        known = {name for name in os.listdir(place) if name[0] != "."} if place.is_dir() else set()
+        for folder in now["bound"].keys() - known:
+            tips.note(project.common_dir, folder, "", [])
+        if after_a_merge or now["default"] != last["default"]:
+            due = known | now["bound"].keys()
+        else:
+            gone = known - now["bound"].keys()
+            due = {f for f in gone if f in last["bound"] or f not in last["verdicts"]}
+        # The default branch's own context never ends, and most surveys have no other to look at.
+        due.discard(workspace.default.context.folder.name)
+        if due or now["own"]:
+            from cm_guard.contexts.endings import Judge
+
+            judge = Judge(workspace, last["verdicts"])
+            if now["own"]:
+                judge.reopen_if_alive(own)
+            for folder in sorted(due):
+                judge.settle(folder)
+            now["verdicts"] = judge.verdicts
+        cache.dump(file, now)

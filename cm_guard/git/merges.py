@@ -1,0 +1,88 @@
+"""Whether a branch's commits have reached another branch, in whatever way they were merged.
+
+A merge commit and a fast-forward keep the commits. A rebase and a squash keep only their changes,
+so those are known by their lines: neither a message nor a date says what was merged.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cm_guard.git.runner import Git
+
+_MOST_PATHS, _MOST_COMMITS = 200, 300
+_PATCH = (
+    *("--patch", "--unified=0", "--full-index", "--no-renames", "--no-prefix", "--no-color"),
+    *("--no-ext-diff", "--no-textconv", "--diff-algorithm=myers", "--submodule=short"),
+)
+_LOG = ("--no-merges", "--no-follow", "--no-show-signature", "--full-history", "--reverse")
+# A partial clone would otherwise ask its remote for each file's content.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1"}
+# A file's heading in a patch, and one added or removed line with its sign.
+_Line = tuple[bytes, bytes]
+
+
+class Comparison(NamedTuple):
+    # The commit with which the branch's work was in the target, or "" if it isn't.
+    landing: str
+    # What the branch changes, unless the target has the commits themselves.
+    paths: list[str]
+
+
+def compare(git: Git, tip: str, target: str, *, roughly: bool) -> Comparison:
+    """`roughly` allows for a conflict that was resolved, or a last change made in a review."""
+    base = git.maybe("merge-base", tip, target)
+    if not base or base == tip:
+        return Comparison(base or "", [])
+    paths = git.fields("diff-tree", "-r", "-z", "--name-only", "--no-renames", base, tip)
+    if not paths or base == target:
+        return Comparison("", paths)
+    some = paths[:_MOST_PATHS]
+    theirs = list(_commits(git, f"{tip}..{target}", some))
+    if not theirs:
+        return Comparison("", paths)
+    wanted = _lines(git.raw("diff-tree", "-r", *_PATCH, base, tip, "--", *some, env=_OFFLINE))
+    ours = wanted.union(*(lines for _, lines in _commits(git, f"{target}..{tip}", some)))
+    missing, landing = set(wanted), ""
+    for commit, lines in theirs:
+        # A commit that rewrites or deletes a file may have the branch's lines by chance.
+        if not missing.isdisjoint(lines) and len(lines & ours) * 2 >= len(lines):
+            missing -= lines
+            landing = commit
+    added = {line for line in wanted if line[1].startswith(b"+")}
+    is_most = roughly and bool(added) and len(added & missing) * 4 <= len(added)
+    return Comparison(landing if is_most or not missing else "", paths)
+
+
+def is_ancestor(git: Git, commit: str, of: str) -> bool:
+    return git.maybe("merge-base", "--is-ancestor", commit, of) == ""
+
+
+def changed_by(git: Git, commits: list[str]) -> list[str]:
+    options = ("--no-walk", "--ignore-missing", "--format=", "--no-show-signature", "--no-merges")
+    names = ("-z", "--name-only", "--no-renames")
+    return git.fields("log", *options, *names, *commits[-_MOST_COMMITS:], "--") if commits else []
+
+
+def _commits(git: Git, span: str, paths: list[str]) -> Iterator[tuple[str, set[_Line]]]:
+    options = (*_LOG, *_PATCH, "--format=%x00%x00%H", f"--max-count={_MOST_COMMITS}")
+    log = b"\n" + git.raw("log", *options, span, "--", *paths, env=_OFFLINE)
+    for entry in log.split(b"\n\0\0")[1:]:
+        commit, _, patch = entry.partition(b"\n")
+        yield commit.decode(), _lines(patch)
+
+
+def _lines(patch: bytes) -> set[_Line]:
+    """Return a patch's lines. A file that has none, such as a picture, counts as one."""
+    found = set()
+    for part in (b"\n" + patch).split(b"\ndiff --git ")[1:]:
+        about, _, hunks = part.partition(b"\n@@")
+        file, *facts = about.strip().split(b"\n")
+        lines = [line.rstrip() for line in hunks.split(b"\n") if line[:1] in (b"+", b"-")]
+        lines = [line for line in lines if len(line) > 1]
+        outcome = [
+            b"+" + fact.rpartition(b"..")[2]
+            for fact in facts
+            if fact.startswith((b"index ", b"new mode "))
+        ]
+        found |= {(file, line) for line in lines or outcome}
+    return found

@@ -1,0 +1,171 @@
+"""Finished contexts: what their records say, and an index that spares reading them all."""
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cm_guard.base import atomic, cache, layout
+from cm_guard.base.rows import Rows
+from cm_guard.git import quick
+from cm_guard.git.project import Project
+from cm_guard.notes.document import Document
+from cm_guard.notes.kinds import Note
+from cm_guard.store import claims
+from cm_guard.store import context as stored
+from cm_guard.store.context import Context
+
+# Why a context is finished. The last stands for `cm done`.
+MERGED, DELETED, CLOSED = "merged", "deleted", "closed"
+_DONE, _CHANGED, _REOPENED = "done", "changed", "reopened"
+_MOST_CHANGED = 200
+_PASSED_ON = ("constraints", "decisions")
+
+
+class Ending(NamedTuple):
+    """A record's `done` row."""
+
+    why: str
+    time: int  # in milliseconds
+    tip: str = ""  # the branch's last commit
+    landing: str = ""  # the commit that merged it; without one, its decisions are not passed on
+    into: str = ""  # the folder of the context whose branch got it, unless that is the default
+
+
+class Entry(NamedTuple):
+    """A finished context in the index. Only merged work has more than a name and a branch."""
+
+    name: str
+    branch: str
+    time: int
+    landing: str
+    into: str
+    changed: str = ""  # the digests of its files, with spaces between
+    goal: str = ""  # in lower case, like the next
+    decided: str = ""  # its constraints and decisions
+
+
+def ending(record: Rows) -> Ending | None:
+    """Return how a context ended, if it has. Two machines may each have left a row."""
+    rows = (row for row in record.all(_DONE) if len(row) > 4 and row[1].isdecimal())
+    endings = (Ending(row[0], int(row[1]), *row[2:5]) for row in rows)
+    times = [int(row[0]) for row in record.all(_REOPENED) if row and row[0].isdecimal()]
+    later = [end for end in endings if end.time > max(times, default=0)]
+    return max(later, key=lambda end: (bool(end.landing), end.time), default=None)
+
+
+def described(end: Ending) -> str:
+    if end.landing:
+        return "done, merged"
+    return "done, branch deleted" if end.why == DELETED else "done"
+
+
+def ended(record: Rows, end: Ending, files: Iterable[str]) -> Rows:
+    record = record.minus(_DONE).minus(_CHANGED).minus(_REOPENED)
+    record = record.plus(_DONE, end.why, str(end.time), end.tip, end.landing, end.into)
+    digests = sorted(files)[:_MOST_CHANGED]
+    return record.plus(_CHANGED, *digests) if digests else record
+
+
+def changed(record: Rows) -> set[str]:
+    return {digest for row in record.all(_CHANGED) for digest in row}
+
+
+def reopened(record: Rows, time: int) -> Rows:
+    end = ending(record)
+    row = (_REOPENED, str(time), end.landing if end else "")
+    return record.minus(_DONE).minus(_CHANGED).minus(_REOPENED).plus(*row)
+
+
+def was_reopened_after(record: Rows, landing: str) -> bool:
+    """Return whether the work went on after this merge, which must not finish it again."""
+    return any(row[1:2] == (landing,) for row in record.all(_REOPENED))
+
+
+def summary_file(project_folder: Path) -> Path:
+    """Return a file that changes with the index. It lists each landing and each file's digest."""
+    return project_folder.parent.parent / layout.FINISHED / f"{project_folder.name}.merged"
+
+
+def index(project_folder: Path) -> dict[str, Entry]:
+    """Return a project's finished contexts, by the names of their folders."""
+    git_dir = f"{project_folder.parent.parent}/.git"
+    try:
+        _, head = quick.position(git_dir, git_dir)
+    except LookupError:
+        return {}  # Nothing was ever saved.
+    summary = summary_file(project_folder)
+    file = summary.with_suffix(".index")
+    kept = cache.load(file)
+    if kept.get("by") != cache.installation() or not summary.exists():
+        kept = {"by": cache.installation(), "stamps": {}, "entries": {}}
+    if kept.get("head") != head:
+        before, kept = kept, _renewed(project_folder, kept) | {"head": head}
+        with suppress(OSError):  # The store may be read-only.
+            if kept["entries"] != before["entries"] or "head" not in before:
+                _write_summary(summary, kept["entries"])
+            cache.dump(file, kept)
+    return {name: Entry(*fields) for name, fields in kept["entries"].items()}
+
+
+def without_handoffs(project: Project, notes: Sequence[Note]) -> list[Note]:
+    """Leave out the handoffs of finished branches. Only `cm done` edits those tracked files."""
+    if not any(note.kind == "handoff" for note in notes):
+        return list(notes)
+    folder = project.store_home.resolve() / "contexts" / project.key
+    entries = index(folder)
+    branches = {entry.branch for entry in entries.values()} - {""}
+
+    def is_over(note: Note) -> bool:
+        branch = Document(note.text).field("branch") or note.file.stem
+        return branch in branches and _is_latest_finished(folder, entries, branch)
+
+    return [note for note in notes if not (branches and note.kind == "handoff" and is_over(note))]
+
+
+def _is_latest_finished(project_folder: Path, entries: dict[str, Entry], branch: str) -> bool:
+    namesakes = stored.records(project_folder, branch).items()
+    latest = {c: claims.latest(r) for c, r in namesakes if r.one("branch") == branch}
+    return bool(latest) and max(latest, key=latest.__getitem__).folder.name in entries
+
+
+def _renewed(folder: Path, kept: dict[str, Any]) -> dict[str, Any]:
+    # Each save and each sync renames files in a context's folder, which changes its stamp.
+    names = sorted(os.listdir(folder)) if folder.is_dir() else []
+    stamps = {name: cache.stamp(f"{folder}/{name}") for name in names}
+    entries = {}
+    for name in names:
+        if stamps[name] == kept["stamps"].get(name):
+            entry = kept["entries"].get(name)
+        else:
+            entry = _entry(folder, name)
+        if entry:
+            entries[name] = tuple(entry)
+    return kept | {"stamps": stamps, "entries": entries}
+
+
+def _entry(folder: Path, name: str) -> Entry | None:
+    if f"{_DONE}\t".encode() not in cache.content(f"{folder}/{name}/{layout.CONTEXT_RECORD}"):
+        return None
+    context = Context(folder / name)
+    record = context.record()
+    if not (end := ending(record)) or not context.exists:
+        return None
+    entry = Entry(context.name, record.one("branch"), end.time, end.landing, end.into)
+    if not end.landing:
+        return entry
+    from cm_guard import secrets
+
+    note = Document(secrets.redact(context.peek()))
+    return entry._replace(
+        changed=" ".join(sorted(changed(record))),
+        goal=" ".join(item.text for item in note.items("goal")).lower(),
+        decided="\n".join(item.text for key in _PASSED_ON for item in note.items(key)).lower(),
+    )
+
+
+def _write_summary(file: Path, entries: dict[str, Any]) -> None:
+    merged = [entry for fields in entries.values() if (entry := Entry(*fields)).decided]
+    words = {word for entry in merged for word in (entry.landing, *entry.changed.split())}
+    atomic.write(file, " ".join(["", *words, ""]), sync=False)
