@@ -41,7 +41,7 @@ def close(workspace: Workspace, context: Context) -> list[str]:
 
 
 def finish(workspace: Workspace, context: Context, end: Ending, changed: set[str]) -> None:
-    _record(workspace, context, end.why, "done", lambda old: finished.ended(old, end, changed))
+    _record(workspace, context, "finished", "done", lambda old: finished.ended(old, end, changed))
 
 
 def reopen(workspace: Workspace, context: Context) -> None:
