@@ -24,8 +24,8 @@ _HOW_TO = (
     " `--goal TEXT` when you start a task, `--decision TEXT` when you choose an approach (say why),"
     " `--constraint TEXT` for a limit you are given, and `--progress TEXT --todo TEXT` before you"
     " stop, with the next step first.",
-    "Keep it true: `cm save --done TEXT` ticks a to-do, and `--drop TEXT` or `--replace OLD NEW`"
-    " revises an item.",
+    "Keep it true: `cm save --done PART` ticks a to-do, and `--drop PART` or `--replace PART TEXT`"
+    " revises an item. PART is a few of its words.",
     "`cm run -- COMMAND` shortens long output. `cm recall WORDS` searches that and all notes.",
 )
 _NO_GOAL = "None is set yet. Once you know the task, run `cm save --goal TEXT`."
