@@ -162,3 +162,13 @@ def test_an_answer_follows_a_renamed_note_and_lapses_with_the_next_value(project
     assert found(project) == []
     project.commit({"a.py": "MAX_N = 400\n"})
     assert found(project) == [(2, "value-changed")]
+
+
+def test_the_commit_that_does_a_contexts_work_puts_no_doubt_on_it(project):
+    project.commit({"pay.py": "x = 1\n"})
+    project.cm("init")
+    goal, decision = "Support partial refunds in `pay.py`", "Partial refunds round to whole cents"
+    project.cm("save", "--goal", goal, "--decision", decision)
+    code = "def partial_refund(cents):\n    return round(cents)\n"
+    project.commit({"pay.py": code}, "Round partial refunds to whole cents")
+    assert project.findings("stale") == []

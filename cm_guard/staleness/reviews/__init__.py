@@ -55,6 +55,16 @@ def _possibly_changed(scope: Scope) -> list[Problem]:
         reach[path] = min(unseen, max(scope.new_commits, lasting), _MOST_READ)
     found: dict[tuple[str, int, str], Problem] = {}
     for doubt in (*changed_code.doubts(scope, reach), *ranking.doubts(scope, reach)):
-        if doubt.position in scope.later(doubt.note, doubt.line):
+        if doubt.position in scope.later(doubt.note, doubt.line) and not _is_its_work(scope, doubt):
             found.setdefault((doubt.note, doubt.line, doubt.text), doubt)
     return list(found.values())
+
+
+def _is_its_work(scope: Scope, doubt: Problem) -> bool:
+    """A context's commits are about its goal, and the next one about what was just decided."""
+    note = scope.branch.notes[doubt.note]
+    if note.note.kind != "context":
+        return False
+    goals = (section for section in note.document.sections if section.key == "goal")
+    is_next = doubt.position == scope.seen(doubt.note, doubt.line) - 1
+    return (doubt.by_words and is_next) or any(s.start < doubt.line <= s.end for s in goals)
