@@ -43,8 +43,9 @@ def test_the_lock_of_a_live_git_is_waited_for(guarded):
 def test_a_full_disk_leaves_the_note_whole(guarded):
     guarded.cm("save", "--goal", "before")
     before = guarded.context_file.read_bytes()
-    # A limit on file size fails a write part-way, as a full disk does.
-    script = 'ulimit -f 4; exec cm save --decision "$0"'
+    # A limit on file size fails a write part-way, as a full disk does. Python would keep half a
+    # compiled module.
+    script = 'ulimit -f 4; PYTHONDONTWRITEBYTECODE=1 exec cm save --decision "$0"'
     assert "cm: " in guarded.run("sh", "-c", script, "word " * 2000, code=2).stderr
     assert guarded.context_file.read_bytes() == before
     guarded.cm("save", "--decision", "after")
