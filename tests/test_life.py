@@ -123,6 +123,7 @@ def test_a_branch_with_no_commits_of_its_own_is_not_merged(guarded):
 def test_abandoned_work_is_finished_and_passes_nothing_on(guarded):
     work_on(guarded, "payback")
     guarded.git("switch", "-qc", "child")
+    guarded.git("reset", "-q", "--hard", "HEAD~1")
     guarded.git("switch", "-q", "main")
     guarded.commit({"pay.py": "def pay():\n    return 7\n"}, "Pay")
     guarded.git("branch", "-qD", "payback")
@@ -131,6 +132,21 @@ def test_abandoned_work_is_finished_and_passes_nothing_on(guarded):
     assert DECISION not in guarded.cm("brief", "--task", "refunds and the outbox in pay.py").stdout
     guarded.git("switch", "-q", "child")
     assert DECISION not in guarded.read(".cm/brief.md")
+
+
+@pytest.mark.parametrize("ending", ["git branch -qD payback; cm list", "cm done payback"])
+def test_a_branch_that_carries_finished_work_on_still_inherits_from_it(guarded, ending):
+    work_on(guarded, "payback")
+    guarded.cm("save", "--constraint", "Never log card numbers")
+    guarded.git("switch", "-qc", "child")
+    guarded.commit({"more.py": "x = 1\n"})
+    guarded.run("sh", "-c", ending)
+    assert listed(guarded, "--done") == ["payback"]
+    brief = guarded.cm("brief").stdout
+    assert "Never log card numbers" in brief and DECISION in brief
+    guarded.git("reset", "-q", "--hard", "HEAD~2")
+    brief = guarded.cm("brief").stdout
+    assert "Never log card numbers" in brief and DECISION not in brief
 
 
 def test_a_partly_picked_branch_stays_open(guarded):

@@ -11,12 +11,14 @@ from cm_guard.base.errors import CmError
 from cm_guard.brief import merged, pieces, team
 from cm_guard.brief.pieces import MEMORY, RULES, Piece
 from cm_guard.brief.task import ARCHIVE, of_context
+from cm_guard.git import merges
 from cm_guard.git.standing import Standing
 from cm_guard.memory import folder
 from cm_guard.memory.work import Work
 from cm_guard.notes import private, terms
 from cm_guard.notes.kinds import Note
 from cm_guard.store import finished
+from cm_guard.store.context import Context
 
 # A note, and those of its pieces that load.
 _Loaded = tuple[Note, list[Piece]]
@@ -69,21 +71,18 @@ def notes(
 
 
 def _inherited(work: Work, current: list[Piece], unreadable: list[str]) -> list[_Loaded]:
-    """Return the constraints and decisions of the default context, then of the branches between.
-
-    An abandoned branch passes nothing on.
-    """
-    ends = {parent: finished.ending(parent.record()) for parent in reversed(work.parents)}
-    parents = [parent for parent, end in ends.items() if not end or end.landing]
+    """Return the constraints and decisions of the default context, then of the branches between."""
     said = [piece for piece in current if piece.section in ("constraints", "decisions")]
     loaded = []
-    for source in dict.fromkeys([work.default, *parents]):
+    for source in dict.fromkeys([work.default, *reversed(work.parents)]):
         if source == work.context or not (source.exists and source.written):
             continue
         name = " ".join(secrets.redact(source.name).split())
         text = _text(source.file, f"context {name}", unreadable)
         heading, where = f"Decisions inherited from {name}", pieces.COMMAND + shlex.quote(name)
         found = pieces.without_repeats(pieces.passed_on(text, MEMORY, heading, where), said)
+        if source != work.default and _was_abandoned(work, source):
+            found = [piece for piece in found if piece.section == "constraints"]
         heading = f"Constraints inherited from {name}"
         for n, piece in enumerate(found):
             if piece.section == "constraints":
@@ -91,6 +90,14 @@ def _inherited(work: Work, current: list[Piece], unreadable: list[str]) -> list[
         said += found
         loaded.append((Note(str(source.file), source.file, "context", text), found))
     return loaded
+
+
+def _was_abandoned(work: Work, parent: Context) -> bool:
+    """Return whether a parent has ended unmerged, with commits that this branch lacks."""
+    end = finished.ending(parent.record())
+    if not end or end.landing or not end.tip:
+        return False
+    return not merges.is_ancestor(work.project.git, end.tip, "HEAD")
 
 
 def _private_rules(work: Work, unreadable: list[str]) -> list[Piece]:

@@ -33,7 +33,9 @@ def close(workspace: Workspace, context: Context) -> list[str]:
         return said or [f"nobody has written in {context.name}, so there is nothing to finish"]
     end = finished.ending(record)
     if not end or end.why != finished.CLOSED:
-        known = end or Ending(finished.CLOSED, rows.moment())
+        branch = workspace.bindings.branch_of(context)
+        tip = branch and workspace.project.commit(f"refs/heads/{branch}")
+        known = end or Ending(finished.CLOSED, rows.moment(), tip or "")
         finish(workspace, context, known._replace(why=finished.CLOSED), finished.changed(record))
     if workspace.chosen and workspace.context == context:
         workspace.choose(None)
