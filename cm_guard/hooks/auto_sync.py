@@ -5,13 +5,17 @@ import sys
 import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cm_guard.base import atomic, layout
 from cm_guard.base.errors import Busy
 from cm_guard.git.project import store_home_of
 from cm_guard.git.runner import PROJECT_VARIABLES
 from cm_guard.hooks.common import find_project, say
-from cm_guard.store import Store, sync
+
+# Every ordinary hook loads this module, so the store is imported only where it is used.
+if TYPE_CHECKING:
+    from cm_guard.store import Store
 
 # As isolated as a hook, so that nothing in a project is imported.
 _PROGRAM = """import sys
@@ -28,6 +32,7 @@ def after(job: str) -> None:
         return
     home = store_home_of(find_project())
     if (home / layout.SYNC_FAILED).exists():
+        from cm_guard.store import Store
         from cm_guard.store.sync import last
 
         with suppress(OSError):  # A read-only store tells it again.
@@ -58,6 +63,8 @@ def _start(home: Path) -> None:
 
 
 def in_background(home: str, git_pid: str) -> None:
+    from cm_guard.store import Store, sync
+
     _wait_for(git_pid)
     store = Store(Path(home))
     with ExitStack() as running:
@@ -71,7 +78,7 @@ def in_background(home: str, git_pid: str) -> None:
             (store.home / layout.SYNC_FAILED).touch()
 
 
-def _syncs(store: Store) -> bool:
+def _syncs(store: "Store") -> bool:
     from cm_guard.contexts import syncing
 
     try:
