@@ -102,6 +102,55 @@ def test_a_compactions_summary_is_saved_redacted(project):
     assert project.findings("check") == []
 
 
+@pytest.mark.parametrize(
+    "summary", ["We paid.", "Never pay twice. " + "A long one. " * 900], ids=len
+)
+def test_a_compaction_is_no_save_and_undoes_none(project, summary):
+    agent = Agent(project, "claude")
+    agent.runs(f"git switch -c x; {COMMIT}")
+    agent.hook("PostCompact", compact_summary=summary)
+    assert "Commits since the last save: 1" in project.read(".cm/brief.md")
+    assert summary[:8] in project.read(".cm/brief.md")
+    assert "cm save" in agent.hears(agent.stop)
+    agent.runs(f"{COMMIT}; cm save --summary 'The zebra fixture is flaky'")
+    agent.hook("PostCompact", compact_summary=f"Later. {summary}")
+    assert not agent.hears(agent.stop)
+    assert "zebra" in project.cm("cat").stdout and "zebra" in project.read(".cm/brief.md")
+
+
+def test_its_own_save_hides_no_change_from_elsewhere(project):
+    agent = Agent(project, "claude")
+    agent.runs("git switch -c x")
+    assert not agent.runs("cm save --decision 'Use redis' --todo Migrate")
+    changes = [
+        ("save", "--drop", "redis"),
+        ("save", "--done", "Migrate"),
+        ("teach", "--scope", "local", "Never touch billing"),
+    ]
+    for n, change in enumerate(changes):
+        project.cm(*change)
+        assert "from elsewhere" in agent.runs(f"cm save --todo step{n}"), change
+    assert not agent.runs("cm teach --scope local 'Never skip a test'")
+    project.cm("save", "--drop", "step0")
+    assert not agent.hears(
+        agent.tool, tool_name="mcp__cm-guard__save", tool_input={"drop": ["step0"]}
+    )
+
+
+def test_its_own_save_may_roll_old_summaries_out(project):
+    project.write({".cm/config.yml": "summary_threshold: 1000\nsummary_window: 1\n"})
+    agent = Agent(project, "claude")
+    for word in ("first", "second"):
+        assert not agent.runs(f"cm save --summary '{f'{word} ' * 80}'")
+    assert "first" in project.read(".cm/context/archive.md")
+
+
+def test_a_warning_during_a_subagents_call_reaches_the_user(project):
+    agent = Agent(project, "claude")
+    project.write({".cm/brief.md": "Typed by hand\n"})
+    assert "your edit of it is kept" in agent.hook(agent.tool, agent_id="a")["systemMessage"]
+
+
 def test_harmless_commands_are_allowed_and_run_is_not(project):
     project.cm("init", "--agent=claude", "--agent=gemini", "--agent=qwen")
     claude, gemini, qwen = (

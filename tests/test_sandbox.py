@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from cm_guard.contexts import view
+from cm_guard.git.project import Project
 from tests.world import fake_token
 
 # The worktree is mounted first, so that it stays writable inside a read-only home.
@@ -130,3 +132,16 @@ def test_a_capture_is_kept_and_keeps_its_handle(app):
     assert app.cm("recall", "--raw", file.stem, "--lines", "7:7").stdout == "7\n"
     (kept,) = app.machine.store.rglob(file.name)
     assert fake_token(1) not in kept.read_text()
+
+
+def test_leftover_folders_leave_the_hot_path_on(guarded, monkeypatch):
+    monkeypatch.setenv("HOME", str(guarded.machine.home))
+    monkeypatch.chdir(guarded.root)
+    own = Project.require().waiting_folder
+    own.mkdir(parents=True)
+    guarded.write({".cm/waiting/another-clone/1/context.md": "Copied\n"})
+    guarded.cm("save", "--goal", "Pay")
+    git_dir = str(guarded.root / ".git")
+    assert view.up_to_date(str(guarded.root), git_dir, git_dir)
+    own.mkdir()
+    assert not view.up_to_date(str(guarded.root), git_dir, git_dir)

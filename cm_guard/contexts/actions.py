@@ -108,6 +108,19 @@ def save(
     return _change(workspace, ", ".join(dict.fromkeys(what)) or "archived older entries", change)
 
 
+def save_compaction(workspace: Workspace, summary: str) -> bool:
+    """Keep the summary of a compacted conversation. It doesn't count as anybody's save."""
+    settings, day = workspace.settings, now()[:10]
+
+    def change(note: Document, archive: str) -> tuple[Document, str]:
+        if len(summary.encode()) <= settings.summary_threshold // 2:
+            return growth.after_save(note, archive, [("summary", summary)], (), settings, day)
+        # It would overfill the context, and no brief has room for it.
+        return summaries.archive_new(note, archive, summary, day=day, language=settings.language)
+
+    return _change(workspace, "summary", change, is_automatic=True)
+
+
 def clear(workspace: Workspace) -> bool:
 
     def change(note: Document, archive: str) -> tuple[Document, str]:
@@ -118,9 +131,17 @@ def clear(workspace: Workspace) -> bool:
 
 
 def _change(
-    workspace: Workspace, why: str, change: Callable[[Document, str], tuple[Document, str]]
+    workspace: Workspace,
+    why: str,
+    change: Callable[[Document, str], tuple[Document, str]],
+    *,
+    is_automatic: bool = False,
 ) -> bool:
-    """Apply a change, which takes and returns the context and its archive."""
+    """Apply a change, which takes and returns the context and its archive.
+
+    The last save is the latest line with a commit. So an automatic change gives its lines none,
+    and leaves the `updated` line, which may be that save's only one.
+    """
     store, context = workspace.store, workspace.context
     is_changing = False
 
@@ -131,6 +152,8 @@ def _change(
         note, archive = change(before, texts.get(layout.ARCHIVE, ""))
         if archive:
             texts[layout.ARCHIVE] = archive
+        if is_automatic:
+            return {layout.ORIGINS: origins.table({})} | texts | {layout.CONTEXT: note.text}
         if note.text != before.text:
             texts[layout.CONTEXT] = note.with_field("updated", now()).text
         return texts
@@ -141,7 +164,8 @@ def _change(
         with store.locked():
             # A sync may have joined the context to another while this waited.
             context = context.followed()
-            return saving.save(store, context, why, workspace.commit_of(context), changed)
+            commit = None if is_automatic else workspace.commit_of(context)
+            return saving.save(store, context, why, commit, changed)
     except Refused as refusal:
         if not is_changing:
             raise

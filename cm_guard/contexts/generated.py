@@ -62,6 +62,7 @@ def make_view(workspace: Workspace) -> View:
         context=str(context.folder),
         chosen=workspace.chosen,
         own=str(workspace.own.context.folder),
+        waiting=str(project.waiting_folder),
         branch=workspace.branch_tag,
         commit=project.head,
         stored=paths,

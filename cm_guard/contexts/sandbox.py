@@ -73,8 +73,10 @@ def save(workspace: "Workspace", why: str, change: Callable[[Texts], Texts]) -> 
 def take_in(workspace: "Workspace") -> None:
     """Commit the saves that wait, in order. With a busy or read-only store they go on waiting."""
     project = workspace.project
-    if not (folders := waiting.folders(project)) or waiting.is_needed(project):
+    if waiting.is_needed(project):
         return
+    if not (folders := waiting.folders(project)):
+        waiting.prune(project)
     with suppress(Busy, OSError):
         for folder in folders:
             if folder.name == waiting.CAPTURES:

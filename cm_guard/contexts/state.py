@@ -24,6 +24,7 @@ class View:
     context: str  # the folder of the context
     chosen: bool  # by `cm switch`, and not by the branch
     own: str  # the folder of the context that it would have without that
+    waiting: str  # the folder where this clone's saves from a sandbox would wait
     branch: str | None  # its tag
     commit: str | None
     stored: list[str]  # the store's files that went into the brief, and the agents' settings

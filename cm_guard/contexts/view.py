@@ -16,13 +16,6 @@ _LEDGER_SIZE = 2**18
 
 def sources(root: str, common_dir: str, branch_tag: str | None, stored: list[str]) -> list[object]:
     """Identify everything that a view depends on, the commit aside."""
-    paths = [layout.SETTINGS, layout.PROJECT_ACKS]
-    paths += layout.root_handoffs(root)
-    memory = f"{root}/{layout.MEMORY}"
-    if not os.path.islink(memory):
-        for folder, _, names in os.walk(memory):
-            inside = layout.MEMORY + folder[len(memory) :]
-            paths += [f"{inside}/{name}" for name in names if layout.is_markdown(name)]
     return [
         # A new version of cm, or another store, makes another view.
         cache.stamp(__file__),
@@ -30,9 +23,28 @@ def sources(root: str, common_dir: str, branch_tag: str | None, stored: list[str
         root,
         quick.identity(common_dir, branch_tag),
         # A checkout rewrites the stamps of the worktree's files, so their content counts.
-        {path: cache.checksum(cache.content(f"{root}/{path}")) for path in paths},
+        _in_worktree(root),
         [cache.stamp(file) for file in stored],
     ]
+
+
+def _in_worktree(root: str) -> dict[str, bytes]:
+    """Return the checksums of the worktree's files that a view depends on."""
+    paths = [layout.SETTINGS, layout.PROJECT_ACKS]
+    paths += layout.root_handoffs(root)
+    memory = f"{root}/{layout.MEMORY}"
+    if not os.path.islink(memory):
+        for folder, _, names in os.walk(memory):
+            inside = layout.MEMORY + folder[len(memory) :]
+            paths += [f"{inside}/{name}" for name in names if layout.is_markdown(name)]
+    return {path: cache.checksum(cache.content(f"{root}/{path}")) for path in paths}
+
+
+def beside_the_context(root: str, view: View) -> bytes:
+    """Return a checksum of those sources of a view that a save in its context leaves alone."""
+    in_store = (file for file in view.stored if file.startswith(view.home + os.sep))
+    texts = [cache.content(file) for file in in_store if os.path.dirname(file) != view.context]
+    return cache.checksum(ascii([_in_worktree(root), [t for t in texts if t.strip()]]).encode())
 
 
 def is_outdated(root: str, common_dir: str, view: View) -> bool:
@@ -45,7 +57,7 @@ def is_current(root: str, common_dir: str, view: View, left: View | None = None)
     A checkout has no time to look at thousands of contexts. It names the view that it `left`,
     and looks at that one's and at those saved most recently.
     """
-    if os.path.lexists(f"{root}/{layout.WAITING}"):
+    if os.path.exists(view.waiting):
         return False
     if left and quick.identity(common_dir, left.branch) not in left.sources:
         return False  # It was renamed, which must be recorded before it can be deleted.
@@ -61,21 +73,24 @@ def is_current(root: str, common_dir: str, view: View, left: View | None = None)
 
 def up_to_date(root: str, git_dir: str, common_dir: str) -> View | None:
     """Return the view in place, if it is this branch's and nothing is unsaved. It runs no git."""
-    if not (shown := State(git_dir).shown):
-        return None
+    shown = State(git_dir).shown
+    return shown if shown and holds(root, git_dir, common_dir, shown) else None
+
+
+def holds(root: str, git_dir: str, common_dir: str, shown: View) -> bool:
+    """Like `up_to_date`, for a caller that has loaded the view."""
     try:
         branch, commit = quick.position(git_dir, common_dir)
     except LookupError:
-        return None
+        return False
     name, link = branch or quick.rebasing(git_dir), f"{root}/{layout.CONTEXT_LINK}"
-    holds = (
+    return (
         (quick.tag(name) if name else shown.branch, commit) == (shown.branch, shown.commit)
         and is_current(root, common_dir, shown)
         and os.path.islink(link)
         and os.readlink(link) == shown.context
         and all(is_in_place(shown, path, cache.content(f"{root}/{path}")) for path in shown.files)
     )
-    return shown if holds else None
 
 
 def on_disk(root: str, home: str, paths: list[str]) -> dict[str, bytes]:

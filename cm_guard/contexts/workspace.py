@@ -221,7 +221,7 @@ class Workspace:
     @property
     def has_waiting(self) -> bool:
         """Whether a command in a sandbox may have left something in the worktree."""
-        return (self.project.root / layout.WAITING).exists()
+        return self.project.waiting_folder.exists()
 
     def _resolve(self) -> Context:
         own = self.own.context

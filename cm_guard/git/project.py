@@ -176,6 +176,11 @@ class Project:
         noted = (self.config.get(PROJECT), self.config.get(SEEN))
         return self._is_member_of(key) and noted == (key, self.as_seen)
 
+    @property
+    def waiting_folder(self) -> Path:
+        """It exists while something that was saved in a sandbox waits to be taken in."""
+        return self.root / layout.WAITING / self.clone_id
+
     def _is_member_of(self, key: str) -> bool:
         record = rows.of_project(self.store_home / "contexts" / key)
         return any(row[:1] == (self.clone_id,) for row in record.all("clone"))

@@ -13,6 +13,7 @@ from cm_guard.base.errors import CmError, describe
 from cm_guard.contexts import view
 from cm_guard.contexts.state import State
 from cm_guard.git import quick, standing
+from cm_guard.hooks import dialects
 from cm_guard.hooks.conversation import Conversation
 
 TYPE_CHECKING = False
@@ -24,12 +25,8 @@ if TYPE_CHECKING:
 
     Event = dict[str, Any]
 
-_CLAUDE, _CODEX, _GEMINI = "agent-claude", "agent-codex", "agent-gemini"
-_COPILOT, _QWEN = "agent-copilot", "agent-qwen"
 _STARTS = ("SessionStart", "UserPromptSubmit", "BeforeAgent")
 _STOPS = ("Stop", "AfterAgent")
-# Claude Code shows only a preview of more than 10,000 UTF-16 units, and Codex of 2,500 tokens.
-_LONGEST = 9_700
 _SWITCHED = "The branch or its context has changed, so cm-guard's earlier brief no longer applies."
 _RENEWED = "The notes were changed from elsewhere, so this replaces cm-guard's earlier brief."
 _QUESTION = (
@@ -54,107 +51,135 @@ def respond(job: str, event: bytes) -> int:
     return 0
 
 
+class _Shown:
+    """The context that the worktree shows, if any, its brief, and its sources' checksum."""
+
+    def __init__(self, git_dir: str) -> None:
+        self.view = State(git_dir).shown
+        self.context, self.brief, self.sources = "", "", b""
+        if not self.view:
+            return
+        if not os.path.islink(layout.CONTEXT_LINK) and (notice := cache.content(layout.BRIEF)):
+            self.brief, self.sources = notice.decode(errors="replace"), cache.checksum(notice)
+        else:
+            self.context = self.view.context
+            self.brief = self.view.files.get(layout.BRIEF, b"").decode()
+            self.sources = cache.checksum(ascii(self.view.sources).encode())
+
+    def is_as(self, other: "_Shown") -> bool:
+        return (self.context, self.brief, self.sources) == (
+            other.context,
+            other.brief,
+            other.sources,
+        )
+
+
 def _answer(job: str, event: "Event") -> dict[str, object]:
-    name, id = event["hook_event_name"], event["session_id"]
+    name, dialect = event["hook_event_name"], dialects.BY_JOB[job]
     git_dir, common_dir = _enter(event.get("cwd", "."))
-    before = _shown(git_dir)
+    before = shown = _Shown(git_dir)
     remarks = ""
-    if not view.up_to_date(os.getcwd(), git_dir, common_dir):
+    if not (shown.view and view.holds(os.getcwd(), git_dir, common_dir, shown.view)):
         remarks = _follow(may_complain=name in (*_STOPS, "PreCompact"))
+        shown = _Shown(git_dir)
     # This reaches the user and not the model.
     to_user: dict[str, object] = {"systemMessage": remarks} if remarks else {}
-    if "agent_id" in event:
-        return {}  # What a subagent is told never reaches the main conversation.
-    if name == "PreCompact":
+    # What a subagent is told never reaches the main conversation.
+    if "agent_id" in event or name == "PreCompact":
         return to_user
 
-    # Copilot runs Claude Code's hooks beside its own, and ignores what those say.
-    conversation = Conversation(common_dir, f"{job} {id}")
-    head = _head(git_dir, common_dir)
-    answer: dict[str, object] = {}
+    # The job is in the key since Copilot also runs Claude Code's hooks, and ignores their answers.
+    conversation = Conversation(common_dir, f"{job} {event['session_id']}")
     if name == "PostCompact":
         answer = _save_summary(event.get("compact_summary") or "")
-        _news(conversation, git_dir, event, has_it=True)
+        _record(conversation, _Shown(git_dir))
     elif name in _STOPS:
-        # Qwen Code sets this flag at every stop.
-        is_again = conversation.was_asked if job == _QWEN else event.get("stop_hook_active")
-        may_ask = not is_again and conversation.has_committed(git_dir, head)
-        conversation.was_asked = may_ask and _has_unsaved_commits()
-        conversation.begin_turn(git_dir, head)
-        answer = _question(job) if conversation.was_asked else {}
+        answer = _on_stop(dialect, event, conversation, git_dir, _head(git_dir, common_dir))
     else:
         # A turn goes on after a compaction, and Qwen Code reports tools' results as empty prompts.
         if name in _STARTS and event.get("source") != "compact" and event.get("prompt") != "":
-            conversation.begin_turn(git_dir, head)
-        has_it = before == _shown(git_dir) and _has_just_read_it(job, event, conversation)
-        if news := _news(conversation, git_dir, event, has_it=has_it):
-            answer = _to_model(job, name, _fitted(job, *news))
+            conversation.begin_turn(git_dir, _head(git_dir, common_dir))
+        has_it = shown.is_as(before) and _has_just_read_it(dialect, event, conversation)
+        answer = {} if has_it else _news(dialect, event, conversation, shown)
+        _record(conversation, shown)
     # No question goes out unless it is recorded, so none is asked twice.
     conversation.save()
     return to_user | answer
 
 
-def _has_just_read_it(job: str, event: "Event", conversation: Conversation) -> bool:
+def _on_stop(
+    dialect: dialects.Dialect, event: "Event", conversation: Conversation, git_dir: str, head: str
+) -> dict[str, object]:
+    is_flagged = event.get("stop_hook_active")
+    is_again = is_flagged if dialect.flags_repeated_stop else conversation.was_asked
+    may_ask = not is_again and conversation.has_committed(git_dir, head)
+    conversation.was_asked = may_ask and _has_unsaved_commits()
+    conversation.begin_turn(git_dir, head)
+    return dialect.question(_QUESTION) if conversation.was_asked else {}
+
+
+def _has_just_read_it(
+    dialect: dialects.Dialect, event: "Event", conversation: Conversation
+) -> bool:
     """Return whether the agent loads its copy of the brief at this point."""
     if event["hook_event_name"] != "SessionStart":
-        return job == _QWEN and not conversation.context  # With `-p` it reports no start.
+        return not dialect.reports_every_start and not conversation.context
     source = event.get("source")
-    if job != _CLAUDE and source in ("compact", "clear"):
+    if source in ("compact", "clear") and not dialect.rereads_brief_after_compaction:
         conversation.context = ""  # All that it has left is the brief that it started with.
         return False
     return not (source == "resume" and conversation.context)
 
 
 def _news(
-    conversation: Conversation, git_dir: str, event: "Event", *, has_it: bool
-) -> tuple[str, str] | None:
-    """Record that the conversation has the brief. Return why it needs it, and the brief, if so."""
-    context, brief, sources = _shown(git_dir)
-    text = cache.content(f"{context}/{layout.CONTEXT}").decode(errors="replace") if context else ""
-    lasting = cache.checksum(standing.settled(brief).encode())
-    is_same_context = conversation.context == (context or "none")
+    dialect: dialects.Dialect, event: "Event", conversation: Conversation, shown: _Shown
+) -> dict[str, object]:
+    """Return the answer that gives the brief to a conversation that needs it."""
+    if not shown.brief:
+        return {}
+    is_same_context = conversation.context == (shown.context or "none")
     # A commit alone changes a brief too: its stale marks, and what the budget has room for.
-    is_renewed = conversation.sources != sources and conversation.brief != lasting
-    why = ""
-    if not is_same_context:
-        why = _SWITCHED
-    elif is_renewed and not conversation.wrote_it_all(_call(event), text):
-        why = _RENEWED
-    if conversation.sources != sources or not is_same_context:
-        conversation.note_lines(text)
-    conversation.context, conversation.brief = context or "none", lasting
-    conversation.sources = sources
-    return (why, brief) if why and brief and not has_it else None
+    is_renewed = conversation.sources != shown.sources and conversation.brief != _lasting(shown)
+    if is_same_context and not is_renewed:
+        return {}
+    if is_same_context and conversation.wrote_it_all(_call(event), *_sources(shown)):
+        return {}
+    why = _RENEWED if is_same_context else _SWITCHED
+    rest = (
+        f"\n\n{shown.brief}" if dialect.has_room_for(shown.brief) else f" Read {layout.BRIEF} now."
+    )
+    return dialect.to_model(event["hook_event_name"], why + rest)
+
+
+def _record(conversation: Conversation, shown: _Shown) -> None:
+    """Record that the conversation has this brief."""
+    context = shown.context or "none"
+    if (conversation.context, conversation.sources) != (context, shown.sources):
+        conversation.note_sources(*_sources(shown))
+    conversation.context, conversation.sources = context, shown.sources
+    conversation.brief = _lasting(shown)
+
+
+def _lasting(shown: _Shown) -> bytes:
+    return cache.checksum(standing.settled(shown.brief).encode())
+
+
+def _sources(shown: _Shown) -> tuple[str, bytes]:
+    """Return the context's text, and a checksum of the brief's other sources."""
+    if not shown.view or not shown.context:
+        return "", b""
+    text = cache.content(f"{shown.context}/{layout.CONTEXT}").decode(errors="replace")
+    return text, view.beside_the_context(os.getcwd(), shown.view)
 
 
 def _call(event: "Event") -> str:
-    """Return the name and the arguments of the tool call that an event follows."""
+    """Return the tool call that an event follows, with its named arguments as options."""
     given = event.get("tool_input")
-    values = given.values() if isinstance(given, dict) else [given]
-    texts = (text for value in values for text in (value if isinstance(value, list) else [value]))
-    return " ".join(map(str, [event.get("tool_name", ""), *texts]))
-
-
-def _fitted(job: str, why: str, brief: str) -> str:
-    size = len(brief.encode()) if job == _CODEX else len(brief.encode("utf-16-le")) // 2
-    # Gemini CLI takes any length, and reads no file that git ignores.
-    if size <= _LONGEST or job == _GEMINI:
-        return f"{why}\n\n{brief}"
-    return f"{why} Read {layout.BRIEF} now."
-
-
-def _to_model(job: str, event_name: str, text: str) -> dict[str, object]:
-    if job == _COPILOT:
-        return {"additionalContext": text}
-    return {"hookSpecificOutput": {"hookEventName": event_name, "additionalContext": text}}
-
-
-def _question(job: str) -> dict[str, object]:
-    if job == _CLAUDE:
-        return _to_model(
-            job, "Stop", _QUESTION
-        )  # It would show a `decision` to the user as an error.
-    return {"decision": "deny" if job == _GEMINI else "block", "reason": _QUESTION}
+    words = [event.get("tool_name", "")]
+    for key, value in given.items() if isinstance(given, dict) else [("input", given)]:
+        if value:
+            words += [f"--{key}", *(value if isinstance(value, list) else [value])]
+    return " ".join(map(str, words))
 
 
 def _has_unsaved_commits() -> bool:
@@ -179,9 +204,7 @@ def _save_summary(summary: str) -> dict[str, object]:
         return {}
     try:
         with workspace.locked(*_project(), patience=workspace.Patience(10, 10)) as here:
-            actions.save(here, [("summary", summary)])
-            if len(summary.encode()) > here.settings.summary_threshold // 2:
-                actions.clear(here)  # It would overfill the context, and no brief has room for it.
+            actions.save_compaction(here, summary)
             refresh.refresh_files(here)
     except (CmError, OSError, Refused) as error:
         why = "the context holds a secret" if isinstance(error, Refused) else describe(error)
@@ -212,16 +235,6 @@ def _go_to_root(folder: str) -> tuple[str, str]:
         os.chdir("..")
     git_dir, common_dir = quick.directories()
     return os.path.realpath(git_dir), os.path.realpath(common_dir)
-
-
-def _shown(git_dir: str) -> tuple[str, str, bytes]:
-    """Return the context that the worktree shows, if any, its brief, and its sources' checksum."""
-    if not (shown := State(git_dir).shown):
-        return "", "", b""
-    if not os.path.islink(layout.CONTEXT_LINK) and (notice := cache.content(layout.BRIEF)):
-        return "", notice.decode(errors="replace"), cache.checksum(notice)
-    brief = shown.files.get(layout.BRIEF, b"").decode()
-    return shown.context, brief, cache.checksum(ascii(shown.sources).encode())
 
 
 def _project() -> "tuple[Project, Settings]":

@@ -3,11 +3,13 @@
 import os
 import re
 
-from cm_guard.base import cache
+from cm_guard.base import cache, layout
 
 # In the common git directory: a cache of each recent conversation.
 _FILE = "cm/conversations"
-_WRITES_NOTES = r"\bcm\b[\"']? +(?:save|teach|handoff)\b|cm[-_]guard[-_]+save\b"
+_WRITES_OTHER_NOTES = r"\bcm\b[\"']? +(?:teach|handoff)\b"
+_SAVES = r"\bcm\b[\"']? +save\b|cm[-_]guard[-_]+save\b"
+_REMOVES, _TICKS = r"--(?:drop|replace|goal)\b", r"--done\b"
 _MADE_A_COMMIT = (b"commit", b"cherry-pick", b"revert")
 
 
@@ -21,8 +23,11 @@ class Conversation:
         self.context = cache.checked(self._kept.get("context"), str)
         self.brief = cache.checked(self._kept.get("brief"), bytes)
         self.sources = cache.checked(self._kept.get("sources"), bytes)
-        # A checksum of each line that the context had then.
+        # Of that context: a checksum of each line, and the number of ticked boxes.
         self.lines = cache.checked(self._kept.get("lines"), list[bytes])
+        self.ticks = cache.checked(self._kept.get("ticks"), int)
+        # A checksum of the brief's other sources.
+        self.others = cache.checked(self._kept.get("others"), bytes)
         # For each git directory: HEAD and the size of its log, when the turn began.
         self.began = cache.checked(self._kept.get("began"), dict[str, tuple[str, int]])
         # Whether its last stop was answered with the question.
@@ -35,17 +40,35 @@ class Conversation:
             cache.keep(every, self._id, fields)
             cache.dump(self._file, every)
 
-    def note_lines(self, context_text: str) -> None:
+    def note_sources(self, context_text: str, others: bytes) -> None:
         self.lines = [_checksum(words) for words in _entries(context_text)]
+        self.ticks, self.others = context_text.count("[x]"), others
 
-    def wrote_it_all(self, call: str, context_text: str) -> bool:
-        """Return whether a tool call saved, and accounts for each line that the context gained."""
-        if not re.search(_WRITES_NOTES, call):
+    def wrote_it_all(self, call: str, context_text: str, others: bytes) -> bool:
+        """Return whether a tool call wrote notes, and accounts for each change of the sources."""
+        is_save = re.search(_SAVES, call)
+        if not re.search(_WRITES_OTHER_NOTES, call) and (not is_save or others != self.others):
             return False
+        if context_text.count("[x]") > self.ticks and not re.search(_TICKS, call):
+            return False
+        entries = {_checksum(words): words for words in _entries(context_text)}
         said, known = set(_words(call)), set(self.lines)
-        new = (words for words in _entries(context_text) if _checksum(words) not in known)
+        lost = known - entries.keys()
+        if lost and not re.search(_REMOVES, call) and lost - self._rolled_out():
+            return False
+        new = (entries[checksum] for checksum in entries.keys() - known)
         # The shell may have expanded a word or two.
         return all(sum(word in said for word in words) > len(words) * 2 / 3 for words in new)
+
+    def _rolled_out(self) -> set[bytes]:
+        """Return the lines that left only for their age, which any save may cause."""
+        from cm_guard.notes import archive
+
+        text = cache.content(f"{self.context}/{layout.ARCHIVE}").decode(errors="replace")
+        aged = (
+            b for b in archive.batches(text) if b.startswith((archive.ROLLED, archive.FINISHED))
+        )
+        return {_checksum(words) for batch in aged for words in _entries(batch)}
 
     def begin_turn(self, git_dir: str, head: str) -> None:
         stamp = cache.stamp(f"{git_dir}/logs/HEAD")

@@ -15,7 +15,10 @@ _WORD = r"(?a)\w+(?:[./-]\w+)*"
 
 
 class Origin(NamedTuple):
-    """`commit` is empty if there was none. After a rebase it may be gone, and `time` stands in."""
+    """`commit` is empty if there was none, or cm wrote the line by itself.
+
+    Then `time` stands in, as it does when the commit is gone after a rebase.
+    """
 
     commit: str
     time: int

@@ -3,7 +3,7 @@
 import re
 
 from cm_guard.notes import archive as archives
-from cm_guard.notes import markdown, prohibitions
+from cm_guard.notes import context, markdown, prohibitions
 from cm_guard.notes.document import Document, Item
 
 _GIST_BYTES = 110
@@ -30,6 +30,17 @@ def roll(
         archive, archives.ROLLED if keep else archives.CLEARED, day, texts
     )
     return _with_prohibitions(note.without(leaving), leaving, language), archive
+
+
+def archive_new(
+    note: Document, archive: str, summary: str, *, day: str, language: str
+) -> tuple[Document, str]:
+    """Return the context and archive after a new summary has gone straight to the archive."""
+    alone = context.with_entries(Document(""), [("summary", summary)], language)
+    items = alone.items("summary")
+    texts = (alone.span(range(item.start, item.end)) for item in items)
+    archive = archives.with_batch(archive, archives.ROLLED, day, texts)
+    return _with_prohibitions(note, items, language), archive
 
 
 def _with_prohibitions(note: Document, leaving: list[Item], language: str) -> Document:

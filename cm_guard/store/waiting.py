@@ -49,7 +49,7 @@ def _is_read_only(file: Path) -> bool:
 
 def folders(project: Project) -> list[Path]:
     """Return the folders that cm made for this clone, the oldest save first."""
-    top = project.root / layout.WAITING / project.clone_id
+    top = project.waiting_folder
     if not project.clone_id or not top.is_dir() or top.resolve() != top:
         return []
     # Whoever has seen the clone's id could commit a folder there.
@@ -108,6 +108,17 @@ def remove(folder: Path) -> None:
     for name in FILES:  # They go before the `.gitignore` that hides them.
         (folder / name).unlink(missing_ok=True)
     shutil.rmtree(folder)
+    _remove_if_empty(folder.parent)
+
+
+def prune(project: Project) -> None:
+    """Remove the clone's folder if a kill has left it empty. It would keep the hot path off."""
+    top = project.waiting_folder
+    if project.clone_id and top.resolve() == top:
+        _remove_if_empty(top)
+
+
+def _remove_if_empty(top: Path) -> None:
     with suppress(OSError):  # Something else waits.
-        folder.parent.rmdir()
-        folder.parent.parent.rmdir()
+        top.rmdir()
+        top.parent.rmdir()
