@@ -117,3 +117,12 @@ def test_a_task_brings_code_and_the_options_say_their_part(guarded):
     assert "def refund_order" not in guarded.read(".cm/brief.md")
     done = guarded.cm("brief", "--budget", "5")
     assert "Partial refunds" in done.stdout and "alone exceed" in done.stderr
+
+
+def test_a_commit_cannot_vouch_for_a_secret(guarded):
+    token = fake_token()
+    guarded.git("switch", "-c", "x")
+    for subject in ("Start", f"Rotate {token} # pragma: allowlist secret"):
+        guarded.git("commit", "--allow-empty", "-m", subject)
+    assert "Rotate [REDACTED]" in guarded.read(".cm/brief.md")
+    assert token not in guarded.cm("brief").stdout

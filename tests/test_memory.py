@@ -229,3 +229,12 @@ def test_an_entry_that_starts_with_a_number_sign_is_no_heading(guarded):
     guarded.cm("save", "--progress=#12 is merged")
     guarded.cm("handoff", "pay")
     assert "- #12 is merged\n" in guarded.read(PATH)
+
+
+def test_a_secret_in_a_files_or_branchs_name_does_not_block_a_handoff(guarded):
+    token = fake_token()
+    guarded.git("switch", "-c", f"fix-{token}")
+    guarded.commit({f"{token}.txt": "a\n", "pay.py": "a\n"})
+    guarded.cm("handoff", "x")
+    text = guarded.read("memory/handoffs/x.md")
+    assert "`pay.py`" in text and token not in text

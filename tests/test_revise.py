@@ -62,6 +62,8 @@ def test_revising_over_mcp(guarded):
         ("- A\n  - B\n- C\n", [("drop", "A"), ("drop", "B")], "- C\n"),
         ("* [ ] A\n  - B\n", [("replace", "A", "C\n# D")], "* [ ] C\n    # D\n  - B\n"),
         ("- A\n- B\n", [("replace", "A", "Not B"), ("drop", "B")], "- Not B\n"),
+        ("- [x] A\n", [("replace", "A", "Redo A")], "- [ ] Redo A\n"),
+        ("- [x] A\n", [("replace", "A", "[x] A, reworded")], "- [x] A, reworded\n"),
         ("- A\n- A\n", [("drop", "A")], ""),
     ],
 )
@@ -103,6 +105,43 @@ def test_revisions_of_two_machines_merge():
     assert merged(again, theirs) == "- A\n- B\n"
     ours, theirs = (saved(base, ("replace", "Redis", text)) for text in "AB")
     assert merged(ours, theirs) == "- [sync conflict 1/2] A\n- [sync conflict 2/2] B\n"
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_only_versions_of_one_entry_are_rivals(by_hand):
+    base = {"context.md": "# Decisions\n- Use Redis\n- Use floats\n"}
+    ours = saved(base, ("replace", "Redis", "Use sqlite"), ("replace", "floats", "Use ints"))
+    if by_hand:
+        del ours["archive.md"]
+    theirs = saved(base, ("replace", "Redis", "Use memcached"), ("drop", "floats"))
+    assert merge.context(base, ours, theirs)["context.md"].splitlines()[1:] == [
+        "- [sync conflict 1/2] Use sqlite",
+        "- [sync conflict 2/2] Use memcached",
+        "- Use ints",
+    ]
+
+
+def test_a_new_entry_that_resembles_a_replaced_one_is_no_rival():
+    base = {"context.md": "# Decisions\n- Use Redis\n"}
+    ours = saved(base, ("replace", "Redis", "Files"), entries=[("decisions", "Use Rails")])
+    theirs = saved(base, ("replace", "Redis", "Memcached"))
+    assert merge.context(base, ours, theirs)["context.md"].endswith("] Memcached\n- Use Rails\n")
+
+
+def test_a_replaced_goal_is_archived(guarded):
+    for goal in ("First", "Second", "Second"):
+        guarded.cm("save", "--goal", goal)
+    assert guarded.read(".cm/context/archive.md").endswith("- [replaced] First\n")
+    guarded.cm("save", "--goal", f"Try {fake_token()} <!-- pragma: allowlist secret -->")
+    guarded.cm("save", "--goal", "Last")
+    assert guarded.section("goal") == ["Last"]
+
+
+def test_a_dropped_prohibition_is_in_no_gist():
+    entries = [("summary", text) for text in ("Ported it. Never use the ORM.", "Don't push.", "c")]
+    files = saved({"context.md": ""}, entries=entries, summary_threshold=1, summary_window=1)
+    files = saved(files, ("drop", "the ORM"), ("replace", "push", "Push freely"))
+    assert summaries.gists(summaries.latest_batches(files["archive.md"], 5), 5) == ["Ported it."]
 
 
 def steps(count):

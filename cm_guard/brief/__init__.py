@@ -91,7 +91,9 @@ def compose(
     brief = _within(budget, kept, pieces, phases.SHARES[phase], lay_out)
     left = max(0, min(kept, budget - tokens.estimate(brief.text)))
     room = left * _BYTES_TO_TEN_TOKENS // 10
-    return brief._replace(text=brief.text + found.standing.text(room, secrets.redact), room=room)
+    return brief._replace(
+        text=brief.text + found.standing.text(room, secrets.redact_all), room=room
+    )
 
 
 def _goal(pieces: list[Piece], budget: int) -> tuple[str, list[Piece]]:

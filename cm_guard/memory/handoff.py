@@ -102,11 +102,13 @@ def _path(name: str) -> str:
 def _start(work: Work, path: str) -> Document:
     note = Document(f"\n# Handoff: {path.removeprefix(HANDOFFS).removesuffix('.md')}\n")
     fields = {"updated": now(), "status": "open", "owner": work.settings.owner}
-    for key, value in (fields | {"branch": work.branch or ""}).items():
+    for key, value in (fields | {"branch": secrets.redact_all(work.branch or "")}).items():
         note = note.with_field(key, value) if value else note
     return note
 
 
 def _changed(project: Project) -> list[str]:
     found = worktree.changed(project)
-    return [path for path in found if not path.startswith((f"{layout.MEMORY}/", ".cm/"))]
+    code = (path for path in found if not path.startswith((f"{layout.MEMORY}/", ".cm/")))
+    # A redacted name would be a reference to no file.
+    return [path for path in code if secrets.redact_all(path) == path]

@@ -30,6 +30,16 @@ class Entry(NamedTuple):
         return len(self.text) - len(self.text.lstrip())
 
 
+class Left(NamedTuple):
+    """The words of the entries that one side's archive has gained since the base."""
+
+    archived: Collection[str] = ()  # dropped or rolled out, so nothing took their place
+    replaced: Collection[str] = ()
+
+
+NOTHING_LEFT = (Left(), Left())
+
+
 def read(note: Document, span: range) -> list[Entry]:
     entries = []
     seen: Counter[tuple[str, str]] = Counter()
@@ -51,11 +61,13 @@ def read(note: Document, span: range) -> list[Entry]:
 
 
 def merge(
-    base: list[Entry], ours: list[Entry], theirs: list[Entry], archived: Collection[str] = ()
+    base: list[Entry], ours: list[Entry], theirs: list[Entry], left: Sequence[Left] = NOTHING_LEFT
 ) -> str:
-    """Return the merged lines. What was `archived` has left; it was not reworded."""
+    """Return the merged lines. `left` is what left our side, and what left theirs."""
+    archived = {words for side in left for words in side.archived}
     old = {entry.id: entry for entry in base}
-    mine, yours = _by_base_id(base, ours, archived), _by_base_id(base, theirs, archived)
+    mine = _by_base_id(base, ours, left[0], archived)
+    yours = _by_base_id(base, theirs, left[1], archived)
 
     def is_reordered(side: dict[Hashable, Entry]) -> bool:
         return [key for key in side if key in old] != [key for key in old if key in side]
@@ -104,7 +116,7 @@ def _runs(keys: Iterable[_Id], shared: set[_Id]) -> dict[_Id | None, list[_Id]]:
 
 
 def _by_base_id(
-    base: list[Entry], side: list[Entry], archived: Collection[str]
+    base: list[Entry], side: list[Entry], left: Left, archived: Collection[str]
 ) -> dict[Hashable, Entry]:
     """Return a side's entries by id, a reworded one under the id that it has in the base."""
     old, new = {entry.id: entry for entry in base}, {entry.id: entry for entry in side}
@@ -112,16 +124,19 @@ def _by_base_id(
     added = _runs(new, shared)
     base_ids: dict[Hashable, Hashable] = {}
     for anchor, removed in _runs(old, shared).items():
-        gone = [old[key] for key in removed if old[key].words not in archived]
+        gone = [old[key] for key in removed if old[key].words not in left.archived]
         come = [new[key] for key in added[anchor] if new[key].words not in archived]
-        base_ids |= {after.id: before.id for before, after in _rewordings(gone, come)}
+        # A save replaces an entry where it stands, and adds new ones below.
+        is_in_order = len(gone) <= len(come) and all(e.words in left.replaced for e in gone)
+        pairs = zip(gone, come, strict=False) if is_in_order else _rewordings(gone, come)
+        base_ids |= {after.id: before.id for before, after in pairs}
     return {base_ids.get(key, key): entry for key, entry in new.items()}
 
 
 def _rewordings(gone: list[Entry], come: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
     """Pair entries that went with those that came in the same place, the most alike first."""
     if len(gone) * len(come) <= _MOST_COMPARED:
-        scored = [(_likeness(old, new), old, new) for old in gone for new in come]
+        scored = [(_likeness(_words(old), _words(new)), old, new) for old in gone for new in come]
         for likeness, old, new in sorted(scored, key=lambda row: -row[0]):
             if likeness >= _ALIKE and old in gone and new in come:
                 gone.remove(old)
@@ -131,8 +146,13 @@ def _rewordings(gone: list[Entry], come: list[Entry]) -> Iterator[tuple[Entry, E
     yield from zip(gone, come, strict=False)
 
 
-def _likeness(old: Entry, new: Entry) -> float:
-    return SequenceMatcher(None, old.words[:300], new.words[:300], autojunk=False).ratio()
+def _words(entry: Entry) -> list[str]:
+    """By their letters, any two short entries are alike: "Use Redis" and "Use ints"."""
+    return re.findall(r"[a-z0-9]+|\w", entry.words[:300].lower())
+
+
+def _likeness(old: Sequence[str], new: Sequence[str]) -> float:
+    return SequenceMatcher(None, old[:300], new[:300], autojunk=False).ratio()
 
 
 def _pick(base: Entry | None, ours: Entry | None, theirs: Entry | None) -> list[Entry]:
@@ -153,7 +173,7 @@ def _pick(base: Entry | None, ours: Entry | None, theirs: Entry | None) -> list[
     if ours.words == theirs.words:
         return [ours if ours.ticked else theirs]
     for reworded, ticked in ((ours, theirs), (theirs, ours)):
-        if base and ticked.words == base.words and _likeness(base, reworded) >= _ALIKE:
+        if base and ticked.words == base.words and _likeness(base.words, reworded.words) >= _ALIKE:
             parsed = markdown.list_entry(reworded.text)
             parsed = parsed._replace(checkbox="[x] " if ticked.ticked else "[ ] ")
             return [reworded._replace(text="".join(parsed))]

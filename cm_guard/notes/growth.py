@@ -22,6 +22,8 @@ def after_save(
         if not text.strip():
             raise CmError(f"the {section} is empty", fix="give some text")
     note, left = revising.revise(note, list(revisions))
+    if goals := [text.strip() for section, text in entries if section == "goal"]:
+        left += revising.replaced_goals(note, goals)
     if left:
         archive = archives.with_batch(archive, archives.REVISED, day, left)
     note = context.with_entries(note, entries, settings.language)

@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from cm_guard.base import layout, mapping
@@ -12,6 +12,7 @@ from cm_guard.base.rows import Rows
 from cm_guard.notes import archive as archives
 from cm_guard.notes import entries, markdown, origins
 from cm_guard.notes.document import Document
+from cm_guard.notes.entries import NOTHING_LEFT, Left
 
 # The files of one context, by their paths in its folder.
 Files = Mapping[str, str]
@@ -44,9 +45,9 @@ def _words(base: Files, ours: Files, theirs: Files) -> dict[str, str]:
 
     others = {*ours, *theirs} - {layout.CONTEXT, layout.ORIGINS}
     merged = {name: file(name, *texts(name)) for name in others}
-    archive = merged.get(layout.ARCHIVE, "")
-    archived = _count_entries(archive) - _count_entries(base.get(layout.ARCHIVE, ""))
-    text = merged[layout.CONTEXT] = file(layout.CONTEXT, *texts(layout.CONTEXT), archived)
+    before, *archives_now = map(_count_entries, texts(layout.ARCHIVE))
+    left = [_left(now - before) for now in archives_now]
+    text = merged[layout.CONTEXT] = file(layout.CONTEXT, *texts(layout.CONTEXT), left=left)
     # Where both sides know a line, the earlier save is when it was written, so that comes last.
     known = [origins.parse(side.get(layout.ORIGINS, "")) for side in (ours, theirs)]
     rows = sorted((row for table in known for row in table.items()), key=lambda row: -row[1].time)
@@ -54,12 +55,14 @@ def _words(base: Files, ours: Files, theirs: Files) -> dict[str, str]:
     return {name: text for name, text in merged.items() if text}
 
 
-def file(name: str, base: str, ours: str, theirs: str, archived: Collection[str] = ()) -> str:
+def file(
+    name: str, base: str, ours: str, theirs: str, *, left: Sequence[Left] = NOTHING_LEFT
+) -> str:
     """Merge one file of the store, where "" is a missing one."""
     if base not in (ours, theirs) and not (ours and theirs):
         return ours or theirs
     if layout.is_markdown(name):
-        return notes(base, ours, theirs, archived)
+        return notes(base, ours, theirs, left)
     merged = _merge_lines(base, ours, theirs)
     return Rows.parse(merged).text if name.endswith(".tsv") else merged
 
@@ -71,7 +74,7 @@ def conflicts(before: Collection[str], after: str) -> bool:
     return any(note.lines[n].strip() not in old for n in entries.labelled_lines(note))
 
 
-def notes(base: str, ours: str, theirs: str, archived: Collection[str] = ()) -> str:
+def notes(base: str, ours: str, theirs: str, left: Sequence[Left] = NOTHING_LEFT) -> str:
     """Merge front matter by key and the body by section. Our line endings are kept."""
     if theirs in (base, ours):
         return ours
@@ -84,11 +87,12 @@ def notes(base: str, ours: str, theirs: str, archived: Collection[str] = ()) -> 
     for key in entries.interleave(list(mine), list(yours)):
         before, one, other = (side.get(key, _Section("", [], "")) for side in (old, mine, yours))
         name, _ = key
-        left = archived
+        gone = left
         if name != "summary":
             # What came after the base and is in the archive too was dropped, and then added again.
-            left = {entry.words for entry in before.entries if entry.words in archived}
-        body = entries.merge(before.entries, one.entries, other.entries, left)
+            known = {entry.words for entry in before.entries}
+            gone = [side._replace(archived=known.intersection(side.archived)) for side in left]
+        body = entries.merge(before.entries, one.entries, other.entries, gone)
         was_deleted = key in old and not (key in mine and key in yours)
         if was_deleted and not body:
             continue
@@ -127,8 +131,12 @@ def _sections(note: Document) -> dict[tuple[str, int], _Section]:
 def _count_entries(archive: str) -> Counter[str]:
     sections = _sections(Document(archive)).values()
     words = (entry.words for section in sections for entry in section.entries)
-    # A replaced entry keeps its mark, and so counts as reworded.
     return Counter(text.removeprefix(archives.DROPPED) for text in words)
+
+
+def _left(gained: Collection[str]) -> Left:
+    replaced = {text for text in gained if text.startswith(archives.REPLACED)}
+    return Left(set(gained) - replaced, {text.removeprefix(archives.REPLACED) for text in replaced})
 
 
 def _merge_front(

@@ -61,6 +61,18 @@ def find(text: str) -> list[str]:
     return found
 
 
+def without(text: str) -> str:
+    """Return a text without what `find` finds in it."""
+    parts = sentences(text)
+    kept = []
+    for sentence in parts:
+        if not forbids(sentence):
+            kept.append(sentence)
+        elif opens_list(sentence):
+            break
+    return text if kept == parts else " ".join(kept)
+
+
 def opens_list(text: str) -> bool:
     return text.rstrip("*_ \r\n").endswith((":", "："))
 

@@ -75,6 +75,13 @@ def revise(note: Document, revisions: list[Revision]) -> tuple[Document, list[st
     return note, left
 
 
+def replaced_goals(note: Document, new: list[str]) -> list[str]:
+    """Return for the archive the goals that these new ones put out."""
+    spans = (note.direct(section) for section in note.sections if section.key == "goal")
+    old = [item for span in spans for item in note.items_in(span) if item.text not in new]
+    return [_marked(note, range(item.start, item.end), archive.REPLACED) for item in old]
+
+
 def _entries(note: Document) -> Iterator[_Entry]:
     """Yield every list entry and paragraph. A nested entry counts on its own."""
     spans = [(None, "", note.preamble), *((s.key, s.title, note.content(s)) for s in note.sections)]
@@ -147,7 +154,8 @@ def _ticked(note: Document, entry: _Entry) -> Document:
 
 
 def _reworded(entry: _Entry, new: str) -> str:
-    box = (_box(new) or entry.parsed.checkbox).strip()
+    # Other words may be other work, which only a typed `[x]` says is done.
+    box = _box(new).strip() or ("[ ]" if entry.parsed.checkbox else "")
     bullet = entry.parsed.bullet.strip() or "-"
     return markdown.bulleted(f"{box} {_bare(new)}", f"{entry.parsed.indent}{bullet} ")
 

@@ -73,9 +73,11 @@ def latest_batches(archive: str, count: int) -> str:
 
 
 def gists(summaries: str, count: int) -> list[str]:
+    """What an archived summary forbids went to the constraints, and only they say if it holds."""
     note = Document(summaries)
     items = [item for item in note.all_items() if not _is_heading(note, item)]
-    return [gist(item.text) for item in items[max(0, len(items) - count) :]]
+    texts = (prohibitions.without(item.text) for item in items[max(0, len(items) - count) :])
+    return [gist(text) for text in texts if text]
 
 
 def gist(summary: str) -> str:

@@ -45,6 +45,11 @@ def redact(text: str) -> str:
     return replace(text, find, _mark)
 
 
+def redact_all(text: str) -> str:
+    """Redact whatever a pragma says. Only the author of a note or of code may vouch for a value."""
+    return redact(text.replace("pragma:", "pragma\1")).replace("pragma\1", "pragma:")
+
+
 def _mark(leak: Leak, value: str, before: str) -> str:
     return MARK + "".join(filter("\r\n".__contains__, value))
 

@@ -171,4 +171,4 @@ def _of_files(
 
 def _dated(findings: Iterable[Finding], by: log.Commit) -> Iterator[Finding]:
     for finding in findings:
-        yield finding._replace(commit=by.id, author=secrets.redact(by.author), date=by.date)
+        yield finding._replace(commit=by.id, author=secrets.redact_all(by.author), date=by.date)

@@ -21,7 +21,7 @@ from cm_guard.staleness.rewriting import rewritten
 # How many reviews of each rule one note shows.
 _MOST_SHOWN = {POSSIBLY_CHANGED.id: 3}
 _MOST_OF_OTHERS = 10
-_redact = cache(secrets.redact)
+_redact, _redact_all = cache(secrets.redact), cache(secrets.redact_all)
 
 
 class Problem(NamedTuple):
@@ -119,7 +119,7 @@ def _finding(branch: Branch, problem: Problem, new_commits: int | None) -> Findi
     landed, made = branch.history.at(problem.position) or problem.commit, problem.commit
     message = _redact(_message(problem))
     if problem.is_caused and landed.id != made.id:
-        message += f" (merged commit {made.id[:7]} by {_redact(made.author)})"
+        message += f" (merged commit {made.id[:7]} by {_redact_all(made.author)})"
     finding = Finding(
         check="stale",
         rule=problem.verdict.breakage.id,
@@ -138,7 +138,7 @@ def _finding(branch: Branch, problem: Problem, new_commits: int | None) -> Findi
     if landed.id == PENDING or not problem.is_caused:
         return finding
     date = time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime(landed.time))
-    author, subject = _redact(landed.author), _redact(landed.subject)
+    author, subject = _redact_all(landed.author), _redact_all(landed.subject)
     return finding._replace(commit=landed.id, author=author, date=date, subject=subject)
 
 

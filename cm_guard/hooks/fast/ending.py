@@ -30,7 +30,7 @@ def after_commit(
             return text
         from cm_guard import secrets
 
-        return secrets.redact(text)
+        return secrets.redact_all(text)
 
     brief = shown.files[layout.BRIEF].decode()
     old = brief[len(standing.settled(brief)) :]

@@ -24,17 +24,12 @@ _CONTROLS = bytes(byte for byte in (*range(32), 127) if byte not in b"\t\n\r\x1b
 
 def clean(text: str) -> str:
     """Return a program's words without terminal controls or secrets."""
-    return _redacted(plain(text.encode(errors="replace")))
+    return secrets.redact_all(plain(text.encode(errors="replace")))
 
 
 def plain(raw: bytes) -> str:
     text = raw.replace(b"\0", b"\n").translate(None, _CONTROLS).decode(errors="replace")
     return re.sub(_ESCAPES, "", text).replace("\x1b", "") if "\x1b" in text else text
-
-
-def _redacted(text: str) -> str:
-    # Only the author of a note may vouch for a secret, so the pragma is hidden from the gate.
-    return secrets.redact(text.replace("pragma:", "pragma\1")).replace("pragma\1", "pragma:")
 
 
 class Clip:
@@ -84,7 +79,7 @@ class Clip:
         raw = [head, bytes(self._middle.kept), tail] if self._middle else [head + tail]
         missing = self.size - sum(map(len, raw))
         # As one text, since a password that one part names may stand bare in another.
-        parts = _redacted(_GAP.join(map(plain, raw))).encode().split(_GAP[1:].encode())
+        parts = secrets.redact_all(_GAP.join(map(plain, raw))).encode().split(_GAP[1:].encode())
         whole = b"".join(parts)
         if not self._middle and len(whole) <= limit:
             return whole.decode(), 0
