@@ -8,7 +8,7 @@ import pytest
 from cm_guard import secrets
 from cm_guard.base import tokens
 from cm_guard.git import standing
-from cm_guard.hooks.fast.ending import is_plain
+from cm_guard.hooks.fast.last_part import is_plain
 from tests.world import Project, fake_token
 
 DECISION = "Refunds go through the outbox table"
@@ -254,6 +254,21 @@ def test_finished_work_is_neither_stale_nor_a_claim(guarded):
     found = guarded.findings("check")
     assert {finding["path"] for finding in found} == {"memory/handoffs/export.md"}
     assert "shared-resource" not in {finding["rule"] for finding in found}
+
+
+def test_a_handoff_without_a_branch_field_ends_with_the_branch_it_is_named_after(guarded):
+    def is_claimed():
+        return "shared-resource" in {finding["rule"] for finding in guarded.findings("check")}
+
+    text = "## Shared Resources\n- `orders`\n"
+    work_on(guarded, "feat/pay")
+    guarded.commit({"memory/handoffs/pay.md": text, "memory/handoffs/export.md": text})
+    assert is_claimed()
+    guarded.git("switch", "-q", "main")
+    merge(guarded, "merge commit", "feat/pay")
+    assert not is_claimed()
+    work_on(guarded, "fix/pay", path="fix.py")
+    assert is_claimed()
 
 
 def test_a_branch_inherits_and_copies_nothing(guarded):

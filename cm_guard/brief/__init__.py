@@ -13,8 +13,9 @@ from cm_guard.base.errors import CmError
 from cm_guard.brief import gather, page, phases
 from cm_guard.brief.pieces import CODE, RULES, Piece
 from cm_guard.brief.task import CONTEXT
-from cm_guard.git.standing import Standing
+from cm_guard.git.standing import BranchCommits
 from cm_guard.memory.work import Work
+from cm_guard.reports import safe
 from cm_guard.store import finished
 
 # Tokens are estimated, so a brief leaves this percentage of its budget for the error.
@@ -42,7 +43,7 @@ class Brief(NamedTuple):
     text: str
     budget: int
     layers: dict[str, str]  # the part of the text that each layer is
-    standing: Standing
+    standing: BranchCommits
     room: int = 0  # the bytes that its last part may take
     over: bool = False  # the essentials alone exceed the budget
 
@@ -78,7 +79,7 @@ def compose(
             f"This work is over ({finished.described(end)}). Start new work on a new branch.\n{now}"
         )
     closing = (now and f"\n## Now\n{now}") + f"\n## Goal\n{goal}\n"
-    name = " ".join(secrets.redact(work.context.name).split())
+    name = safe.flat(work.context.name)
 
     def lay_out(shown: list[str], warning: str = "") -> Brief:
         layers = page.layers(name, pieces, shown)

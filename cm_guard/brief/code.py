@@ -6,6 +6,7 @@ from cm_guard.brief.pieces import CODE, Piece
 from cm_guard.git.project import Project
 from cm_guard.notes import markdown
 from cm_guard.recall.search import code
+from cm_guard.reports import safe
 
 _USUAL_SIZE = 80
 _MOST = 40
@@ -17,7 +18,7 @@ def relevant(project: Project, task: str, cited: str, share: int) -> list[Piece]
     for rank, (path, line, name, text) in enumerate(code.relevant(project, task, cited, count), 1):
         # Several beginnings tell an agent more of where to look than one whole class does.
         allowed = min(left, max(_USUAL_SIZE, share // 3))
-        heading = " ".join(secrets.redact(f"`{path}:{line}` {name}").split())
+        heading = safe.flat(f"`{path}:{line}` {name}")
         block = _block(secrets.redact(text), allowed - tokens.estimate(f"### {heading}\n"))
         if block:
             left -= tokens.estimate(f"### {heading}\n{block}\n")

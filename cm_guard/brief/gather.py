@@ -5,18 +5,19 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from cm_guard import secrets
 from cm_guard.base import files, layout
 from cm_guard.base.errors import CmError
 from cm_guard.brief import merged, pieces, team
 from cm_guard.brief.pieces import MEMORY, RULES, Piece
 from cm_guard.brief.task import ARCHIVE, of_context
 from cm_guard.git import merges
-from cm_guard.git.standing import Standing
+from cm_guard.git.standing import BranchCommits
 from cm_guard.memory import folder
 from cm_guard.memory.work import Work
 from cm_guard.notes import private, terms
+from cm_guard.notes.headings import PASSED_ON
 from cm_guard.notes.kinds import Note
+from cm_guard.reports import safe
 from cm_guard.store import finished
 from cm_guard.store.context import Context
 
@@ -32,7 +33,7 @@ class Gathered(NamedTuple):
     archived: bool
     unloaded: list[str]
     unreadable: list[str]
-    standing: Standing
+    standing: BranchCommits
 
 
 def notes(
@@ -72,12 +73,12 @@ def notes(
 
 def _inherited(work: Work, current: list[Piece], unreadable: list[str]) -> list[_Loaded]:
     """Return the constraints and decisions of the default context, then of the branches between."""
-    said = [piece for piece in current if piece.section in ("constraints", "decisions")]
+    said = [piece for piece in current if piece.section in PASSED_ON]
     loaded = []
     for source in dict.fromkeys([work.default, *reversed(work.parents)]):
         if source == work.context or not (source.exists and source.written):
             continue
-        name = " ".join(secrets.redact(source.name).split())
+        name = safe.flat(source.name)
         text = _text(source.file, f"context {name}", unreadable)
         heading, where = f"Decisions inherited from {name}", pieces.COMMAND + shlex.quote(name)
         found = pieces.without_repeats(pieces.passed_on(text, MEMORY, heading, where), said)
@@ -127,6 +128,6 @@ def _marked(stale_lines: StaleLines, loaded: list[_Loaded]) -> list[Piece]:
         marks = stale.get(note.path, {})
         for piece in found:
             reasons = dict.fromkeys(marks[n + 1] for n in piece.lines if n + 1 in marks)
-            mark = " ".join(secrets.redact("; ".join(reasons)).split()) if reasons else ""
+            mark = safe.flat("; ".join(reasons)) if reasons else ""
             marked.append(piece._replace(stale=mark) if mark else piece)
     return marked

@@ -4,7 +4,6 @@ import shlex
 import time
 from collections import Counter
 
-from cm_guard import secrets
 from cm_guard.base import files
 from cm_guard.base.errors import CmError
 from cm_guard.brief import pieces
@@ -12,6 +11,7 @@ from cm_guard.brief.pieces import MEMORY, Piece
 from cm_guard.git import standing
 from cm_guard.memory.work import Work
 from cm_guard.notes import terms
+from cm_guard.reports import safe
 from cm_guard.store import finished
 from cm_guard.store.context import Context
 from cm_guard.store.finished import Entry
@@ -25,7 +25,7 @@ _FEW = 5
 _SHORT_TASK = 3
 
 
-def bearing_on(work: Work, stands: standing.Standing, about: str, task: str) -> list[Piece]:
+def bearing_on(work: Work, stands: standing.BranchCommits, about: str, task: str) -> list[Piece]:
     """Return the constraints and decisions of that work, the earliest first.
 
     `about` is all that says what this work is for, and `task` is the part that was asked for.
@@ -61,7 +61,7 @@ def _has_arrived(entry: Entry, every: dict[str, Entry], near: set[str]) -> bool:
     return True
 
 
-def _by_files(entries: dict[str, Entry], stands: standing.Standing, task: str) -> Counter[str]:
+def _by_files(entries: dict[str, Entry], stands: standing.BranchCommits, task: str) -> Counter[str]:
     named = [word.strip("`'\",.:;()") for word in task.split() if "." in word or "/" in word]
     asked = set(map(standing.digest, named))
     ours = asked.union(map(standing.digest, stands.paths))
@@ -101,7 +101,7 @@ def _read(context: Context, entry: Entry, place: int) -> list[Piece]:
         text = files.read_or_empty(context.file)
     except CmError:
         return []
-    name = " ".join(secrets.redact(entry.name).split())
+    name = safe.flat(entry.name)
     day = time.strftime("%Y-%m-%d", time.gmtime(entry.time // 1000))
     heading = f"Decided in {name}, merged on {day} in {entry.landing[:8]}"
     found = pieces.passed_on(text, MEMORY, heading, pieces.COMMAND + shlex.quote(name))

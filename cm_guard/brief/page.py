@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from cm_guard import secrets
 from cm_guard.base import layout, tokens
 from cm_guard.brief.gather import Gathered
 from cm_guard.brief.pieces import CODE, MEMORY, RULES, TASK, Piece
 from cm_guard.brief.task import ARCHIVE, CONTEXT
 from cm_guard.memory import listed_as
+from cm_guard.reports import safe
 
 LAYERS = (RULES, MEMORY, TASK, CODE)
 _MOST_NAMED = 8
@@ -58,6 +58,6 @@ def _naming(why: str, paths: list[str]) -> str:
     if not paths:
         return ""
     paths = list(dict.fromkeys(map(listed_as, paths)))
-    names = ", ".join(f"`{' '.join(secrets.redact(path).split())}`" for path in paths[:_MOST_NAMED])
+    names = ", ".join(f"`{safe.flat(path)}`" for path in paths[:_MOST_NAMED])
     more = len(paths) - _MOST_NAMED
     return f"{why}: {names}" + (f" and {more} more under `{layout.MEMORY}/`" if more > 0 else "")

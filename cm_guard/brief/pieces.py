@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from cm_guard import secrets
 from cm_guard.notes import markdown, prohibitions
 from cm_guard.notes.document import Document, Section
+from cm_guard.notes.headings import PASSED_ON
 
 RULES, MEMORY, TASK, CODE = "Standing rules", "Project memory", "Current task", "Relevant code"
 
@@ -89,7 +90,7 @@ def _text(note: Document, span: range) -> str:
 
 def passed_on(text: str, layer: str, heading: str, source: str) -> list[Piece]:
     """Return the constraints and decisions of another work's context. The latest get room first."""
-    found = [p for p in read(text, layer, source) if p.section in ("constraints", "decisions")]
+    found = [p for p in read(text, layer, source) if p.section in PASSED_ON]
     return [
         piece._replace(heading=heading, keep="nothing", rank=3 + len(found) - n)
         for n, piece in enumerate(found)

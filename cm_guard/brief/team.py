@@ -19,7 +19,7 @@ from cm_guard.memory import (
     counts_as,
     listed_as,
 )
-from cm_guard.notes import markdown, prohibitions, terms
+from cm_guard.notes import markdown, ownership, prohibitions, terms
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note
 
@@ -54,7 +54,7 @@ def select(note: Note, wanted: Wanted) -> tuple[list[Piece], bool]:
     if path == INDEX:
         # The brief itself names the notes that it leaves out.
         return [p for p in _read(note, MEMORY) if not re.fullmatch(_LISTED_LINK, p.text)], False
-    if path.startswith(HANDOFFS) or "/" not in path:
+    if path.startswith(HANDOFFS) or ownership.is_at_root(note):
         return _handoff(note, wanted)
     always = path.startswith(PREFERENCES) or (is_rule and "style" in stem.lower())
     if always or (is_rule and wanted.every_rule):
@@ -93,10 +93,9 @@ def _handoff(note: Note, wanted: Wanted) -> tuple[list[Piece], bool]:
         if document.field("status").lower() == "done":
             return [], False
         asked = f" {name.lower()} " in f" {wanted.task.lower()} " or note.path in wanted.task
-        branch = document.field("branch")
-        # One at the root is every branch's that has it, unless it says whose it is.
-        is_ours = wanted.names & {name, branch} or ("/" not in note.path and not branch)
-        if not asked and not is_ours:
+        is_ours = ownership.is_of(note, document.field("branch"), wanted.names, is_checked_out=True)
+        # One that another branch wrote for this one has its name.
+        if not (asked or is_ours or ownership.is_named_after(note, wanted.names)):
             return [], True
     first = ("objective", "goal", "constraints", "next_steps")
     found = _read(note, MEMORY)

@@ -185,15 +185,23 @@ def listing(
         if in_use and in_use.folder.parent == folder:
             # In a sandbox, this one has the saves that wait.
             every = [in_use, *(c for c in every if c.folder.name != in_use.folder.name)]
-        listed = [c for c in every if (c.folder.name in over) == done and c.written]
-        # A name stands for its latest context, whether that is listed or not.
-        names = {context.name for context in listed} if over else set()
-        others = [c for c in every if (c.folder.name in over) != done]
-        namesakes = [c for c in others if (c.name if done else over[c.folder.name].name) in names]
-        handles = stored.handles([*listed, *(c for c in namesakes if c.written)])
+        open_ones = [c for c in every if c.folder.name not in over]
+        done_ones = [c for c in every if c.folder.name in over]
+        listed = [c for c in (done_ones if done else open_ones) if c.written]
+        handles = _handles(listed, open_ones if done else done_ones, over)
         project = stored.project_name(folder)
         rows |= {context: _row(context, handles[context], project) for context in listed}
     return dict(sorted(rows.items(), key=lambda pair: -pair[1].updated))
+
+
+def _handles(
+    listed: list[Context], unlisted: list[Context], over: dict[str, finished.Entry]
+) -> dict[Context, str]:
+    """A name stands for its latest context, whether that is listed or not."""
+    names = {context.name for context in listed} if unlisted else set()
+    # The index spares reading each finished context for its name.
+    namesakes = (c for c in unlisted if over.get(c.folder.name, c).name in names)
+    return stored.handles([*listed, *(c for c in namesakes if c.written)])
 
 
 def _row(context: Context, name: str, project: str) -> Row:

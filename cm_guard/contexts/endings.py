@@ -25,11 +25,12 @@ _PASSES_ON = "is merged, so its context is finished; later work on its files is 
 class _Verdict(NamedTuple):
     """What was last found. It holds until the branch moves, or a target changes its files."""
 
-    branch: list[str]  # its commits here and on the remote, and its last own one
+    commits: list[str]  # the branch's here and on the remote, and its last own one
     parent: str  # the folder of the context whose branch is a target, beside the default one
     targets: list[str]
     changed: set[str]
     is_merged: bool = False
+    was_gone: bool = False  # The branch was neither here nor on the remote.
 
 
 class _Found(NamedTuple):
@@ -37,6 +38,15 @@ class _Found(NamedTuple):
     changed: set[str]
     landing: str = ""
     into: str = ""
+
+
+def _is_recorded(merge: _Found, end: Ending | None) -> bool:
+    """Return whether a merge adds nothing to how a context is known to have ended."""
+    if not end or not end.landing:
+        return False
+    # Work that was merged into its parent may later reach the default branch.
+    reaches_default = bool(end.into) and not merge.into
+    return not reaches_default
 
 
 class Judge:
@@ -52,14 +62,14 @@ class Judge:
     def _refs(self) -> dict[str, str]:
         return refs.commits(self.project.git)
 
-    def _tips(self, branch: str | None) -> list[str]:
+    def _commits_of(self, branch: str | None) -> list[str]:
         names = refs.both(branch) if branch else ()
         return list(dict.fromkeys(self._refs[name] for name in names if name in self._refs))
 
     def _targets(self, parent: str) -> dict[str, str]:
         """Return the commits that a branch may be merged into, each with its `into`."""
-        of_parent = dict.fromkeys(self._tips(self._branches.get(parent)), parent)
-        of_default = dict.fromkeys(self._tips(self._default), "")
+        of_parent = dict.fromkeys(self._commits_of(self._branches.get(parent)), parent)
+        of_default = dict.fromkeys(self._commits_of(self._default), "")
         return of_default | {tip: parent for tip in of_parent if tip not in of_default}
 
     def reopen_if_alive(self, context: Context) -> None:
@@ -90,13 +100,13 @@ class Judge:
 
     def _position(self, folder: str) -> list[str]:
         own, _ = tips.read(self.project.common_dir, folder)
-        return [*self._tips(self._branches.get(folder)), own]
+        return [*self._commits_of(self._branches.get(folder)), own]
 
     def _is_as_before(self, folder: str) -> bool:
         if folder not in self.verdicts:
             return False
         last = _Verdict(*self.verdicts[folder])
-        if last.branch != self._position(folder):
+        if last.commits != self._position(folder):
             return False
         targets = list(self._targets(last.parent))
         if last.is_merged or last.targets == targets:
@@ -121,8 +131,8 @@ class Judge:
         context = Context(workspace.folder / folder).followed()
         record, branch = context.record(), workspace.bindings.branch_of(context)
         name = branch or record.one("branch")
-        is_standing = record.has(claims.DEFAULT) or name == self._default
-        if not context.written or not name or is_standing or context == workspace.default.context:
+        is_default = record.has(claims.DEFAULT) or name == self._default
+        if not context.written or not name or is_default or context == workspace.default.context:
             if folder not in self._branches:
                 self._forget(folder)
             return
@@ -136,11 +146,18 @@ class Judge:
         targets = self._targets(parent_folder)
         found = self._look(folder, branch, name, targets)
         last = _Verdict(*self.verdicts[folder]) if folder in self.verdicts else None
-        was_gone = last is not None and len(last.branch) == 1
+        was_gone = last is not None and last.was_gone
         self._act(context, record, found, is_news=not branch and not was_gone)
         is_merged = bool(found.landing) and not found.into
-        verdict = (self._position(folder), parent_folder, list(targets), found.changed, is_merged)
-        self.verdicts[folder] = verdict
+        verdict = _Verdict(
+            commits=self._position(folder),
+            parent=parent_folder,
+            targets=list(targets),
+            changed=found.changed,
+            is_merged=is_merged,
+            was_gone=not self._commits_of(self._branches.get(folder)),
+        )
+        self.verdicts[folder] = tuple(verdict)
         if not branch and (is_merged or not found.tip or self._is_old(folder)):
             self._forget(folder)
 
@@ -178,7 +195,7 @@ class Judge:
         workspace, end = self.workspace, finished.ending(record)
         if found.landing:
             goes_on = finished.was_reopened_after(record, found.landing) and not is_news
-            if goes_on or (end and end.landing and (found.into or not end.into)):
+            if goes_on or _is_recorded(found, end):
                 return
             why = end.why if end and end.why != DELETED else MERGED
             ending = Ending(why, rows.moment(), found.tip, found.landing, found.into)

@@ -12,9 +12,10 @@ from cm_guard.contexts.state import NO_STANDING, Record, State, View
 from cm_guard.contexts.workspace import Workspace
 from cm_guard.git import reflog, worktree
 from cm_guard.git.project import Project
-from cm_guard.git.standing import Standing
+from cm_guard.git.standing import BranchCommits
 from cm_guard.install import renewal
 from cm_guard.notes import private
+from cm_guard.reports import safe
 from cm_guard.store import backups, claims, finished, worktrees
 
 _UNAVAILABLE = (
@@ -81,10 +82,10 @@ def make_view(workspace: Workspace) -> View:
     return made
 
 
-def _note_tip(workspace: Workspace, stands: Standing) -> None:
+def _note_tip(workspace: Workspace, stands: BranchCommits) -> None:
     """Remember the branch's last commit, if the commits are its own and not ones that it pulled."""
     project, own = workspace.project, workspace.own
-    if not (project.branch and project.head and stands.question[0] and stands.commits):
+    if not (project.branch and project.head and stands.bases and stands.commits):
         return
     is_fetched = any(claim.how == claims.FETCHED for claim in claims.of(own.record))
     is_elsewhere = own.record.one("clone") != project.clone_id
@@ -98,7 +99,7 @@ def _files(project: Project, brief: str, names: list[str]) -> dict[str, object]:
     from cm_guard import agents
 
     copies = agents.copies(project, brief)
-    in_use = "".join(" ".join(secrets.redact(name).split()) + "\n" for name in names)
+    in_use = "".join(safe.flat(name) + "\n" for name in names)
     texts = {layout.BRIEF: brief, layout.IN_USE: in_use} | {copy.path: copy.text for copy in copies}
     return {
         "files": {path: text.encode(errors="replace") for path, text in texts.items()},

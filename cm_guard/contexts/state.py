@@ -10,7 +10,7 @@ from cm_guard.base import atomic, cache, layout
 # Raise one when a field of its class changes meaning. A file of another version is not read.
 STATE_VERSION = 4
 RECORD_VERSION = 2
-# What hooks/fast/ending.py needs: the question for git, the room in bytes or -1 if it must leave
+# What hooks/fast/last_part.py needs: the question for git, the room in bytes or -1 if it must leave
 # the brief alone, the summary of merged work, the secret rules' anchors, and texts with no secret.
 ForStanding = tuple[tuple[list[str], list[str], int], int, str, list[str], set[str]]
 NO_STANDING: ForStanding = (([], [], 0), -1, "", [], set())

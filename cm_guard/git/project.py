@@ -177,6 +177,11 @@ class Project:
         return self._is_member_of(key) and noted == (key, self.as_seen)
 
     @property
+    def contexts_folder(self) -> Path:
+        """Where the store keeps this project's contexts and private rules."""
+        return self.store_home.resolve() / "contexts" / self.key
+
+    @property
     def waiting_folder(self) -> Path:
         """It exists while something that was saved in a sandbox waits to be taken in."""
         return self.root / layout.WAITING / self.clone_id

@@ -32,7 +32,7 @@ class Commit:
         self.paths = [path for path in paths.removeprefix("\n").split("\0") if path]
 
 
-class Standing:
+class BranchCommits:
     """The branch's own commits, the latest first. The default branch's are its unsaved ones."""
 
     def __init__(self, git: "Callable[..., bytes]", head: str | None, question: Question) -> None:
@@ -40,6 +40,7 @@ class Standing:
         # The subjects and paths in which `text` found no secret.
         self.cleared: set[str] = set()
         bases, saved_at, saved = question
+        self.bases = bases
         self.commits = _log(git, head, bases) if head and (bases or head not in saved_at) else []
         self.unsaved = _count_after(self.commits, saved_at, saved)
         if not bases:
@@ -77,7 +78,7 @@ class Standing:
     def _lay_out(self, subjects: list[str], names: list[str], changed: int) -> str:
         lines = []
         if subjects:
-            own = f" on this branch: {_counted(len(self.commits))}" if self.question[0] else ""
+            own = f" on this branch: {_counted(len(self.commits))}" if self.bases else ""
             lines += [f"Commits{own}, the latest first:", *(f"- {s}" for s in subjects)]
         if names:
             more = f" and {changed - len(names)} more" if changed > len(names) else ""

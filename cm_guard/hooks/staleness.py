@@ -8,7 +8,7 @@ from cm_guard.base import layout
 from cm_guard.base.finding import Finding, Result
 from cm_guard.contexts import upgrade, view
 from cm_guard.contexts.state import Record, State, lock
-from cm_guard.git import quick, versions
+from cm_guard.git import quick
 from cm_guard.git.project import Project
 from cm_guard.hooks.common import complain, project_and_settings, say
 from cm_guard.hooks.fast import watch
@@ -16,6 +16,8 @@ from cm_guard.notes import kinds
 
 _PATIENCE = 5
 _MOST_SHOWN = 8
+# Two steps of pre-commit ask, and git is run once.
+_staged_paths = functools.cache(quick.staged_paths)
 
 
 def renew_brief(job: str) -> bool:
@@ -24,7 +26,7 @@ def renew_brief(job: str) -> bool:
     shown = State(project.git_dir).shown
     # A handoff at the root loads only while it is tracked, which its content doesn't show.
     handoffs = layout.root_handoffs(str(project.root))
-    is_staged = handoffs and any(v.path in handoffs for v in versions.staged(project.git))
+    is_staged = handoffs and any(path in handoffs for _, path in _staged_paths())
     if shown and (is_staged or view.is_outdated(str(project.root), str(project.common_dir), shown)):
         from cm_guard.contexts import refresh, workspace
         from cm_guard.store import waiting
@@ -48,7 +50,7 @@ def check_staged_change(job: str) -> bool:
     earlier = State(project.git_dir)
     findings = []
     try:
-        staged = quick.staged_paths()
+        staged = _staged_paths()
         may_break = _may_break(project, earlier, staged)
     except OSError:
         staged, may_break = None, True

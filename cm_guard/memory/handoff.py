@@ -11,6 +11,7 @@ from cm_guard.git import worktree
 from cm_guard.git.project import Project
 from cm_guard.memory import draft, folder, revision
 from cm_guard.memory.work import Work
+from cm_guard.notes import ownership
 from cm_guard.notes.document import Document
 from cm_guard.store import backups, finished
 from cm_guard.store.context import now
@@ -68,13 +69,12 @@ def write(
 
 def close(project: Project, names: set[str], *, is_checked_out: bool) -> list[str]:
     """Set `status: done` in the handoffs of a branch that has these names. Return their paths."""
-    stems = {form for name in names for form in (name.replace("/", "-"), name.rpartition("/")[2])}
     before, after = {}, {}
     for note in folder.for_a_brief(project)[0]:
         document = Document(note.text)
-        branch = document.field("branch")
-        is_unnamed_own = note.file.stem in stems if "/" in note.path else is_checked_out
-        is_own = branch in names if branch else is_unnamed_own
+        is_own = ownership.is_of(
+            note, document.field("branch"), names, is_checked_out=is_checked_out
+        )
         if note.kind == "handoff" and is_own and document.field("status").lower() != "done":
             before[note.path] = note.text
             after[note.path] = document.with_field("status", "done").text

@@ -22,7 +22,7 @@ class Work(NamedTuple):
     # The refs whose commits are not this work's. The default branch has none.
     bases: tuple[str, ...] = ()
 
-    def standing(self) -> standing.Standing:
+    def standing(self) -> standing.BranchCommits:
         """Return the work's commits. Its `unsaved` says how many came after the last save."""
         saves = [origin for origin in self.context.origins().values() if origin.commit]
         saved = max((origin.time for origin in saves), default=0)
@@ -37,4 +37,4 @@ class Work(NamedTuple):
         is_new = any(
             quick.commit_at(str(self.project.common_dir), ref) == head for ref in self.bases
         )
-        return standing.Standing(self.project.git.raw, None if is_new else head, question)
+        return standing.BranchCommits(self.project.git.raw, None if is_new else head, question)

@@ -43,7 +43,7 @@ def all_guarded(project: Project, settings: Settings) -> list[NoteFile]:
     beside = (f / name for f in folders for name in sorted(layout.editable_files(str(f))))
     own = {place.file for place in found}
     others = [NoteFile(str(file), file, "other") for file in beside if file not in own]
-    rules = private.by_scope(project.store_home.resolve() / "contexts" / project.key).values()
+    rules = private.by_scope(project.contexts_folder).values()
     others += [NoteFile(str(file), file, "other") for file in rules if file.is_file()]
     return guarded_in_project(project, settings) + found + others
 

@@ -7,6 +7,7 @@ from cm_guard.base.errors import CmError
 from cm_guard.notes import archive as archives
 from cm_guard.notes import bearing, context, markdown, prohibitions, revising, summaries
 from cm_guard.notes.document import Document, Item
+from cm_guard.notes.headings import PASSED_ON
 
 
 def after_save(
@@ -47,7 +48,7 @@ def _roll_summaries(
     left = before[: len(before) - len(note.items("summary"))]
     sentences = (found for item in left for found in prohibitions.sentences(item.text))
     reversals = [s for s in sentences if bearing.reverses(s) and not prohibitions.forbids(s)]
-    standing = [text for text in _standing(note) if prohibitions.find(text)]
+    standing = [text for text in _in_force(note) if prohibitions.find(text)]
     staying = [("progress", reversals[n]) for n in sorted(_bearing(standing, reversals))]
     return context.with_entries(note, staying, language), archive
 
@@ -56,7 +57,7 @@ def _finished(note: Document, window: int) -> list[Item]:
     """Return the ticked to-dos and the old progress, but for what bears on an item that stays."""
     progress = [item for item in note.items("progress") if _may_leave(note, item)]
     forbidding = (item.text for item in note.items("progress") if prohibitions.find(item.text))
-    staying = _bearing([*_standing(note), *forbidding], [item.text for item in progress])
+    staying = _bearing([*_in_force(note), *forbidding], [item.text for item in progress])
     old = [item for n, item in enumerate(progress[:-window]) if n not in staying]
     todos = (item for item in note.items("todo") if markdown.list_entry(item.text).ticked)
     return old + [item for item in todos if _may_leave(note, item)]
@@ -69,8 +70,8 @@ def _may_leave(note: Document, item: Item) -> bool:
     return not (is_tied or is_heading or "[ ]" in item.text or prohibitions.find(item.text))
 
 
-def _standing(note: Document) -> list[str]:
-    return [item.text for key in ("constraints", "decisions") for item in note.items(key)]
+def _in_force(note: Document) -> list[str]:
+    return [item.text for key in PASSED_ON for item in note.items(key)]
 
 
 def _bearing(standing: list[str], later: list[str]) -> set[int]:

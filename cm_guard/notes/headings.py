@@ -17,6 +17,8 @@ _TITLES = {
 }
 
 CONTEXT_SECTIONS = ("goal", "decisions", "constraints", "progress", "summary", "todo")
+# These hold until they are revised, and other work is shown them.
+PASSED_ON = ("constraints", "decisions")
 
 
 def _letters(title: str) -> str:

@@ -34,7 +34,7 @@ def candidates(error: NoSingleMatch) -> str:
     lines = [remark(str(error))]
     for candidate in error.candidates[:_MOST_CANDIDATES]:
         # It is redacted whole, so no cut exposes half a secret.
-        flat = " ".join(safe.redact(candidate).split())
+        flat = safe.flat(candidate)
         cut = flat[:_LONGEST_CANDIDATE] + ("…" if flat[_LONGEST_CANDIDATE:] else "")
         lines.append(f"  {safe.line(cut)}")
     if more := len(error.candidates[_MOST_CANDIDATES:]):

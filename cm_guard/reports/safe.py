@@ -18,6 +18,11 @@ def redact(text: str) -> str:
     return secrets.redact(text.encode("utf-8", "backslashreplace").decode("utf-8"))
 
 
+def flat(text: str) -> str:
+    """Return text redacted, and with single spaces for all its white space."""
+    return " ".join(redact(text).split())
+
+
 def line(text: str) -> str:
     """Return text as one line that neither a terminal nor an Actions runner takes for a command."""
     shown = text.translate(_VISIBLE).replace("##[", "##\\[")

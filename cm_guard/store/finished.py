@@ -10,7 +10,9 @@ from cm_guard.base import atomic, cache, layout
 from cm_guard.base.rows import Rows
 from cm_guard.git import quick
 from cm_guard.git.project import Project
+from cm_guard.notes import ownership
 from cm_guard.notes.document import Document
+from cm_guard.notes.headings import PASSED_ON
 from cm_guard.notes.kinds import Note
 from cm_guard.store import claims
 from cm_guard.store import context as stored
@@ -20,7 +22,6 @@ from cm_guard.store.context import Context
 MERGED, DELETED, CLOSED = "merged", "deleted", "closed"
 _DONE, _CHANGED, _REOPENED = "done", "changed", "reopened"
 _MOST_CHANGED = 200
-_PASSED_ON = ("constraints", "decisions")
 
 
 class Ending(NamedTuple):
@@ -113,21 +114,33 @@ def without_handoffs(project: Project, notes: Sequence[Note]) -> list[Note]:
     """Leave out the handoffs of finished branches. Only `cm done` edits those tracked files."""
     if not any(note.kind == "handoff" for note in notes):
         return list(notes)
-    folder = project.store_home.resolve() / "contexts" / project.key
+    folder = project.contexts_folder
     entries = index(folder)
     branches = {entry.branch for entry in entries.values()} - {""}
 
+    latest: dict[str, Context] = {}
+
     def is_over(note: Note) -> bool:
-        branch = Document(note.text).field("branch") or note.file.stem
-        return branch in branches and _is_latest_finished(folder, entries, branch)
+        stated = Document(note.text).field("branch")
+
+        def is_owner(branch: str) -> bool:
+            return ownership.is_of(note, stated, [branch], is_checked_out=False)
+
+        if not any(map(is_owner, branches)):
+            return False
+        if not latest:
+            latest.update(_latest_by_branch(folder))
+        # Both `feat/pay` and `fix/pay` may own `pay.md`.
+        owners = [context for branch, context in latest.items() if is_owner(branch)]
+        return bool(owners) and all(context.folder.name in entries for context in owners)
 
     return [note for note in notes if not (branches and note.kind == "handoff" and is_over(note))]
 
 
-def _is_latest_finished(project_folder: Path, entries: dict[str, Entry], branch: str) -> bool:
-    namesakes = stored.records(project_folder, branch).items()
-    latest = {c: claims.latest(r) for c, r in namesakes if r.one("branch") == branch}
-    return bool(latest) and max(latest, key=latest.__getitem__).folder.name in entries
+def _latest_by_branch(project_folder: Path) -> dict[str, Context]:
+    records = stored.records(project_folder)
+    in_order = sorted(records, key=lambda context: claims.latest(records[context]))
+    return {records[context].one("branch"): context for context in in_order}
 
 
 def _renewed(folder: Path, kept: dict[str, Any]) -> dict[str, Any]:
@@ -161,7 +174,7 @@ def _entry(folder: Path, name: str) -> Entry | None:
     return entry._replace(
         changed=" ".join(sorted(changed(record))),
         goal=" ".join(item.text for item in note.items("goal")).lower(),
-        decided="\n".join(item.text for key in _PASSED_ON for item in note.items(key)).lower(),
+        decided="\n".join(item.text for key in PASSED_ON for item in note.items(key)).lower(),
     )
 
 

@@ -76,10 +76,12 @@ def _follow(
     if not view.can_replace(root, shown, target, found):
         return False
     if is_harmless:
-        from cm_guard.hooks.fast import ending
+        from cm_guard.hooks.fast import last_part
 
         if target is not shown or not (
-            target := ending.after_commit(shown, commit, common_dir, found, on_branch=bool(branch))
+            target := last_part.after_commit(
+                shown, commit, common_dir, found, on_branch=bool(branch)
+            )
         ):
             return False
     view.show(root, state, target, found, arrived=checkout)

@@ -35,7 +35,7 @@ def notes(project: Project) -> dict[str, Path]:
     from cm_guard.notes import catalog, private
 
     found = {place.path: place.file for place in catalog.in_project(project, project.settings())}
-    own = project.store_home / "contexts" / project.key
+    own = project.contexts_folder
     found |= {f"rules:{scope}": f for scope, f in private.by_scope(own).items() if f.is_file()}
     every = of_project(own)
     for context, handle in handles([context for context in every if context.written]).items():

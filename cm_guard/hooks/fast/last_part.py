@@ -19,10 +19,10 @@ def after_commit(
     question, room, summary, anchors, cleared = shown.standing
     if room < 0:
         return None
-    stands = standing.Standing(quick.run, commit, question)
+    stands = standing.BranchCommits(quick.run, commit, question)
     if _meets_merged_work(stands, cache.content(summary).decode()):
         return None
-    if on_branch and stands.question[0] and stands.commits:
+    if on_branch and stands.bases and stands.commits:
         tips.note(common_dir, os.path.basename(shown.own), commit, stands.paths)
 
     def redact(text: str) -> str:
@@ -69,7 +69,7 @@ def is_plain(text: str, anchors: list[str]) -> bool:
     )
 
 
-def _meets_merged_work(stands: standing.Standing, summary: str) -> bool:
+def _meets_merged_work(stands: standing.BranchCommits, summary: str) -> bool:
     """Return whether the commit is the first to change a file that merged work has changed."""
     if not stands.commits or not summary.strip():
         return False
