@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import time
 
 import pytest
@@ -83,3 +85,8 @@ def test_a_secret_stays_here(syncing):
 
 def test_it_needs_a_remote(guarded):
     assert "no remote" in guarded.cm("sync", "--auto", code=2).stderr
+
+
+def test_a_hook_does_not_load_the_store_to_learn_that_no_sync_is_due():
+    program = "import sys, cm_guard.hooks.auto_sync; print('cm_guard.store' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"
