@@ -48,9 +48,12 @@ def lines(workspace: Workspace) -> Iterator[Line]:
         yield Line("edits", f"unsaved in {_few(edited)}", "cm save --all")
     if deleted := [c.name for c in unsaved if not c.written and not c.holds_rules]:
         yield Line("edits", f"{_few(deleted)} deleted", "cm log, then cm restore REV, to undo")
-    if count := len(waiting.saves(project)):
-        yield Line("edits", f"saves that wait in {layout.WAITING} for a hook outside: {count}")
-    elif not unsaved:
+    trees = [project, *waiting.other_worktrees(project)]
+    counts = {tree.root: len(saves) for tree in trees if (saves := waiting.saves(tree))}
+    for root, count in counts.items():
+        folder = layout.WAITING if root == project.root else root / layout.WAITING
+        yield Line("edits", f"saves that wait in {folder} for a hook outside: {count}")
+    if not counts and not unsaved:
         yield Line("edits", "all saved")
     beside = (file.name for file in sorted(context.folder.glob("[!.]*")) if not file.is_dir())
     if strays := [name for name in beside if not layout.is_context_file(name)]:

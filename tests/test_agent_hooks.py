@@ -171,3 +171,19 @@ def test_copilot_gets_the_server_and_one_brief(project):
     assert "Refunds" in project.read(copy) and "cm-guard" in project.read(".mcp.json")
     project.cm("init", "--agent=claude")
     assert "Refunds" not in project.read(copy) and ".claude/rules/" in project.read(copy)
+
+
+@pytest.mark.parametrize("restarts_first", [False, True])
+def test_a_summary_goes_to_the_context_that_it_is_about(project, restarts_first):
+    agent = Agent(project, "claude")
+    agent.runs("git switch -c pay")
+    project.git("switch", "main")
+    agent.hook("PreCompact")
+    if restarts_first:
+        agent.hook("SessionStart", source="compact")
+    assert agent.hook("PostCompact", compact_summary="Refund work") == {}
+    assert project.section("summary") == []
+    assert restarts_first or "no longer applies" in agent.hears(agent.prompt)
+    project.git("switch", "pay")
+    assert project.section("summary") == ["Refund work"]
+    assert "Refund work" in project.read(".cm/brief.md")

@@ -145,3 +145,18 @@ def test_leftover_folders_leave_the_hot_path_on(guarded, monkeypatch):
     assert view.up_to_date(str(guarded.root), git_dir, git_dir)
     own.mkdir()
     assert not view.up_to_date(str(guarded.root), git_dir, git_dir)
+
+
+def test_a_save_that_waits_in_another_worktree_is_seen_and_taken_in(app):
+    app.git("worktree", "add", "../w", "-b", "w")
+    there = 'cd ../w; mount --bind "$PWD" "$PWD"; mount -o remount,rw,bind "$PWD"; cd "$PWD"'
+    boxed(app, f"{there}; cm save --decision Zebra")
+    assert "w/.cm/waiting for a hook outside: 1" in boxed(app, "cm status").stdout
+    assert "all saved" in app.cm("status").stdout
+    app.git("worktree", "remove", "--force", "../w")
+    assert "Zebra" in app.cm("cat", "w").stdout and app.section("decisions") == []
+
+
+def test_finishing_says_that_the_store_is_read_only(app):
+    script = "git switch -c f; cm save --decision D; cm done"
+    assert "run `cm done` outside" in boxed(app, script, may_commit=True, code=2).stderr

@@ -2,9 +2,12 @@
 
 import click
 
+from cm_guard.base.errors import CmError
 from cm_guard.cli import here, output
 from cm_guard.contexts import actions
 from cm_guard.contexts.refresh import refresh_after
+from cm_guard.git.project import Project
+from cm_guard.store import waiting
 
 
 @click.command("done")
@@ -19,7 +22,10 @@ def done_command(name: str | None) -> None:
     Example:
       cm done refunds
     """
-    with here.workspace() as workspace:
+    project = Project.require()
+    if waiting.is_needed(project):
+        raise CmError("the store is read-only here", fix="run `cm done` outside the sandbox")
+    with here.workspace(project) as workspace:
         said = refresh_after(workspace, lambda: actions.finish(workspace, name))
     for remark in said:
         output.say(remark)

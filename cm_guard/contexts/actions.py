@@ -105,10 +105,11 @@ def save(
         return growth.after_save(note, archive, entries, revisions, workspace.settings, now()[:10])
 
     what = [*(section for section, _ in entries), *(revision.action for revision in revisions)]
-    return _change(workspace, ", ".join(dict.fromkeys(what)) or "archived older entries", change)
+    why = ", ".join(dict.fromkeys(what)) or "archived older entries"
+    return _change(workspace, workspace.context, why, change)
 
 
-def save_compaction(workspace: Workspace, summary: str) -> bool:
+def save_compaction(workspace: Workspace, context: Context, summary: str) -> bool:
     """Keep the summary of a compacted conversation. It doesn't count as anybody's save."""
     settings, day = workspace.settings, now()[:10]
 
@@ -118,7 +119,7 @@ def save_compaction(workspace: Workspace, summary: str) -> bool:
         # It would overfill the context, and no brief has room for it.
         return summaries.archive_new(note, archive, summary, day=day, language=settings.language)
 
-    return _change(workspace, "summary", change, is_automatic=True)
+    return _change(workspace, context, "summary", change, is_automatic=True)
 
 
 def clear(workspace: Workspace) -> bool:
@@ -127,11 +128,12 @@ def clear(workspace: Workspace) -> bool:
         language = workspace.settings.language
         return summaries.roll(note, archive, keep=0, day=now()[:10], language=language)
 
-    return _change(workspace, "cleared the summaries", change)
+    return _change(workspace, workspace.context, "cleared the summaries", change)
 
 
 def _change(
     workspace: Workspace,
+    context: Context,
     why: str,
     change: Callable[[Document, str], tuple[Document, str]],
     *,
@@ -142,13 +144,15 @@ def _change(
     The last save is the latest line with a commit. So an automatic change gives its lines none,
     and leaves the `updated` line, which may be that save's only one.
     """
-    store, context = workspace.store, workspace.context
+    store = workspace.store
     is_changing = False
 
     def changed(texts: disk.Texts) -> disk.Texts:
         nonlocal is_changing
         is_changing = True
-        before = Document(texts.get(layout.CONTEXT) or workspace.text())
+        is_in_use = context == workspace.context.followed()
+        text = texts.get(layout.CONTEXT) or (workspace.text() if is_in_use else context.peek())
+        before = Document(text)
         note, archive = change(before, texts.get(layout.ARCHIVE, ""))
         if archive:
             texts[layout.ARCHIVE] = archive

@@ -65,9 +65,27 @@ def refresh_files(workspace: Workspace, *, arrived: bool = False) -> None:
         refresh_files(Workspace(*parts, may_write=True), arrived=True)
 
 
+def take_in_from_others(project: Project, say: Say | None) -> None:
+    """Commit what waits in the clone's other worktrees, before `git worktree remove` loses it."""
+    with suppress(CmError, OSError):
+        for tree in waiting.other_worktrees(project):
+            if waiting.is_needed(tree):
+                continue
+            remarks: list[str] = []
+            with (
+                suppress(CmError, OSError),  # It goes on waiting, and `cm status` says so.
+                locked(tree, say=remarks.append, patience=NO_PATIENCE) as workspace,
+            ):
+                refresh_files(workspace)
+            if say:
+                for remark in remarks:
+                    say(f"{tree.root}: {remark}")
+
+
 def for_reading(project: Project, say: Say | None = None) -> Workspace:
     """Return a workspace without a lock. Where cm is in use, try to refresh the files first."""
     if project.in_use and not waiting.is_needed(project):
+        take_in_from_others(project, say)
         try:
             with locked(project, say=say, patience=NO_PATIENCE) as workspace:
                 refresh_files(workspace)
@@ -86,6 +104,7 @@ def follow(
     before: Callable[[Workspace], None] | None = None,
 ) -> Result:
     """Do a hook's work: save hand edits, and show the branch's context or say that it can't."""
+    take_in_from_others(project, say)
     try:
         with locked(project, settings, say=say, patience=OF_A_HOOK) as workspace:
             if before:
@@ -123,6 +142,7 @@ def refresh(project: Project, say: Say | None = None, *, thorough: bool = False)
     """Save the contexts' edits and refresh the files, if cm is in use here."""
     if not project.in_use:
         return Result(0, [])
+    take_in_from_others(project, say)
     with locked(project, say=say) as workspace:
         saved = workspace.save_edits()
         if thorough:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 _STARTS = ("SessionStart", "UserPromptSubmit", "BeforeAgent")
 _STOPS = ("Stop", "AfterAgent")
+_NO_CONTEXT = "none"
 _SWITCHED = "The branch or its context has changed, so cm-guard's earlier brief no longer applies."
 _RENEWED = "The notes were changed from elsewhere, so this replaces cm-guard's earlier brief."
 _QUESTION = (
@@ -91,8 +92,9 @@ def _answer(job: str, event: "Event") -> dict[str, object]:
     # The job is in the key since Copilot also runs Claude Code's hooks, and ignores their answers.
     conversation = Conversation(common_dir, f"{job} {event['session_id']}")
     if name == "PostCompact":
-        answer = _save_summary(event.get("compact_summary") or "")
-        _record(conversation, _Shown(git_dir))
+        answer = _save_summary(event.get("compact_summary") or "", conversation.worked_in)
+        if conversation.context in ("", shown.context):
+            _record(conversation, _Shown(git_dir))
     elif name in _STOPS:
         answer = _on_stop(dialect, event, conversation, git_dir, _head(git_dir, common_dir))
     else:
@@ -102,6 +104,8 @@ def _answer(job: str, event: "Event") -> dict[str, object]:
         has_it = shown.is_as(before) and _has_just_read_it(dialect, event, conversation)
         answer = {} if has_it else _news(dialect, event, conversation, shown)
         _record(conversation, shown)
+    if name != "PostCompact" and event.get("source") != "compact":
+        conversation.worked_in = conversation.context
     # No question goes out unless it is recorded, so none is asked twice.
     conversation.save()
     return to_user | answer
@@ -137,7 +141,7 @@ def _news(
     """Return the answer that gives the brief to a conversation that needs it."""
     if not shown.brief:
         return {}
-    is_same_context = conversation.context == (shown.context or "none")
+    is_same_context = conversation.context == (shown.context or _NO_CONTEXT)
     # A commit alone changes a brief too: its stale marks, and what the budget has room for.
     is_renewed = conversation.sources != shown.sources and conversation.brief != _lasting(shown)
     if is_same_context and not is_renewed:
@@ -153,7 +157,7 @@ def _news(
 
 def _record(conversation: Conversation, shown: _Shown) -> None:
     """Record that the conversation has this brief."""
-    context = shown.context or "none"
+    context = shown.context or _NO_CONTEXT
     if (conversation.context, conversation.sources) != (context, shown.sources):
         conversation.note_sources(*_sources(shown))
     conversation.context, conversation.sources = context, shown.sources
@@ -191,7 +195,8 @@ def _has_unsaved_commits() -> bool:
     return settings.ask_to_save and workspace.work.standing().unsaved > 0
 
 
-def _save_summary(summary: str) -> dict[str, object]:
+def _save_summary(summary: str, folder: str) -> dict[str, object]:
+    """Save it in the context that the conversation was about, whatever is checked out by now."""
     from cm_guard import reports
     from cm_guard.base.finding import Refused
     from cm_guard.contexts import actions, refresh, workspace
@@ -204,7 +209,10 @@ def _save_summary(summary: str) -> dict[str, object]:
         return {}
     try:
         with workspace.locked(*_project(), patience=workspace.Patience(10, 10)) as here:
-            actions.save_compaction(here, summary)
+            context = here.recorded(folder) if folder != _NO_CONTEXT else None
+            if context and context != here.context and not context.exists:
+                raise CmError("the conversation's context is gone", fix="save it with `cm save`")
+            actions.save_compaction(here, context or here.context, summary)
             refresh.refresh_files(here)
     except (CmError, OSError, Refused) as error:
         why = "the context holds a secret" if isinstance(error, Refused) else describe(error)

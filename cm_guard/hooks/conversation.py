@@ -23,7 +23,10 @@ class Conversation:
         self.context = cache.checked(self._kept.get("context"), str)
         self.brief = cache.checked(self._kept.get("brief"), bytes)
         self.sources = cache.checked(self._kept.get("sources"), bytes)
-        # Of that context: a checksum of each line, and the number of ticked boxes.
+        # The context that it last worked in. A compaction may bring another's brief before its
+        # summary is saved.
+        self.worked_in = cache.checked(self._kept.get("worked_in"), str)
+        # Of the context in its brief: a checksum of each line, and the number of ticked boxes.
         self.lines = cache.checked(self._kept.get("lines"), list[bytes])
         self.ticks = cache.checked(self._kept.get("ticks"), int)
         # A checksum of the brief's other sources.

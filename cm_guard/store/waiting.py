@@ -59,6 +59,17 @@ def folders(project: Project) -> list[Path]:
     return sorted(found for found in own if found.is_dir() and not found.is_symlink())
 
 
+def other_worktrees(project: Project) -> list[Project]:
+    """Return the clone's other worktrees in which something waits. If none has, no git runs."""
+    links = project.common_dir.glob("worktrees/*/gitdir")
+    dot_gits = [link.parent / os.fsdecode(cache.content(link)).removesuffix("\n") for link in links]
+    roots = {dot_git.parent.resolve() for dot_git in (project.common_dir, *dot_gits)}
+    inside = project.waiting_folder.relative_to(project.root)
+    marked = (root for root in sorted(roots - {project.root}) if os.path.exists(root / inside))
+    trees = (Project.find(root, foreign=True) for root in marked if project.clone_id)
+    return [tree for tree in trees if tree and tree.common_dir == project.common_dir]
+
+
 def make_folder(project: Project, name: str) -> Path:
     """Return a private folder that git ignores, whatever the project's own rules say."""
     rules = paths.writable(project.root, f"{layout.WAITING}/{project.clone_id}/{name}/.gitignore")
