@@ -102,6 +102,8 @@ def test_a_name_that_stays_in_use_for_long_comes_from_elsewhere(project):
         (".claude/rules/state-management.md", "# State\n" + "Text\n" * 400 + "## Stores\nSee `src/a.py`"),
         ("CLAUDE.md", "`src/a.py` converts keys to camelCase for the upstream API"),
         ("HANDOFF.md", "# Main\n" + "Text\n" * 400 + "## File structure\nSee `src/a.py`"),
+        ("HANDOFF.md", "# Main\n" + "Text\n" * 400 + "## Decisions\nSee `src/a.py`"),
+        ("memory/rules/style/plan-before-you-code.md", "See `src/a.py`"),
         ("CLAUDE.md", "`src/a.py` → request handling"),
         ("CLAUDE.md", "Rows written by `src/a.py` are deleted nightly"),
     ],

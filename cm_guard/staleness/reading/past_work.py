@@ -143,7 +143,12 @@ def _reports(document: Document) -> Iterator[int]:
 
 def _is_of_the_present(above: dict[int, str]) -> bool:
     sections = [title for level, title in above.items() if level > 1]
-    return is_open(sections) or any(re.search(_REFERENCE_TITLE, title) for title in sections)
+    is_known = headings.key_of(above.get(2, "")) in ("goal", "constraints", "decisions")
+    return (
+        is_known
+        or is_open(sections)
+        or any(re.search(_REFERENCE_TITLE, title) for title in sections)
+    )
 
 
 def _is_log(heading: str, title: str, kind: Kind) -> bool:

@@ -16,7 +16,8 @@ _REPORT_FILE = r"""(?ix)
         (?![a-z])
     ) [^/]*$
 """
-_MEMORIES = r"(?i)memor(?:y|ies)[^/]*/"
+# The top-level `memory/` is cm's own, and a taught rule there is named by its words.
+_MEMORIES = r"(?i)^(?!memory/).*memor(?:y|ies)[^/]*/"
 _PLAN_FILE = (
     r"(?i)(?<![a-z])(?:plan|proposal|refactor(?:ing)?|implementation|(?:phase|sprint|task)[-_]?\d+)"
     r"(?![a-z])[^/]*$"
