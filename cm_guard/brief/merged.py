@@ -8,9 +8,10 @@ from cm_guard.base import files
 from cm_guard.base.errors import CmError
 from cm_guard.brief import pieces
 from cm_guard.brief.pieces import MEMORY, Piece
-from cm_guard.git import standing
+from cm_guard.git import merges, standing
 from cm_guard.memory.work import Work
-from cm_guard.notes import terms
+from cm_guard.notes import bearing, origins, terms
+from cm_guard.notes.document import Document
 from cm_guard.reports import safe
 from cm_guard.store import finished
 from cm_guard.store.context import Context
@@ -43,11 +44,43 @@ def bearing_on(work: Work, stands: standing.BranchCommits, about: str, task: str
     scores = _by_files(entries, stands, task)
     scores.update(_by_words(entries, terms.of(about), terms.of(task)))
     best = sorted(scores, key=lambda name: (-scores[name], -entries[name].time))[:_MOST_SHOWN]
-    return [
-        piece
-        for name in sorted(best, key=lambda name: entries[name].time)
-        for piece in _read(Context(folder / name), entries[name], best.index(name))
-    ]
+    return _with_reversals(work, entries, best) if best else []
+
+
+def _with_reversals(work: Work, entries: dict[str, Entry], best: list[str]) -> list[Piece]:
+    """Return the best work's pieces, and those of any later merged work that reverse them."""
+    folder = work.context.folder.parent
+    first = min(entries[name].time for name in best)
+    shown: list[Piece] = []
+    about: list[set[str]] = []
+    for name in sorted(entries, key=lambda name: entries[name].time):
+        entry = entries[name]
+        if entry.time < first or not (name in best or _may_reverse(entry.decided, about)):
+            continue
+        earlier = list(about)
+        place = best.index(name) if name in best else 0
+        for piece in _read(work, Context(folder / name), entry, place):
+            own = terms.of(piece.text)
+            undone = [n for n, old in enumerate(earlier) if _is_about(own, old)]
+            undone = undone if bearing.reverses(piece.text) else []
+            for n in undone:
+                mark = f"may be reversed by {safe.flat(entry.name)}, below"
+                shown[n] = shown[n]._replace(stale=mark)
+            if undone or name in best:
+                shown.append(piece)
+                about.append(own)
+    return shown
+
+
+def _may_reverse(decided: str, about: list[set[str]]) -> bool:
+    """This spares reading most contexts."""
+    found = {term for term in set[str]().union(*about) if term in decided}
+    return any(_is_about(found, old) for old in about) and bearing.reverses(decided)
+
+
+def _is_about(later: set[str], earlier: set[str]) -> bool:
+    shared = len(later & earlier)
+    return shared > 0 and shared * (3 if shared > 1 else 2) >= len(earlier)
 
 
 def _has_arrived(entry: Entry, every: dict[str, Entry], near: set[str]) -> bool:
@@ -96,7 +129,7 @@ def _by_words(entries: dict[str, Entry], wanted: set[str], asked: set[str]) -> C
     return scores
 
 
-def _read(context: Context, entry: Entry, place: int) -> list[Piece]:
+def _read(work: Work, context: Context, entry: Entry, place: int) -> list[Piece]:
     try:
         text = files.read_or_empty(context.file)
     except CmError:
@@ -105,4 +138,17 @@ def _read(context: Context, entry: Entry, place: int) -> list[Piece]:
     day = time.strftime("%Y-%m-%d", time.gmtime(entry.time // 1000))
     heading = f"Decided in {name}, merged on {day} in {entry.landing[:8]}"
     found = pieces.passed_on(text, MEMORY, heading, pieces.COMMAND + shlex.quote(name))
-    return [piece._replace(rank=piece.rank + 2 * place) for piece in found]
+    late = _after_the_merge(work, context, text)
+    return [p._replace(rank=p.rank + 2 * place) for p in found if late.isdisjoint(p.lines)]
+
+
+def _after_the_merge(work: Work, context: Context, text: str) -> set[int]:
+    """Return the lines that were saved on later commits, if those were abandoned."""
+    end = finished.ending(context.record())
+    if not end or end.why != finished.DELETED:
+        return set()
+    saves = context.origins()
+    others = {save.commit for save in saves.values()} - {"", end.tip}
+    later = {commit for commit in others if merges.is_ancestor(work.project.git, end.tip, commit)}
+    ids = {name for name, save in saves.items() if save.commit in later}
+    return {n for n, line in enumerate(Document(text).lines) if origins.line_id(line) in ids}

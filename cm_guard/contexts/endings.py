@@ -9,7 +9,7 @@ from cm_guard.base import layout, rows
 from cm_guard.base.errors import Busy, CmError
 from cm_guard.base.finding import Refused
 from cm_guard.base.rows import Rows
-from cm_guard.contexts import life, lineage, same_work, tips
+from cm_guard.contexts import landings, life, lineage, same_work, tips
 from cm_guard.contexts.workspace import Workspace
 from cm_guard.git import merges, reflog, refs, standing
 from cm_guard.git.runner import GitError
@@ -38,6 +38,7 @@ class _Found(NamedTuple):
     changed: set[str]
     landing: str = ""
     into: str = ""
+    is_partial: bool = False
 
 
 def _is_recorded(merge: _Found, end: Ending | None) -> bool:
@@ -82,10 +83,27 @@ class Judge:
                 return
             targets = self._targets(end.into)
             found = [merges.compare(self.project.git, head, t, roughly=False) for t in targets]
-            if found and all(paths and not landing for landing, paths in found):
+            if found and all(f.paths and not f.landing for f in found):
                 life.reopen(self.workspace, context)
         elif end.why == DELETED:
             life.reopen(self.workspace, context)
+
+    def reconsider(self, folder: str) -> None:
+        """Look again at merged work, after a reset or a revert that touched its merge."""
+        context = Context(self.workspace.folder / folder)
+        end = finished.ending(context.record())
+        if not end or not end.tip.isalnum():
+            return
+        targets = self._targets("")
+        found = [landings.find(self.project, context, end.tip, t, roughly=True) for t in targets]
+        landing = next((f.landing for f in found if f.landing), "")
+        if landing and landing != end.landing:  # A rebase has rewritten the merge.
+            changed = finished.changed(context.record())
+            life.finish(self.workspace, context, end._replace(landing=landing), changed)
+        elif found and not landing:
+            self.verdicts.pop(folder, None)
+            tips.note(self.project.common_dir, folder, end.tip, found[0].paths)
+            life.withdraw(self.workspace, context, end, has_branch=folder in self._branches)
 
     def settle(self, folder: str) -> None:
         """Finish a context if its time has come. One that can't be saved holds up no other."""
@@ -144,7 +162,9 @@ class Judge:
         parent = lineage.parent_of(context)
         parent_folder = parent.folder.name if parent else ""
         targets = self._targets(parent_folder)
-        found = self._look(folder, branch, name, targets)
+        found = self._look(context, folder, branch, name, targets)
+        if not branch and not found.landing and (tip := finished.merged_tip(record)):
+            found = self._earlier_part(context, tip, targets, found)
         last = _Verdict(*self.verdicts[folder]) if folder in self.verdicts else None
         was_gone = last is not None and last.was_gone
         self._act(context, record, found, is_news=not branch and not was_gone)
@@ -161,7 +181,18 @@ class Judge:
         if not branch and (is_merged or not found.tip or self._is_old(folder)):
             self._forget(folder)
 
-    def _look(self, folder: str, branch: str | None, name: str, targets: dict[str, str]) -> _Found:
+    def _earlier_part(
+        self, context: Context, tip: str, targets: dict[str, str], whole: _Found
+    ) -> _Found:
+        """Return the merged part of a deleted branch whose later commits were abandoned."""
+        for target, into in targets.items():
+            if landing := landings.find(self.project, context, tip, target, roughly=True).landing:
+                return _Found(tip, whole.changed, landing, into, is_partial=True)
+        return whole
+
+    def _look(
+        self, context: Context, folder: str, branch: str | None, name: str, targets: dict[str, str]
+    ) -> _Found:
         """Return what has become of a branch's own commits. With none, it is not merged."""
         git = self.project.git
         own, changed = tips.read(self.project.common_dir, folder)
@@ -176,16 +207,16 @@ class Judge:
         was_pushed = f"branch.{branch}.merge" in self.project.config
         roughly = not branch or (was_pushed and not remote)
         for target, into in targets.items():
-            landing, paths = merges.compare(git, tip, target, roughly=roughly)
-            if not paths and own != tip:
+            found = landings.find(self.project, context, tip, target, roughly=roughly)
+            if not found.paths and own != tip:
                 # The branch has caught up with the target, or was reset to it.
-                landing, paths = merges.compare(git, own, target, roughly=roughly)
-            digests = set(map(standing.digest, paths))
-            if landing:
+                found = landings.find(self.project, context, own, target, roughly=roughly)
+            digests = set(map(standing.digest, found.paths))
+            if found.landing:
                 digests = digests or changed.union(
                     map(standing.digest, merges.changed_by(git, made))
                 )
-                return _Found(tip, digests, landing, into)
+                return _Found(tip, digests, found.landing, into)
             changed |= digests
         if branch and not tips.read(self.project.common_dir, folder)[0]:
             tips.note(self.project.common_dir, folder, own, [])
@@ -198,6 +229,7 @@ class Judge:
             if goes_on or _is_recorded(found, end):
                 return
             why = end.why if end and end.why != DELETED else MERGED
+            why = DELETED if found.is_partial else why
             ending = Ending(why, rows.moment(), found.tip, found.landing, found.into)
             life.finish(workspace, context, ending, found.changed)
             if not end:

@@ -46,6 +46,15 @@ def finish(workspace: Workspace, context: Context, end: Ending, changed: set[str
     _record(workspace, context, "finished", "done", lambda old: finished.ended(old, end, changed))
 
 
+def withdraw(workspace: Workspace, context: Context, end: Ending, *, has_branch: bool) -> None:
+    """Take back a merge that was undone."""
+    why = finished.DELETED if end.why == finished.MERGED else end.why
+    finish(workspace, context, Ending(why, rows.moment(), end.tip), set())
+    workspace.remarks.append(f"the merge of {context.name} was undone, so it passes nothing on")
+    if has_branch and why != finished.CLOSED:
+        reopen(workspace, context)
+
+
 def reopen(workspace: Workspace, context: Context) -> None:
     if finished.ending(context.record()):
         now = rows.moment()

@@ -12,7 +12,7 @@ from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Refused
 from cm_guard.contexts import same_work, tips
 from cm_guard.contexts.workspace import Workspace
-from cm_guard.git import refs
+from cm_guard.git import refs, undoing
 from cm_guard.store import finished
 
 
@@ -47,13 +47,29 @@ def catch_up(workspace: Workspace) -> None:
             due = {f for f in gone if f in last["bound"] or f not in last["verdicts"]}
         # The default branch's own context never ends, and most surveys have no other to look at.
         due.discard(workspace.default.context.folder.name)
-        if due or now["own"]:
+        undone = _in_doubt(workspace, last["default"], now["default"])
+        if due or undone or now["own"]:
             from cm_guard.contexts.endings import Judge
 
             judge = Judge(workspace, last["verdicts"])
+            for folder in undone:
+                judge.reconsider(folder)
             if now["own"]:
                 judge.reopen_if_alive(own)
             for folder in sorted(due):
                 judge.settle(folder)
             now["verdicts"] = judge.verdicts
         cache.dump(file, now)
+
+
+def _in_doubt(workspace: Workspace, before: list[str] | None, after: list[str]) -> list[str]:
+    """Return the merged contexts whose merge the default branch's move may have undone."""
+    if not before or before == after or not any(after):
+        return []
+    entries = finished.index(workspace.folder).items()
+    merged = {folder: entry.landing for folder, entry in entries if entry.landing}
+    if not merged:
+        return []
+    old, new = ([tip for tip in side if tip] for side in (before, after))
+    undone = undoing.by_a_move(workspace.project.git, old, new)
+    return [folder for folder, landing in merged.items() if landing in undone]

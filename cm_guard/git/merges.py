@@ -4,7 +4,7 @@ A merge commit and a fast-forward keep the commits. A rebase and a squash keep o
 so those are known by their lines: neither a message nor a date says what was merged.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from cm_guard.git.runner import Git
@@ -26,10 +26,18 @@ class Comparison(NamedTuple):
     landing: str
     # What the branch changes, unless the target has the commits themselves.
     paths: list[str]
+    # After a rebase or a squash: the branch's lines that the target got, and the share it didn't.
+    arrived: frozenset[_Line] = frozenset()
+    lacking: float = 0
 
 
-def compare(git: Git, tip: str, target: str, *, roughly: bool) -> Comparison:
-    """`roughly` allows for a conflict that was resolved, or a last change made in a review."""
+def compare(
+    git: Git, tip: str, target: str, *, roughly: bool, without: Container[str] = ()
+) -> Comparison:
+    """`roughly` allows for a conflict that was resolved, or a last change made in a review.
+
+    The target's commits in `without` don't count as a rebase or a squash.
+    """
     base = git.maybe("merge-base", tip, target)
     if not base or base == tip:
         return Comparison(base or "", [])
@@ -37,10 +45,10 @@ def compare(git: Git, tip: str, target: str, *, roughly: bool) -> Comparison:
     if not paths or base == target:
         return Comparison("", paths)
     some = paths[:_MOST_PATHS]
-    theirs = list(_commits(git, f"{tip}..{target}", some))
+    theirs = [pair for pair in _commits(git, f"{tip}..{target}", some) if pair[0] not in without]
     if not theirs:
         return Comparison("", paths)
-    wanted = _lines(git.raw("diff-tree", "-r", *_PATCH, base, tip, "--", *some, env=_OFFLINE))
+    wanted = lines_between(git, base, tip, some)
     ours = wanted.union(*(lines for _, lines in _commits(git, f"{target}..{tip}", some)))
     missing, landing = set(wanted), ""
     for commit, lines in theirs:
@@ -50,7 +58,15 @@ def compare(git: Git, tip: str, target: str, *, roughly: bool) -> Comparison:
             landing = commit
     added = {line for line in wanted if line[1].startswith(b"+")}
     is_most = roughly and bool(added) and len(added & missing) * 4 <= len(added)
-    return Comparison(landing if is_most or not missing else "", paths)
+    if not landing or (missing and not is_most):
+        return Comparison("", paths)
+    return Comparison(landing, paths, wanted - missing, len(missing) / len(wanted))
+
+
+def lines_between(git: Git, old: str, new: str, paths: list[str]) -> frozenset[_Line]:
+    some = paths[:_MOST_PATHS]
+    patch = git.raw("diff-tree", "-r", *_PATCH, old, new, "--", *some, env=_OFFLINE)
+    return frozenset(_lines(patch))
 
 
 def is_ancestor(git: Git, commit: str, of: str) -> bool:

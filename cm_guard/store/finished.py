@@ -75,8 +75,13 @@ def changed(record: Rows) -> set[str]:
 
 def reopened(record: Rows, time: int) -> Rows:
     end = ending(record)
-    row = (_REOPENED, str(time), end.landing if end else "")
-    return record.minus(_DONE).minus(_CHANGED).minus(_REOPENED).plus(*row)
+    merge = (end.landing, end.tip) if end and end.landing else ("", "")
+    return record.minus(_DONE).minus(_CHANGED).minus(_REOPENED).plus(_REOPENED, str(time), *merge)
+
+
+def merged_tip(record: Rows) -> str:
+    """Return the last commit that was merged before the work went on, if any was."""
+    return next((row[2] for row in record.all(_REOPENED) if row[2:] and row[2].isalnum()), "")
 
 
 def was_reopened_after(record: Rows, landing: str) -> bool:

@@ -1,0 +1,104 @@
+"""Only work that arrived and stayed passes its decisions on."""
+
+import pytest
+
+from tests.test_life import DECISION, listed, merge, work_on
+
+IMPORTS = "import os\nimport sys\nimport json\n"
+
+
+def shown(project, task="pay.py"):
+    return project.cm("brief", "--task", task).stdout
+
+
+def merged(project, way="fast-forward"):
+    work_on(project, "payback")
+    project.git("switch", "-q", "main")
+    merge(project, way, "payback")
+    assert DECISION in shown(project)
+
+
+@pytest.mark.parametrize("way", ["fast-forward", "squash"])
+def test_a_rejected_rival_is_not_credited_with_the_winners_lines(guarded, way):
+    for name in ("md5", "argon2"):
+        guarded.git("switch", "-qc", name, "main")
+        guarded.cm("save", "--decision", f"Hash with {name}")
+        guarded.commit({"pay.py": f"{IMPORTS}HASH = '{name}'\n"})
+    guarded.git("switch", "-q", "main")
+    merge(guarded, way, "argon2")
+    for name in ("argon2", "md5"):
+        guarded.git("branch", "-qD", name)
+        brief = shown(guarded)
+        assert "Hash with argon2" in brief and "md5" not in brief
+
+
+def test_a_squash_with_a_last_change_still_counts(guarded):
+    guarded.git("switch", "-qc", "payback")
+    guarded.cm("save", "--decision", DECISION)
+    guarded.commit({"pay.py": f"{IMPORTS}LIMIT = 1\n"})
+    guarded.git("switch", "-q", "main")
+    guarded.commit({"pay.py": f"{IMPORTS}LIMIT = 2\n"})
+    guarded.git("branch", "-qD", "payback")
+    assert DECISION in shown(guarded)
+
+
+@pytest.mark.parametrize(
+    ("way", "undo", "redo"),
+    [
+        ("fast-forward", "reset -q --hard HEAD~2", "merge -q payback"),
+        ("fast-forward", "revert --no-edit HEAD~2..", ""),
+        ("merge commit", "revert --no-edit -m1 HEAD", "revert --no-edit HEAD"),
+        ("squash", "revert --no-edit HEAD", "revert --no-edit HEAD"),
+    ],
+)
+def test_a_merge_that_is_undone_passes_nothing_on(guarded, way, undo, redo):
+    merged(guarded, way)
+    guarded.git(*undo.split())
+    assert DECISION not in shown(guarded)
+    assert listed(guarded) == ["payback"]
+    if redo:
+        guarded.git(*redo.split())
+    guarded.git("branch", "-qD", "payback")
+    assert (DECISION in shown(guarded)) == bool(redo)
+    assert listed(guarded) == []
+
+
+def test_a_revert_withdraws_a_deleted_branch_only_if_it_takes_all(guarded):
+    merged(guarded)
+    guarded.git("branch", "-qD", "payback")
+    guarded.git("revert", "--no-edit", "HEAD")
+    assert DECISION in shown(guarded)
+    guarded.git("revert", "--no-edit", "HEAD~2")
+    assert DECISION not in shown(guarded)
+
+
+def test_a_merge_that_takes_nothing_is_no_merge(guarded):
+    work_on(guarded, "payback")
+    guarded.git("switch", "-q", "main")
+    guarded.git("merge", "-q", "--no-edit", "-s", "ours", "payback")
+    guarded.git("branch", "-qd", "payback")
+    assert DECISION not in shown(guarded)
+
+
+def test_an_abandoned_afterthought_takes_only_its_own_decisions(guarded):
+    merged(guarded)
+    guarded.git("switch", "-q", "payback")
+    guarded.commit({"pay.py": "later = 1\n"})
+    guarded.cm("save", "--decision", "Try floats")
+    guarded.git("switch", "-q", "main")
+    guarded.git("branch", "-qD", "payback")
+    brief = shown(guarded)
+    assert DECISION in brief and "floats" not in brief
+
+
+def test_a_merged_decision_comes_with_the_later_one_that_reverses_it(guarded):
+    work_on(guarded, "one", "Use Redis for the cache")
+    guarded.git("switch", "-q", "main")
+    merge(guarded, "fast-forward", "one")
+    work_on(guarded, "two", "No Redis any more: cache in process instead", "ops.py")
+    guarded.cm("save", "--decision", "Logs are now JSON")
+    guarded.git("switch", "-q", "main")
+    merge(guarded, "fast-forward", "two")
+    brief = shown(guarded)
+    assert "- Use Redis for the cache [may be reversed by two, below]\n" in brief
+    assert "cache in process" in brief and "JSON" not in brief
