@@ -229,7 +229,7 @@ def test_done_closes_the_handoff_and_switch_reopens(guarded):
     merge(guarded, "merge commit", "payback")
     assert DECISION in guarded.cm("brief", "--task", "refunds outbox").stdout
 
-    guarded.cm("switch", "payback")
+    assert "memory/handoffs/money.md stays closed" in guarded.cm("switch", "payback").stderr
     guarded.commit({"later.py": "x = 1\n"})
     assert listed(guarded) == ["payback"]
     assert "status: active" in guarded.cm("cat").stdout

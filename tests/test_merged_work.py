@@ -102,3 +102,27 @@ def test_a_merged_decision_comes_with_the_later_one_that_reverses_it(guarded):
     brief = shown(guarded)
     assert "- Use Redis for the cache [may be reversed by two, below]\n" in brief
     assert "cache in process" in brief and "JSON" not in brief
+
+
+def test_a_new_goal_reopens_a_branch_that_lives_on(guarded):
+    merged(guarded)
+    guarded.git("switch", "-q", "payback")
+    guarded.cm("save", "--progress", "Released")
+    assert listed(guarded) == []
+    assert "reopened payback" in guarded.cm("save", "--goal", "Release 2").stderr
+    assert listed(guarded) == ["payback"]
+    assert "is over" not in guarded.read(".cm/brief.md")
+
+
+def test_a_branch_inherits_only_while_it_is_built_on_its_parent(guarded):
+    guarded.commit({"first.py": "x = 1\n"})
+    work_on(guarded, "payback")
+    guarded.git("switch", "-qc", "fix")
+    guarded.commit({"fix.py": "x = 1\n"}, "Fix")
+    assert "inherited from payback" in guarded.cm("save", "--drop", "outbox", code=2).stderr
+    guarded.git("switch", "-q", "main")
+    guarded.commit({"later.py": "x = 1\n"})
+    guarded.git("rebase", "-q", "main", "fix")
+    assert DECISION in guarded.read(".cm/brief.md")
+    guarded.git("rebase", "-q", "--onto", "main", "HEAD~1")
+    assert DECISION not in guarded.read(".cm/brief.md")

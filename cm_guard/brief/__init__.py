@@ -30,6 +30,7 @@ _HOW_TO = (
     "`cm run -- COMMAND` shortens long output. `cm recall WORDS` searches that and all notes.",
 )
 _NO_GOAL = "None is set yet. Once you know the task, run `cm save --goal TEXT`."
+_GO_ON = "Start new work on a new branch, or save a new goal if this branch is meant to live on."
 # The last part gets a tenth of the budget, up to so many tokens. It is cut by bytes, since the hot
 # path renews it, and paths have few of those to a token.
 _STANDING_TOKENS, _BYTES_TO_TEN_TOKENS = 240, 27
@@ -75,9 +76,8 @@ def compose(
     orders = [phases.ORDERS.get(phase, ""), _CHECK_IN if check_in else "", task and f"Task: {task}"]
     now = "".join(f"{order}\n" for order in orders if order)
     if end := finished.ending(work.context.record()):
-        now = (
-            f"This work is over ({finished.described(end)}). Start new work on a new branch.\n{now}"
-        )
+        onward = _GO_ON if end.why == finished.MERGED else "Start new work on a new branch."
+        now = f"This work is over ({finished.described(end)}). {onward}\n{now}"
     closing = (now and f"\n## Now\n{now}") + f"\n## Goal\n{goal}\n"
     name = safe.flat(work.context.name)
 

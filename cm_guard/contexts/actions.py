@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from cm_guard import secrets
 from cm_guard.base import layout
-from cm_guard.base.errors import CmError
+from cm_guard.base.errors import CmError, NoSingleMatch
 from cm_guard.base.finding import Refused
 from cm_guard.contexts import choosing, keeping, sandbox, survey
 from cm_guard.contexts.workspace import Workspace
 from cm_guard.notes import growth, origins, summaries
 from cm_guard.notes.document import Document
-from cm_guard.notes.revising import Revision
+from cm_guard.notes.revising import Revision, holds
 from cm_guard.store import Store, disk, finished, saving
 from cm_guard.store import context as stored
 from cm_guard.store.context import Context, now
@@ -78,8 +78,13 @@ def reopen(workspace: Workspace, context: Context) -> None:
     survey.catch_up(workspace)  # A merge that is noticed later would finish it again.
     if finished.ending(context.record()):
         from cm_guard.contexts import life
+        from cm_guard.memory import handoff
 
         life.reopen(workspace, context)
+        names = {context.record().one("branch"), context.name} - {""}
+        is_here = context == workspace.own.context
+        for path in handoff.closed(workspace.project, names, is_checked_out=is_here):
+            workspace.remarks.append(f"{path} stays closed; set `status: open` in it to load it")
 
 
 def once_called(workspace: Workspace, name: str) -> Context:
@@ -106,7 +111,29 @@ def save(
 
     what = [*(section for section, _ in entries), *(revision.action for revision in revisions)]
     why = ", ".join(dict.fromkeys(what)) or "archived older entries"
-    return _change(workspace, workspace.context, why, change)
+    try:
+        has_changed = _change(workspace, workspace.context, why, change)
+    except NoSingleMatch:
+        _refuse_inherited(workspace, revisions)
+        raise
+    if workspace.may_write and any(section in ("goal", "todo") for section, _ in entries):
+        end = finished.ending(workspace.context.record())
+        if end and end.why == finished.MERGED:  # A long-lived branch goes on after its merge.
+            reopen(workspace, workspace.context)
+    return has_changed
+
+
+def _refuse_inherited(workspace: Workspace, revisions: Sequence[Revision]) -> None:
+    """Say so if a revision names what the brief shows from another context."""
+    work = workspace.work
+    own = Document(workspace.text())
+    for part in (r.part for r in revisions if r.action != "done" and not holds(own, r.part)):
+        for source in (*work.parents, work.default):
+            if source.written and holds(source.document(), part, ("constraints", "decisions")):
+                raise CmError(
+                    f'"{part}" is inherited from {source.name}, so nothing was saved',
+                    fix="revise it in that context, or save a decision here that overrides it",
+                )
 
 
 def save_compaction(workspace: Workspace, context: Context, summary: str) -> bool:

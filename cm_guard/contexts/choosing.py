@@ -57,8 +57,11 @@ def _empty(bindings: Bindings, branch: str, bound: Context | None) -> Choice:
     if same_work.is_default(project, branch):
         if tip := refs.tips(project, branch)[0]:
             record = record.plus(claims.START, tip)
-    elif parent := lineage.made_from(bindings, branch):
-        record = record.plus(claims.PARENT, parent.folder.name)
+    else:
+        if start := reflog.first_commit(project, branch):
+            record = record.plus(claims.START, start)
+        if parent := lineage.made_from(bindings, branch):
+            record = record.plus(claims.PARENT, parent.folder.name)
     # The folder of a format 1 template has no id, so another machine may have its like.
     if bound and bound.id:
         return Choice(bound, record)

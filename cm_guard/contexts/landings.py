@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator
 
 from cm_guard.base import layout
-from cm_guard.contexts import tips
+from cm_guard.contexts import lineage, tips
 from cm_guard.git import merges, standing, undoing
 from cm_guard.git.merges import Comparison
 from cm_guard.git.project import Project
-from cm_guard.store import claims, finished
+from cm_guard.store import finished
 from cm_guard.store.context import Context
 
 # So many of the latest merged contexts are tried as rivals.
@@ -25,17 +25,13 @@ def find(project: Project, context: Context, tip: str, target: str, *, roughly: 
     if found.landing != tip and gone:
         found = merges.compare(git, tip, target, roughly=roughly, without=gone)
     elif tip in gone:
-        own = (git.maybe("rev-list", "--no-merges", f"{_start(context)}..{tip}") or tip).split()
-        if tip in undone.with_a_merge or gone.issuperset(own):
-            return Comparison("", merges.changed_by(git, own))
+        span = f"{lineage.start_of(context) or tip}..{tip}"
+        own = (git.maybe("rev-list", "--no-merges", span, "--") or "").split()
+        if tip in undone.with_a_merge or (own and gone.issuperset(own)):
+            return Comparison("", merges.changed_by(git, own or [tip]))
     if found.landing and found.lacking and _is_a_rivals(project, context, tip, target, found):
         return Comparison("", found.paths)
     return found
-
-
-def _start(context: Context) -> str:
-    start = context.record().one(claims.START)
-    return start if start.isalnum() else "HEAD"
 
 
 def _is_a_rivals(
@@ -48,7 +44,7 @@ def _is_a_rivals(
             continue  # It carried this work on.
         found = merges.compare(git, theirs, target, roughly=True)
         arrived = found.arrived
-        if found.landing == theirs and project.commit(start := _start(other)):
+        if found.landing == theirs and (start := lineage.start_of(other)) and project.commit(start):
             arrived = merges.lines_between(git, start, theirs, ours.paths)
         if found.landing and ours.arrived <= arrived and found.lacking <= ours.lacking:
             return True

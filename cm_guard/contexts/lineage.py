@@ -1,10 +1,12 @@
 """Which branch a branch was made from. Its context shows that one's, and copies nothing."""
 
+from itertools import pairwise
+
 from cm_guard.base import rows
 from cm_guard.contexts import same_work
 from cm_guard.contexts.binding import Bindings
-from cm_guard.git import reflog, refs
-from cm_guard.store import claims
+from cm_guard.git import merges, reflog, refs
+from cm_guard.store import claims, finished
 from cm_guard.store.context import Context
 
 _MOST_PARENTS = 8
@@ -40,9 +42,29 @@ def parent_of(context: Context) -> Context | None:
     return Context(context.folder.with_name(name)).followed() if rows.is_folder_name(name) else None
 
 
-def parents(context: Context) -> tuple[Context, ...]:
-    """Return the contexts that one descends from, the nearest first."""
+def start_of(context: Context) -> str:
+    """Return the commit at which a context's branch began, or "" if that isn't known."""
+    start = context.record().one(claims.START)
+    return start if start.isalnum() else ""
+
+
+def parents(bindings: Bindings, context: Context) -> tuple[Context, ...]:
+    """Return the contexts that one descends from and is still built on, the nearest first."""
     found = [context]
     while (parent := parent_of(found[-1])) and parent not in found and len(found) <= _MOST_PARENTS:
         found.append(parent)
-    return tuple(found[1:])
+    return tuple(p for child, p in pairwise(found) if not _has_left(bindings, child, p))
+
+
+def _has_left(bindings: Bindings, child: Context, parent: Context) -> bool:
+    """Return whether HEAD was moved off an unmerged parent, and has none of its commits."""
+    project, fork = bindings.project, start_of(child)
+    if not fork or fork == project.head or merges.is_ancestor(project.git, fork, "HEAD"):
+        return False
+    if (end := finished.ending(parent.record())) and end.landing:
+        return False
+    theirs = same_work.own_commits(project, fork)
+    if theirs and (branch := bindings.branch_of(parent)):
+        theirs |= same_work.own_commits(project, f"refs/heads/{branch}")
+    theirs -= same_work.own_commits(project, start_of(parent))
+    return bool(theirs) and theirs.isdisjoint(same_work.own_commits(project, "HEAD"))

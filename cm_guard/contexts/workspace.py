@@ -284,7 +284,7 @@ class Workspace:
     @property
     def work(self) -> Work:
         branch = self.branch and stored.safe_name(self.branch)
-        default, parents = self.default.context, lineage.parents(self.context)
+        default, parents = self.default.context, lineage.parents(self.bindings, self.context)
         main = same_work.default_branch(self.project)
         below = [main, *map(self.bindings.branch_of, parents)] if main != self.branch else []
         bases = [ref for name in below if name and name != self.branch for ref in refs.both(name)]

@@ -30,6 +30,8 @@ def by_a_move(git: Git, old: list[str], new: list[str]) -> set[str]:
     found = {commit for commit, _, _ in _log(git, *old, "--not", *new)} if old else set()
     for commit in _reverted(_log(git, *new, "--not", *old)):
         found.update((git.maybe("rev-list", f"{commit}^..{commit}", "--") or "").split())
+        # This may complete the revert of a branch whose later commits went before.
+        found |= _reverted(_log(git, *new, "--not", commit))
     return found
 
 

@@ -70,16 +70,31 @@ def write(
 def close(project: Project, names: set[str], *, is_checked_out: bool) -> list[str]:
     """Set `status: done` in the handoffs of a branch that has these names. Return their paths."""
     before, after = {}, {}
-    for note in folder.for_a_brief(project)[0]:
-        document = Document(note.text)
-        is_own = ownership.is_of(
-            note, document.field("branch"), names, is_checked_out=is_checked_out
-        )
-        if note.kind == "handoff" and is_own and document.field("status").lower() != "done":
-            before[note.path] = note.text
-            after[note.path] = document.with_field("status", "done").text
+    for path, document in _of_branch(project, names, is_checked_out).items():
+        if not _is_closed(document):
+            before[path], after[path] = document.text, document.with_field("status", "done").text
     folder.write(project.root, after, before)
     return list(after)
+
+
+def closed(project: Project, names: set[str], *, is_checked_out: bool) -> list[str]:
+    found = _of_branch(project, names, is_checked_out)
+    return [path for path, document in found.items() if _is_closed(document)]
+
+
+def _of_branch(project: Project, names: set[str], is_checked_out: bool) -> dict[str, Document]:
+    found = {}
+    for note in folder.for_a_brief(project)[0]:
+        document = Document(note.text)
+        branch = document.field("branch")
+        is_own = ownership.is_of(note, branch, names, is_checked_out=is_checked_out)
+        if note.kind == "handoff" and is_own:
+            found[note.path] = document
+    return found
+
+
+def _is_closed(document: Document) -> bool:
+    return document.field("status").lower() == "done"
 
 
 def _parse(stored: dict[str, Any]) -> dict[str, revision.Record]:

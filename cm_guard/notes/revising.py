@@ -82,6 +82,12 @@ def replaced_goals(note: Document, new: list[str]) -> list[str]:
     return [_marked(note, range(item.start, item.end), archive.REPLACED) for item in old]
 
 
+def holds(note: Document, part: str, sections: tuple[str, ...] = ()) -> bool:
+    """Return whether an entry has this text, in any section or in one of these."""
+    entries = (entry for entry in _entries(note) if not sections or entry.section in sections)
+    return any(_wording(_bare(part)) in entry.wording for entry in entries)
+
+
 def _entries(note: Document) -> Iterator[_Entry]:
     """Yield every list entry and paragraph. A nested entry counts on its own."""
     spans = [(None, "", note.preamble), *((s.key, s.title, note.content(s)) for s in note.sections)]
