@@ -7,7 +7,7 @@ _INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _ENTITIES = {"&quot;": '"', "&amp;": "&", "&lt;": "<", "&gt;": ">", "&#39;": "'", "&#x27;": "'"}
 _ENTITIES |= {"&#x26;": "&", "&nbsp;": " "}
 # HTML is read as the Markdown that it stands for. A tag stays if an attribute could hold a secret.
-_LOOKS = r"""(?:class|style)=["'][^"'<>\n]{0,300}["']"""
+_LOOKS = r"""(?:class|style)=["'](?:(?!://|[A-Za-z\d]{16})[^"'<>=\n]){0,300}+["']"""
 _PLAIN = (
     r"""(?![a-z-]*(?:pass|pwd|secret|key|token))[a-z-]{2,30}=["'][a-z /#.:_-]{0,40}\d?\d?["']"""
 )
