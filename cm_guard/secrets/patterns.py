@@ -48,13 +48,13 @@ class Pattern(NamedTuple):
 
 
 def translated(cue: str, then: str = "") -> Pattern:
-    """Return the pattern for a cue of `cues.txt`, with or without a capital, and what follows."""
-    first = "|".join(sorted({cue[0], cue[0].upper()}))
-    regex = f"(?:{first}){cue[1:]}{then}"
-    if cue.isascii() or cue.upper() == cue:
+    """Return the pattern for a cue of `cues.txt`, with or without capitals, and what follows."""
+    regex = f"(?i:{cue}){then}"
+    if cue.upper() == cue:
         return Pattern(cue, regex)
-    # Without its first letter, a word is found with a capital too.
-    return Pattern(cue[1:], regex)
+    # Only ASCII is searched for in any case. Another word is, without its first letter.
+    plain = max(cue.encode("ascii", "replace").decode().split("?"), key=len).strip()
+    return Pattern(plain or max(cue.split(), key=len)[1:], regex)
 
 
 def is_real(value: str, *, allow_plain_words: bool = False) -> bool:
