@@ -251,6 +251,11 @@ def test_a_pragma_exempts_its_line_alone(text, lines, secret):
     assert [finding.line for finding in found] == lines
 
 
+def test_ignoring_pragmas_hides_no_secret_behind_that_word():
+    line = "postgres://pragma:{}@db.acme.io/shop # pragma: allowlist secret"
+    assert secrets.redact_all(line.format(drawn("{a16}"))) == line.format(secrets.MARK)
+
+
 def test_a_pragma_on_its_first_line_exempts_a_whole_private_key():
     key = drawn(KNOWN[-2])
     assert values(key) == [key]

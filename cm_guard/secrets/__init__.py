@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from cm_guard.base.finding import Finding
+from cm_guard.secrets import pragma
 from cm_guard.secrets.finder import find as find
 from cm_guard.secrets.rule import ANCHORS, OPTION
 from cm_guard.secrets.rule import Leak as Leak
@@ -47,7 +48,7 @@ def redact(text: str) -> str:
 
 def redact_all(text: str) -> str:
     """Redact whatever a pragma says. Only the author of a note or of code may vouch for a value."""
-    return redact(text.replace("pragma:", "pragma\1")).replace("pragma\1", "pragma:")
+    return pragma.restored(redact(pragma.disarmed(text)))
 
 
 def _mark(leak: Leak, value: str, before: str) -> str:

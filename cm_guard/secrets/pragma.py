@@ -30,6 +30,17 @@ class Exempt:
         return line >= 0 and at < self._lines[line][1]
 
 
+def disarmed(text: str) -> str:
+    """Return a text in which no pragma counts. Any other `pragma:` may be a URL's user."""
+    if "pragma:" not in text:
+        return text
+    return re.sub("pragma:(?= ?(?:allow|white)list)", "pragma\1", text)
+
+
+def restored(text: str) -> str:
+    return text.replace("pragma\1", "pragma:")
+
+
 def _covered(text: str) -> Iterator[tuple[int, int]]:
     end = 0
     while (at := text.find("pragma:", end)) >= 0:
