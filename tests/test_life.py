@@ -352,3 +352,24 @@ def test_many_finished_contexts_leave_the_brief_within_its_budget(guarded):
     guarded.commit({"pay.py": PAY})
     brief = guarded.cm("brief", "--task", "refunds outbox", "--budget", "900").stdout
     assert "wait in the outbox" in brief and tokens.estimate(brief) <= 900
+
+
+@pytest.mark.parametrize("way", ["squash", "merge commit"])
+def test_a_clone_that_merges_a_branch_it_only_fetched_finishes_it(clone, host, machine, way):
+    remote = machine.home / "notes.git"
+    clone.git("init", "-q", "--bare", remote)
+    clone.git("switch", "-qc", "empty")
+    clone.cm("save", "--goal", "Not begun")
+    clone.git("switch", "-q", "main")
+    work_on(clone, "payback")
+    clone.git("push", "-q", "origin", "payback", "empty")
+    clone.cm("sync", "--remote", remote)
+    other = type(machine)(machine.home.with_name("other")).clone(host, "app")
+    other.cm("init")
+    other.cm("sync", "--remote", remote)
+    other.commit({"beside.py": "x = 1\n"})
+    other.git("merge", "-q", "--no-edit", *(["--squash"] * (way == "squash")), "origin/payback")
+    other.git("push", "-q", "origin", ":payback")
+    other.git("commit", "-qm", "All of it", "--allow-empty")
+    assert DECISION in other.cm("brief", "--task", "pay.py").stdout
+    assert listed(other) == ["empty"]

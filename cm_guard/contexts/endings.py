@@ -100,7 +100,7 @@ class Judge:
         if landing and landing != end.landing:  # A rebase has rewritten the merge.
             changed = finished.changed(context.record())
             life.finish(self.workspace, context, end._replace(landing=landing), changed)
-        elif found and not landing:
+        elif found and found[0].paths and not landing:  # Without paths, its history is unknown.
             self.verdicts.pop(folder, None)
             tips.note(self.project.common_dir, folder, end.tip, found[0].paths)
             life.withdraw(self.workspace, context, end, has_branch=folder in self._branches)

@@ -50,7 +50,7 @@ def own_commits(project: Project, tip: str) -> set[str]:
     return refs.own_commits(project.git, tip, default) if default and tip else set()
 
 
-def _last_save(context: Context) -> Origin:
+def last_save(context: Context) -> Origin:
     """Finishing a context dates a line of its front matter, at no commit."""
     saves = context.origins().values()
     return max(saves, key=lambda save: (bool(save.commit), save.time), default=Origin("", 0))
@@ -58,7 +58,7 @@ def _last_save(context: Context) -> Origin:
 
 def is_other_work(bindings: Bindings, branch: str, context: Context) -> bool:
     """Return whether a context was last saved on commits that this branch never had."""
-    project, last = bindings.project, _last_save(context)
+    project, last = bindings.project, last_save(context)
     if not last.commit or not project.default_branch or is_default(project, branch):
         return False
     theirs, ours = own_commits(project, last.commit), own_commits(project, f"refs/heads/{branch}")
@@ -77,7 +77,7 @@ def _may_have_left(bindings: Bindings, branch: str, context: Context) -> bool:
 
     Its machine may have pushed since it last synced. A wrong no ends with that machine's next sync.
     """
-    project, ref, last = bindings.project, f"refs/heads/{branch}", _last_save(context)
+    project, ref, last = bindings.project, f"refs/heads/{branch}", last_save(context)
     ours = own_commits(project, ref)
     if is_default(project, branch) or not ours.isdisjoint(own_commits(project, last.commit)):
         return True

@@ -59,7 +59,27 @@ def catch_up(workspace: Workspace) -> None:
             for folder in sorted(due):
                 judge.settle(folder)
             now["verdicts"] = judge.verdicts
+        if after_a_merge or now["default"] != last["default"]:
+            now["fetched"] = _settle_fetched(workspace, known | now["bound"].keys(), last, now)
         cache.dump(file, now)
+
+
+def _settle_fetched(
+    workspace: Workspace, local: set[str], last: dict[str, Any], now: dict[str, Any]
+) -> dict[str, Any]:
+    """Look at the open contexts whose branch was never checked out here."""
+    watched = last.get("fetched", {})
+    folders = set(watched)
+    if workspace.after_a_merge and "remote.origin.url" in workspace.project.config:
+        folders.update(os.listdir(workspace.folder) if workspace.folder.is_dir() else ())
+    if folders:
+        folders -= local | finished.index(workspace.folder).keys()
+    folders = {folder for folder in folders if (workspace.folder / folder).is_dir()}
+    if not folders:
+        return {}
+    from cm_guard.contexts import elsewhere
+
+    return elsewhere.settle(workspace, folders, watched, last["default"] or [], now["default"])
 
 
 def _in_doubt(workspace: Workspace, before: list[str] | None, after: list[str]) -> list[str]:
