@@ -174,3 +174,12 @@ def test_the_commit_that_does_a_contexts_work_puts_no_doubt_on_it(project):
     code = "def partial_refund(cents):\n    return round(cents)\n"
     project.commit({"pay.py": code}, "Round partial refunds to whole cents")
     assert project.findings("stale") == []
+
+
+def test_a_line_that_never_held_is_marked_as_soon_as_it_is_written(project):
+    path = "memory/handoffs/main.md"
+    project.cm("init")
+    project.commit({path: "# Main\n- Start here\n"})
+    assert "[REVIEW: " not in project.cm("brief", "--load", path).stdout
+    project.write({path: "# Main\n- Start at [the guide](docs/guide.md)\n"})
+    assert "[REVIEW: " in project.cm("brief", "--load", path).stdout

@@ -25,7 +25,7 @@ JOBS = {
     "Contexts": {
         "new": ("contexts", "Create a context and switch to it"),
         "switch": ("contexts", "Use another context until the branch changes"),
-        "list": ("contexts", "List the contexts"),
+        "list": ("listing", "List the contexts"),
         "cat": ("cat", "Print the current context, redacted"),
         "edit": ("contexts", "Edit the current context, then save it"),
         "clear": ("contexts", "Move the summaries to the archive"),

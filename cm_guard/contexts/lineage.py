@@ -53,6 +53,10 @@ def parents(bindings: Bindings, context: Context) -> tuple[Context, ...]:
     found = [context]
     while (parent := parent_of(found[-1])) and parent not in found and len(found) <= _MOST_PARENTS:
         found.append(parent)
+    forks = {start_of(child) for child in found[:-1]} - {"", bindings.project.head or ""}
+    # As a rule HEAD has them all, which one question settles.
+    if not forks or merges.has_all(bindings.project.git, "HEAD", forks):
+        return tuple(found[1:])
     return tuple(p for child, p in pairwise(found) if not _has_left(bindings, child, p))
 
 

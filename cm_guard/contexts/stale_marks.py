@@ -48,7 +48,11 @@ def stale_lines(
     if renew_reviews:
         known = {path: entry for path, entry in known.items() if entry.until > now}
     ids = {note.path: _line_keys(note) for note in notes}
-    outdated = [n for n in notes if not _holds(project, n, ids[n.path], known.get(n.path))]
+    outdated = [
+        note
+        for note in notes
+        if not _holds(project, note, ids[note.path], known.get(note.path), renew_reviews)
+    ]
     for note in outdated:
         known[note.path] = _Checked(sys.maxsize, _answers(project, note), set(ids[note.path]), {})
     # A line that was written at this very commit can't be stale.
@@ -95,12 +99,15 @@ def _line_keys(note: Note) -> list[str]:
     return keys
 
 
-def _holds(project: Project, note: Note, ids: list[str], checked: _Checked | None) -> bool:
+def _holds(
+    project: Project, note: Note, ids: list[str], checked: _Checked | None, renew_reviews: bool
+) -> bool:
     if not checked or checked.answers != _answers(project, note):
         return False
     if note.kind != "context":
-        # An edit, such as `status: done`, can end other lines' marks. New lines have no past.
-        return not checked.marks or set(ids) == checked.lines
+        # An edit, such as `status: done`, can end other lines' errors. A new line has none.
+        has_errors = any(mark.startswith("STALE") for mark in checked.marks.values())
+        return set(ids) == checked.lines or not (has_errors or renew_reviews)
     # A sync or a restore brings old lines into a context.
     return not _has_older(project, note, list(set(ids) - checked.lines))
 

@@ -73,6 +73,10 @@ def is_ancestor(git: Git, commit: str, of: str) -> bool:
     return git.maybe("merge-base", "--is-ancestor", commit, of) == ""
 
 
+def has_all(git: Git, tip: str, commits: set[str]) -> bool:
+    return git.maybe("rev-list", "-1", *sorted(commits), f"^{tip}", "--") == ""
+
+
 def changed_by(git: Git, commits: list[str]) -> list[str]:
     options = ("--no-walk", "--ignore-missing", "--format=", "--no-show-signature", "--no-merges")
     names = ("-z", "--name-only", "--no-renames")

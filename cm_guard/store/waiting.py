@@ -4,9 +4,7 @@ It all lies in a folder named by the clone's random id, which a cloned repositor
 Each save has a folder there, with the context's files as the save left them.
 """
 
-import json
 import os
-import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -80,6 +78,8 @@ def make_folder(project: Project, name: str) -> Path:
 
 def put(project: Project, save: Save, after: dict[str, str]) -> None:
     """Keep a save, whose text has passed the gate."""
+    import json
+
     names = [folder.name for folder in folders(project) if folder.name[:19].isdecimal()]
     # A clock that was set back must not change the order.
     moment = max([time.time_ns(), *(int(name[:19]) + 1 for name in names)])
@@ -90,6 +90,8 @@ def put(project: Project, save: Save, after: dict[str, str]) -> None:
 
 
 def read(folder: Path) -> Save:
+    import json
+
     try:
         save = Save(**json.loads(cache.content(folder / MANIFEST)))
     except (ValueError, TypeError):
@@ -115,6 +117,8 @@ def texts(folder: Path) -> dict[str, str]:
 
 
 def remove(folder: Path) -> None:
+    import shutil
+
     (folder / MANIFEST).unlink(missing_ok=True)
     for name in FILES:  # They go before the `.gitignore` that hides them.
         (folder / name).unlink(missing_ok=True)

@@ -43,7 +43,9 @@ class Dates:
             if first and first.position:
                 found[claim] = tuple(sorted({*found.get(claim, ()), first}))
         for claim, written in when_named(self.branch, claims).items():
-            if earlier := self._of_line(written, self._has_grace(claim), is_at_base=False):
+            if earlier := self._of_line(
+                written, self._has_grace(claim.note, claim.line), is_at_base=False
+            ):
                 found[claim] = tuple(sorted({*found.get(claim, ()), *earlier}))
         return found
 
@@ -56,9 +58,10 @@ class Dates:
             return {claim: (Snapshot(1, history.tip),) for claim in claims if claim not in fresh}
         dated = when_written(self.branch, {(claim.note, claim.line) for claim in claims})
         at_base = self._present(claims, self.base.commit) if self.base else set()
-        of_line = cache(self._of_line)
+        of_line, has_grace = cache(self._of_line), cache(self._has_grace)
         found = {
-            c: of_line(dated[c.note, c.line], self._has_grace(c), c in at_base) for c in claims
+            c: of_line(dated[c.note, c.line], has_grace(c.note, c.line), c in at_base)
+            for c in claims
         }
         return {claim: own for claim, own in found.items() if own}
 
@@ -84,11 +87,12 @@ class Dates:
                 found[claim] = own
         return found
 
-    def _has_grace(self, claim: Claim) -> bool:
+    def _has_grace(self, path: str, line: int) -> bool:
         """What a to-do asks for may come and go again, and the to-do is then open as before."""
-        note = self.branch.notes[claim.note]
-        is_asked_for = claim.line in note.open_items and re.search(_ASKS, note.quote(claim.line))
-        return note.note.kind != "note" and not is_asked_for
+        note = self.branch.notes[path]
+        if note.note.kind == "note":
+            return False
+        return not (line in note.open_items and re.search(_ASKS, note.quote(line)))
 
     def _of_line(self, written: Written, has_grace: bool, is_at_base: bool) -> tuple[Snapshot, ...]:
         found = set(written.snapshots)

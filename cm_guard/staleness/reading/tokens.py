@@ -1,6 +1,7 @@
 """Cutting a piece of a line into the tokens that could be paths or names."""
 
 import re
+import string
 from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
@@ -17,6 +18,8 @@ _UNLIKE_A_WORD = r"[\w*][_./\\:(-]|[./]\w|[a-z0-9][A-Z]|[A-Z]{2}[a-z]|[A-Z]{5}|[
 _INSIDE_FILE = r"(?::|#L)\d[\d:L-]*$|(?:::?|#)([A-Za-z_][\w.:-]*)$"
 _STRING_OR_COMMENT = r"\"[^\"]*\"|'[^']*'|(?:^|\s)(?://|#|--) .*"
 _DISTINCTIVE = r"[A-Za-z0-9][_-]+[A-Za-z0-9]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|^_\w"
+_STARTS_A_NAME = frozenset(string.ascii_letters + "_")
+_ENDS_A_NAME = _STARTS_A_NAME | frozenset(string.digits)
 
 
 class Place(Enum):
@@ -57,8 +60,13 @@ def around(line: str, text: str) -> tuple[str, str]:
     A value or a version is not quoted as the line has it, so its name stands for it.
     """
     for name in (text, text.partition(" ")[0]):
-        if found := re.search(rf"(?a)(?<!\w){re.escape(name)}(?![A-Za-z_])", line):
-            return line[: found.start()], line[found.end() :]
+        # A pattern for each name would take longer to compile than the whole line to read.
+        at = line.find(name)
+        while at >= 0:
+            end = at + len(name)
+            if line[at - 1 : at] not in _ENDS_A_NAME and line[end : end + 1] not in _STARTS_A_NAME:
+                return line[:at], line[end:]
+            at = line.find(name, at + 1)
     before, _, after = line.partition(text)
     return before, after
 
