@@ -73,7 +73,10 @@ def test_detect_secrets_is_loaded_only_for_a_token_of_its_own_and_opens_no_socke
         secrets.redact("Token fixed in 3f2a9c1e" + "5b7d" * 8 + ", see ghp_" + "x" * 36)
         secrets.redact(sys.argv[1] + " <!-- pragma: allowlist secret -->")
         assert secrets.find(sys.argv[1]) and "detect_secrets" not in sys.modules
-        assert secrets.find(sys.argv[1].replace("ghp_", "AKC")) and "detect_secrets" in sys.modules
+        assert secrets.find(sys.argv[1].replace("ghp_", "AKC"))
+        assert "detect_secrets" not in sys.modules
+        url = "https://api.softlayer.com/soap/v3/" + (sys.argv[1][4:] * 2)[:64].lower()
+        assert secrets.find(url) and "detect_secrets" in sys.modules
     """
     events = ("socket.connect", "socket.getaddrinfo", "socket.sendto")
     subprocess.run([sys.executable, "-c", program, fake_token(), *events], check=True)

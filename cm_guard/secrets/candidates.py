@@ -31,6 +31,8 @@ def find(text: str, words: list[tuple[int, int]]) -> Iterator[tuple[int, str, Sp
             continue  # A path or a URL, and those are many.
         if text.startswith(("](#", "](./", "](../"), at - 2) and "=" not in word:
             continue  # A link within the documentation.
+        if len(word) < 6 and not _may_be_generated(text, at, until):
+            continue
         around = surroundings.of(at, until)
         if not _has_cue(word, around) and not _NEEDS_NO_CUE.search(word):
             continue
@@ -57,13 +59,19 @@ def _may_be_generated(text: str, start: int, end: int) -> bool:
 @lru_cache(maxsize=8192)
 def _values(word: str) -> list[tuple[int, str, Spelling]]:
     """Return the parts of a word such as `user=bob&pw=X` that could be secrets."""
+    if word.isalnum():  # Most are, and have no parts.
+        return [(0, word, spelling)] if (spelling := _spelling(word)) else []
     found = []
     for part in re.finditer(_URL_FIELD if "://" in word else _FIELD, word):
         value = _without_user(_unwrapped(part[0]))
-        is_word = value.isalpha() and value.islower() and len(value) < 20
-        if len(value) >= 6 and not is_word and (spelling := classify(value)):
+        if spelling := _spelling(value):
             found.append((part.start() + part[0].rindex(value), value, spelling))
     return found
+
+
+def _spelling(value: str) -> Spelling | None:
+    is_word = value.isalpha() and value.islower() and len(value) < 20
+    return None if is_word or len(value) < 6 else classify(value)
 
 
 def _without_user(value: str) -> str:
@@ -76,6 +84,8 @@ def _without_user(value: str) -> str:
 def _unwrapped(part: str) -> str:
     """Take off a full stop and Markdown's emphasis."""
     value = part.rstrip(".")
+    if value == value.strip("*_~"):
+        return value
     for mark in ("**", "__", "~~", "*", "_"):
         if value.startswith(mark) or (len(mark) > 1 and value.endswith(mark)):
             value = value.removeprefix(mark).removesuffix(mark).rstrip(".")

@@ -10,7 +10,7 @@ _ALIGNED_TITLE = r"(?<=  )[A-Za-z][\w-]*(?: \w+)*"  # LAST SEEN, after two space
 
 
 def line_start(text: str, at: int) -> int:
-    floor = max(0, at - ROW)
+    floor = at - ROW if at > ROW else 0
     return text.rfind("\n", floor, at) + 1 or floor
 
 

@@ -14,9 +14,10 @@ from cm_guard.secrets.rules import RULES
 Piece = tuple[str, range]
 Mapper = Callable[[Callable[[Piece], list[Leak]], Iterable[Piece]], Iterator[list[Leak]]]
 
-_PIECE = 2**17
+_PIECE = 2**18
 _MARGIN = 4096
 _MOST_FOLLOWED = 200
+_FEW = 3
 _MOST_ENCODINGS = 3
 # Elsewhere in the text these are likelier a word, a package or a host than the password again.
 _COULD_BE_A_NAME = r"[A-Za-z][a-z]*|[a-z]+\d?(?:-[a-z]+\d?)+"
@@ -124,16 +125,23 @@ def _repeats(text: str, found: list[Leak]) -> Iterator[Leak]:
     ]
     if not followed:
         return
-    first, exempt = search.finder(text.encode("ascii", "replace")), Exempt(text)
+    # The quicker search needs a copy in ASCII, which takes as long as a few of the slower ones.
+    first = search.finder(_in_ascii(text)) if len(followed) > _FEW else None
+    exempt = Exempt(text)
     known = {(leak.start, leak.end) for leak in found}
     for value in followed:
-        for start in search.every(value.encode("ascii", "replace"), first):
+        places = search.every(_in_ascii(value), first) if first else search.every(value, text.find)
+        for start in places:
             end = start + len(value)
             if (start, end) in known or not text.startswith(value, start):
                 continue
             sides = text[start - 1 : start] + text[end : end + 1]
             if start not in exempt and not any(c.isascii() and c.isalnum() for c in sides):
                 yield cued[value]._replace(start=start, end=end)
+
+
+def _in_ascii(text: str) -> bytes:
+    return text.encode("ascii", "replace")
 
 
 def _merged(found: list[Leak]) -> list[Leak]:

@@ -1,6 +1,7 @@
 """Whether a value that stands where only a password can is a real one."""
 
 import re
+from functools import lru_cache
 
 from cm_guard.base.identifiers import parts
 from cm_guard.secrets import spelling
@@ -33,6 +34,7 @@ _LONG_WORD = "[A-Za-z][a-z]{7,}|[A-Za-z]{6,}!+"  # swordfish, Harbor!
 _MASK_CALL_OR_PATH = r"\*\*|^[\w.]+[(\[]\D*$|^[~./$%@!*&]|://|\s|^[\w./:@#-]+$"
 
 
+@lru_cache(maxsize=1024)
 def is_real(value: str, allow_plain_words: bool) -> bool:
     """`allow_plain_words` in a URL or a header, where no code or description can stand."""
     if not value.isascii() and re.search(r"\d", value):

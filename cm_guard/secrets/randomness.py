@@ -5,7 +5,7 @@ mere opposite: it holds only for what is surely words, so use it to let a value 
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from cm_guard.base.identifiers import parts
@@ -41,6 +41,7 @@ def _common() -> frozenset[tuple[str, str]]:
     return frozenset((row[0], second) for row in _FOLLOWERS.split() for second in row[2:])
 
 
+@lru_cache(maxsize=256)
 def is_random(value: str) -> bool:
     """Weigh each change of case or to a digit, and each rare pair, against the common pairs."""
     sample = value[:80]
@@ -49,11 +50,14 @@ def is_random(value: str) -> bool:
     words = [piece for piece in pieces if piece.isalpha()]
     letters = " ".join(words).lower()
     pairs = len(letters) - 2 * len(words) + bool(words)
+    if 3 * changes - pairs >= 7:
+        return True  # Even if every pair is common.
     common = sum(map(_common().__contains__, pairwise(letters)))
     rare = pairs - common
     return 3 * changes + 2 * rare - common >= 7 or (pairs >= 19 and rare > pairs / 4)
 
 
+@lru_cache(maxsize=256)
 def is_wordy(value: str) -> bool:
     """Say whether a string is surely made of words, whatever marks stand between them."""
     return _odds(value) < (-1.9 if value.isalpha() and value.islower() else -1.5)
@@ -88,12 +92,11 @@ def is_code(value: str) -> bool:
 def _odds(value: str) -> float:
     """Return the bits for each character by which a draw is likelier than code or words."""
     sample = value[:128]
-    return sum(map(_bits, pairwise(sample))) / max(1, len(sample) - 1)
+    return sum(map(_bits, sample, sample[1:])) / max(1, len(sample) - 1)
 
 
 @cache
-def _bits(pair: tuple[str, str]) -> float:
-    first, second = pair
+def _bits(first: str, second: str) -> float:
     if not second.isalnum():
         return -1 if second in "._()=,:/-\"'" else 1.5
     if not first.isalnum():

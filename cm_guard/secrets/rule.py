@@ -1,6 +1,8 @@
 """What a secret rule is, what it is given and what it returns."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import compress, repeat
+from operator import contains
 from typing import NamedTuple
 
 from cm_guard.secrets import odd_words, search
@@ -103,7 +105,10 @@ class Lines(NamedTuple):
     joined: str
 
     def holding(self, hint: str) -> list[tuple[int, int]]:
-        return [span for span, text in zip(self.spans, self.texts, strict=True) if hint in text]
+        """Return the lines that hold a hint which is known to be in `joined`."""
+        if not hint or len(self.spans) == 1:
+            return self.spans
+        return list(compress(self.spans, map(contains, self.texts, repeat(hint))))
 
 
 class Rule(NamedTuple):

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _ENTITIES = {"&quot;": '"', "&amp;": "&", "&lt;": "<", "&gt;": ">", "&#39;": "'", "&#x27;": "'"}
@@ -16,7 +17,8 @@ _CODE = ("code", "kbd", "samp", "tt")
 _INLINE = ("strong", "b", "em", "i", "u", "a", "span", "font", "label", "mark", "small")
 _BLOCKS = "t[dhr]|thead|tbody|p|div|li|d[dt]|pre|h[1-6]|br ?/?"
 _TAG = (
-    rf"</?(?:(?ai:{'|'.join(_CODE + _INLINE)}){_ATTRIBUTES}>|(?ai:{_BLOCKS}){_ATTRIBUTES}>\s*+"
+    r"</?(?=[A-Za-z]{1,6}+[ />\d])"  # No name below is longer, so most tags fail at once.
+    rf"(?:(?ai:{'|'.join(_CODE + _INLINE)}){_ATTRIBUTES}>|(?ai:{_BLOCKS}){_ATTRIBUTES}>\s*+"
     r"|key>\s*+<string>|name>\s*+<value>)"  # A pair in a property list or in XML settings.
 )
 _MARKDOWN = {
@@ -56,15 +58,24 @@ def _as_markdown(tag: re.Match[str]) -> str:
     return " |\n|-" if ends_header else _MARKDOWN.get(name, "\n")
 
 
+def _disguises(text: str, mark: str) -> Iterator[re.Match[str]]:
+    """Do what `finditer` does, but skip to each first character at the speed of `str.find`."""
+    match_at, end = re.compile(_DISGUISES[mark]).match, 0
+    while (at := text.find(mark[0], end)) >= 0:
+        end = at + 1
+        if match := match_at(text, at):
+            end = match.end()
+            yield match
+
+
 class Unescaped:
     def __init__(self, original: str) -> None:
         self.as_written = original
         self._at = [0]
         self._shift = [0]
         self._removed: dict[int, int] = {}
-        # A search for each is quicker than one for all, since it can skip to its first character.
-        likely = (pattern for mark, pattern in _DISGUISES.items() if mark in original)
-        matches = (match for pattern in likely for match in re.finditer(pattern, original))
+        likely = filter(original.__contains__, _DISGUISES)
+        matches = [match for mark in likely for match in _disguises(original, mark)]
         pieces, done = [], 0
         for match in sorted(matches, key=re.Match.start):
             if match.start() >= done:

@@ -37,7 +37,8 @@ def find(passage: Passage) -> Iterator[Leak]:
         if head or text.startswith(_BREAKS, end):
             pieces = _pieces(text, *(head or (at, end)), starts)
             done = pieces[-1][1]
-            yield from _wrapped(text, pieces)
+            if len(pieces) > 1:
+                yield from _wrapped(text, pieces)
 
 
 def _head(text: str, at: int) -> tuple[int, int] | None:
@@ -86,8 +87,6 @@ def _pieces(text: str, at: int, end: int, taken: set[int]) -> list[tuple[int, in
 
 def _wrapped(text: str, pieces: list[tuple[int, int]]) -> Iterator[Leak]:
     """Yield the token that the first few pieces make, if that is more than the first makes."""
-    if len(pieces) == 1:
-        return
     joined = text[slice(*pieces[0])]
     first_length, found = len(joined), None
     for start, end in pieces[1:]:

@@ -58,11 +58,14 @@ def kind_of(value: str, spelling: Spelling, around: Around) -> str | None:
 
 def _weighed(value: str, spelling: Spelling, around: Around, before: str, after: str) -> str | None:
     needed = _needed(value, spelling, before)
-    cues = (Tag.KEY, Tag.MAYBE_KEY, Tag.PASSWORD)
-    key, bare_key, password = (phrases.link(cue, before, after) for cue in cues)
+    key = phrases.link(Tag.KEY, before, after)
+    bare_key = phrases.link(Tag.MAYBE_KEY, before, after)
+    password = phrases.link(Tag.PASSWORD, before, after)
     if key >= needed.key or bare_key >= needed.bare_key:
         kind = KEY
-    elif password >= needed.password or _login(around, before, after) >= needed.login:
+    elif password >= needed.password or (
+        needed.login != _NEVER and _login(around, before, after) >= needed.login
+    ):
         kind = PASSWORD
     else:
         return None

@@ -9,7 +9,9 @@ from cm_guard.secrets.rule import PASSWORD, Leak, Passage, Rule
 
 _GROUPS = r"""(?ax) .{0,60}? (?: [:=|"'`*\n] | \ is\ | [^\0-~] ) \s{0,8}+
     ( (?:[A-Za-z\d]{4}\ ){5} [A-Za-z\d]{4} | (?:[a-z]{4}\ ){3} [a-z]{4} ) (?![\w-])"""
-_LABEL = r"(?i:pass(?:word|wd)?|pwd)(?![a-z])"
+_THREE_GROUPS = r"(?a) \w{4} \w{4} \w{4}"  # Quick to search for, and to compile.
+_REACH = 120
+_LABEL = r"[Pp](?i:ass(?:word|wd)?|wd)(?![a-z])"
 _IN_ORDER = "abcdefghijklmnopqrstuvwxyz 01234567890"
 
 _cues = matcher(
@@ -21,6 +23,8 @@ _cues = matcher(
 
 def find(passage: Passage) -> Iterator[Leak]:
     for cue in _cues(passage):
+        if not re.compile(_THREE_GROUPS).search(passage.text, cue.end(), cue.end() + _REACH):
+            continue
         match = re.compile(_GROUPS).match(passage.text, cue.end())
         if match and _is_drawn(match[1].split()):
             yield Leak(*match.span(1), "password", PASSWORD)

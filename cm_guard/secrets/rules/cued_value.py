@@ -13,9 +13,11 @@ def find(passage: Passage) -> Iterator[Leak]:
     # Each step loads what it needs, since most texts never come to the next.
     from cm_guard.secrets import candidates
 
-    for start, value, spelling, around in candidates.find(passage.text, passage.odd_words):
-        from cm_guard.secrets import weighing
+    if not (found := list(candidates.find(passage.text, passage.odd_words))):
+        return
+    from cm_guard.secrets import weighing
 
+    for start, value, spelling, around in found:
         # A URL or a command has its own grammar, which knows better where a password ends.
         if passage.is_claimed(start, start + len(value)):
             continue

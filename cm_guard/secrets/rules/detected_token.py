@@ -4,7 +4,7 @@ They take longer to load than a note takes to scan, so only an anchor wakes one.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib import import_module
 
@@ -23,12 +23,16 @@ DETECTORS = {
 _BY_ANCHOR = {anchor: name for name, row in DETECTORS.items() for anchor in row[1].split()}
 # These anchors are so short that they count only as a word's start.
 _STARTS = {"AKC": r"(?<!\w)AKC\w{10}", "AP": r"(?<!\w)AP[\dA-F][A-Za-z\d]{14}"}
+# Random text has them too, so Artifactory's two formats are matched without loading its detector.
+_ARTIFACTORY = r'(?<![^\s=:"])(?:AKC[A-Za-z0-9]{2}|AP[\dA-F])[A-Za-z0-9]{8,}(?![^\s"])'
 _LABEL = 24
 _LONGEST = 2000
 
 
 def find(passage: Passage) -> Iterator[Leak]:
     text, words = passage.text, passage.long_words
+    if not words:
+        return
     windows = [text[max(0, at - _LABEL) : min(end, at + _LONGEST)] for at, end in words]
     for anchor in filter("\n".join(windows).__contains__, _BY_ANCHOR):
         for (at, end), window in zip(words, windows, strict=True):
@@ -56,9 +60,11 @@ def _detected(passage: Passage, at: int, end: int, name: str) -> Iterator[Leak]:
 
 
 @cache
-def _detector(name: str) -> Callable[[str], Iterator[str]]:
+def _detector(name: str) -> Callable[[str], Iterable[str]]:
     """Return a detector's string search, which unlike its line search never calls the vendor."""
     module, _, plugin_class = name.partition(".")
+    if module == "artifactory":
+        return re.compile(_ARTIFACTORY).findall
     plugin = getattr(import_module(f"detect_secrets.plugins.{module}"), plugin_class)()
     return plugin.analyze_string  # type: ignore[no-any-return]
 

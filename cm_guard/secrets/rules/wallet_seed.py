@@ -23,8 +23,8 @@ _LIST_REACH = 400
 _WORD = rb"(?!(?:the|and|for|with|are|not|from|your|which)\b)[A-Za-z][a-z]{2,7}+"
 _GAP = rb"""(?:[\s,>"']++|- |\d\d?[.)]){1,4}+"""
 _WORDS = rb"%b(?:%b%b){11,}+" % (_WORD, _GAP, _WORD)
-# The same, roughly, in a form that is quick to search for.
-_SHORT_WORDS = rb"[ \n\"']%b" % rb"[^a-z]++".join([rb"[a-z]{3,8}+"] * 11)
+# The same, roughly, in a form that is quick to search for. Eleven words take 43 characters.
+_SHORT_WORDS = rb"[ \n\"'](?=(?s:.){43})%b" % rb"[^a-z]++".join([rb"[a-z]{3,8}+"] * 11)
 
 
 def find(passage: Passage) -> Iterator[Leak]:
