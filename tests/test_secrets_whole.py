@@ -267,3 +267,10 @@ def test_a_carriage_return_alone_ends_a_line():
         old = text.replace("\n", "\r")
         assert secrets.findings("a.md", old) == secrets.findings("a.md", text)
         assert secrets.redact(old) == secrets.redact(text).replace("\n", "\r")
+
+
+def test_a_random_password_in_a_url_goes_whatever_it_starts_with():
+    draw = random.Random(1)
+    drawn = [base64.urlsafe_b64encode(draw.randbytes(12)).decode() for _ in range(600)]
+    left = [p for p in drawn if p in secrets.redact(f"postgres://app:{p}@db:5432/app")]
+    assert len(left) <= 1

@@ -1,5 +1,7 @@
 """The password of a URL, a connection string or a `.pgpass` line."""
 
+import re
+
 from cm_guard.secrets.patterns import BARE, Pattern, is_real, rule
 from cm_guard.secrets.rule import ODD, PASSWORD
 
@@ -16,10 +18,19 @@ _PGPASS = rf":(?:\d?54\d\d|\d\d?432|6543):[A-Za-z*][\w-]*:[\w*.-]+:({BARE}+)"
 _NO_SCHEME = (
     rf"(?<![!#-&(-:<-_a-~])(?!mailto)[a-z][\w.-]*+:(?!//)({BARE}+)@[\w.-]+(?:\(|:\d|/|(?<=\d))"
 )
+# Letters that change their case as no name does, with a digit or a mark: -u2WbKdcc7xEO1up
+_DRAWN = (
+    r"(?a)(?=[\w-]{12,128}$)(?=.*[\d_-])(?=(?:.*?[a-z][\d_-]*[A-Z]){2})"
+    r"(?=.*(?:[A-Z]{2}|\d[a-z]|^-)).*"
+)
 
 
 def _is_password(value: str) -> bool:
-    """Elsewhere a slash makes a value a path."""
+    """Elsewhere a slash makes a value a path, and a dash before it an option."""
+    from cm_guard.secrets.placeholders import is_placeholder
+
+    if re.fullmatch(_DRAWN, value) and not is_placeholder(value):
+        return True
     return any(is_real(form, allow_plain_words=True) for form in {value, value.replace("/", "")})
 
 
