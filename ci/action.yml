@@ -28,8 +28,8 @@ inputs:
     description: The path of the project's checkout.
     default: .
   python:
-    description: The Python to run cm-guard with, 3.11 or newer.
-    default: python3
+    description: The Python to run cm-guard with, 3.11 or newer. By default, one is looked for.
+    default: ""
   token:
     description: The token for the tracking issue and the list of earlier runs.
     default: ${{ github.token }}
@@ -72,7 +72,8 @@ runs:
       env:
         PYTHON: ${{ inputs.python }}
       run: |
-        "$PYTHON" -I -m venv "$RUNNER_TEMP/cm-guard-env"
+        python=$(bash "$GITHUB_ACTION_PATH/find-python.sh")
+        "$python" -I -m venv "$RUNNER_TEMP/cm-guard-env"
         "$RUNNER_TEMP/cm-guard-env/bin/python" -I -m pip install \
           --quiet --no-compile --disable-pip-version-check "$GITHUB_ACTION_PATH/.."
 
@@ -92,10 +93,25 @@ runs:
         "$RUNNER_TEMP/cm-guard-env/bin/python" -I -X utf8 -m cm_guard.github
 
     - name: Keep the reports
-      if: ${{ !cancelled() && steps.check.outputs.folder != '' }}
+      if: ${{ !cancelled() && steps.check.outputs.server == 'cloud' }}
       continue-on-error: true
       uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
       with:
         name: ${{ inputs.artifact }}
         path: ${{ steps.check.outputs.folder }}
         overwrite: true
+
+    # Enterprise Server needs version 3 of upload-artifact, and github.com refuses any job that
+    # names it, even in a step that is skipped. An action in the workspace is read only when it runs.
+    - name: Prepare to keep the reports on Enterprise Server
+      if: ${{ !cancelled() && steps.check.outputs.server == 'enterprise' }}
+      shell: bash
+      run: |
+        rm -rf .cm-guard-upload
+        cp -R "$GITHUB_ACTION_PATH/enterprise" .cm-guard-upload
+    - if: ${{ !cancelled() && steps.check.outputs.server == 'enterprise' }}
+      continue-on-error: true
+      uses: ./.cm-guard-upload # zizmor: ignore[self-repository] copied just above
+      with:
+        name: ${{ inputs.artifact }}
+        path: ${{ steps.check.outputs.folder }}

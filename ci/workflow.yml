@@ -6,6 +6,7 @@ on:
     - cron: "23 4 * * *"
   workflow_dispatch:
   pull_request:
+  merge_group: # A merge queue waits for a required check of its own.
 
 permissions: {}
 
@@ -16,7 +17,7 @@ concurrency:
 jobs:
   nightly:
     name: Check the notes
-    if: github.event_name != 'pull_request'
+    if: github.event_name != 'pull_request' && github.event_name != 'merge_group'
     runs-on: ubuntu-latest
     timeout-minutes: 15
     permissions:
@@ -32,7 +33,7 @@ jobs:
 
   pull-request:
     name: Check what this breaks in the notes
-    if: github.event_name == 'pull_request'
+    if: github.event_name == 'pull_request' || github.event_name == 'merge_group'
     runs-on: ubuntu-latest
     timeout-minutes: 15
     permissions:

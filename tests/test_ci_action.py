@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sys
 from types import SimpleNamespace
 
@@ -9,6 +10,7 @@ import pytest
 
 from tests.github_server import REPOSITORY
 from tests.test_ci_issue import hub  # noqa: F401
+from tests.world import REPOSITORY as CM_GUARD
 from tests.world import fake_token
 
 SERVER = "https://github.example"
@@ -29,7 +31,7 @@ def app(machine):
 def step(machine, app, hub):  # noqa: F811
     runner = machine.folder("runner")
 
-    def run(code, event="schedule", payload=None, **inputs):
+    def run(code, event="schedule", payload=None, server=SERVER, **inputs):
         runner.write({"event": json.dumps(payload or {}), "output": "", "summary": ""})
         inputs = {"token": "job-token", "artifact": "cm-guard-report"} | inputs
         env = {f"INPUT_{name.upper()}": str(value) for name, value in inputs.items()} | {
@@ -37,7 +39,7 @@ def step(machine, app, hub):  # noqa: F811
             "GITHUB_EVENT_PATH": str(runner.root / "event"),
             "GITHUB_OUTPUT": str(runner.root / "output"),
             "GITHUB_STEP_SUMMARY": str(runner.root / "summary"),
-            "GITHUB_SERVER_URL": SERVER,
+            "GITHUB_SERVER_URL": server,
             "GITHUB_API_URL": hub.url,
             "GITHUB_REPOSITORY": REPOSITORY,
             "GITHUB_WORKFLOW_REF": f"{REPOSITORY}/.github/workflows/cm-guard.yml@refs/heads/main",
@@ -149,6 +151,52 @@ def test_a_pull_request_is_told_only_what_it_breaks_and_needs_no_token(app, step
     assert "RefundRule" in seen.summary
     assert (seen.outputs["errors"], seen.outputs["secrets"]) == ("1", "0")
     assert not step.hub.requests
+
+
+@pytest.mark.parametrize(("fetched", "errors"), [(True, "2"), (False, "1")])
+def test_a_merge_queue_is_told_all_that_its_merge_would_break(app, step, fetched, errors):
+    app.commit({"memory/old.md": f"{fake_token()}\n"})
+    if fetched:
+        app.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    app.git("switch", "-qc", "gh-readonly-queue/main/pr-2")
+    ahead = app.commit({"orders.py": ""}, date=LONG_AGO)
+    app.commit({"refunds.py": ""}, date=LONG_AGO)
+
+    group = {"merge_group": {"base_ref": "refs/heads/main", "base_sha": ahead}}
+    seen = step(1, "merge_group", group, token="")
+    assert f"New in this merge: **{errors}**" in seen.summary
+    assert (seen.outputs["errors"], seen.outputs["secrets"]) == (errors, "0")
+    assert not step.hub.requests
+
+
+@pytest.mark.parametrize(
+    ("server", "kind"),
+    [("github.com", "cloud"), ("acme.ghe.com", "cloud"), ("github.com.example", "enterprise")],
+)
+def test_the_upload_suits_the_server(step, server, kind):
+    assert step(0, server=f"https://{server}").outputs["server"] == kind
+
+
+def test_a_python_that_is_new_enough_is_found(machine):
+    runner = machine.folder("runner")
+    cached = "tool cache/Python/{}/x64/bin/python3"
+    too_old = ["bin/python3", cached.format("3.10.16")]
+    runner.write(dict.fromkeys(too_old, "#!/bin/sh\nexit 1\n"))
+    for name in too_old:
+        (runner.root / name).chmod(0o755)
+
+    def find(python="", code=0):
+        env = {"PATH": str(runner.root / "bin"), "PYTHON": python}
+        env["RUNNER_TOOL_CACHE"] = str(runner.root / "tool cache")
+        return runner.run(shutil.which("bash"), CM_GUARD / "ci/find-python.sh", env=env, code=code)
+
+    assert "setup-python" in find(code=2).stderr
+    recent = runner.root / cached.format("3.12.8")
+    recent.parent.mkdir(parents=True)
+    recent.symlink_to(sys.executable)
+    assert find().stdout == f"{recent}\n"
+    assert find(sys.executable).stdout == f"{sys.executable}\n"
+    assert "3.11" in find("python3", code=2).stderr
 
 
 def test_a_run_on_another_branch_leaves_the_issue_alone(app, step):

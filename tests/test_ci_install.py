@@ -136,10 +136,10 @@ def workflows(project):
 
 
 def test_the_workflows_and_the_action_pass_their_schemas_and_zizmor(project, workflows):
-    action = REPOSITORY / "ci/action.yml"
+    actions = list(REPOSITORY.glob("ci/**/action.yml"))
     project.run("check-jsonschema", "--builtin-schema", "vendor.github-workflows", *workflows)
-    project.run("check-jsonschema", "--builtin-schema", "vendor.github-actions", action)
-    project.run("zizmor", "--offline", "--persona", "pedantic", action, *workflows)
+    project.run("check-jsonschema", "--builtin-schema", "vendor.github-actions", *actions)
+    project.run("zizmor", "--offline", "--persona", "pedantic", *actions, *workflows)
 
 
 def test_the_workflows_pass_actionlint(project, workflows):

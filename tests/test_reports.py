@@ -202,6 +202,15 @@ def test_sarif_fits_its_schema():
     assert not log["runs"][0]["invocations"][0]["executionSuccessful"]
 
 
+@pytest.mark.parametrize("check", ["secret", "stale", "lint"])
+def test_a_sarif_rule_has_what_code_scanning_requires(check):
+    log = json.loads(reports.render(Result(1, [stale()._replace(check=check)]), "sarif"))
+    [rule] = log["runs"][0]["tool"]["driver"]["rules"]
+    assert rule["id"] == log["runs"][0]["results"][0]["ruleId"]
+    for field in ("shortDescription", "fullDescription", "help"):
+        assert 0 < len(rule[field]["text"]) <= 1024
+
+
 def test_a_clean_text_report_loads_no_other_format(project):
     script = (
         "import sys; from cm_guard import reports; from cm_guard.base import finding;"

@@ -112,6 +112,7 @@ def _keep(job: Job, result: Result, *, sarif: bool) -> None:
     errors = [finding for finding in others if finding.level == "error"]
     job.output(
         folder=folder,
+        server="cloud" if job.in_cloud else "enterprise",
         checked=result.checked,
         secrets=len(result.findings) - len(others),
         errors=len(errors),

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from cm_guard.base.errors import CmError
 from cm_guard.github.api import Api
@@ -15,6 +16,8 @@ class Job:
         self.event = env["GITHUB_EVENT_NAME"]
         self.payload: dict[str, Any] = json.loads(Path(env["GITHUB_EVENT_PATH"]).read_bytes())
         self.server = env["GITHUB_SERVER_URL"]
+        host = urlsplit(self.server).hostname or ""
+        self.in_cloud = host == "github.com" or host.endswith(".ghe.com")
         self.repository = env["GITHUB_REPOSITORY"]
         self.run_id = int(env["GITHUB_RUN_ID"])
         self.address = f"{self.server}/{self.repository}/actions/runs/{self.run_id}"

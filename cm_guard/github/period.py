@@ -23,7 +23,7 @@ DAY = Period(markdown.window_words("24h", None))
 def stated(job: Job, project: Project) -> Period | None:
     """Return the period that the event or an input fixes, if one does."""
     if job.event == "merge_group":
-        return Period("in this merge", base=job.payload["merge_group"]["base_sha"])
+        return Period("in this merge", base=_before_queue(job.payload["merge_group"], project))
     if job.event == "pull_request":
         return Period("in this pull request", base=_before(job.payload["pull_request"], project))
     if since := job.input("since"):
@@ -64,6 +64,13 @@ def _before(request: dict[str, Any], project: Project) -> str:
     if fork := project.git.maybe("merge-base", "--end-of-options", request["base"]["sha"], "HEAD"):
         return fork
     raise CmError("the pull request's base is not here", fix="check out with `fetch-depth: 0`")
+
+
+def _before_queue(group: dict[str, Any], project: Project) -> str:
+    # `base_sha` holds the entries ahead in the queue, which may merge on this check's word alone.
+    target = group["base_ref"].replace("refs/heads/", "refs/remotes/origin/", 1)
+    fork = project.git.maybe("merge-base", "--end-of-options", target, group["base_sha"])
+    return fork or str(group["base_sha"])
 
 
 def _reaches(project: Project, commit: str) -> bool:
