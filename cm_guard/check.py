@@ -3,18 +3,19 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from cm_guard import lint
 from cm_guard.base import files
 from cm_guard.base.config import Settings
+from cm_guard.base.content_cache import ContentCache, digest
 from cm_guard.base.finding import Finding, Result
+from cm_guard.base.progress import Progress
 from cm_guard.git import objects
 from cm_guard.git.project import Project
 from cm_guard.notes import catalog
 from cm_guard.notes.kinds import Note, only_notes
-from cm_guard.secrets import scan
 from cm_guard.staleness import check
 from cm_guard.staleness.history.window import Window
 
+_MOST_REMEMBERED = 20_000
 _Check = Callable[[Sequence[Note]], list[Finding]]
 
 
@@ -25,10 +26,12 @@ def run(
     window: Window,
     *,
     new_only: bool = False,
-    progress: check.Progress | None = None,
+    progress: Progress | None = None,
 ) -> Result:
+    from cm_guard import lint
+
     def flaws(notes: Sequence[Note]) -> list[Finding]:
-        return scan.notes(notes, project) + lint.check(project, only_notes(notes), settings)
+        return secrets_in(project, notes) + lint.check(project, only_notes(notes), settings)
 
     unchecked: list[str] = []
     notes = list(catalog.read(places, unchecked))
@@ -37,6 +40,24 @@ def run(
     )
     found += (f for f in _dated(flaws, notes, project, window) if f.new or not new_only)
     return Result(len(notes), found, unchecked)
+
+
+def secrets_in(project: Project, notes: Sequence[Note]) -> list[Finding]:
+    """Scan only the texts that have not been found clean before."""
+    cache, key = ContentCache(project.common_dir), ("clean texts",)
+    clean: list[str] = cache.load(key) or []
+    known = set(clean)
+    names = {note: digest(note.text) for note in notes}
+    if not (unknown := [note for note in notes if names[note] not in known]):
+        return []
+
+    from cm_guard.secrets import scan
+
+    # Without the baseline, which may allow less tomorrow.
+    troubled = {finding.path for finding in scan.notes(unknown, None)}
+    if fresh := [names[note] for note in unknown if note.path not in troubled]:
+        cache.store(key, [*clean, *fresh][-_MOST_REMEMBERED:])
+    return scan.notes((note for note in unknown if note.path in troubled), project)
 
 
 def _dated(find: _Check, notes: list[Note], project: Project, window: Window) -> Iterator[Finding]:

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from cm_guard.base import layout
 from cm_guard.base.errors import CmError
-from cm_guard.base.finding import Finding
+from cm_guard.check import secrets_in
 from cm_guard.contexts import membership
 from cm_guard.contexts.workspace import Workspace
-from cm_guard.install import hooks, managers, pre_commit
+from cm_guard.git.project import Project
+from cm_guard.install import hooks, managers
 from cm_guard.notes import catalog, entries
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note, only_notes
-from cm_guard.secrets import scan
 from cm_guard.staleness import check
 from cm_guard.store import Store, edits, finished, sync, waiting
 from cm_guard.store import context as stored
@@ -66,8 +66,15 @@ def lines(workspace: Workspace) -> Iterator[Line]:
         except CmError as error:
             yield Line("notes", error.problem, error.fix, error=True)
     short = {str(context.file): f"{layout.CONTEXT_LINK}/{layout.CONTEXT}"}
-    yield _findings("secrets", lambda: scan.notes(notes, project), "cm scan --fix", short)
-    yield _findings("stale", lambda: check.errors(project, only_notes(notes)), "cm stale", short)
+    yield _places(
+        "secrets",
+        lambda: [(f.path, f.line) for f in secrets_in(project, notes)],
+        "cm scan --fix",
+        short,
+    )
+    yield _places(
+        "stale", lambda: check.erring_lines(project, only_notes(notes)), "cm stale", short
+    )
     yield _sync(workspace, notes)
     if sync.remote_url(workspace.store):
         yield _last_sync(workspace.store)
@@ -87,14 +94,17 @@ def _few(names: Sequence[str]) -> str:
     return ", ".join(names[:2]) + (f" and {len(names) - 2} more" if len(names) > 2 else "")
 
 
-def _findings(
-    topic: str, find: Callable[[], list[Finding]], remedy: str, short: dict[str, str]
+def _places(
+    topic: str,
+    find: Callable[[], Sequence[tuple[str, int | None]]],
+    remedy: str,
+    short: dict[str, str],
 ) -> Line:
     try:
-        findings = find()
+        found = find()
     except CmError as error:
         return Line(topic, f"not checked: {error.problem}", error.fix)
-    places = list(dict.fromkeys(f"{short.get(f.path, f.path)}:{f.line}" for f in findings))
+    places = list(dict.fromkeys(f"{short.get(path, path)}:{line}" for path, line in found))
     return Line(topic, _few(places), remedy, error=True) if places else Line(topic, "none")
 
 
@@ -126,7 +136,7 @@ def _last_sync(store: Store) -> Line:
 def _hooks(workspace: Workspace) -> Line:
     project = workspace.project
     missing = managers.missing(project)
-    if missing and pre_commit.configured(project):
+    if missing and _is_in_pre_commit(project):
         if managers.framework_installed(project):
             return Line("hooks", "run by the pre-commit framework")
         return Line("hooks", "in the pre-commit config, but not installed", "cm init --pre-commit")
@@ -138,3 +148,9 @@ def _hooks(workspace: Workspace) -> Line:
     if not hooks.runner_works(project.common_dir):
         return Line("hooks", "they call a cm-guard that is gone", "cm init")
     return Line("hooks", "installed")
+
+
+def _is_in_pre_commit(project: Project) -> bool:
+    from cm_guard.install import pre_commit
+
+    return pre_commit.configured(project)

@@ -1,4 +1,4 @@
-"""Results that depend on content alone, kept as one file each. Any of them can be deleted."""
+"""Results kept by what they were made from, as one file each. Any of them can be deleted."""
 
 import functools
 import os
@@ -7,10 +7,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from cm_guard.base import atomic, cache, layout, paths
 
+Key = tuple[str, ...]
 _Value = TypeVar("_Value")
 _DIGEST_SIZE = 16
 _MOST_ENTRIES = 10_000
@@ -23,26 +24,41 @@ class ContentCache:
         folder = common_dir and common_dir / layout.CONTENT_CACHE
         self._folder = folder if folder and folder.parent.is_dir() else None
 
-    def get(self, key: tuple[str, ...], compute: Callable[[], _Value]) -> _Value:
-        """Return the result of `compute`, which must follow from the key and hold no secret."""
-        if not self._folder:
-            return compute()
-        content = "\0".join([str(_code_stamp()), *key]).encode(errors="surrogatepass")
-        file = self._folder / _digest(content).hex()
-        kept = cache.content(file)
+    def get(self, key: Key, compute: Callable[[], _Value]) -> _Value:
+        """Return the result of `compute`, which must follow from the key."""
+        if (value := self.load(key)) is None:
+            self.store(key, value := compute())
+        return cast(_Value, value)
+
+    def load(self, key: Key) -> Any:
+        """Return what was stored under a key, or None."""
+        kept = cache.content(self._folder / _name(key)) if self._folder else b""
         # A damaged entry may still unpickle, so each starts with a digest of the rest.
         if kept[:_DIGEST_SIZE] == _digest(kept[_DIGEST_SIZE:]):
-            return cast(_Value, pickle.loads(kept[_DIGEST_SIZE:]))
-        value = compute()
-        data = pickle.dumps(value)
+            return pickle.loads(kept[_DIGEST_SIZE:])
+        return None
+
+    def store(self, key: Key, value: object) -> None:
+        """Keep a value, which must hold no secret. The key may."""
+        if not self._folder:
+            return
+        file, data = self._folder / _name(key), pickle.dumps(value)
         with suppress(OSError):  # A check also runs where nothing can be written.
             atomic.write(file, _digest(data) + data, mode=0o600, sync=False)
             if file.name.startswith("00"):  # One write in 256 is often enough.
                 _drop_oldest(self._folder)
-        return value
 
 
 NO_CACHE = ContentCache(None)
+
+
+def digest(*texts: str) -> str:
+    """Return a short name for some texts."""
+    return _digest("\0".join(texts).encode(errors="surrogatepass")).hex()
+
+
+def _name(key: Key) -> str:
+    return digest(str(_code_stamp()), *key)
 
 
 def _digest(data: bytes) -> bytes:

@@ -2,7 +2,8 @@
 
 import click
 
-from cm_guard.cli.stale import format_option, progress_bar, report, window_options
+from cm_guard.base.progress import bar
+from cm_guard.cli.stale import format_option, report, window_options
 from cm_guard.git.project import Project
 from cm_guard.notes import catalog
 
@@ -31,7 +32,7 @@ def check_command(
         if names
         else catalog.all_guarded(project, settings)
     )
-    with progress_bar() as progress:
+    with bar("Checking") as progress:
         result = check.run(project, places, settings, window, new_only=new_only, progress=progress)
     if form != "markdown":
         return report(project, result, form)

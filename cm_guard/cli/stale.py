@@ -1,15 +1,14 @@
 """`cm stale` and `cm ack`."""
 
 import os
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any, TypeVar
+from collections.abc import Callable
+from typing import TypeVar
 
 import click
 
 from cm_guard.base import layout
 from cm_guard.base.finding import Result
+from cm_guard.base.progress import bar
 from cm_guard.cli import output
 from cm_guard.git.project import Project
 from cm_guard.notes import catalog
@@ -52,35 +51,6 @@ def report(project: Project, result: Result, form: str) -> int:
     return code
 
 
-@contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
-    """Give `stale.check` a bar on a terminal. A quick run neither shows nor loads it."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-
-    import time
-
-    start = time.monotonic()
-    bars: list[Any] = []
-
-    def show(done: int, total: int) -> None:
-        if not bars and time.monotonic() - start > 0.5:
-            from tqdm import tqdm
-
-            tqdm.monitor_interval = 0  # Its thread would keep the check to one core.
-            bars.append(tqdm(total=total, leave=False, bar_format="Checking {l_bar}{bar}|"))
-        for bar in bars:
-            bar.total = total
-            bar.update(done - bar.n)
-
-    try:
-        yield show
-    finally:
-        for bar in bars:
-            bar.close()
-
-
 @click.command()
 @click.argument("names", metavar="[NOTE]...", nargs=-1)
 @window_options
@@ -115,7 +85,7 @@ def stale_command(
     if staged:
         found = check.staged(project, notes)
     else:
-        with progress_bar() as progress:
+        with bar("Checking") as progress:
             found = check.errors_and_reviews(
                 project, notes, window, new_only=new_only, progress=progress
             )

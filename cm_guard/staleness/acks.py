@@ -1,11 +1,12 @@
 """Answers of "still true". They name no commit, so they work before one and after a rebase."""
 
+import os
 import re
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from cm_guard import secrets
 from cm_guard.base import files, layout, paths
 from cm_guard.base.errors import CmError
 from cm_guard.git.project import Project
@@ -28,6 +29,7 @@ class Ack(NamedTuple):
     date: str = ""
 
 
+@cache  # The notes of a project share one file.
 def _parse(name: str, text: str) -> list[Ack]:
     rows = [row for row in files.without_bom(text).splitlines() if re.match(r"\s*[^#\s]", row)]
     if not rows:
@@ -65,6 +67,8 @@ def render(acks: Iterable[Ack]) -> str:
 
 
 def ack_name(note: Note) -> str:
+    from cm_guard import secrets
+
     return layout.CONTEXT if note.kind == "context" else secrets.redact(note.path)
 
 
@@ -75,5 +79,22 @@ def ack_file(project: Project, note: Note) -> Path | None:
     return paths.readable(project.root, layout.PROJECT_ACKS)
 
 
+def answers(project: Project, note: Note) -> set[Ack]:
+    """Return a note's answers, undated. One for a note that is gone follows its line here."""
+    if not (given := read_acks(ack_file(project, note))):
+        return set()
+    name = ack_name(note)
+    return {
+        ack._replace(note=name, date="")
+        for ack in given
+        if ack.note == name or not os.path.lexists(project.root / ack.note)
+    }
+
+
+def is_among(answer: Ack, given: set[Ack]) -> bool:
+    """An answer without a state holds whatever the code does next."""
+    return not given.isdisjoint([answer, answer._replace(state="")])
+
+
 def read_acks(file: Path | None) -> list[Ack]:
-    return _parse(str(file), files.read_or_empty(file))
+    return list(_parse(str(file), files.read_or_empty(file)))

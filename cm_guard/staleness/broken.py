@@ -1,12 +1,10 @@
 """The one route from a branch's notes to the claims that its commits broke."""
 
-import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from itertools import islice
 
-from cm_guard.git import worktree
 from cm_guard.git.objects import Change
 from cm_guard.source import comparison
 from cm_guard.staleness import examples
@@ -60,6 +58,20 @@ def problems(
         return problem.position < new_commits or not passes
 
     return list(filter(counts, _distinct(found)))
+
+
+def affected(branch: Branch, new_commits: int, broken: Set[Reference]) -> set[Reference]:
+    """Return the references that the newest commits may have broken, or mended if `broken`."""
+    changes = _changes_in(branch, new_commits)
+    found = set(_lacking(branch, _weakened(branch, changes)))
+    index = Index(dict.fromkeys(broken, Match.MENTIONED))
+    for change in changes:
+        if not change.old or not change.new:
+            found.update(index.in_path(change.path))
+    for old, new in branch.edits(c for c in changes if index.reads(c.path)):
+        for side, other in ((old, new), (new, old)):
+            found |= index.in_text(side.path, side.lines_missing_from(other).data)
+    return found
 
 
 def _gone_already(
@@ -148,18 +160,20 @@ def _judged(branch: Branch, broken: list[Break]) -> Iterator[Problem]:
     deleted = {b.cause.change.path for b in broken if not b.cause.change.new}
     deleted -= branch.history.files.keys()
     # A file that only left git is still there, or may be on other machines if git now ignores it.
-    on_disk = {path for path in deleted if os.path.isfile(branch.project.root / path)}
-    ignored = worktree.ignored(branch.project.git, sorted(deleted - on_disk))
+    on_disk = branch.on_disk(deleted)
     for (claim, _, cause), loss in zip(broken, losses(branch, broken), strict=True):
-        if loss.now >= claim.reference.FAIR and cause.position > SOON:
+        is_slight = loss.now >= claim.reference.FAIR
+        branch.broken[claim] = is_slight and cause.position <= SOON
+        if is_slight and cause.position > SOON:
             continue
-        if loss.path in on_disk or not (verdict := claim.reference.verdict(claim, loss)):
+        left = on_disk.get(loss.path)
+        if (left and left.is_file) or not (verdict := claim.reference.verdict(claim, loss)):
             continue
         if verdict.level == "review" and not claim.reference.ONLY_REVIEWS:
             verdict = verdict._replace(breakage=POSSIBLY_CHANGED)
         if not (verdict := examples.weighed(branch.notes[claim.note], claim, loss, verdict)):
             continue
-        if loss.path in ignored:
+        if left and left.is_ignored:
             message = f"{loss.path} is no longer tracked"
             verdict = verdict._replace(breakage=POSSIBLY_CHANGED, message=message, level="review")
         state = comparison.fingerprint(verdict.rewrite) if verdict.replaces else ""

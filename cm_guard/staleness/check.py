@@ -1,8 +1,10 @@
 """The questions that commands and hooks ask. Most runs have nothing to judge, and load no rule."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from cm_guard.base.finding import Finding
+from cm_guard.base.progress import Progress
 from cm_guard.git import worktree
 from cm_guard.git.history import History
 from cm_guard.git.project import Project
@@ -10,9 +12,13 @@ from cm_guard.notes.kinds import Note
 from cm_guard.staleness.history.grouping import by_branch
 from cm_guard.staleness.history.window import Window, commits_in, require_history
 
-# Is told how many steps are done, and how many there are.
-Progress = Callable[[int, int], None]
 _STEPS = 6
+
+
+class _Asked(NamedTuple):
+    new_commits: int
+    base: str | None
+    new_only: bool
 
 
 def errors_and_reviews(
@@ -36,25 +42,55 @@ def errors_and_reviews(
     found: list[Finding] = []
     for ref, history, group in by_branch(project, notes):
         new_commits = commits_in(history, ref, window)
-        if new_only and not new_commits:
-            continue
-
-        from cm_guard.staleness import broken, findings, reviews
-        from cm_guard.staleness.history.branch import Branch
-
-        branch = Branch(project, history, group)
-        problems = broken.problems(branch, new_commits, window.base, new_only=new_only, step=step)
-        step()
-        problems += reviews.problems(branch, new_commits, new_only=new_only)
-        found += findings.findings(branch, problems, new_commits)
+        if new_commits or not new_only:
+            found += _findings(
+                project, history, group, _Asked(new_commits, window.base, new_only), step
+            )
     return found
 
 
-def errors(project: Project, notes: Sequence[Note], base: str | None = None) -> list[Finding]:
-    """Return all the errors that the clone's history shows, or only those since `base`."""
+def _findings(
+    project: Project, history: History, notes: list[Note], asked: _Asked, step: Callable[[], None]
+) -> list[Finding]:
+    from cm_guard.staleness import acks, remembered
+
+    answers = repr([sorted(acks.answers(project, note)) for note in notes])
+    key = ("findings", history.tip, repr(asked), answers, *map(remembered.name_of, notes))
+    if kept := remembered.load(project, key):
+        return list(kept.result)
+
+    from cm_guard.staleness import broken, findings, reviews
+    from cm_guard.staleness.history.branch import Branch
+
+    new_commits, base, new_only = asked
+    branch = Branch(project, history, notes)
+    problems = broken.problems(branch, new_commits, base, new_only=new_only, step=step)
+    step()
+    problems += reviews.problems(branch, new_commits, new_only=new_only)
+    found = findings.findings(branch, problems, new_commits)
+    remembered.store(project, key, remembered.Kept(found, branch.looked_up))
+    return found
+
+
+def erring_lines(project: Project, notes: Sequence[Note]) -> list[tuple[str, int]]:
+    """Return the note and line of each error that the clone's history shows."""
+    from cm_guard.staleness import acks, carrying
+
+    found = set()
+    for _, history, group in by_branch(project, notes):
+        judged = carrying.errors(project, history, group)
+        for note in group:
+            errors = judged[note.path].errors
+            given = acks.answers(project, note) if errors else set()
+            found |= {(note.path, n) for n, answer in errors if not acks.is_among(answer, given)}
+    return sorted(found)
+
+
+def errors(project: Project, notes: Sequence[Note], base: str) -> list[Finding]:
+    """Return the errors of the commits since `base`."""
     found: list[Finding] = []
     for _, history, group in by_branch(project, notes):
-        found += _errors(project, history, group, history.since_commit(base) if base else 0, base)
+        found += _errors(project, history, group, history.since_commit(base), base)
     return found
 
 
@@ -84,6 +120,6 @@ def _errors(
     from cm_guard.staleness.history.branch import Branch
 
     branch = Branch(project, history, notes)
-    problems = broken.problems(branch, new_commits, base, new_only=bool(new_commits or base))
+    problems = broken.problems(branch, new_commits, base, new_only=True)
     certain = [problem for problem in problems if problem.verdict.level == "error"]
     return findings.findings(branch, certain, new_commits or None)

@@ -1,6 +1,5 @@
 """Turning problems into findings: without those answered, with reviews grouped, and redacted."""
 
-import os
 import time
 from collections import defaultdict
 from functools import cache
@@ -56,28 +55,12 @@ def answer_to(branch: Branch, problem: Problem) -> Ack:
 
 
 def unanswered(branch: Branch, problems: list[Problem]) -> list[Problem]:
-    @cache
-    def answers(path: str) -> set[Ack]:
-        """An answer for a note that is gone follows its line to the note's new name."""
-        note = branch.notes[path].note
-        name, root = acks.ack_name(note), branch.project.root
-        return {
-            ack._replace(note=name, date="")
-            for ack in read(acks.ack_file(branch.project, note))
-            if ack.note == name or not os.path.lexists(root / ack.note)
-        }
-
-    def is_answered(problem: Problem) -> bool:
-        answer = answer_to(branch, problem)
-        # An answer without a state holds whatever the code does next.
-        return not answers(problem.note).isdisjoint([answer, answer._replace(state="")])
-
-    read = cache(acks.read_acks)
+    answers = cache(lambda path: acks.answers(branch.project, branch.notes[path].note))
     # Shared words add nothing to a named change by the same commit, answered or not.
     named = {(p.note, p.line, p.position) for p in problems if p.text}
     problems = [p for p in problems if not p.by_words or (p.note, p.line, p.position) not in named]
     in_order = sorted(problems, key=lambda problem: (problem.note, problem.line, problem.text))
-    return [p for p in in_order if not is_answered(p)]
+    return [p for p in in_order if not acks.is_among(answer_to(branch, p), answers(p.note))]
 
 
 def findings(branch: Branch, problems: list[Problem], new_commits: int | None) -> list[Finding]:

@@ -9,7 +9,9 @@ from cm_guard.git.objects import Change
 from cm_guard.git.project import Project
 from cm_guard.notes.kinds import Note
 from cm_guard.source.file import Source
+from cm_guard.staleness.history.on_disk import OnDisk, look_up
 from cm_guard.staleness.history.snapshot import NoteLine, Written
+from cm_guard.staleness.model import Claim
 from cm_guard.staleness.parsed_note import ParsedNote
 from cm_guard.staleness.reading import purpose
 
@@ -21,11 +23,15 @@ class Branch:
     def __init__(self, project: Project, history: History, notes: Iterable[Note]) -> None:
         self.project = project
         self.history = history
-        self._cache = ContentCache(project.common_dir)
+        self.cache = ContentCache(project.common_dir)
         current = (n for n in notes if not purpose.is_superseded(n, lambda: history.files))
-        self.notes = {note.path: ParsedNote(note, self._cache) for note in current}
+        self.notes = {note.path: ParsedNote(note, self.cache) for note in current}
         self.claims = [claim for note in self.notes.values() for claim in note.claims]
         self.written: dict[NoteLine, Written] = {}  # what `line_origin` has dated so far
+        # What a cached result must ask again: the paths that were looked for in the worktree,
+        self.looked_up: dict[str, OnDisk] = {}
+        # and the claims that were found broken, each with whether that ends after a few commits.
+        self.broken: dict[Claim, bool] = {}
         self._kept: dict[tuple[str, str], Source | None] = {}
         self._kept_bytes = 0
 
@@ -34,11 +40,16 @@ class Branch:
         wanted, asked = tee(versions)
         contents = self.history.objects.contents(blob for _, blob in asked)
         for (path, _), data in zip(wanted, contents, strict=True):
-            yield None if data is None else Source(path, data, self._cache)
+            yield None if data is None else Source(path, data, self.cache)
 
     def current(self, path: str) -> Source:
         """Return a file as it is at the top, and an empty one if it isn't there."""
         return next(self.read([(path, self.history.files.get(path, ""))])) or Source(path, b"")
+
+    def on_disk(self, paths: Iterable[str]) -> dict[str, OnDisk]:
+        found = look_up(self.project, paths)
+        self.looked_up |= found
+        return found
 
     def edits(self, changes: Iterable[Change]) -> Iterator[tuple[Source, Source]]:
         """Yield each file before and after its change, unless one side can't be read."""

@@ -51,8 +51,14 @@ def _dated(branch: Branch, lines: set[NoteLine], within: int | None) -> dict[Not
 
 
 def when_named(branch: Branch, claims: Iterable[Claim]) -> dict[Claim, Written]:
-    """Date the claims that a context's lines took over from earlier wordings."""
-    tables = cache(lambda path: _saved_origins(branch.notes[path].note))
+    """Date the claims that the lines of a note outside the project took over from earlier ones."""
+
+    @cache
+    def tables(path: str) -> dict[str, Origin]:
+        note = branch.notes[path].note
+        is_untracked = note.kind != "context" and path not in branch.history.files
+        return _first_seen(branch, path) if is_untracked else _saved_origins(note)
+
     found = {}
     for claim in claims:
         line = branch.notes[claim.note].line_id(claim.line)
@@ -67,6 +73,21 @@ def _saved_origins(note: Note) -> dict[str, Origin]:
     if note.kind != "context":
         return {}
     return origins.parse(files.read_or_empty(note.file.with_name(layout.ORIGINS)))
+
+
+def _first_seen(branch: Branch, path: str) -> dict[str, Origin]:
+    """Date lines by the first edit in which cm saw them, so that a later edit renews none."""
+    parsed = branch.notes[path]
+    key, lines = ("origins", str(parsed.note.file)), parsed.document.lines
+    before, table = branch.cache.load(key) or ([], "")
+    if lines != before:
+        table = origins.updated(table, before, lines, _last_edit(parsed.note))
+        branch.cache.store(key, (lines, table))
+    return origins.parse(table)
+
+
+def _last_edit(note: Note) -> Origin:
+    return Origin("", int(note.file.stat().st_mtime))
 
 
 def unseen(history: History, written: Written) -> list[int]:
@@ -165,8 +186,9 @@ def _take_uncommitted_lines(branch: Branch, undated: dict[str, _Undated]) -> dic
             found |= dict.fromkeys(lines.pop(name), saved[name])
         if not (uncommitted := _take_missing(branch.history, path, lines)):
             continue
-        last_edit = Origin("", int(note.file.stat().st_mtime))
-        found |= {line: last_edit for same in uncommitted.values() for line in same}
+        seen, last_edit = _first_seen(branch, path), _last_edit(note)
+        for name, same in uncommitted.items():
+            found |= dict.fromkeys(same, min(seen.get(name, last_edit), last_edit))
         root = next((up for up in note.file.parents if os.path.exists(up / ".git")), None)
         if root and root != branch.project.root:
             by_repository[root][note.file.relative_to(root).as_posix()] = uncommitted

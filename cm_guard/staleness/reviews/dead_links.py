@@ -1,10 +1,8 @@
 """A link, an import or a rule's glob that leads nowhere. Unlike a name, it can't be an example."""
 
-import os
 import re
 from collections.abc import Iterator
 
-from cm_guard.git import worktree
 from cm_guard.staleness.findings import Problem
 from cm_guard.staleness.history import search
 from cm_guard.staleness.model import Breakage, Claim, Verdict
@@ -53,7 +51,6 @@ def missing(scope: Scope, claims: list[Claim]) -> list[Claim]:
         if claim.reference not in found and isinstance(claim.reference, Path)
     }
     # A file that is not committed yet, or that git ignores, is there for those who have it.
-    paths = sorted({path for own in targets.values() for path in own})
-    there = {path for path in paths if os.path.lexists(branch.project.root / path)}
-    there |= set(worktree.ignored(branch.project.git, paths))
+    on_disk = branch.on_disk({path for own in targets.values() for path in own})
+    there = {path for path, file in on_disk.items() if file.exists or file.is_ignored}
     return [claim for claim, own in targets.items() if there.isdisjoint(own)]

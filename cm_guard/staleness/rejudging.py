@@ -1,0 +1,54 @@
+"""Judging only the lines that are new, or that the latest commits bear on."""
+
+import zlib
+from collections.abc import Mapping, Set
+
+from cm_guard.staleness import broken, findings
+from cm_guard.staleness.history.branch import Branch
+from cm_guard.staleness.model import Claim
+from cm_guard.staleness.remembered import Judged
+
+
+def judged(
+    branch: Branch, names: dict[str, str], earlier: Mapping[str, Judged], same: Set[str], age: int
+) -> dict[str, Judged]:
+    """`earlier` is from `age` commits ago, and the `same` notes have not been edited since."""
+    claims = branch.claims
+    checksums = {claim: _checksum(branch, claim) for claim in claims if claim.note not in same}
+    was_broken = {c: earlier[c.note].broken.get((c.line, c.text)) for c in claims if c.note in same}
+    affected = broken.affected(
+        branch, age, {claim.reference for claim in was_broken if was_broken[claim] is not None}
+    )
+
+    def is_in_doubt(claim: Claim) -> bool:
+        if claim.reference in affected or claim.note not in earlier:
+            return True
+        if claim.note in same:
+            return bool(was_broken[claim])
+        # A sync or a restore can give a context's line another date.
+        is_context = branch.notes[claim.note].note.kind == "context"
+        return is_context or checksums[claim] not in earlier[claim.note].sound
+
+    lines = {(claim.note, claim.line) for claim in filter(is_in_doubt, claims)}
+    branch.claims = [claim for claim in claims if (claim.note, claim.line) in lines]
+
+    found = {path: Judged(name, [], {}, set()) for path, name in names.items()}
+    for path in same & branch.notes.keys():
+        _, errors, breaks, sound = earlier[path]
+        found[path].errors.extend(error for error in errors if (path, error[0]) not in lines)
+        found[path].broken.update({c: p for c, p in breaks.items() if (path, c[0]) not in lines})
+        found[path].sound.update(sound)
+    for problem in broken.problems(branch) if lines else ():
+        if problem.verdict.level == "error":
+            found[problem.note].errors.append((problem.line, findings.answer_to(branch, problem)))
+    for claim, checksum in checksums.items():
+        found[claim.note].sound.add(checksum)
+    for claim, passes in branch.broken.items():
+        found[claim.note].broken[claim.line, claim.text] = passes
+        found[claim.note].sound.discard(_checksum(branch, claim))
+    return found
+
+
+def _checksum(branch: Branch, claim: Claim) -> int:
+    line = branch.notes[claim.note].quote(claim.line)
+    return zlib.crc32(ascii((line, claim.text, claim.place, claim.reference)).encode())
