@@ -36,8 +36,18 @@ def sync(remotes, *projects):
     return "".join(warm.cm(project, "sync", "--remote", remotes[1]) for project in projects)
 
 
-@pytest.mark.parametrize("where", ["this clone", "this machine", "another machine"])
-def test_a_colleagues_branch_does_not_get_an_unpushed_namesakes_context(remotes, where):
+@pytest.mark.parametrize(
+    ("where", "has_commits"),
+    [
+        ("this clone", True),
+        ("this machine", True),
+        ("another machine", True),
+        ("another machine", False),
+    ],
+)
+def test_a_colleagues_branch_does_not_get_an_unpushed_namesakes_context(
+    remotes, where, has_commits
+):
     desk, colleague = clone_on("home", remotes), clone_on("colleague", remotes)
     warm.cm(desk, "init")
     desk.git("switch", "-c", "fix")
@@ -48,7 +58,8 @@ def test_a_colleagues_branch_does_not_get_an_unpushed_namesakes_context(remotes,
     if where == "another machine":
         colleague.git("config", "user.name", "Colleague")
         colleague.git("config", "user.email", "colleague@example.com")
-    colleague.commit({"fix.py": ""})
+    if has_commits:
+        colleague.commit({"fix.py": ""})
     colleague.git("push", "origin", "HEAD:fix")
 
     here = desk
@@ -76,6 +87,19 @@ def test_a_branch_that_was_pushed_after_the_last_sync_brings_its_context(remotes
     warm.cm(laptop, *(["save", "--decision", "laptop"] if writes_first else ["init"]))
     sync(remotes, laptop)
     assert "at the desk" in text(laptop) and ("- laptop" in text(laptop)) == writes_first
+
+
+def test_a_branch_with_no_commits_gets_its_context_once_its_push_is_synced(remotes):
+    desk, laptop = clone_on("home", remotes), clone_on("laptop", remotes)
+    desk.git("switch", "-c", "pay")
+    warm.cm(desk, "save", "--decision", "desk")
+    sync(remotes, desk)
+    desk.git("push", "origin", "pay")
+    laptop.git("fetch")
+    laptop.git("switch", "pay")
+    warm.cm(laptop, "save", "--decision", "laptop")
+    sync(remotes, laptop, desk, laptop)
+    assert sorted(laptop.section("decisions")) == ["desk", "laptop"]
 
 
 def test_what_version_0_1_wrote_in_a_dead_branchs_context_follows_the_live_one(remotes, tmp_path):

@@ -88,7 +88,7 @@ def _may_have_left(bindings: Bindings, branch: str, context: Context) -> bool:
     is_older = any(commit.time < last.time for commit in made) and project.commit(last.commit)
     user = (project.git.maybe("var", "GIT_COMMITTER_IDENT") or "").lower()
     is_users = any(c.email.lower() in user or user.startswith(f"{c.name.lower()} <") for c in made)
-    return not made or (is_users and not is_older)
+    return is_users and not is_older
 
 
 def _has_pushed(
