@@ -17,6 +17,7 @@ for place in "$HOME" "$@"; do
 done
 cd "$PWD"
 """
+_IN_W = 'cd ../w; mount --bind "$PWD" "$PWD"; mount -o remount,rw,bind "$PWD"; cd "$PWD"'
 
 
 @pytest.fixture
@@ -101,6 +102,7 @@ def test_the_gate_stands_on_both_sides(app):
 
 def test_a_repository_cannot_plant_a_save(app, machine):
     boxed(app, "cm save --constraint Planted")
+    shutil.rmtree(*waiting(app, ".git"))
     app.git("add", "--force", ".cm/waiting")
     app.git("-c", "core.hooksPath=/dev/null", "commit", "--no-verify", "-m", "x")
     other = machine.clone(app, "other")
@@ -149,12 +151,34 @@ def test_leftover_folders_leave_the_hot_path_on(guarded, monkeypatch):
 
 def test_a_save_that_waits_in_another_worktree_is_seen_and_taken_in(app):
     app.git("worktree", "add", "../w", "-b", "w")
-    there = 'cd ../w; mount --bind "$PWD" "$PWD"; mount -o remount,rw,bind "$PWD"; cd "$PWD"'
-    boxed(app, f"{there}; cm save --decision Zebra")
+    boxed(app, f"{_IN_W}; cm save --decision Zebra")
     assert "w/.cm/waiting for a hook outside: 1" in boxed(app, "cm status").stdout
     assert "all saved" in app.cm("status").stdout
     app.git("worktree", "remove", "--force", "../w")
     assert "Zebra" in app.cm("cat", "w").stdout and app.section("decisions") == []
+
+
+@pytest.mark.parametrize("options", ["-fdx", "-fdX"])
+def test_git_clean_spares_a_save(app, options):
+    app.commit({".gitignore": None})
+    boxed(app, f"cm save --decision Zebra; git clean {options}")
+    assert app.git("status", "--porcelain").stdout == ""
+    assert app.section("decisions") == ["Zebra"] and not (app.root / ".cm/waiting").exists()
+
+
+def test_git_removes_no_worktree_in_which_a_save_waits(app):
+    app.commit({".gitignore": ".cm/\n"})
+    tree = app.machine.folder("w")
+    app.git("worktree", "add", tree.root)
+    for decision in ("Zebra", "Okapi"):
+        boxed(app, f"{_IN_W}; cm save --decision {decision}")
+        assert "untracked files" in app.git("worktree", "remove", tree.root, code=128).stderr
+        if decision == "Zebra":
+            tree.commit({"a.py": ""})
+            assert tree.git("show", "--name-only", "--format=").stdout == "a.py\n"
+    app.cm("status")
+    app.git("worktree", "remove", tree.root)
+    assert "- Zebra\n- Okapi" in app.cm("cat", "w").stdout
 
 
 def test_finishing_says_that_the_store_is_read_only(app):

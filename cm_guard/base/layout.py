@@ -11,6 +11,7 @@ CONTEXT_LINK = ".cm/context"
 BRIEF = ".cm/brief.md"
 IN_USE = ".cm/in-use"
 WAITING = ".cm/waiting"
+WAITING_SIGN = "cm-waiting.md"
 MEMORY = "memory"
 HANDOFFS = "memory/handoffs/"
 

@@ -51,7 +51,7 @@ def refresh_files(workspace: Workspace, *, arrived: bool = False) -> None:
     link = project.root / layout.CONTEXT_LINK
     if link.exists() and not link.is_symlink():
         raise CmError(f"{link} is in the way of the link to the context", fix="move it elsewhere")
-    excludes.ignore(project, [layout.CONTEXT_LINK, *target.files])
+    excludes.ignore(project, [layout.CONTEXT_LINK, layout.WAITING, *target.files])
     moved = workspace.record.context != target.context
     found = view.on_disk(root, target.home, list(target.files))
     view.show(root, state, target, found, arrived=moved or arrived)

@@ -75,10 +75,8 @@ def take_in(workspace: "Workspace") -> None:
     project = workspace.project
     if waiting.is_needed(project):
         return
-    if not (folders := waiting.folders(project)):
-        waiting.prune(project)
     with suppress(Busy, OSError):
-        for folder in folders:
+        for folder in waiting.folders(project):
             if folder.name == waiting.CAPTURES:
                 from cm_guard.recall.capture.storage import Storage
 
@@ -88,6 +86,7 @@ def take_in(workspace: "Workspace") -> None:
                     _take_in_one(workspace, folder)
             elif time.time() - folder.stat().st_mtime > _ABANDONED:
                 waiting.remove(folder)
+        waiting.prune(project)
 
 
 def _take_in_one(workspace: "Workspace", folder: Path) -> None:

@@ -64,7 +64,8 @@ def _unstage_generated(project: Project, changes: list[Version]) -> None:
     shown = State(project.git_dir).shown
 
     def is_ours(path: str) -> bool:
-        if path in (layout.CONTEXT_LINK, layout.BRIEF, layout.IN_USE) or _is_brief_copy(path):
+        named = (layout.CONTEXT_LINK, layout.BRIEF, layout.IN_USE, layout.WAITING_SIGN)
+        if path in named or _is_brief_copy(path):
             return True
         if not shown or path not in shown.files:
             return False

@@ -3,7 +3,7 @@
 `selection.py` adds what the settings name, and what notes import or link to.
 """
 
-from cm_guard.base.layout import MARKDOWN, is_markdown
+from cm_guard.base.layout import MARKDOWN, WAITING_SIGN, is_markdown
 
 # An agent loads a note as instructions or memory, and every check reads it.
 NOTE = "note"
@@ -50,6 +50,8 @@ OTHER_FILES = (
     *(".kilocodemodes", "crush.json", ".crush.json", "hooks.json", ".lsp.json", *EXTENSIONS),
     # Instructions to some agents, and elsewhere a page for people.
     *("conventions.md", "replit.md"),
+    # The commit hook must see it, to leave it out.
+    WAITING_SIGN,
 )
 PROSE = (*MARKDOWN, ".txt", ".rst", ".adoc", ".org", ".prompt")
 _SETTINGS = (".json", ".jsonc", ".toml", ".yaml", ".yml", ".hook", ".rules")

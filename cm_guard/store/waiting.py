@@ -19,6 +19,10 @@ CAPTURES = "captures"
 FILES = (layout.CONTEXT, layout.ARCHIVE)
 # It is written last, so a save that was cut short has none.
 MANIFEST = "save.json"
+_SIGN = (
+    "A save from an agent's sandbox waits in this worktree. This file keeps `git worktree remove`\n"
+    "from deleting it, and goes once `cm status` or a hook has run outside the sandbox.\n"
+)
 
 
 class Save(NamedTuple):
@@ -70,10 +74,11 @@ def other_worktrees(project: Project) -> list[Project]:
 
 def make_folder(project: Project, name: str) -> Path:
     """Return a private folder that git ignores, whatever the project's own rules say."""
-    rules = paths.writable(project.root, f"{layout.WAITING}/{project.clone_id}/{name}/.gitignore")
-    rules.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    atomic.write(rules, "*\n")
-    return rules.parent
+    inside = f"{layout.WAITING}/{project.clone_id}/{name}/{MANIFEST}"
+    folder = paths.writable(project.root, inside).parent
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    atomic.write(folder.with_name(".gitignore"), "*\n")
+    return folder
 
 
 def put(project: Project, save: Save, after: dict[str, str]) -> None:
@@ -84,9 +89,23 @@ def put(project: Project, save: Save, after: dict[str, str]) -> None:
     # A clock that was set back must not change the order.
     moment = max([time.time_ns(), *(int(name[:19]) + 1 for name in names)])
     folder = make_folder(project, f"{moment:019}-{os.getpid()}")
+    with suppress(OSError):  # A stricter sandbox must not cost the save itself.
+        _keep_from_git(project, folder)
     for name, text in after.items():
         atomic.write(folder / name, text, mode=0o600)
     atomic.write(folder / MANIFEST, json.dumps(save._asdict()), mode=0o600)
+
+
+def _keep_from_git(project: Project, folder: Path) -> None:
+    """Git deletes what it ignores, so make a save into something that it deletes only by force."""
+    # `git worktree remove` stops at an untracked file.
+    if project.git_dir != project.common_dir:
+        with suppress(FileExistsError), (project.root / layout.WAITING_SIGN).open("xb") as sign:
+            sign.write(_SIGN.encode())
+    # `git clean -x` passes over another repository, and these three parts make one.
+    for part in ("objects", "refs"):
+        (folder / ".git" / part).mkdir(parents=True)
+    atomic.write(folder / ".git/HEAD", "ref: refs/heads/main\n", sync=False)
 
 
 def read(folder: Path) -> Save:
@@ -120,20 +139,18 @@ def remove(folder: Path) -> None:
     import shutil
 
     (folder / MANIFEST).unlink(missing_ok=True)
-    for name in FILES:  # They go before the `.gitignore` that hides them.
-        (folder / name).unlink(missing_ok=True)
     shutil.rmtree(folder)
-    _remove_if_empty(folder.parent)
 
 
 def prune(project: Project) -> None:
-    """Remove the clone's folder if a kill has left it empty. It would keep the hot path off."""
-    top = project.waiting_folder
-    if project.clone_id and top.resolve() == top:
-        _remove_if_empty(top)
-
-
-def _remove_if_empty(top: Path) -> None:
-    with suppress(OSError):  # Something else waits.
+    """Once nothing waits, remove the sign, and the clone's folder, which keeps the hot path off."""
+    top, sign = project.waiting_folder, project.root / layout.WAITING_SIGN
+    if not project.clone_id or top.resolve() != top or folders(project):
+        return
+    if cache.content(sign) == _SIGN.encode():
+        sign.unlink()
+    with suppress(OSError):  # Something else lies there.
+        if os.listdir(top) == [".gitignore"]:
+            (top / ".gitignore").unlink()
         top.rmdir()
         top.parent.rmdir()
