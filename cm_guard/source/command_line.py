@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+import stringzilla  # type: ignore[import-not-found]
+
 from cm_guard.source.file import Source
 
 _NAME = r"([a-z][\w:-]*)"
@@ -58,7 +60,8 @@ def identifiers(name: str) -> list[str]:
 
 @lru_cache(maxsize=4)
 def _offered(text: str, wanted: str) -> set[str]:
-    shapes = (shape for kind, cue, shape in _SHAPES if kind == wanted and cue in text)
+    searchable = stringzilla.Str(text)  # Its `in` is many times as fast as Python's.
+    shapes = (shape for kind, cue, shape in _SHAPES if kind == wanted and cue in searchable)
     return {_normalized(name) for shape in shapes for name in re.findall(shape, text)}
 
 

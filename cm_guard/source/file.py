@@ -13,6 +13,8 @@ from cm_guard.source.languages.language import SLASH_COMMENT
 from cm_guard.source.outline import outline, parents, skeleton
 
 _CLASS = re.compile(rb"\n(?:[a-z]+ ){0,3}class (\w+)")
+_MAY_OPEN = re.compile(rb"""\n([ \t]*+(?:/\*|<!--|"{3}|'{3}).*)""")
+_SLASH_LINE = re.compile(rb"\n[ \t]*+//.*")
 _QUOTES = (b'"""', b"'''")
 
 
@@ -93,12 +95,14 @@ class Source:
             if other._classes.get(name, body) != body:
                 lines |= set(body.split(b"\n")) - set(other._classes[name].split(b"\n"))
         # A new block comment takes lines out of the code without changing them.
-        openers = (line for line in others.keys() - own.keys() if _opens_comment(line.strip()))
+        new = b"\n".join(others.keys() - own.keys())
+        openers = (line for line in _MAY_OPEN.findall(b"\n" + new) if _opens_comment(line.strip()))
         if any(b"\n%b\n" % line not in self.data for line in openers):
             lines |= set(self.code.encode().split(b"\n")) - set(other.code.encode().split(b"\n"))
+        missing = b"\n".join([b"", *lines])
         if SLASH_COMMENT in self.language.comments_and_strings:
-            lines = {line for line in lines if not line.lstrip().startswith(b"//")}
-        return Source(self.path, b"\n".join(lines))
+            missing = _SLASH_LINE.sub(b"", missing)
+        return Source(self.path, missing[1:])
 
     def changes_from(self, other: "Source") -> "Source":
         """Return what differs from another version, with the first line of each block around it."""

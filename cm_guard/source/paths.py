@@ -25,6 +25,7 @@ def is_vendored(path: str) -> bool:
     return bool(_VENDORED.search(path))
 
 
+@lru_cache(maxsize=2**14)
 def is_code(path: str) -> bool:
     """Tell whether names in a file count. Prose, data and other people's code don't."""
     prose = _NOT_CODE.fullmatch(path.rpartition(".")[2]) and not (

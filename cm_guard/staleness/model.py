@@ -26,6 +26,8 @@ class Match(IntEnum):
     USED = 2
     DEFINED = 3
 
+    __hash__ = int.__hash__  # An enum's own is slow, and every reference's hash takes one.
+
 
 class Found(NamedTuple):
     """The best match in a whole tree, and a file that gives it."""

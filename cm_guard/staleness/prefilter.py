@@ -6,6 +6,7 @@ A rule names the words that a matching line or path must have. Every step that r
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cache
 
 from cm_guard.base.words import words
 from cm_guard.source.manifests import is_manifest
@@ -95,5 +96,6 @@ def _words(reference: Reference) -> set[bytes]:
     return {_longest_word(name) or name.encode() for name in reference.words() if name}
 
 
+@cache
 def _longest_word(text: str) -> bytes:
     return max(words(text.encode()), key=len, default=b"")

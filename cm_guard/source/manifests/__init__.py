@@ -20,6 +20,7 @@ MANIFESTS: tuple[type[Manifest], ...] = (
 _PATH = re.compile("(?:^|/)(?:{})$".format("|".join(f"({kind.files})" for kind in MANIFESTS)))
 
 
+@lru_cache(maxsize=2**14)
 def is_manifest(path: str) -> bool:
     return bool(_PATH.search(path))
 

@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from cm_guard.base import parallel
@@ -23,6 +23,7 @@ from cm_guard.staleness.prefilter import Index
 Snapshots = dict[Claim, tuple[Snapshot, ...]]
 # Judging one version of a file takes about as long as scanning this many characters.
 _COST = 2000
+_BATCH = 16
 
 
 class Held(NamedTuple):
@@ -82,6 +83,9 @@ class _Walk:
         self.asking: dict[Reference, list[tuple[Claim, list[int]]]] = defaultdict(list)
         for claim, own in snapshots.items():
             self.asking[claim.reference].append((claim, steps_of(own)))
+        self.asked_at = {
+            r: sorted({n for _, own in self.asking[r] for n in own}) for r in self.asking
+        }
         self.index = Index({r: min(wanted[c] for c, _ in self.asking[r]) for r in self.asking})
 
     def held(self) -> dict[Claim, Held]:
@@ -106,7 +110,8 @@ class _Walk:
                 if (match := reference.match_path(path)) >= self.index.wanted[reference]:
                     yield from ((version, reference, match) for version in versions)
         to_read = [versions for path, versions in files.items() if self.index.reads(path)]
-        for hits in parallel.each(self._in_content, to_read, lambda own: len(own) * _COST):
+        batches = [to_read[start : start + _BATCH] for start in range(0, len(to_read), _BATCH)]
+        for hits in parallel.each(self._in_files, batches, lambda own: sum(map(len, own)) * _COST):
             yield from hits
 
     def _old_versions(self) -> dict[str, list[_Version]]:
@@ -121,14 +126,22 @@ class _Walk:
                 files.setdefault(path, []).append(_Version(path, old, range(step, len(self.row))))
         return files
 
-    def _in_content(self, versions: list[_Version]) -> list[_Hit]:
+    def _in_files(self, files: list[list[_Version]]) -> list[_Hit]:
+        now = self.branch.history.files
+        asked: list[tuple[str, str]] = []
+        for versions in files:
+            path = versions[0].path
+            asked += [(path, now.get(path, "")), *((path, version.blob) for version in versions)]
+        read = zip(asked, self.branch.read(asked), strict=True)
+        sources = (source or Source(path, b"") for (path, _), source in read)
+        return [hit for own in files for hit in self._in_file(own, islice(sources, len(own) + 1))]
+
+    def _in_file(self, versions: list[_Version], sources: Iterator[Source]) -> list[_Hit]:
         """Go back through one file. A reference keeps its match until a line with its word changes.
 
         Then it is `unjudged`, until a version comes that one of its claims asks about.
         """
         path, wanted = versions[0].path, self.index.wanted
-        blobs = [self.branch.history.files.get(path, ""), *(version.blob for version in versions)]
-        sources = (s or Source(path, b"") for s in self.branch.read((path, blob) for blob in blobs))
         hits: list[_Hit] = []
         matches: dict[Reference, Match] = {}
         unjudged: set[Reference] = set()
@@ -152,7 +165,7 @@ class _Walk:
         return is_asked and ref.could_be_lost(removed, newer, self.index.wanted[ref])
 
     def _is_asked(self, reference: Reference, span: range) -> bool:
-        return any(_first(steps, span) is not None for _, steps in self.asking[reference])
+        return _first(self.asked_at[reference], span) is not None
 
 
 def _first(steps: list[int], span: range) -> int | None:

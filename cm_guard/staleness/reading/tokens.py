@@ -30,6 +30,8 @@ class Place(Enum):
     FENCE = "in sample code"
     GUESS = "an ordinary word that could be one"
 
+    __hash__ = object.__hash__  # An enum's own is slow, and every claim's hash takes one.
+
 
 class Token(NamedTuple):
     """A token that is a path has a `file`, and in `pay.py:charge` a `member` too.

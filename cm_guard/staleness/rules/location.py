@@ -21,24 +21,27 @@ _MOST_PATHS = 20
 class Location(Reference):
     BREAKAGES = (MOVED,)
 
-    paths: tuple[str, ...]
-    folder: str  # the note's
+    paths: tuple[Path, ...]
 
     @classmethod
     def read(cls, line: Line, earlier: list[Mention]) -> Iterator[Mention]:
         stated = (m.reference for m in earlier if m.place is not Place.GUESS)
-        paths = tuple(dict.fromkeys(path.name for path in stated if isinstance(path, Path)))
+        names = dict.fromkeys(path.name for path in stated if isinstance(path, Path))
+        paths = tuple(Path(name, line.folder) for name in names)[:_MOST_PATHS]
         for text, place, symbol in earlier:
             if paths and isinstance(symbol, Symbol):
-                yield Mention(text, place, Location(symbol.name, paths[:_MOST_PATHS], line.folder))
+                yield Mention(text, place, Location(symbol.name, paths))
 
     def match_code(self, source: Source, wanted: Match) -> Match:
-        if any(Path(path, self.folder).match_path(source.path) for path in self.paths):
+        if self._is_about(source):
             return Symbol(self.name).match_code(source, wanted)
         return Match.ABSENT
 
     def could_be_lost(self, removed: Source, rest: Source, wanted: Match) -> bool:
-        return removed.seems_to_define(self.name)
+        return self._is_about(removed) and removed.seems_to_define(self.name)
+
+    def _is_about(self, source: Source) -> bool:
+        return any(path.match_path(source.path) for path in self.paths)
 
     def namesake(self, claim: Claim) -> Reference:
         return Symbol(self.name)

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import PurePosixPath
 
 from cm_guard.source.file import Source, mentions
@@ -57,6 +58,8 @@ class Path(Reference):
         return [part for part in self.name.split("/") if part and "*" not in part][-1]
 
     def match_path(self, path: str) -> Match:
+        if "*" not in self.name and self.name.removesuffix("/") not in path:
+            return Match.ABSENT
         in_folder = bool(self.folder) and path.startswith(f"{self.folder}/")
         if self._starts(path) or (in_folder and self._starts(path[len(self.folder) + 1 :])):
             return WHOLE
@@ -173,6 +176,7 @@ class _InString(Symbol):
         return ""
 
 
+@cache
 def _glob_pattern(glob: str) -> str:
     """Return a pattern for the start of a path. One star stays within a name, and two don't."""
     stars = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*"}

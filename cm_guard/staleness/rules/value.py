@@ -61,10 +61,23 @@ class Value(Reference):
         return {self.name, self.name.upper()}
 
     def match_code(self, source: Source, wanted: Match) -> Match:
+        if wanted == SAME_VALUE and not self._may_be_in(source):
+            return Match.ABSENT
         values = self._values(source)
         if any(_is_equal(value, self.value) for value in values):
             return SAME_VALUE
         return OTHER_VALUE if values else Match.ABSENT
+
+    def could_be_lost(self, removed: Source, rest: Source, wanted: Match) -> bool:
+        return wanted < SAME_VALUE or self._may_be_in(removed)
+
+    def _may_be_in(self, source: Source) -> bool:
+        """Look for the value first, since a name such as `port` is on many lines."""
+        spelled = self.value.rstrip("0").rstrip(".") if "." in self.value else self.value
+        lines = (line for name in self.words() for line in lines_with(source.text, name))
+        return any(
+            spelled.lower() in line.replace("_", "").lower() + line.lower() for line in lines
+        )
 
     def verdict(self, claim: Claim, loss: Loss) -> Verdict | None:
         values = set(self._values(loss.current))
