@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from cm_guard.base import layout
 from cm_guard.base.errors import CmError
+from cm_guard.base.progress import Progress
 from cm_guard.check import secrets_in
 from cm_guard.contexts import membership
 from cm_guard.contexts.workspace import Workspace
@@ -28,7 +29,7 @@ class Line(NamedTuple):
     error: bool = False
 
 
-def lines(workspace: Workspace) -> Iterator[Line]:
+def lines(workspace: Workspace, progress: Progress | None = None) -> Iterator[Line]:
     project, context = workspace.project, workspace.context
     yield Line("project", _project(workspace))
     yield Line("branch", project.branch or "detached HEAD")
@@ -73,7 +74,7 @@ def lines(workspace: Workspace) -> Iterator[Line]:
         short,
     )
     yield _places(
-        "stale", lambda: check.erring_lines(project, only_notes(notes)), "cm stale", short
+        "stale", lambda: check.erring_lines(project, only_notes(notes), progress), "cm stale", short
     )
     yield _sync(workspace, notes)
     if sync.remote_url(workspace.store):

@@ -1,5 +1,6 @@
 """A progress bar for a person who is waiting. Quick work neither shows it nor imports tqdm."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator
@@ -11,6 +12,25 @@ _QUIET_SECONDS = 0.5
 
 # Is told how many steps are done, and how many there are.
 Progress = Callable[[int, int], None]
+
+
+class Steps:
+    """Work in a few long steps, of which there may turn out to be more than `expected`."""
+
+    def __init__(self, show: Progress | None = None, expected: int = 1) -> None:
+        self._show = show
+        self._expected = expected
+        self._done = 0
+        self._process = os.getpid()
+
+    def advance(self) -> None:
+        self._done += 1
+        self.pulse()
+
+    def pulse(self) -> None:
+        """Let the bar appear in the middle of a step. A forked helper draws nothing."""
+        if self._show and self._process == os.getpid():
+            self._show(self._done, max(self._done + 1, self._expected))
 
 
 @contextmanager

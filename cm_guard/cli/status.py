@@ -3,6 +3,7 @@
 import click
 
 from cm_guard import status
+from cm_guard.base.progress import bar
 from cm_guard.cli import here, output
 
 
@@ -16,7 +17,9 @@ def status_command() -> int:
     Example:
       cm status
     """
-    lines = list(status.lines(here.reading()))
+    workspace = here.reading()
+    with bar("Checking") as progress:
+        lines = list(status.lines(workspace, progress))
     output.table(
         [[line.topic, line.state + (line.remedy and f"  ->  {line.remedy}")] for line in lines]
     )

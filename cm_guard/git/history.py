@@ -1,6 +1,7 @@
 """A branch's first-parent commits, newest first, read only as far back as they are asked for."""
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Generator, Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 from typing import Self
@@ -31,7 +32,8 @@ class History:
         self.objects = objects
         self.tip = tip
         self.pending = pending
-        self._unread = log.commits(objects.git, "--first-parent", tip)
+        # By the id of the process that reads, since a fork can't share its parent's pipe.
+        self._unread: dict[int, Generator[Commit, None, None]] = {}
         self._commits: list[Commit] = []
         self._positions: dict[str, int] = {}
         self._by_id: dict[str, Commit | None] = {}
@@ -44,7 +46,8 @@ class History:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._unread.close()
+        for unread in self._unread.values():
+            unread.close()
 
     def __iter__(self) -> Iterator[Commit]:
         position = 0
@@ -54,7 +57,7 @@ class History:
 
     def at(self, position: int) -> Commit | None:
         while position >= len(self._commits):
-            if not (commit := next(self._unread, None)):
+            if not (commit := self._next()):
                 return None
             self._add(commit)
         return self._commits[position]
@@ -136,6 +139,13 @@ class History:
         """Count the commits that `base` doesn't have."""
         number = self.objects.git("rev-list", "--count", "--first-parent", self.tip, f"^{base}")
         return int(number) + (PENDING in self._positions)
+
+    def _next(self) -> Commit | None:
+        if (process := os.getpid()) not in self._unread:
+            known = len(self._commits) - (self.pending is not None)
+            rest = ("--first-parent", f"--skip={known}", self.tip)
+            self._unread[process] = log.commits(self.objects.git, *rest)
+        return next(self._unread[process], None)
 
     def _add(self, commit: Commit) -> None:
         self._positions[commit.id] = len(self._commits)

@@ -79,9 +79,7 @@ class Objects:
 
     def stored(self, names: Iterable[str]) -> Iterator[Object | None]:
         """Yield each object, or None if it is missing. Git unpacks the next ones meanwhile."""
-        if self._process_id != os.getpid():
-            # A forked process can't share its parent's pipes, and starts a git of its own.
-            self._process_id, self._running, self._owed = os.getpid(), {}, deque()
+        self._leave_parent()
         rest = map(os.fsencode, names)
         while batch := list(islice(rest, _BATCH)):
             answers: deque[Object | None] = deque()
@@ -109,10 +107,16 @@ class Objects:
 
     def diffs(self, pairs: Iterable[tuple[str, str]]) -> Iterator[list[Change]]:
         """Yield what changed from the first commit of each pair to the second."""
+        self._leave_parent()
         rest = iter(pairs)
         while batch := list(islice(rest, _BATCH)):
             self._send(_DIFF, b"".join(f"{new} {old}\n".encode() + _END for old, new in batch))
             yield from [self._receive_diff() for _ in batch]
+
+    def _leave_parent(self) -> None:
+        if self._process_id != os.getpid():
+            # A forked process can't share its parent's pipes, and starts a git of its own.
+            self._process_id, self._running, self._owed = os.getpid(), {}, deque()
 
     def _request(self, names: list[bytes]) -> None:
         with suppress(BrokenPipeError):  # `_receive` notices that git has died.

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from itertools import islice
 
 from cm_guard.git.objects import Change
@@ -29,24 +29,23 @@ def problems(
     base: str | None = None,
     *,
     new_only: bool = False,
-    step: Callable[[], None] = lambda: None,
 ) -> list[Problem]:
     """Judge the claims. `new_commits` counts those at the top, and `base` is the one below them."""
     dates = Dates(branch, new_commits, base)
     # 1. Which references can a change have weakened?
     changes = _changes_in(branch, new_commits) if new_only else _changes_since(branch, dates)
     suspects = _all(branch) if changes is None else _weakened(branch, changes)
-    step()
+    branch.steps.advance()
     # 2. Which of those does no file match as well any more?
     if not (lacking := _lacking(branch, suspects)):
         return []
-    step()
+    branch.steps.advance()
     # 3. Did they match when their lines were written, and which commit ended that?
     claims = [claim for claim in branch.claims if claim.reference in lacking]
     snapshots = dates.snapshots(claims)
-    step()
+    branch.steps.advance()
     broken = breaks(branch, snapshots, lacking, new_commits)
-    step()
+    branch.steps.advance()
     # 4. What does each rule make of that?
     found = list(_judged(branch, broken))
     if not new_only:

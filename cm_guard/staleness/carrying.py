@@ -2,6 +2,7 @@
 
 from itertools import chain, islice
 
+from cm_guard.base.progress import Steps
 from cm_guard.git.history import History
 from cm_guard.git.project import Project
 from cm_guard.notes.kinds import Note
@@ -11,7 +12,9 @@ from cm_guard.staleness.remembered import Judged, Kept
 _FARTHEST = 100
 
 
-def errors(project: Project, history: History, notes: list[Note]) -> dict[str, Judged]:
+def errors(
+    project: Project, history: History, notes: list[Note], steps: Steps
+) -> dict[str, Judged]:
     """Return what holds of each note, by its path."""
     names = {note.path: remembered.name_of(note) for note in notes}
     age, (earlier, looked_up) = _nearest(project, history, set(names))
@@ -24,7 +27,7 @@ def errors(project: Project, history: History, notes: list[Note]) -> dict[str, J
     from cm_guard.staleness import rejudging
     from cm_guard.staleness.history.branch import Branch
 
-    branch = Branch(project, history, notes)
+    branch = Branch(project, history, notes, steps)
     found = rejudging.judged(branch, names, earlier, same, age)
     # The context of another branch may stand on the same commit.
     kept = Kept(found if age else earlier | found, looked_up | branch.looked_up)

@@ -1,10 +1,10 @@
 """The questions that commands and hooks ask. Most runs have nothing to judge, and load no rule."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from cm_guard.base.finding import Finding
-from cm_guard.base.progress import Progress
+from cm_guard.base.progress import Progress, Steps
 from cm_guard.git import worktree
 from cm_guard.git.history import History
 from cm_guard.git.project import Project
@@ -12,7 +12,7 @@ from cm_guard.notes.kinds import Note
 from cm_guard.staleness.history.grouping import by_branch
 from cm_guard.staleness.history.window import Window, commits_in, require_history
 
-_STEPS = 6
+_STEPS = 5
 
 
 class _Asked(NamedTuple):
@@ -31,26 +31,19 @@ def errors_and_reviews(
 ) -> list[Finding]:
     """Return the errors, and each note's strongest reviews."""
     require_history(project)
-    done = 0
-
-    def step() -> None:
-        nonlocal done
-        done += 1
-        if progress:
-            progress(done, max(done + 1, _STEPS))
-
+    steps = Steps(progress, _STEPS)
     found: list[Finding] = []
     for ref, history, group in by_branch(project, notes):
         new_commits = commits_in(history, ref, window)
         if new_commits or not new_only:
             found += _findings(
-                project, history, group, _Asked(new_commits, window.base, new_only), step
+                project, history, group, _Asked(new_commits, window.base, new_only), steps
             )
     return found
 
 
 def _findings(
-    project: Project, history: History, notes: list[Note], asked: _Asked, step: Callable[[], None]
+    project: Project, history: History, notes: list[Note], asked: _Asked, steps: Steps
 ) -> list[Finding]:
     from cm_guard.staleness import acks, remembered
 
@@ -59,26 +52,25 @@ def _findings(
     if kept := remembered.load(project, key):
         return list(kept.result)
 
-    from cm_guard.staleness import broken, findings, reviews
+    from cm_guard.staleness import findings, judging
     from cm_guard.staleness.history.branch import Branch
 
-    new_commits, base, new_only = asked
-    branch = Branch(project, history, notes)
-    problems = broken.problems(branch, new_commits, base, new_only=new_only, step=step)
-    step()
-    problems += reviews.problems(branch, new_commits, new_only=new_only)
-    found = findings.findings(branch, problems, new_commits)
+    branch = Branch(project, history, notes, steps)
+    problems = judging.problems(branch, asked.new_commits, asked.base, new_only=asked.new_only)
+    found = findings.findings(branch, problems, asked.new_commits)
     remembered.store(project, key, remembered.Kept(found, branch.looked_up))
     return found
 
 
-def erring_lines(project: Project, notes: Sequence[Note]) -> list[tuple[str, int]]:
+def erring_lines(
+    project: Project, notes: Sequence[Note], progress: Progress | None = None
+) -> list[tuple[str, int]]:
     """Return the note and line of each error that the clone's history shows."""
     from cm_guard.staleness import acks, carrying
 
     found = set()
     for _, history, group in by_branch(project, notes):
-        judged = carrying.errors(project, history, group)
+        judged = carrying.errors(project, history, group, Steps(progress, _STEPS))
         for note in group:
             errors = judged[note.path].errors
             given = acks.answers(project, note) if errors else set()
@@ -107,10 +99,10 @@ def watched(project: Project, notes: Sequence[Note]) -> set[str]:
     """Return words of which a commit that breaks one of these notes removes at least one."""
     from cm_guard.base.content_cache import ContentCache
     from cm_guard.staleness import prefilter
-    from cm_guard.staleness.parsed_note import ParsedNote
+    from cm_guard.staleness.parsed_note import parsed
 
     cache = ContentCache(project.common_dir)
-    return prefilter.watched(claim for note in notes for claim in ParsedNote(note, cache).claims)
+    return prefilter.watched(claim for own in parsed(notes, cache) for claim in own.claims)
 
 
 def _errors(

@@ -2,11 +2,12 @@
 
 import posixpath
 from bisect import bisect_left
+from collections.abc import Iterable
 from functools import cache, cached_property
 from pathlib import Path
 
 from cm_guard import secrets
-from cm_guard.base import files
+from cm_guard.base import files, parallel
 from cm_guard.base.content_cache import ContentCache
 from cm_guard.notes import origins
 from cm_guard.notes.document import Document
@@ -22,13 +23,29 @@ from cm_guard.staleness.reading.tokens import Place
 _line_id = cache(origins.line_id)
 
 
+# Reading a note's claims takes this many times as long as scanning it.
+_COST = 10
+# A note's redacted text, its live lines and its claims.
+_Reading = tuple[str, list[Passage], list[Claim]]
+
+
+def parsed(notes: Iterable[Note], cache: ContentCache) -> list["ParsedNote"]:
+    keys = {note: ("claims", note.path, note.kind, note.text) for note in notes}
+    readings = {note: cache.load(key) for note, key in keys.items()}
+    unread = [note for note in readings if not readings[note]]
+    fresh = parallel.each(_read, unread, lambda note: len(note.text) * _COST)
+    for note, reading in zip(unread, fresh, strict=True):
+        readings[note] = reading
+        cache.store(keys[note], reading)
+    return [ParsedNote(note, reading) for note, reading in readings.items()]
+
+
 class ParsedNote:
-    def __init__(self, note: Note, cache: ContentCache) -> None:
+    def __init__(self, note: Note, reading: _Reading) -> None:
         self.note = note
         self.is_procedure = purpose.is_procedure(note)
         self.tracks_work = purpose.tracks_work(note)
-        key = ("claims", note.path, note.kind, note.text)
-        redacted, self.passages, self.claims = cache.get(key, lambda: _read(note))
+        redacted, self.passages, self.claims = reading
         self.document = Document(redacted)
 
     @property
@@ -75,7 +92,7 @@ def line_ids(data: bytes | None) -> set[str]:
     return set(map(_line_id, filter(str.strip, files.lenient(data).split("\n"))))
 
 
-def _read(note: Note) -> tuple[str, list[Passage], list[Claim]]:
+def _read(note: Note) -> _Reading:
     document = Document(secrets.redact(note.text))
     live: list[Passage] = []
     if not purpose.is_log(note, document):

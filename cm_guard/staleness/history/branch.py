@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import tee
 
 from cm_guard.base.content_cache import ContentCache
+from cm_guard.base.progress import Steps
 from cm_guard.git.history import History
 from cm_guard.git.objects import Change
 from cm_guard.git.project import Project
@@ -12,7 +13,7 @@ from cm_guard.source.file import Source
 from cm_guard.staleness.history.on_disk import OnDisk, look_up
 from cm_guard.staleness.history.snapshot import NoteLine, Written
 from cm_guard.staleness.model import Claim
-from cm_guard.staleness.parsed_note import ParsedNote
+from cm_guard.staleness.parsed_note import parsed
 from cm_guard.staleness.reading import purpose
 
 # Several steps look at the same changes, so this much of them stays in memory.
@@ -20,12 +21,15 @@ _KEPT_BYTES = 8 * 2**20
 
 
 class Branch:
-    def __init__(self, project: Project, history: History, notes: Iterable[Note]) -> None:
+    def __init__(
+        self, project: Project, history: History, notes: Iterable[Note], steps: Steps | None = None
+    ) -> None:
+        self.steps = steps or Steps()
         self.project = project
         self.history = history
         self.cache = ContentCache(project.common_dir)
         current = (n for n in notes if not purpose.is_superseded(n, lambda: history.files))
-        self.notes = {note.path: ParsedNote(note, self.cache) for note in current}
+        self.notes = {own.note.path: own for own in parsed(current, self.cache)}
         self.claims = [claim for note in self.notes.values() for claim in note.claims]
         self.written: dict[NoteLine, Written] = {}  # what `line_origin` has dated so far
         # What a cached result must ask again: the paths that were looked for in the worktree,
@@ -40,6 +44,7 @@ class Branch:
         wanted, asked = tee(versions)
         contents = self.history.objects.contents(blob for _, blob in asked)
         for (path, _), data in zip(wanted, contents, strict=True):
+            self.steps.pulse()
             yield None if data is None else Source(path, data, self.cache)
 
     def current(self, path: str) -> Source:

@@ -75,9 +75,8 @@ class Value(Reference):
         """Look for the value first, since a name such as `port` is on many lines."""
         spelled = self.value.rstrip("0").rstrip(".") if "." in self.value else self.value
         lines = (line for name in self.words() for line in lines_with(source.text, name))
-        return any(
-            spelled.lower() in line.replace("_", "").lower() + line.lower() for line in lines
-        )
+        plain = spelled.replace("_", "").lower()
+        return any(plain in line.replace("_", "").lower() for line in lines)
 
     def verdict(self, claim: Claim, loss: Loss) -> Verdict | None:
         values = set(self._values(loss.current))
