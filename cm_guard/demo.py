@@ -11,8 +11,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cm_guard import secrets
-from cm_guard.base import atomic
+from cm_guard.base import atomic, layout
 from cm_guard.base.errors import CmError
+from cm_guard.contexts.state import Record
 from cm_guard.git.runner import Git
 
 _CODE = "class OrderStatus:\n    PAID = 1\n\n\ndef refund(order):\n    return order\n"
@@ -42,7 +43,8 @@ def tour() -> Iterator[str]:
         yield from box.show("cm", "stale", code=1)
 
         yield "4. Every save is a commit, and so is an edit by hand"
-        with (box.root / ".cm/context/context.md").open("a", encoding="utf-8") as note:
+        shown = Path(Record(box.root / ".git").context, layout.CONTEXT)
+        with shown.open("a", encoding="utf-8", newline="\n") as note:
             note.write("- [ ] Typed in an editor\n")
         yield from box.show("git", "switch", "-q", "refunds")
         yield from box.show("cm", "log")

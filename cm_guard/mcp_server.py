@@ -14,6 +14,7 @@ from pydantic import PositiveFloat, PositiveInt, ValidationError
 
 from cm_guard import brief as briefs
 from cm_guard import reports
+from cm_guard.base import processes
 from cm_guard.base.errors import CmError, NoSingleMatch, describe
 from cm_guard.base.finding import Refused, Result
 from cm_guard.contexts import actions
@@ -128,11 +129,10 @@ def run_and_index(
     worktree: str = "",
 ) -> CallToolResult:
     """Run a shell command and keep its output. Long output comes back as a digest and a handle."""
-    shell = ["sh", "-c"] if os.name == "posix" else ["cmd", "/c"]
     # Standard input carries the protocol.
     outcome = run.run(
         _project(worktree),
-        [*shell, command],
+        [*processes.SHELL, command],
         mode=mode,
         timeout=timeout,
         stdin=subprocess.DEVNULL,

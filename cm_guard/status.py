@@ -4,14 +4,14 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from cm_guard.base import layout
+from cm_guard.base import context_link, layout
 from cm_guard.base.errors import CmError
 from cm_guard.base.progress import Progress
 from cm_guard.check import secrets_in
 from cm_guard.contexts import membership
 from cm_guard.contexts.workspace import Workspace
 from cm_guard.git.project import Project
-from cm_guard.install import hooks, managers
+from cm_guard.install import hooks, managers, scripts
 from cm_guard.notes import catalog, entries
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note, only_notes
@@ -43,6 +43,9 @@ def lines(workspace: Workspace, progress: Progress | None = None) -> Iterator[Li
     name += " (chosen by hand)" if workspace.chosen else ""
     end = finished.ending(context.record())
     yield Line("context", f"{name} ({finished.described(end)})" if end else name)
+    file = f"{context_link.name_for(project.root, context.folder)}/{layout.CONTEXT}"
+    if project.in_use and context.exists and not context_link.target(project.root):
+        yield Line("file", f"{file} (there is no link at {layout.CONTEXT_LINK})")
 
     unsaved = edits.unsaved(workspace.store, workspace.folder)
     if edited := [context.name for context in unsaved if context.written or context.holds_rules]:
@@ -66,7 +69,7 @@ def lines(workspace: Workspace, progress: Progress | None = None) -> Iterator[Li
             notes.append(place.read())
         except CmError as error:
             yield Line("notes", error.problem, error.fix, error=True)
-    short = {str(context.file): f"{layout.CONTEXT_LINK}/{layout.CONTEXT}"}
+    short = {str(context.file): file}
     yield _places(
         "secrets",
         lambda: [(f.path, f.line) for f in secrets_in(project, notes)],
@@ -146,7 +149,7 @@ def _hooks(workspace: Workspace) -> Line:
         which = "" if len(missing) == len(hooks.EVENTS) else f": {', '.join(missing)}"
         state = "silenced by core.hooksPath" if silenced else "missing"
         return Line("hooks", state + which, "cm init")
-    if not hooks.runner_works(project.common_dir):
+    if not scripts.runner_works(project.common_dir):
         return Line("hooks", "they call a cm-guard that is gone", "cm init")
     return Line("hooks", "installed")
 

@@ -1,14 +1,19 @@
 # Before each prompt: export the context in use and mention an unsaved edit, once.
 # It uses only what bash and zsh have built in, so it starts no process.
 _cm_prompt() {
-  local code=$? folder=$PWD unsaved= saved
-  while [ -n "$folder" ] && [ ! -L "$folder/.cm/context" ]; do folder=${folder%/*}; done
-  if [ -n "$folder" ] && [ -f "$folder/.cm/in-use" ] && [ ! -L "$folder/.cm/in-use" ]; then
-    { IFS= read -r CM_PROJECT; IFS= read -r CM_CONTEXT; } <"$folder/.cm/in-use"
+  local code=$? folder=$PWD unsaved= saved context
+  while [ -n "$folder" ] && [ ! -f "$folder/.cm/in-use" ]; do folder=${folder%/*}; done
+  CM_CONTEXT=
+  if [ -n "$folder" ] && [ ! -L "$folder/.cm/in-use" ]; then
+    # The third line is the context's folder, where there is no link to it.
+    { IFS= read -r CM_PROJECT; IFS= read -r CM_CONTEXT; IFS= read -r context || :; } <"$folder/.cm/in-use"
+    context=${context:-$folder/.cm/context}
+  fi
+  if [ -n "$CM_CONTEXT" ] && [ -d "$context" ]; then
     export CM_PROJECT CM_CONTEXT
-    saved=$folder/.cm/context/origins.tsv
+    saved=$context/origins.tsv
     [ -f "$saved" ] || saved=$folder/.cm/brief.md
-    [ "$folder/.cm/context/context.md" -nt "$saved" ] && unsaved=$folder/$CM_CONTEXT
+    [ "$context/context.md" -nt "$saved" ] && unsaved=$folder/$CM_CONTEXT
   else
     unset CM_PROJECT CM_CONTEXT
   fi

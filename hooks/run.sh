@@ -11,7 +11,7 @@ cm_run() {
   [ -x "$cm_python" ] && [ -f "$cm_library/cm_guard/hook.py" ] || return 1
   # A git client that was not started from a shell lacks the shell's CM_HOME.
   # Python is isolated, so that nothing in the project is imported, and without `site`, which is slow.
-  CM_HOME=${CM_HOME:-$cm_store} CM_SCRIPTS=$cm_version CM_GIT_PID=$PPID "$cm_python" -I -S -c 'import gc, sys
+  CM_HOME=${CM_HOME:-$cm_store} CM_SCRIPTS=$cm_version "$cm_python" -I -S -c 'import gc, sys
 gc.disable()
 sys.path.append(sys.argv.pop(1))
 from cm_guard.hook import main

@@ -26,7 +26,7 @@ class Agent:
     def hook(self, event, **fields):
         (entry,) = json.loads(self.project.read(self.file))["hooks"][event]
         given = json.dumps({"hook_event_name": event, "session_id": "s", **fields})
-        command = entry.get("bash") or entry["hooks"][0]["command"]
+        command = entry.get("bash") or entry.get("powershell") or entry["hooks"][0]["command"]
         done = self.project.run("sh", "-c", command, stdin=given)
         assert not done.stderr
         return json.loads(done.stdout or "{}")

@@ -96,7 +96,7 @@ def test_the_hot_path_imports_next_to_nothing(cited):
     extra = modules(said) - modules(subprocess.run(bare, capture_output=True, text=True).stderr)
     ours = ["hook", "hooks", "hooks.fast", "hooks.fast.watch", "contexts", "contexts.view"]
     ours += ["contexts.state", "hooks.fast.reach", "notes", "notes.names"]
-    ours += ["hooks.fast.last_part", "contexts.tips", "git.standing"]
+    ours += ["hooks.fast.last_part", "contexts.tips", "git.standing", "base.context_link"]
     ours += ["base", "base.atomic", "base.cache", "base.words", "base.layout", "git", "git.quick"]
     assert extra == {"cm_guard", *(f"cm_guard.{name}" for name in ours)}
 

@@ -19,7 +19,7 @@ LEFTHOOK_CONFIG = "pre-commit:\n  commands:\n    theirs:\n      run: touch .git/
 
 def script(file, body):
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(f"#!/bin/sh\n{body}\n")
+    file.write_bytes(f"#!/bin/sh\n{body}\n".encode())
     file.chmod(0o755)
 
 

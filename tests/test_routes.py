@@ -101,7 +101,6 @@ def test_the_framework_in_ci_and_at_a_push_of_several_refs(project, manager):
     project.run(manager, "install", "--hook-type", "pre-push")
     assert push_is_refused(project, "origin", "main", "leak")
     assert push_is_refused(project, "--all", "origin")
-    needs("ps")
     project.git("push", "-u", "origin", "main")
 
 

@@ -3,11 +3,14 @@
 import json
 import os
 import random
+import shutil
 import string
 import subprocess
 import sys
 from pathlib import Path
 
+from cm_guard.base import context_link
+from cm_guard.contexts.state import Record
 from cm_guard.store.context import Context
 
 REPOSITORY = Path(__file__).parent.parent
@@ -20,11 +23,17 @@ def fake_token(seed=0):
     return "gh" + "p_" + "".join(random.Random(seed).choices(alphabet, k=36))
 
 
+def _text(printed):
+    return printed.decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
 class Machine:
     """One person's computer: a home with its own git settings and store."""
 
     def __init__(self, home):
         self.home = home
+        # Runs in each new process, before its command.
+        self.restrict = None
         self.store = home / ".context-mode"
         home.mkdir(parents=True)
         (home / ".gitconfig").write_text(
@@ -35,7 +44,7 @@ class Machine:
         self.env = {key: value for key, value in os.environ.items() if not key.startswith(private)}
         # Users run compiled modules, and without them each command takes twice as long.
         self.env.pop("PYTHONDONTWRITEBYTECODE", None)
-        self.env |= {"HOME": str(home), "GIT_CONFIG_NOSYSTEM": "1"}
+        self.env |= {"HOME": str(home), "USERPROFILE": str(home), "GIT_CONFIG_NOSYSTEM": "1"}
         self.env["PATH"] = f"{BIN}{os.pathsep}{os.environ['PATH']}"
 
     def folder(self, name):
@@ -62,15 +71,19 @@ class Project:
         self.root = root
 
     def run(self, *command, code=0, stdin="", env=None):
+        env = self.machine.env | (env or {})
+        program, *args = map(str, command)
+        if os.name == "nt":  # It would search this process's PATH.
+            program = shutil.which(program, path=env["PATH"]) or program
         done = subprocess.run(
-            [str(word) for word in command],
+            [program, *args],
             cwd=self.root,
-            env=self.machine.env | (env or {}),
-            input=stdin,
+            env=env,
+            input=stdin.encode(errors="replace"),
             capture_output=True,
-            encoding="utf-8",
-            errors="replace",
+            preexec_fn=self.machine.restrict,
         )
+        done.stdout, done.stderr = _text(done.stdout), _text(done.stderr)
         assert "Traceback (most" not in done.stderr or command[1:2] == ("run",), done.stderr
         assert code in (None, done.returncode), (command, done.returncode, done.stdout, done.stderr)
         return done
@@ -109,7 +122,10 @@ class Project:
 
     @property
     def context_file(self):
-        """The real file behind the worktree's link."""
+        """The real file behind the worktree's link, or where none can be made, the one in use."""
+        if (self.machine.restrict or os.name == "nt") and not context_link.target(self.root):
+            git_dir = self.git("rev-parse", "--absolute-git-dir").stdout.strip()
+            return Path(Record(git_dir).context, "context.md")
         return (self.root / ".cm/context/context.md").resolve()
 
     @property
@@ -119,7 +135,7 @@ class Project:
 
     def type_in(self, text, file=None):
         """Append to a context as an editor would."""
-        with (file or self.context_file).open("a", encoding="utf-8") as note:
+        with (file or self.context_file).open("a", encoding="utf-8", newline="") as note:
             note.write(text)
 
     def section(self, key):

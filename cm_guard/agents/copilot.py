@@ -1,5 +1,7 @@
 """GitHub Copilot, in VS Code and as a CLI: the brief as instructions for every file."""
 
+import os
+
 from cm_guard import agents
 from cm_guard.agents import claude
 from cm_guard.agents.model import (
@@ -25,7 +27,8 @@ def _instructions(project: Project, brief: str) -> str:
 
 
 def _settings(project: Project) -> list[Setting]:
-    hook = {"type": "command", "bash": hook_command("copilot")}
+    shell = "powershell" if os.name == "nt" else "bash"
+    hook = {"type": "command", shell: hook_command("copilot")}
     settings = [Setting(_HOOKS, ("version",), 1)]
     settings += [Setting(_HOOKS, ("hooks", event), [hook]) for event in _EVENTS]
     settings += mcp_server(project, ".vscode/mcp.json", "servers", type="stdio")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from cm_guard import agents
+from cm_guard.base import layout
 from cm_guard.base.errors import CmError
 from cm_guard.git.project import Project
 
@@ -77,6 +78,8 @@ def brief_file(path: str, front_matter: str = "") -> GeneratedFile:
 
 def hook_command(agent: str) -> str:
     """Return a command that survives a moved folder. Exit code 2 would be taken as a veto."""
+    if os.name == "nt":
+        return f"git {layout.HOOK_ALIAS} agent-{agent}"  # PowerShell, cmd and bash read it alike.
     return f'sh "$(git rev-parse --git-common-dir)/cm/run" agent-{agent} || true'
 
 

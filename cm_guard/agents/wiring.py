@@ -15,7 +15,7 @@ from cm_guard.base import atomic, cache, paths, records
 from cm_guard.base.errors import CmError
 from cm_guard.git import excludes, worktree
 from cm_guard.git.project import Project
-from cm_guard.install import hooks
+from cm_guard.install import config_hooks, scripts
 from cm_guard.store import backups
 
 # In a worktree's git directory: what cm has put into the agents' settings there.
@@ -43,7 +43,8 @@ def wire(project: Project, names: Sequence[str]) -> list[str]:
         return [f"to give your agents {gain}, run `cm init {options}`"] if options else []
     project.remember(agents.WIRED, " ".join(wired))
     project.remember(agents.SERVER, sys.executable if agents.can_serve() else None)
-    hooks.write_runner(project.common_dir)
+    scripts.write_runner(project.common_dir)
+    config_hooks.add_alias(project)
     problems = _watch(project, _read(project).changes) + _set_up(project)
     for file in (file for agent in wired.values() for file in agent.files):
         try:

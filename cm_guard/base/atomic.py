@@ -24,7 +24,8 @@ def write(
 ) -> None:
     """Replace a file in one step. What cm can make again needs no `sync` to the disk.
 
-    `place` moves the new file in. It may leave the old one as it is by raising.
+    `place` moves the new file in. It may leave the old one as it is by raising, and is called
+    again if Windows refuses.
     """
     data = memoryview(content.encode("utf-8") if isinstance(content, str) else content)
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY
@@ -37,7 +38,7 @@ def write(
                 os.fsync(handle)
         finally:
             os.close(handle)
-        place(aside, file)
+        _change(lambda: place(aside, file))
 
 
 def _mode_of(file: StrPath) -> int:
@@ -48,12 +49,18 @@ def _mode_of(file: StrPath) -> int:
     return stat.S_IMODE(mode) if stat.S_ISREG(mode) else 0o666
 
 
-def link(file: StrPath, folder: str) -> None:
-    """Point a link at a folder, with no moment at which the link is missing."""
-    if not os.path.islink(file) or os.readlink(file) != folder:
-        with Aside(file) as aside:
-            os.symlink(folder, aside, target_is_directory=True)
-            os.replace(aside, file)
+def remove(file: StrPath) -> None:
+    """Delete a file that another process may be reading."""
+    _change(lambda: os.unlink(file))
+
+
+def _change(step: "Callable[[], object]") -> None:
+    if sys.platform == "win32":
+        from cm_guard.base import windows
+
+        windows.patiently(step)
+    else:
+        step()
 
 
 def twin(file: StrPath, name: str) -> None:

@@ -77,5 +77,7 @@ def _code_stamp() -> int:
     stamp = 0
     for folder, folders, names in os.walk(paths.PACKAGE):
         folders[:] = [name for name in folders if name != "__pycache__"]
-        stamp += sum(os.stat(f"{folder}/{name}").st_ctime_ns for name in names)
+        # On Windows the first is the time of creation, which a new file may inherit.
+        found = (os.stat(f"{folder}/{name}") for name in names)
+        stamp += sum(status.st_ctime_ns + status.st_mtime_ns for status in found)
     return stamp

@@ -10,6 +10,8 @@ PROJECT_ACKS = ".cm/acks.yml"
 CONTEXT_LINK = ".cm/context"
 BRIEF = ".cm/brief.md"
 IN_USE = ".cm/in-use"
+# What that holds while no context can be shown. Its lines are for hooks/prompt.sh.
+NOTHING_IN_USE = b"\n\n"
 WAITING = ".cm/waiting"
 WAITING_SIGN = "cm-waiting.md"
 MEMORY = "memory"
@@ -26,6 +28,9 @@ CONTENT_CACHE = "cm/cache"
 HINTS = "cm/hints"
 TIPS = "cm/tips"
 SURVEY = "cm/survey"
+
+# In git's configuration on Windows: the alias by which an agent runs a hook.
+HOOK_ALIAS = "cm-hook"
 
 # In the store's git directory: the format that it has been set up for.
 READY = "cm/ready"

@@ -22,7 +22,9 @@ def shipped(name: str) -> Path:
 def readable(root: Path, relative: str) -> Path | None:
     """Return the real file behind a path of the worktree, unless a link leads out of it."""
     file = Path(os.path.realpath(root / relative))
-    inside = file.is_relative_to(root) and ".git" not in file.relative_to(root).parts
+    inside = file.is_relative_to(root) and ".git" not in map(
+        str.lower, file.parts[len(root.parts) :]
+    )
     return file if inside and file.is_file() else None
 
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from cm_guard.base import files, layout
+from cm_guard.base import context_link, files, layout
 from cm_guard.base.errors import CmError
 from cm_guard.brief import merged, pieces, team
 from cm_guard.brief.pieces import MEMORY, RULES, Piece
-from cm_guard.brief.task import ARCHIVE, of_context
+from cm_guard.brief.task import of_context
 from cm_guard.git import merges
 from cm_guard.git.standing import BranchCommits
 from cm_guard.memory import folder
@@ -30,6 +30,7 @@ StaleLines = Callable[[Sequence[Note]], dict[str, dict[int, str]]]
 class Gathered(NamedTuple):
     pieces: list[Piece]
     context: str  # its text
+    place: str  # where the agent finds its folder
     archived: bool
     unloaded: list[str]
     unreadable: list[str]
@@ -42,7 +43,8 @@ def notes(
     context = work.context
     own = context.note()
     memory, unreadable = folder.for_a_brief(work.project)
-    archive = _text(context.folder / layout.ARCHIVE, ARCHIVE, unreadable)
+    place = context_link.name_for(work.project.root, context.folder)
+    archive = _text(context.folder / layout.ARCHIVE, f"{place}/{layout.ARCHIVE}", unreadable)
     current = of_context(own.text, archive, work.settings.summary_overlap)
 
     names = {context.name, work.branch or context.name}
@@ -68,7 +70,7 @@ def notes(
     # Finished work raises no stale findings, so these lines are not marked.
     earlier = pieces.without_repeats(merged.bearing_on(work, stands, about, task), said)
     every = [*_private_rules(work, unreadable), *earlier, *_marked(stale_lines, loaded)]
-    return Gathered(every, own.text, bool(archive), unloaded, unreadable, stands)
+    return Gathered(every, own.text, place, bool(archive), unloaded, unreadable, stands)
 
 
 def _inherited(work: Work, current: list[Piece], unreadable: list[str]) -> list[_Loaded]:

@@ -5,7 +5,7 @@ from collections import Counter
 from cm_guard.base import layout, tokens
 from cm_guard.brief.gather import Gathered
 from cm_guard.brief.pieces import CODE, MEMORY, RULES, TASK, Piece
-from cm_guard.brief.task import ARCHIVE, CONTEXT
+from cm_guard.brief.task import CONTEXT
 from cm_guard.memory import listed_as
 from cm_guard.reports import safe
 
@@ -45,10 +45,11 @@ def sizes(brief: str, body: dict[str, str]) -> dict[str, int]:
 def _left_out(found: Gathered, trimmed: list[Piece]) -> list[str]:
     counts = Counter(piece.path for piece in trimmed if piece.path)
     count = counts.pop(CONTEXT, 0)
+    place = safe.flat(found.place)
     return [
-        f"Cut for the budget: {count} of the entries in `{CONTEXT}`" if count else "",
+        f"Cut for the budget: {count} of the entries in `{place}/{CONTEXT}`" if count else "",
         _naming("Cut for the budget", list(counts)),
-        f"Earlier entries, word for word: `{ARCHIVE}`" if found.archived else "",
+        f"Earlier entries, word for word: `{place}/{layout.ARCHIVE}`" if found.archived else "",
         _naming("Read when the task needs them", [p for p in found.unloaded if p not in counts]),
         _naming("Unreadable, or a link", found.unreadable),
     ]

@@ -8,8 +8,8 @@ from cm_guard.brief import pieces
 from cm_guard.brief.pieces import TASK, Piece
 from cm_guard.notes import markdown
 
-CONTEXT = f"{layout.CONTEXT_LINK}/{layout.CONTEXT}"
-ARCHIVE = f"{layout.CONTEXT_LINK}/{layout.ARCHIVE}"
+# The `path` of the context's own pieces.
+CONTEXT = layout.CONTEXT
 
 # What changes least comes first. None stands for the headings that cm doesn't know.
 _ORDER = ("goal", "constraints", "decisions", None, "todo", "progress", "summary")

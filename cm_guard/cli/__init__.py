@@ -87,8 +87,6 @@ def main() -> None:
     utf8.ensure()
     # Most of a short command is imports, which leave no garbage to collect.
     gc.set_threshold(100_000)
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:
         code = _run()
         sys.stdout.flush()
@@ -102,7 +100,9 @@ def _run() -> int:
     from cm_guard.cli import output
 
     try:
-        return int(cm.main(prog_name="cm", standalone_mode=False) or 0)
+        # On Windows, click would expand the `*` and `$NAME` in what a user saves.
+        code = cm.main(prog_name="cm", standalone_mode=False, windows_expand_args=False)
+        return int(code or 0)
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
         return 0

@@ -7,6 +7,7 @@ import sys
 import click
 
 from cm_guard import secrets
+from cm_guard.base import processes
 from cm_guard.cli import here, output
 from cm_guard.contexts import actions
 from cm_guard.contexts.refresh import refresh_after, refresh_files
@@ -75,7 +76,7 @@ def _export(workspace: Workspace) -> None:
 
 @click.command("edit")
 def edit_command() -> int:
-    """Open the context in use in $VISUAL or $EDITOR, then save it.
+    """Open the context in use in $VISUAL, $EDITOR or git's core.editor, then save it.
 
     \b
     Example:
@@ -84,9 +85,10 @@ def edit_command() -> int:
     with here.workspace() as workspace:
         file = workspace.context.file
         refresh_files(workspace)
-    if not (sys.stdin.isatty() or os.environ.get("VISUAL") or os.environ.get("EDITOR")):
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
+    if not (editor or processes.has_terminal()):
         raise click.UsageError("There is no terminal to edit in, and EDITOR is not set.")
-    click.edit(filename=str(file))
+    click.edit(filename=str(file), editor=editor or workspace.project.config.get("core.editor"))
     with here.workspace() as workspace:
         saved = workspace.save_edits()
         refresh_files(workspace)

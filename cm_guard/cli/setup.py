@@ -142,12 +142,14 @@ def shell_init_command(shell: str) -> None:
     Example:
       eval "$(cm shell-init bash)"
     """
-    from click.shell_completion import BashComplete, ZshComplete
+    from click.shell_completion import BashComplete, ShellComplete, ZshComplete
 
     from cm_guard.cli import cm
 
     completion = (BashComplete if shell == "bash" else ZshComplete)(cm, {}, "cm", "_CM_COMPLETE")
     if shell == "zsh":
         click.echo("(( $+functions[compdef] )) || { autoload -Uz compinit && compinit -i; }")
-    click.echo(completion.source())
+    # The bash of macOS is 3.2. Click would warn of it, and use two things that it lacks.
+    source = ShellComplete.source(completion).replace(" -o nosort", "")
+    click.echo(source.replace("compopt ", "compopt 2>/dev/null "))
     click.echo(paths.shipped("hooks/prompt.sh").read_text(encoding="utf-8"), nl=False)

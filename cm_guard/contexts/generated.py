@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from cm_guard import secrets
-from cm_guard.base import layout
+from cm_guard.base import context_link, layout
 from cm_guard.base.errors import CmError
 from cm_guard.contexts import tips, upgrade, view
 from cm_guard.contexts.state import NO_STANDING, Record, State, View
@@ -22,7 +22,6 @@ _UNAVAILABLE = (
     "cm-guard: this branch's context is unavailable ({reason}).\n"
     "Any earlier brief was another branch's. `cm brief` may have the right one.\n"
 )
-_NOTHING_IN_USE = b"\n\n"
 _READ_ONLY = "\nThe store can't be written from here, so saves wait in the worktree.\n"
 
 
@@ -56,7 +55,10 @@ def make_view(workspace: Workspace) -> View:
         workspace.remarks.append(str(error))
     if not context.exists:
         text += _READ_ONLY
-    files = _files(project, text, [workspace.context_label, context.name])
+    in_use = [workspace.context_label, context.name]
+    if not context_link.target(project.root):
+        in_use.append(context_link.name_for(project.root, context.folder))
+    files = _files(project, text, in_use)
     made = View(
         home=str(store.home),
         project=str(workspace.folder),
@@ -111,8 +113,7 @@ def _files(project: Project, brief: str, names: list[str]) -> dict[str, object]:
 def withdraw(project: Project, reason: str) -> list[str]:
     """Take down another branch's context when the right one can't be shown. This takes no lock."""
     record, state = Record(project.git_dir), State(project.git_dir)
-    link = project.root / layout.CONTEXT_LINK
-    if not (project.root / layout.BRIEF).exists() and not link.is_symlink():
+    if not (project.root / layout.BRIEF).exists() and not context_link.target(project.root):
         return []
     text = _UNAVAILABLE.format(reason=secrets.redact(reason))
     files = _files(project, text, ["", ""])
@@ -122,9 +123,7 @@ def withdraw(project: Project, reason: str) -> list[str]:
     found = view.on_disk(str(project.root), home, list(notice.files))
     with suppress(OSError):
         view.add_to_ledger(home, notice.files)
-    view.show(str(project.root), state, notice, found, arrived=False, linked=False)
-    if link.is_symlink():
-        link.unlink()
+    view.show(str(project.root), state, notice, found, arrived=False)
     return remarks
 
 
@@ -161,7 +160,7 @@ def _is_notice(content: bytes, replacement: bytes) -> bool:
     # An agent's copy begins with a header, which its replacement has too.
     header, found, rest = content.partition(first)
     is_whole = bool(found) and rest.endswith(last) and rest.count(b"\n") == 2
-    return content == _NOTHING_IN_USE or (is_whole and replacement.startswith(header))
+    return content == layout.NOTHING_IN_USE or (is_whole and replacement.startswith(header))
 
 
 def remove(tree: Project) -> list[str]:
@@ -176,9 +175,11 @@ def remove(tree: Project) -> list[str]:
     remarks = []
     for path in ours - set(tracked):
         file = tree.root / path
-        if file.parent.resolve() != file.parent or not (file.is_symlink() or file.is_file()):
+        is_link = path == layout.CONTEXT_LINK and context_link.target(tree.root)
+        is_there = is_link or file.is_symlink() or file.is_file()
+        if file.parent.resolve() != file.parent or not is_there:
             continue
-        if content := edited.get(str(file)):
+        if content := edited.get(f"{tree.root}/{path}"):
             remarks.append(_keep_edit(tree, Path(record.home), str(file), content))
         else:
             file.unlink()
@@ -191,7 +192,8 @@ def _keep_edit(project: Project, home: Path, file: str, content: bytes) -> str:
     """Move a generated file's edited text out of the way, and say where to."""
     kept = backups.keep(home if os.access(home, os.W_OK) else project.git_dir, file, content)
     os.unlink(file)
+    place = f"{layout.CONTEXT_LINK}/{layout.CONTEXT}"
+    remedy = f"write in {place}" if context_link.target(project.root) else "use `cm edit`"
     return (
-        f"{Path(file).name} is generated, and your edit of it is kept as {kept}; "
-        f"write in {layout.CONTEXT_LINK}/{layout.CONTEXT} instead"
+        f"{Path(file).name} is generated, and your edit of it is kept as {kept}; {remedy} instead"
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TypeVar
 
-from cm_guard.base import layout
+from cm_guard.base import context_link, layout
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError, describe
 from cm_guard.base.finding import Refused, Result
@@ -35,6 +35,9 @@ def refresh_files(workspace: Workspace, *, arrived: bool = False) -> None:
     survey.catch_up(workspace)
     finished.index(context.folder.parent)  # A view is outdated by the summary that this renews.
     root = str(project.root)
+    if not context_link.target(root):
+        excludes.ignore(project, [layout.CONTEXT_LINK])
+        view.start_link(root, str(context.folder))
     target = shown = state.shown
     if (
         not target
@@ -48,8 +51,8 @@ def refresh_files(workspace: Workspace, *, arrived: bool = False) -> None:
         from cm_guard.contexts import generated
 
         target = generated.make_view(workspace)
-    link = project.root / layout.CONTEXT_LINK
-    if link.exists() and not link.is_symlink():
+    if context_link.is_blocked(root):
+        link = project.root / layout.CONTEXT_LINK
         raise CmError(f"{link} is in the way of the link to the context", fix="move it elsewhere")
     excludes.ignore(project, [layout.CONTEXT_LINK, layout.WAITING, *target.files])
     moved = workspace.record.context != target.context

@@ -84,7 +84,7 @@ class State:
             return
         # A crash between the two writes must leave no state that contradicts the record.
         if os.path.lexists(file):
-            os.unlink(file)
+            atomic.remove(file)
         if self.shown:
             Record.write(self.git_dir, self.shown)
         cache.dump(file, fields)

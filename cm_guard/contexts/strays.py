@@ -2,7 +2,7 @@
 
 import os
 
-from cm_guard.base import cache, layout
+from cm_guard.base import cache, context_link, layout
 from cm_guard.base.errors import CmError
 from cm_guard.git import worktree
 from cm_guard.git.project import Project
@@ -13,9 +13,9 @@ from cm_guard.store.context import Context
 def take_in(project: Project, store: Store, context: Context) -> list[str]:
     """Move them into the context that the link last led to. Return what to tell the user."""
     place = project.root / layout.CONTEXT_LINK
-    is_ours = place.parent.resolve() == place.parent and not place.is_symlink()
+    is_ours = place.parent.resolve() == place.parent and context_link.is_blocked(project.root)
     # What a clone brings is not the user's, and must not get into the store.
-    if not is_ours or not place.exists() or worktree.tracked(project.git, [layout.CONTEXT_LINK]):
+    if not is_ours or worktree.tracked(project.git, [layout.CONTEXT_LINK]):
         return []
     if not place.is_dir():
         kept = backups.keep(store.home, str(place), cache.content(place))
@@ -34,4 +34,5 @@ def take_in(project: Project, store: Store, context: Context) -> list[str]:
     if os.path.lexists(place):
         kept = backups.keep_folder(store.home, place)
         return [f"what was written in {layout.CONTEXT_LINK} just now is kept as {kept}"]
-    return [f"{layout.CONTEXT_LINK} had become a folder; its files are now in {context.name}"]
+    moved = f"{layout.CONTEXT_LINK} had become a folder; its files are now in {context.name}"
+    return [f"{moved}, which `cm edit` opens"]

@@ -6,7 +6,7 @@ cached view again for as long as everything that it was made from is unchanged.
 
 import os
 
-from cm_guard.base import atomic, cache, layout
+from cm_guard.base import atomic, cache, context_link, layout
 from cm_guard.contexts.state import State, View
 from cm_guard.git import quick
 
@@ -21,6 +21,8 @@ def sources(root: str, common_dir: str, branch_tag: str | None, stored: list[str
         cache.stamp(__file__),
         quick.chosen_store(common_dir) or os.path.expanduser("~"),
         root,
+        # Without a link, the brief names the context by its place in the store.
+        bool(context_link.target(root)),
         quick.identity(common_dir, branch_tag),
         # A checkout rewrites the stamps of the worktree's files, so their content counts.
         _in_worktree(root),
@@ -57,7 +59,7 @@ def is_current(root: str, common_dir: str, view: View, left: View | None = None)
     A checkout has no time to look at thousands of contexts. It names the view that it `left`,
     and looks at that one's and at those saved most recently.
     """
-    if os.path.exists(view.waiting):
+    if os.path.exists(view.waiting) or context_link.is_blocked(root):
         return False
     if left and quick.identity(common_dir, left.branch) not in left.sources:
         return False  # It was renamed, which must be recorded before it can be deleted.
@@ -83,12 +85,12 @@ def holds(root: str, git_dir: str, common_dir: str, shown: View) -> bool:
         branch, commit = quick.position(git_dir, common_dir)
     except LookupError:
         return False
-    name, link = branch or quick.rebasing(git_dir), f"{root}/{layout.CONTEXT_LINK}"
+    name = branch or quick.rebasing(git_dir)
     return (
         (quick.tag(name) if name else shown.branch, commit) == (shown.branch, shown.commit)
         and is_current(root, common_dir, shown)
-        and os.path.islink(link)
-        and os.readlink(link) == shown.context
+        and context_link.target(root) in (shown.context, "")
+        and os.path.isdir(shown.context)
         and all(is_in_place(shown, path, cache.content(f"{root}/{path}")) for path in shown.files)
     )
 
@@ -131,15 +133,7 @@ def add_to_ledger(home: str, files: dict[str, bytes]) -> None:
         handle.write(b"".join({_entry(data) for data in files.values()}))
 
 
-def show(
-    root: str,
-    state: State,
-    view: View,
-    found: dict[str, bytes],
-    *,
-    arrived: bool,
-    linked: bool = True,
-) -> None:
+def show(root: str, state: State, view: View, found: dict[str, bytes], *, arrived: bool) -> None:
     """Put a view in place of the files that `on_disk` has `found`.
 
     `current.md` follows the worktree that last `arrived` somewhere.
@@ -154,25 +148,35 @@ def show(
     is_followed = brief in files and (arrived or found[current] in (b"", found[brief]))
     if is_followed and os.access(view.home, os.W_OK):
         files[current] = files[brief]
-    link = f"{root}/{layout.CONTEXT_LINK}"
-    if linked and os.path.isdir(view.context):
-        atomic.link(link, view.context)
-    elif linked and os.path.lexists(link):
-        os.unlink(link)  # A read-only store has no folder for a new context.
+    _point_link(root, view.context)
     for file, data in files.items():
         if found[file] != data:
             # Renaming over a file makes ext4 write it out at once, which would be most of a
             # checkout's time. Like the files that git checks out, a copy may be absent a moment.
             path = file.removeprefix(f"{root}/")
             if found[file] and path in view.copies:
-                os.unlink(file)
+                atomic.remove(file)
             atomic.write(file, data, sync=False)
             if path in view.shared:
                 atomic.twin(file, layout.twin(str(state.git_dir), path))
     view.files |= dict.fromkeys(view.shared, b"")
     state.shown = view
-    if view.branch and linked and not view.chosen:
+    if view.branch and not view.chosen:
         cache.keep(state.views, view.branch, vars(view))
+
+
+def start_link(root: str, folder: str) -> None:
+    """Make a missing link before the view is made, whose brief depends on whether that works."""
+    if not os.path.lexists(f"{root}/{layout.CONTEXT_LINK}"):
+        _refuse_linked_folders(root, [layout.CONTEXT_LINK])
+        _point_link(root, folder)
+
+
+def _point_link(root: str, folder: str) -> None:
+    if os.path.isdir(folder):
+        context_link.point(root, folder)
+    else:
+        context_link.remove(root)  # A read-only store has no folder for a new context.
 
 
 def _refuse_linked_folders(root: str, paths: list[str]) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from cm_guard.base import layout, rows
+from cm_guard.base import context_link, rows
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import Busy, CmError
 from cm_guard.base.finding import Refused, Result
@@ -111,8 +111,7 @@ def _place_clone(
 
 
 def _take_in_strays(workspace: "Workspace") -> None:
-    link = workspace.project.root / layout.CONTEXT_LINK
-    if link.exists() and not link.is_symlink():
+    if context_link.is_blocked(workspace.project.root):
         from cm_guard.contexts import strays
 
         with suppress(Busy, OSError), workspace.store.locked():

@@ -2,9 +2,8 @@
 
 import os
 import re
-import shutil
-import subprocess
 
+from cm_guard.base import processes
 from cm_guard.git.runner import Git
 
 GITHUB = "https://github.com"
@@ -16,6 +15,8 @@ def origin(git: Git) -> str:
 
 def public(address: str) -> str | None:
     """Return a remote's address as a URL without credentials, or None if it is a plain path."""
+    if os.path.splitdrive(address)[0]:
+        return None
     if short := re.fullmatch(r"([^/:]+):(?!//)/?(.+)", address):
         address = f"ssh://{short[1]}/{short[2]}"
     if not (parts := re.match(r"(\w+)://(?:([^/]*)@)?([^?#]*)", address)):
@@ -55,9 +56,12 @@ def canonical(address: str) -> tuple[str, str] | None:
 def _behind_alias(host: str) -> str:
     """Return the host that the user's SSH configuration means by a name. Nothing is contacted."""
     settings = os.path.expanduser("~/.ssh/config")
-    if not os.path.isfile(settings) or not shutil.which("ssh"):
+    if not os.path.isfile(settings):
         return host
-    command = ["ssh", "-G", "-F", settings, "-o", "CanonicalizeHostname=no", "--", host]
-    said = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True).stdout
+    options = ["-G", "-F", settings, "-o", "CanonicalizeHostname=no", "--", host]
+    try:
+        said = processes.output_of("ssh", options)
+    except OSError:
+        return host
     found = re.search(r"(?m)^hostname (\S+)", os.fsdecode(said))
     return found[1] if found else host

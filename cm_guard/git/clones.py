@@ -61,12 +61,13 @@ def _origin(project: Project) -> tuple[str, str]:
     if remote := addresses.canonical(address):
         return remote
     if address.startswith("file://"):
-        from urllib.parse import unquote, urlsplit
+        from urllib.parse import urlsplit
+        from urllib.request import url2pathname
 
-        address = unquote(urlsplit(address).path)
+        address = url2pathname(urlsplit(address).path)
     folder = project.root / os.path.expanduser(address)
     folder = folder if folder.exists() else Path(f"{folder}.git")
-    return "", os.path.realpath(folder).removesuffix("/.git").removesuffix(".git")
+    return "", os.path.realpath(folder).removesuffix(f"{os.sep}.git").removesuffix(".git")
 
 
 def root_of(project: Project) -> str:

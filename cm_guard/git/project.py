@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from cm_guard.base import cache, files, layout, paths, rows
+from cm_guard.base import cache, context_link, files, layout, paths, rows
 from cm_guard.base.config import Settings, load, parse
 from cm_guard.base.errors import CmError
 from cm_guard.git import config as git_config
@@ -182,6 +182,14 @@ class Project:
         return self.store_home.resolve() / "contexts" / self.key
 
     @property
+    def shown_folder(self) -> str:
+        """The folder of the context that this worktree last showed, or "" if it has shown none."""
+        record = os.fsdecode(cache.content(self.git_dir / layout.RECORD))
+        return (
+            context_link.target(self.root) or record.partition("\ncontext ")[2].partition("\n")[0]
+        )
+
+    @property
     def waiting_folder(self) -> Path:
         """It exists while something that was saved in a sandbox waits to be taken in."""
         return self.root / layout.WAITING / self.clone_id
@@ -244,7 +252,8 @@ def _known_here() -> Project | None:
 
 def _through_link() -> "Project | None":
     """Return the project whose link to its context the shell has followed into the store."""
-    shown = os.environ.get("PWD", "")
+    # Windows keeps the path by which the folder was entered, and elsewhere only the shell does.
+    shown = Path.cwd().as_posix() if os.name == "nt" else os.environ.get("PWD", "")
     root, link, _ = f"{shown}/".rpartition(f"/{layout.CONTEXT_LINK}/")
     if link and os.path.isdir(shown) and os.path.samefile(shown, "."):
         return Project.find(Path(root))

@@ -1,9 +1,9 @@
 """What a push would send."""
 
 import os
-import subprocess
 from typing import NamedTuple
 
+from cm_guard.base import processes
 from cm_guard.git import addresses, versions
 from cm_guard.git.runner import Git
 
@@ -116,13 +116,11 @@ def _pushes_several_by_default(git: Git) -> bool:
 
 def command_line() -> list[str] | None:
     """Return the words after `push` of the git that runs this hook, if the system tells."""
-    process = str(os.getppid())
-    while process not in ("0", "1"):
-        try:
-            command = ["ps", "-ww", "-o", "ppid=", "-o", "args=", "-p", process]
-            process, program, *words = os.fsdecode(subprocess.check_output(command)).split()
-        except (OSError, ValueError, subprocess.CalledProcessError):
-            return None
-        if os.path.basename(program) == "git":
-            return words[words.index("push") + 1 :] if words.count("push") == 1 else None
-    return None
+    import psutil
+
+    git = processes.calling_git()
+    try:
+        words = git.cmdline() if git else []
+    except psutil.Error:
+        return None
+    return words[words.index("push") + 1 :] if words.count("push") == 1 else None

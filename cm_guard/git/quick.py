@@ -5,6 +5,7 @@ LookupError, and the hook takes the ordinary path.
 """
 
 import os
+import sys
 
 from cm_guard.base import cache, layout
 
@@ -125,9 +126,11 @@ def _opens(line: bytes) -> bool:
 
 
 def run(*args: str) -> bytes:
-    if not hasattr(os, "posix_spawnp"):
-        raise OSError("no posix_spawn on this system")
     variables = {key: value for key, value in os.environ.items() if "PATHSPECS" not in key}
+    if sys.platform == "win32":
+        from cm_guard.base import processes
+
+        return processes.output_of("git", args, variables)
     reader, writer = os.pipe()
     with open(reader, "rb") as output:
         try:

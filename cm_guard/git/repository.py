@@ -1,12 +1,15 @@
 """The store's history and its remote, through GitPython. That is too slow to import in a hook."""
 
 import os
-import sys
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import git
 
+from cm_guard.base import processes
 from cm_guard.base.errors import CmError
 from cm_guard.git import runner
 
@@ -20,6 +23,12 @@ _NO_PROMPT = {
 
 class Unreachable(CmError):
     """The remote gave no answer, or turned us away."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(
+            f"the remote can't be reached ({reason})",
+            fix="all is saved here, so check the address and the network, and sync again",
+        )
 
 
 class Repository(git.Git):
@@ -46,7 +55,7 @@ class Repository(git.Git):
             timeout, "fetch", "--quiet", "--prune", "--no-tags", "origin", heads
         )
         if status:
-            raise _unreachable(err, timeout)
+            raise _failure(err)
 
     def push_commit(self, commit: str, branch: str, timeout: float) -> str | None:
         """Return why the remote turned the commit down, as when another machine came first."""
@@ -64,38 +73,48 @@ class Repository(git.Git):
         for line in out.splitlines():
             if line.startswith("!"):
                 return line.rpartition("\t")[2]
-        raise _unreachable(err, timeout)
+        raise _failure(err)
 
     def _call_remote(self, timeout: float, *args: str) -> tuple[int, str, str]:
-        attended = sys.stdin.isatty() and sys.stderr.isatty()
-        return self._run(
-            *("-c", "gc.auto=0", "-c", "maintenance.auto=false", *args),
-            env={} if attended else _NO_PROMPT,
-            kill_after_timeout=None if sys.platform == "win32" else timeout,
-            # Without a terminal of its own, ssh can't stop to ask.
-            start_new_session=not attended,
+        upkeep = ("-c", "gc.auto=0", "-c", "maintenance.auto=false")
+        return self._run(*upkeep, *args, timeout=timeout, unattended=not processes.has_terminal())
+
+    def _run(
+        self, *args: str, timeout: float | None = None, unattended: bool = False
+    ) -> tuple[int, str, str]:
+        command = [processes.program("git"), "-C", str(self.home), *args]
+        # Without a terminal of its own, ssh can't stop to ask.
+        options: dict[str, Any] = (
+            {"env": _NO_PROMPT, "start_new_session": True} if unattended else {}
         )
+        with _without_project_variables():
+            started = super().execute(command, as_process=True, **options)
+        child = started.proc
+        try:
+            # GitPython's own time-out works on neither Windows nor macOS.
+            out, err = child.communicate(timeout=timeout)
+        except subprocess.TimeoutExpired:
+            processes.end(child, has_session=unattended)
+            started.proc = None  # Closing its pipes could wait for an orphan that holds them.
+            raise Unreachable(f"no answer in {timeout:g} s") from None
+        return child.returncode, os.fsdecode(out).removesuffix("\n"), os.fsdecode(err)
 
-    def _run(self, *args: str, **options: Any) -> tuple[int, str, str]:
-        command = ["git", "-C", str(self.home), *args]
-        # GitPython can add to the environment but not take from it. Git for Windows has `env` too.
-        if inherited := runner.PROJECT_VARIABLES & os.environ.keys():
-            command = ["env", *(f"-u{name}" for name in inherited), *command]
-        answer: tuple[int, str, str] = super().execute(
-            command, with_extended_output=True, with_exceptions=False, **options
-        )
-        return answer
+
+@contextmanager
+def _without_project_variables() -> Iterator[None]:
+    """GitPython can add to the environment, but not take from it."""
+    taken = {name: os.environ.pop(name) for name in runner.PROJECT_VARIABLES & os.environ.keys()}
+    try:
+        yield
+    finally:
+        os.environ.update(taken)
 
 
-def _unreachable(err: str, timeout: float) -> CmError:
+def _failure(err: str) -> CmError:
     if "mismatched algorithms" in err or "hash algorithm" in err:
         return CmError(
             "the remote uses SHA-256, and a store uses SHA-1",
             fix="give one that was made with `git init --bare --object-format=sha1`",
         )
     first = next((line for line in err.splitlines() if not line.startswith("Warning")), "")
-    reason = f"no answer in {timeout:g} s" if first.startswith("Timeout") else first
-    return Unreachable(
-        f"the remote can't be reached ({reason.removeprefix('fatal: ').strip()})",
-        fix="all is saved here, so check the address and the network, and sync again",
-    )
+    return Unreachable(first.removeprefix("fatal: ").strip())

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cm_guard.base import processes
 from cm_guard.base.errors import CmError
 
 if TYPE_CHECKING:
@@ -64,7 +65,7 @@ class Git:
         """Start git with three pipes, for output that is read as it comes."""
         import subprocess
 
-        command = ["git", "-C", str(self.folder), *self._options, *args]
+        arguments = ["-C", str(self.folder), *self._options, *args]
         dropped = PROJECT_VARIABLES if self.foreign else ()
         kept = {name: value for name, value in os.environ.items() if name not in dropped}
         variables = {**kept, **VARIABLES, **(env or {})}
@@ -73,7 +74,7 @@ class Git:
             # A `git config` that is killed along with cm would leave the project's file locked.
             apart = args[:2] == ("config", "--local")
             return subprocess.Popen(
-                command,
+                [processes.program("git"), *arguments],
                 env=variables,
                 stdin=pipe,
                 stdout=pipe,

@@ -60,7 +60,9 @@ class _Shown:
         self.context, self.brief, self.sources = "", "", b""
         if not self.view:
             return
-        if not os.path.islink(layout.CONTEXT_LINK) and (notice := cache.content(layout.BRIEF)):
+        is_withdrawn = cache.content(layout.IN_USE) == layout.NOTHING_IN_USE
+        is_missing = is_withdrawn or not os.path.isdir(self.view.context)
+        if is_missing and (notice := cache.content(layout.BRIEF)):
             self.brief, self.sources = notice.decode(errors="replace"), cache.checksum(notice)
         else:
             self.context = self.view.context

@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cm_guard.base import atomic, layout
+from cm_guard.base import atomic, layout, processes, utf8
 from cm_guard.base.errors import Busy
 from cm_guard.git.project import store_home_of
 from cm_guard.git.runner import PROJECT_VARIABLES
@@ -49,22 +49,24 @@ def _start(home: Path) -> None:
     import subprocess
 
     library = Path(__file__).parents[2]
-    git = os.environ.get("CM_GIT_PID", "")
+    git = processes.calling_git()
+    git_pid = str(git.pid) if git else ""
     # With no terminal it can't prompt, and with none of git's pipes nobody waits for it.
     subprocess.Popen(
-        [sys.executable, "-I", "-X", "utf8", "-c", _PROGRAM, library, home, git],
+        [sys.executable, "-I", "-X", "utf8", "-c", _PROGRAM, library, home, git_pid],
         cwd=home,
         env={name: value for name, value in os.environ.items() if name not in PROJECT_VARIABLES},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        start_new_session=True,
+        **processes.APART,
     )
 
 
 def in_background(home: str, git_pid: str) -> None:
     from cm_guard.store import Store, sync
 
+    utf8.ensure()
     _wait_for(git_pid)
     store = Store(Path(home))
     with ExitStack() as running:
@@ -92,11 +94,10 @@ def _syncs(store: "Store") -> bool:
 
 def _wait_for(git_pid: str) -> None:
     """Let git finish first. Then a branch is known to be pushed, and no hook meets our locks."""
-    if os.name != "posix" or not git_pid.isdecimal():
-        time.sleep(_UNKNOWN_GIT)  # A hook manager stands between git and cm.
+    import psutil
+
+    if not git_pid:
+        time.sleep(_UNKNOWN_GIT)
         return
-    deadline = time.monotonic() + _LONGEST_GIT
-    with suppress(OSError):
-        while time.monotonic() < deadline:
-            os.kill(int(git_pid), 0)  # This sends nothing, and fails once the process is gone.
-            time.sleep(0.05)
+    with suppress(psutil.Error):  # It has ended already, or takes too long.
+        psutil.Process(int(git_pid)).wait(_LONGEST_GIT)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cm_guard.base import atomic, cache, layout
+from cm_guard.base import atomic, cache, context_link, layout
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Result, sum_up
@@ -67,6 +67,8 @@ def _unstage_generated(project: Project, changes: list[Version]) -> None:
         named = (layout.CONTEXT_LINK, layout.BRIEF, layout.IN_USE, layout.WAITING_SIGN)
         if path in named or _is_brief_copy(path):
             return True
+        if path.startswith(f"{layout.CONTEXT_LINK}/"):
+            return bool(context_link.target(project.root))  # To git, a junction is a folder.
         if not shown or path not in shown.files:
             return False
         return view.is_in_place(shown, path, cache.content(project.root / path))

@@ -16,7 +16,6 @@ _Step = Callable[[str], bool]
 
 
 def run(job: str) -> int:
-    sys.stderr.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     steps, guards = _steps(job)
     if not steps:
         return 2

@@ -3,8 +3,10 @@
 An older git ignores them. Each stands back if a hook file is about to do its job.
 """
 
+import os
 from collections.abc import Mapping
 
+from cm_guard.base import layout
 from cm_guard.git import config
 from cm_guard.git.project import Project
 from cm_guard.git.runner import Git
@@ -15,6 +17,13 @@ _COMMAND = (
     '[ -f "$cm_dir/cm/run" ] || cm_dir=$(git rev-parse --git-common-dir); '
     'cm_guard() { [ ! -f "$cm_dir/cm/by-config" ] || . "$cm_dir/cm/by-config"; }; cm_guard'
 )
+_ALIAS = '!cm_guard() { sh "$(git rev-parse --git-common-dir)/cm/run" "$@" || true; }; cm_guard'
+
+
+def add_alias(project: Project) -> None:
+    """Let an agent on Windows reach cm through git, which has the `sh` that PowerShell lacks."""
+    if os.name == "nt":
+        project.remember(f"alias.{layout.HOOK_ALIAS}", _ALIAS)
 
 
 def add(git: Git, jobs: Mapping[str, str]) -> None:

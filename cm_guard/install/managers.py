@@ -4,14 +4,14 @@ import os
 
 from cm_guard.base import cache
 from cm_guard.git.project import Project
-from cm_guard.install import config_hooks, hooks
+from cm_guard.install import config_hooks, hooks, scripts
 
 _RUNNER = '"$(git rev-parse --git-common-dir)/cm/run"'
 
 
 def connect(project: Project) -> list[str]:
     """Have git call cm, changing no tracked or global file. Return what to tell the user."""
-    hooks.write_runner(project.common_dir)
+    scripts.write_runner(project.common_dir)
     config_hooks.add(project.git, {event: event for event in hooks.EVENTS})
     own_folder, lefthook = _own_folder(project), _lefthook_files(project)
     if (not own_folder or lefthook) and config_hooks.are_supported(project.git):

@@ -3,10 +3,11 @@
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from cm_guard.base import atomic, files, paths
+from cm_guard.base import atomic, files, paths, processes
 from cm_guard.base.errors import CmError
 from cm_guard.git.project import Project
 from cm_guard.install import hooks
@@ -110,8 +111,9 @@ def _managers(project: Project) -> dict[str, str]:
 def _command(managers: dict[str, str]) -> list[str] | None:
     """Return how to run the tool that is in use here, or else whichever there is."""
     for tool in (*managers.values(), "pre-commit", "prek"):
-        if path := shutil.which(tool):
-            return [path]
+        with suppress(FileNotFoundError):
+            if path := shutil.which(processes.program(tool)):
+                return [path]
     return [sys.executable, "-P", "-m", "pre_commit"] if find_spec("pre_commit") else None
 
 

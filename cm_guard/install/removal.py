@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+from cm_guard.base import layout
 from cm_guard.git import excludes
 from cm_guard.git.project import Project
 from cm_guard.install import managers
@@ -23,5 +24,5 @@ def remove(project: Project) -> None:
     shutil.rmtree(project.common_dir / "cm", ignore_errors=True)
     excludes.stop_ignoring(project)
     for key in list(project.config):
-        if key.startswith("cm.") or key.endswith(".cmcontext"):
+        if key.startswith(("cm.", f"alias.{layout.HOOK_ALIAS}")) or key.endswith(".cmcontext"):
             project.remember(key, None)

@@ -19,12 +19,12 @@ def renew(git_dir: Path) -> None:
     runner = cache.content(git_dir / "cm" / "run")
     if not runner or f"cm_version={cache.installation()}\n".encode() in runner:
         return
-    from cm_guard.install import config_hooks, hooks
+    from cm_guard.install import config_hooks, hooks, scripts
 
     # Where nothing can be written, the old scripts go on working.
     with suppress(CmError, OSError):
         # Scripts with no version are from 0.1, which can't read the store any more.
-        if b"cm_version=" in runner and not hooks.calls_this_copy(git_dir):
+        if b"cm_version=" in runner and not scripts.calls_this_copy(git_dir):
             return
         jobs = hooks.installed(git_dir)
         for event, job in jobs.items():
@@ -32,4 +32,4 @@ def renew(git_dir: Path) -> None:
         git = Git(git_dir, foreign=True)
         config_hooks.add(git, config_hooks.installed(git) or jobs)
         # This comes last, since it is what says that the rest is done.
-        hooks.write_runner(git_dir, keep_store=True)
+        scripts.write_runner(git_dir, keep_store=True)

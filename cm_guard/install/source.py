@@ -13,7 +13,7 @@ from cm_guard.git import addresses
 from cm_guard.git.runner import Git
 
 # What fits these needs no escaping in YAML, a shell or a workflow expression.
-_URL = r"(?:https?|ssh|git)://[\w.@-]+(?::\d+)?/[\w./~+%-]+|file:///[\w./~+%-]+"
+_URL = r"(?:https?|ssh|git)://[\w.@-]+(?::\d+)?/[\w./~+%-]+|file:///(?:\w:)?[\w./~+%-]+"
 _REF = r"(?:\w[\w./+-]*)?"
 
 

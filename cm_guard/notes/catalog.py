@@ -126,7 +126,8 @@ def _guarded_under(
     vault = str(store_home_of(project).resolve() / layout.VAULT)
     base = os.path.join(project.root if project else top.parent, "")
     for entry in _files_under(str(top)):
-        role = NOTE if layout.is_markdown(entry.name) else role_of(entry.path.removeprefix(base))
+        inside = entry.path.removeprefix(base).replace(os.sep, "/")
+        role = NOTE if layout.is_markdown(entry.name) else role_of(inside)
         if role != NOTE and entry.path.startswith(base):
             role = selected().get(entry.path, role)
         if role:

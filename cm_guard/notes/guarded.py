@@ -41,7 +41,7 @@ def in_worktree(project: Project, globs: Globs) -> Selection:
             if may_lead_on(note, data) and paths.readable(root, note):
                 yield note, files.lenient(data)
 
-    return Selection(Files(listed, {**absent.links, **links}, read, str(root)), globs)
+    return Selection(Files(listed, {**absent.links, **links}, read, root.as_posix()), globs)
 
 
 def left_out(project: Project) -> list[Version]:
@@ -124,6 +124,7 @@ def _texts(git: Git, wanted: Iterable[Version]) -> Iterator[tuple[str, str]]:
 
 def _relative(root: Path, link: str, target: str) -> str:
     """Return a link's target from the link's folder, if it is a full path into the project."""
-    if target.startswith(f"{root}/"):
-        return os.path.relpath(target, (root / link).parent)
-    return target
+    target = target.removeprefix("\\\\?\\")
+    if Path(target).is_relative_to(root):
+        target = os.path.relpath(target, (root / link).parent)
+    return target.replace(os.sep, "/")

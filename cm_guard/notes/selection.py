@@ -219,8 +219,10 @@ def _imports(note: str, text: str, root: str) -> Iterator[str]:
         return
     for written in set(re.findall(_IMPORT, _without_code(text))):
         path = written.replace("\\ ", " ").rstrip(_AFTER_IMPORT)
-        if root and path.startswith(("/", "~/")):
-            path = posixpath.normpath(os.path.expanduser(path)).removeprefix(f"{root}/")
+        path = os.path.expanduser(path) if root and path.startswith("~/") else path
+        path = path.replace(os.sep, "/")
+        if root and os.path.isabs(path):
+            path = posixpath.normpath(path).removeprefix(f"{root}/")
         for folder in {posixpath.dirname(note), ""}:
             yield posixpath.normpath(posixpath.join(folder, path.lstrip("/")))
 

@@ -54,7 +54,9 @@ def writing(folder: Path, before: Mapping[str, str], after: Mapping[str, str]) -
     """
     with ExitStack() as replaced:
         # The context goes last: a crash may repeat a summary in the archive, never drop one.
-        for name in sorted({*before, *after}, key=lambda name: name == layout.CONTEXT):
+        # Deletions go first, since on Windows and macOS `notes.md` is `Notes.md` too.
+        names = {*before, *after}
+        for name in sorted(names, key=lambda name: (name == layout.CONTEXT, name in after)):
             if before.get(name) != after.get(name):
                 _replace(folder / name, before.get(name), after.get(name), replaced)
         yield

@@ -8,7 +8,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from cm_guard.base import atomic, layout, rows
+from cm_guard.base import atomic, context_link, layout, rows
 from cm_guard.base.rows import Rows
 from cm_guard.git import clones, commits, objects
 from cm_guard.store import RECORD_ONLY, Store, edits, moving, worktrees
@@ -63,10 +63,10 @@ def _move_out(store: Store, folder: Path, ours: Rows, base: str | None) -> None:
 def _relink(store: Store, folder: Path, own: Path) -> None:
     """Point the worktrees at the new place, before the other project's files fill the old one."""
     for root in worktrees.registered(store.home):
-        link = root / layout.CONTEXT_LINK
-        with suppress(OSError):
-            if link.readlink().parent == folder and not link.parent.is_symlink():
-                atomic.link(link, str(own / link.readlink().name))
+        shown = Path(context_link.target(root))
+        if shown.parent == folder and not (root / layout.CONTEXT_LINK).parent.is_symlink():
+            with suppress(OSError):
+                context_link.point(root, str(own / shown.name))
 
 
 def _reset(store: Store, folder: Path, base: str | None) -> None:

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from cm_guard.base import atomic, cache, layout
+from cm_guard.base import atomic, cache, context_link
 
 _FOLDER = ".git/cm/worktrees"
 _HEADER = b"version 1\nroot "
@@ -19,8 +19,4 @@ def registered(home: Path) -> list[Path]:
     """Return the registered worktrees that are still there."""
     texts = map(cache.content, (home / _FOLDER).glob("[!.]*"))
     roots = [Path(os.fsdecode(t[len(_HEADER) : -1])) for t in texts if t.startswith(_HEADER)]
-    return sorted(
-        root
-        for root in roots
-        if (root / ".git").exists() or (root / layout.CONTEXT_LINK).is_symlink()
-    )
+    return sorted(root for root in roots if (root / ".git").exists() or context_link.target(root))

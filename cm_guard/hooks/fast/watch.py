@@ -7,7 +7,7 @@ import os
 
 from cm_guard.base import cache, layout
 from cm_guard.base.words import words
-from cm_guard.contexts.state import State
+from cm_guard.contexts.state import Record, State
 from cm_guard.git import quick
 
 # Stands among the removed words for a block comment that the change opens.
@@ -29,7 +29,7 @@ def nothing_to_check(state: State, head: str, staged: list[tuple[str, str]]) -> 
 def adds_a_cited_file(state: State, staged: list[tuple[str, str]]) -> bool:
     """A new file can be what a to-do asks for, which the brief should then mark."""
     names = [os.fsencode(path.rpartition("/")[2]) for status, path in staged if status == "A"]
-    context = cache.content(f"{layout.CONTEXT_LINK}/{layout.CONTEXT}") if names else b""
+    context = cache.content(_context_file(state)) if names else b""
     stems = {name.partition(b".")[0] for name in names} - {b""}
     return any(name in context for name in names) or cites_any(state, stems)
 
@@ -60,8 +60,12 @@ def cites_any(state: State, removed: set[bytes]) -> bool:
 
 
 def _checksum(state: State, notes: list[str]) -> bytes:
-    texts = map(cache.content, [layout.SETTINGS, f"{layout.CONTEXT_LINK}/{layout.CONTEXT}", *notes])
+    texts = map(cache.content, [layout.SETTINGS, _context_file(state), *notes])
     return cache.checksum(b"\0".join([state.guarded, *texts]))
+
+
+def _context_file(state: State) -> str:
+    return f"{(state.shown or Record(state.git_dir)).context}/{layout.CONTEXT}"
 
 
 def commit_being_made(parent: str | None) -> str:

@@ -5,10 +5,9 @@ import signal
 import subprocess
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import IO, NamedTuple
 
-from cm_guard.base import cache
+from cm_guard.base import cache, processes
 from cm_guard.recall import OUT
 
 _BLOCK = 2**16
@@ -32,7 +31,7 @@ def run(
     """Run a command to its end, and give `take` each block of its two streams, one at a time."""
     try:
         child = subprocess.Popen(
-            command,
+            processes.as_typed(command, folder),
             cwd=folder,
             stdin=stdin,
             stdout=subprocess.PIPE,
@@ -44,7 +43,8 @@ def run(
             start_new_session=timeout is not None,
         )
     except FileNotFoundError:
-        return Ending(127, f"{command[0]} was not found; for a shell line use `sh -c`")
+        shell = " ".join(processes.SHELL)
+        return Ending(127, f"{command[0]} was not found; for a shell line use `{shell}`")
     except OSError as error:
         return Ending(126, f"{command[0]} can't be run ({error.strerror})")
 
@@ -78,24 +78,11 @@ def run(
             return ending
         try:
             for pipe in held.values():
-                _drain(pipe)
+                processes.drain(pipe)  # Or else the writer would die with cm.
             left = "left a process running, whose later output is not kept"
         except OSError:
             left = "left a process running, which may end when it next prints"
     return Ending(ending.code, f"{ending.remark}; {left}" if ending.remark else left)
-
-
-def _drain(pipe: IO[bytes]) -> None:
-    """Have a pipe read for as long as it is written to, or else the writer would die with cm."""
-    # The shell ends at once, so the reader is nobody's child. It holds no folder and no terminal.
-    subprocess.run(
-        ["/bin/sh", "-c", "exec 3<&0; command -p cat <&3 &"],
-        stdin=pipe,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        cwd="/",
-        start_new_session=True,
-    )
 
 
 def read_input(take: Callable[[int, bytes], None]) -> Ending:
@@ -121,27 +108,8 @@ def _wait(child: subprocess.Popen[bytes], timeout: float | None) -> Ending:
         ending = _interrupted(interruption)
     else:
         return Ending(code) if code >= 0 else Ending(128 - code, f"ended by signal {-code}")
-    _end(child, has_session=timeout is not None)
+    processes.end(child, has_session=timeout is not None)
     return ending
-
-
-def _end(child: subprocess.Popen[bytes], *, has_session: bool) -> None:
-    """Ask the command and its descendants to stop, then make them."""
-    import psutil
-
-    try:
-        family = [parent := psutil.Process(child.pid), *parent.children(recursive=True)]
-    except psutil.Error:
-        family = []
-    for force in (False, True):
-        for member in family:
-            with suppress(psutil.Error):
-                (member.kill if force else member.terminate)()
-        if has_session and os.name == "posix":
-            with suppress(OSError):
-                os.killpg(child.pid, signal.SIGKILL if force else signal.SIGTERM)
-        with suppress(subprocess.TimeoutExpired):
-            child.wait(2)
 
 
 def _environment() -> dict[str, str]:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from cm_guard.base import layout
 from cm_guard.git import refs
 from cm_guard.git.history import History, reader
 from cm_guard.git.objects import Change
@@ -45,4 +44,4 @@ def _grouped(project: Project, notes: Sequence[Note]) -> dict[tuple[str, str], l
 
 
 def _in_use(project: Project, note: Note) -> bool:
-    return (project.root / layout.CONTEXT_LINK).resolve() == note.file.parent.resolve()
+    return project.shown_folder == str(note.file.parent.resolve())

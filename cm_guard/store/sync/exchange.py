@@ -5,7 +5,7 @@ import random
 import time
 from typing import NamedTuple
 
-from cm_guard.base import atomic, layout
+from cm_guard.base import atomic, layout, windows
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Result
 from cm_guard.base.store_format import check_format
@@ -126,10 +126,21 @@ def _remote_branch(store: Store, root: str) -> tuple[str, str | None]:
     return (names[0], tips[names[0]]) if names else (own, None)
 
 
+def _check_names(store: Store, commit: str) -> None:
+    for path in commits.tree(store.git, commit):
+        if not windows.can_name(path):
+            raise CmError(
+                f"the remote has {path}, and Windows allows no such name",
+                fix="rename it on the machine that made it, and sync there first",
+            )
+
+
 def _take_in(store: Store, base: str | None, theirs: str) -> list[Context]:
     ours = store.repository.rev_parse("HEAD")
     if base == theirs:
         return []
+    if os.name == "nt":
+        _check_names(store, theirs)
     if base == ours:
         moving.move_to(store, theirs)
         return []
