@@ -1,27 +1,103 @@
-"""Every command and hook in real projects: python -m tests.bench.commands OWNER/NAME..."""
+"""Every command, hook and MCP tool in real projects: python -m tests.bench.commands OWNER/NAME...
 
+The figures are CPU time, with that of git. `--only PATTERN` takes the rows that match.
+"""
+
+import argparse
 import itertools
+import json
 import os
-import sys
+import re
+import resource
+import shutil
+import statistics
+import subprocess
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psutil
+
 from tests.bench import clones, stale_score
-from tests.bench.timing import race
 from tests.world import Machine
 
+# `@` becomes a number that is new each time.
 COMMANDS = [
-    *("init", "status", "list", "cat", "switch --auto", "new topic-@", "save --progress step-@"),
-    *("clear", "log", "restore HEAD~1", "sync", "scan", "scan --staged", "scan --history"),
+    *("init", "status", "list", "cat", "new topic-@", "switch --auto", "save --progress step-@"),
+    *("edit", "clear", "log", "restore HEAD~1", "sync", "scan", "scan --staged", "scan --history"),
     *("stale", "stale --new-only", "check", "handoff work", "teach rule-@", "brief"),
     *("brief --task configuration", "run -- git log -200", "recall error", "shell-init bash"),
 ]
-SOURCES = ("*.py", "*.ts", "*.go", "*.rs")
+TOOLS = {
+    "brief": {},
+    "brief, with a task": {"task": "configuration"},
+    "save": {"progress": ["step-@"]},
+    "recall": {"query": "error"},
+    "fetch_raw": {"handle": "context:main"},
+    "run_and_index": {"command": "git log -200"},
+}
+SOURCES = ("*.py", "*.ts", "*.go", "*.rs", "*.java")
+ROUNDS = 3
 counter = itertools.count()
 
 
-def timings(machine, name):
-    """Return the milliseconds that each piece of work takes in a clone with one agent wired."""
+def numbered(text):
+    return text.replace("@", str(next(counter)))
+
+
+def cpu_of_children():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def milliseconds(work, prepare=None, clock=cpu_of_children):
+    """Return the median CPU time of some work, each time after its untimed preparation."""
+    taken = []
+    for _ in range(ROUNDS):
+        if prepare:
+            prepare()
+        start = clock()
+        work()
+        taken.append(clock() - start)
+    return 1000 * statistics.median(taken)
+
+
+class Server:
+    """A running `cm mcp`."""
+
+    def __init__(self, project):
+        self.process = subprocess.Popen(
+            ["cm", "mcp", "--allow-run"],
+            cwd=project.root,
+            env=project.machine.env,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+        )
+        client = {"name": "bench", "version": "1"}
+        self.ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
+        self.send(method="notifications/initialized")
+
+    def send(self, **message):
+        print(numbered(json.dumps({"jsonrpc": "2.0", **message})), file=self.process.stdin)
+        self.process.stdin.flush()
+
+    def ask(self, method, **params):
+        self.send(id=next(counter), method=method, params=params)
+        answer = json.loads(self.process.stdout.readline())
+        assert not answer["result"].get("isError"), answer
+
+    def cpu(self):
+        times = psutil.Process(self.process.pid).cpu_times()
+        return times.user + times.system + times.children_user + times.children_system
+
+    def close(self):
+        self.process.communicate()
+
+
+def set_up(machine, name):
+    """Return a clone with one agent wired and two contexts, and one of its source files."""
     clone = clones.named(name)
     tree = stale_score.borrow(Path(os.environ["CM_BENCH_CLONES"]), name, machine.home)
     project = machine.folder(tree.name)
@@ -30,11 +106,17 @@ def timings(machine, name):
     remote.git("init", "-q", "--bare")
     sources = project.git("ls-files", "-z", *SOURCES).stdout.split("\0")[:-1]
     source = next(p for p in sources if (tree / p).is_file() and (tree / p).stat().st_size > 10_000)
+    machine.env["EDITOR"] = "true"
     project.cm("init", "--agent", "claude")
     project.cm("save", "--goal", f"Tidy `{source}`")
     project.cm("sync", "--remote", remote.root)
     project.git("switch", "-c", "other")
     project.cm("save", "--goal", f"Test `{source}`")
+    return project, source
+
+
+def git_jobs(project, source):
+    """Return each piece of work, with its preparation if it has one."""
     branches = itertools.cycle(["main", "other"])
 
     def drop_a_line():
@@ -44,23 +126,77 @@ def timings(machine, name):
     def go_back():
         project.git("reset", "-q", "--hard", "main~5")
 
-    def command(words):
-        return lambda: project.cm(*words.replace("@", str(next(counter))).split(), code=None)
-
-    jobs = {
-        "git switch": lambda: project.git("switch", "-q", next(branches)),
-        "git switch -c": lambda: project.git("switch", "-qc", f"new-{next(counter)}"),
-        "git commit, a line removed": (drop_a_line, lambda: project.git("commit", "-qam", "x")),
-        "git merge, five commits": (go_back, lambda: project.git("merge", "-q", "main")),
-        **{f"cm {words.replace('-@', '')}": command(words) for words in COMMANDS},
+    return {
+        "git switch": [lambda: project.git("switch", "-q", next(branches))],
+        "git switch -c": [lambda: project.git("switch", "-qc", numbered("new-@"))],
+        "git commit, a line removed": [lambda: project.git("commit", "-qam", "x"), drop_a_line],
+        "git merge, five commits": [lambda: project.git("merge", "-q", "main"), go_back],
     }
-    return {work: race(job, rounds=3)[0] for work, job in jobs.items()}
+
+
+def command_jobs(project):
+    def run(words):
+        project.cm(*numbered(words).split(), code=None)
+
+    def forget():
+        shutil.rmtree(project.machine.store / "db/recall", ignore_errors=True)
+
+    return {
+        "cm brief --task, the first time": [partial(run, "brief --task configuration"), forget],
+        "cm recall, the first time": [partial(run, "recall error"), forget],
+        **{f"cm {words.replace('-@', '')}": [partial(run, words)] for words in COMMANDS},
+        "cm done": [partial(run, "done"), partial(run, "new finished-@")],
+        "cm mcp, starting": [lambda: Server(project).close()],
+    }
+
+
+def agent_jobs(project):
+    hooks = json.loads(project.read(".claude/settings.local.json"))["hooks"]
+
+    def tell(event, **fields):
+        said = json.dumps({"hook_event_name": event, "session_id": "bench", **fields})
+        project.run("sh", "-c", hooks[event][-1]["hooks"][0]["command"], stdin=numbered(said))
+
+    def commit():
+        tell("UserPromptSubmit")
+        project.commit({"bench.txt": numbered("@")})
+
+    edit = partial(project.type_in, "- Typed by hand\n")
+    return {
+        **{f"agent's {event} hook": [partial(tell, event)] for event in hooks},
+        "agent's PostCompact hook": [partial(tell, "PostCompact", compact_summary="Summary @")],
+        "agent's UserPromptSubmit hook, after an edit": [partial(tell, "UserPromptSubmit"), edit],
+        "agent's Stop hook, after a commit": [partial(tell, "Stop"), commit],
+    }
+
+
+def timings(machine, name, only):
+    project, source = set_up(machine, name)
+    jobs = git_jobs(project, source) | command_jobs(project) | agent_jobs(project)
+    found = {work: milliseconds(*job) for work, job in jobs.items() if re.search(only, work)}
+    with closing(Server(project)) as server:
+        for tool, arguments in TOOLS.items():
+            if re.search(only, f"MCP {tool}"):
+                name = tool.partition(",")[0]
+                call = partial(server.ask, "tools/call", name=name, arguments=arguments)
+                found[f"MCP {tool}"] = milliseconds(call, clock=server.cpu)
+    return found
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="+", metavar="OWNER/NAME")
+    parser.add_argument("--only", default="", metavar="PATTERN")
+    given = parser.parse_args()
+    columns = []
+    for name in given.names:
+        with TemporaryDirectory() as scratch:
+            columns.append(timings(Machine(Path(scratch, "home").resolve()), name, given.only))
+    print("| Work, in ms of CPU |", " | ".join(given.names), "|")
+    print("|---" * (1 + len(columns)) + "|")
+    for work in columns[0]:
+        print(f"| `{work}` |", " | ".join(f"{column[work]:.0f}" for column in columns), "|")
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as scratch:
-        homes = (Machine(Path(scratch, str(n)).resolve()) for n in itertools.count())
-        columns = [timings(home, name) for name, home in zip(sys.argv[1:], homes, strict=False)]
-    print("| Work, in ms |", " | ".join(sys.argv[1:]), "|\n|---" + "|---" * len(columns) + "|")
-    for work in columns[0]:
-        print(f"| `{work}` |", " | ".join(f"{column[work]:.0f}" for column in columns), "|")
+    main()
