@@ -44,7 +44,8 @@ def test_it_finds_word_forms_parts_and_chinese(project):
 @given(st.text() | st.text("\"'*^:(){}+- ANDORNEAR死锁\0\udc80"))
 def test_any_text_is_a_query(tmp_path_factory, query):
     def work(db):
-        db.update([Searchable("log", "")], lambda _: [index.cut("title", f"{LOG} and or near")])
+        rows = [chunk.as_row() for chunk in index.cut("title", f"{LOG} and or near")]
+        db.update([Searchable("log", "")], lambda _: [rows])
         terms = db.terms(query, 10)
         return (
             bool(terms),

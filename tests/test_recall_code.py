@@ -56,13 +56,52 @@ def test_only_what_changed_is_read_again(find, project, monkeypatch):
     assert read == ["新 文件.py"]
 
 
+def test_another_worktree_reads_only_what_differs_and_shows_its_own_code(
+    find, project, monkeypatch
+):
+    project.cm("init")
+    project.git("worktree", "add", "-q", "../second")
+    second = project.machine.folder("second")
+    second.write({"shop/refunds.py": "def refund_second():\n    pass"})
+    find("refund")
+    read, of_files = [], code_chunks.of_files
+    monkeypatch.setattr(
+        code_chunks, "of_files", lambda *args: read.extend(args[1]) or of_files(*args)
+    )
+    [found] = relevant(Project.require(second.root), "refund", "", 3)
+    assert (found.name, read) == ("refund_second", ["shop/refunds.py"])
+    assert find("refund")[0].name == "refundAmount"
+
+
+@pytest.mark.parametrize("flag", ["--assume-unchanged", "--skip-worktree"])
+def test_an_edit_that_git_overlooks_is_seen(find, project, flag):
+    find("refund")
+    project.git("update-index", flag, "shop/refunds.py")
+    project.write({"shop/refunds.py": "def refund_unseen(): ...\n"})
+    assert find("refund")[0].name == "refund_unseen"
+
+
+def test_an_edit_made_while_indexing_does_not_outlive_its_undoing(find, project, monkeypatch):
+    of_files = code_chunks.of_files
+
+    def edit_and_read(root, names):
+        if len(names) > 1:
+            project.write({"shop/refunds.py": "def refund_for_a_moment(): ...\n"})
+        return of_files(root, names)
+
+    monkeypatch.setattr(code_chunks, "of_files", edit_and_read)
+    find("refund")
+    project.git("restore", ".")
+    assert find("refund")[0].name == "refundAmount"
+
+
 def test_secrets_ignored_files_and_links_stay_out(find, project):
     (project.machine.home / "outside.py").write_text("def upload_outside(): pass\n")
     (project.root / "link.py").symlink_to(project.machine.home / "outside.py")
     project.write({".gitignore": "local.py\n", "local.py": "def upload_local(): pass\n"})
     project.write({"up.py": f"def upload():\n    send('{fake_token()}')\n"})
     assert [found.text for found in find("upload")] == ["def upload():\n    send('[REDACTED]')"]
-    (index,) = project.machine.store.rglob("code-*.db")
+    (index,) = project.machine.store.rglob("code.db")
     assert fake_token()[4:].lower().encode() not in index.read_bytes().lower()
 
 

@@ -22,6 +22,21 @@ def tracked(git: Git, paths: Collection[str]) -> list[str]:
     return git.fields("ls-files", "-z", "--", *paths) if paths else []
 
 
+def blob_ids(git: Git) -> dict[str, str]:
+    """Return each file that isn't ignored, with its blob's id, or "" if it may differ from that."""
+    kinds = ("--stage", "--modified", "--others", "--exclude-standard")
+    found: dict[str, str] = {}
+    for row in git.fields("ls-files", "-z", "-v", *kinds):
+        if row.startswith("?"):
+            found[row[2:]] = ""
+            continue
+        about, _, path = row.partition("\t")
+        tag, mode, blob, _ = about.split()
+        # A modified file is listed again, with another tag. A link's blob isn't what it leads to.
+        found[path] = blob if tag == "H" and mode.startswith("100") else ""
+    return found
+
+
 def ignored(git: Git, paths: list[str]) -> set[str]:
     if not paths:
         return set()

@@ -31,10 +31,11 @@ class _Block(NamedTuple):
     definition: Definition
 
 
-def definitions(path: str, text: str) -> list[Definition]:
+def definitions(path: str, text: str, *, in_functions: bool = True) -> list[Definition]:
     """Return what a file defines, in order of appearance. Local variables are left out."""
     language = languages.of(path)
-    return outline(language, syntax.without_comments(language, without_bom(text), strings=False))
+    bare = syntax.without_comments(language, without_bom(text), strings=False)
+    return outline(language, bare, in_functions=in_functions)
 
 
 def parents(language: Language, bare: str, name: str) -> set[str]:
@@ -65,7 +66,7 @@ def skeleton(pieces: Iterable[str]) -> str:
     return "\n".join(found)
 
 
-def outline(language: Language, bare: str) -> list[Definition]:
+def outline(language: Language, bare: str, *, in_functions: bool = True) -> list[Definition]:
     """Return the definitions in text that has neither comments nor strings."""
     found: list[Definition] = []
     stack: list[_Block] = []
@@ -86,6 +87,9 @@ def outline(language: Language, bare: str) -> list[Definition]:
                 if indent == stack[-1].indent and _continues(line):
                     break
                 close()
+            if not in_functions and stack and stack[-1].definition.kind == "function":
+                last_line = number
+                continue
             first = first_decorator or number
             if shape := shapes.defined_by(language, _place(language, stack), line):
                 kind, name = shape

@@ -33,8 +33,8 @@ def set_up(project: Project, name: str) -> str:
 
     folder = fetch.folder_of(name)
     loaded = model.load(folder)
+    code_index.using(project, lambda db: vocabulary.update(db, loaded))
     files = code_index.listed(project)
-    code_index.using(project, files, lambda db: vocabulary.update(db, loaded, progress=True))
     project.remember(_SETTING, str(folder))
     return f"`cm brief --task` now finds code by meaning; files indexed: {len(files):,}"
 

@@ -3,14 +3,14 @@
 import io
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from cm_guard.base import atomic, identifiers
+from cm_guard.base import atomic, identifiers, progress
 from cm_guard.recall.meaning.bert import Floats
 from cm_guard.recall.meaning.model import Model
 from cm_guard.recall.search.index import Chunk, Index
@@ -24,17 +24,15 @@ class Vocabulary(NamedTuple):
     vectors: Floats
 
 
-def update(db: Index, model: Model, *, progress: bool = False) -> Vocabulary:
+def update(db: Index, model: Model) -> Vocabulary:
     """Give the new words their vectors, and forget the words that have gone."""
-    # A project's worktrees share the file, since they share nearly all their words.
     file = db.folder / "words.npz"
     counts = Counter(chain.from_iterable(map(str.split, db.summaries(_words))))
     # A word in the body of only one file is mostly a hash, a typo or test data.
     wanted = [word for word, count in counts.most_common(_MOST_WORDS) if count > 1]
     known = _read(file, model.stamp)
     new = [word for word in wanted if word not in known]
-    starts = range(0, len(new), _BATCH)
-    for start in _with_bar(starts) if progress else starts:
+    for start in progress.each("Learning the code's words", range(0, len(new), _BATCH)):
         batch = new[start : start + _BATCH]
         known.update(zip(batch, model.vectors(batch), strict=True))
     words = [word for word in wanted if word in known]
@@ -44,13 +42,6 @@ def update(db: Index, model: Model, *, progress: bool = False) -> Vocabulary:
         np.savez(packed, model=model.stamp, words=" ".join(words), vectors=vectors)
         atomic.write(file, packed.getvalue(), mode=0o600, sync=False)
     return Vocabulary(words, vectors.astype(np.float32))
-
-
-def _with_bar(steps: range) -> Iterable[int]:
-    from tqdm import tqdm
-
-    layout = "Indexing {l_bar}{bar}| {remaining}"
-    return tqdm(steps, position=0, leave=False, disable=None, bar_format=layout)
 
 
 def _words(chunks: Sequence[Chunk]) -> str:

@@ -42,11 +42,10 @@ class _Scored(NamedTuple):
 
 def relevant(project: Project, task: str, cited: str, limit: int) -> list[Snippet]:
     """Return the best definition of each of the best files. `cited` is the context's text."""
-    indexed = code_index.listed(project)
-    seeds = _seeds(project, [file.name for file in indexed], f"{task}\n{cited}")
     about_tests = re.search(r"(?i)\btest|测试", task.partition("\n")[0])
 
     def search(db: Index) -> list[Snippet]:
+        seeds = _seeds(project, db.names(), f"{task}\n{cited}")
         weight = 1 if _symbols(task) else _WORDS
         by_meaning = meaning.scores(project, db, task)
         scores = _fused(_by_words(db, task), weight, by_meaning)
@@ -59,7 +58,7 @@ def relevant(project: Project, task: str, cited: str, limit: int) -> list[Snippe
             _put_sources_first(final)
         return [_snippet(files[path].chunk) for path in _without_padding(final)[:limit]]
 
-    return code_index.using(project, indexed, search)
+    return code_index.using(project, search)
 
 
 def _without_padding(scores: dict[str, float]) -> list[str]:

@@ -6,15 +6,17 @@ from itertools import pairwise
 from pathlib import Path
 
 from cm_guard import secrets, source
-from cm_guard.base import files, parallel, paths
+from cm_guard.base import cache, files, parallel, paths, progress
 from cm_guard.base.errors import CmError
-from cm_guard.recall.search.index import Chunk, cut
+from cm_guard.recall.search.index import Chunk, Row, cut
 from cm_guard.source import languages
 from cm_guard.source.paths import is_code
 
 # These share a family with code, and define nothing.
 _DATA = (".json", ".jsonc", ".json5", ".mod")
 _COMMENTS = ("#", "//", "/*", "*", "--")
+_LARGEST_FILE = 500_000
+_FILES_IN_STEP = 250
 
 
 def is_indexed(path: str) -> bool:
@@ -24,9 +26,17 @@ def is_indexed(path: str) -> bool:
     return not (re.search(r"\w{24}", path) and re.search(r"\d", path) and secrets.find(path))
 
 
-def of_files(root: Path, names: list[str]) -> Iterator[list[Chunk]]:
-    jobs = ((_text(root, path), path) for path in names)
-    return parallel.each(_chunks, jobs, size=lambda job: len(job[0]))
+def of_files(root: Path, names: list[str]) -> Iterator[list[Row]]:
+    def size(path: str) -> int:
+        stamp = cache.stamp(f"{root}/{path}")
+        return stamp[1] if stamp else 0
+
+    def rows(path: str) -> list[Row]:
+        text = _text(root, path) if size(path) < _LARGEST_FILE else ""
+        return [chunk.as_row() for chunk in _chunks(path, text)]
+
+    for start in progress.each("Indexing the code", range(0, len(names), _FILES_IN_STEP)):
+        yield from parallel.each(rows, names[start : start + _FILES_IN_STEP], size)
 
 
 def _text(root: Path, path: str) -> str:
@@ -38,13 +48,12 @@ def _text(root: Path, path: str) -> str:
     return "" if is_minified else text
 
 
-def _chunks(job: tuple[str, str]) -> list[Chunk]:
+def _chunks(path: str, text: str) -> list[Chunk]:
     """Cut a file where each definition starts, with the comments above it. Fields stay together."""
-    text, path = job
     text = secrets.redact(text)
     lines = text.split("\n")
     names, reached = {0: ""}, 0
-    for found in source.definitions(path, text):
+    for found in source.definitions(path, text, in_functions=False):
         if found.kind != "field" and found.first > reached:
             start = found.first - 1
             while start and lines[start - 1].lstrip().startswith(_COMMENTS):

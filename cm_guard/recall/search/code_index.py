@@ -1,11 +1,11 @@
-"""A worktree's index of its source files."""
+"""A project's index of source files. Its worktrees share one, as they do nearly all their code."""
 
-import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
 from cm_guard.base import cache
+from cm_guard.git import worktree
 from cm_guard.git.project import Project
 from cm_guard.recall.capture.storage import Storage
 from cm_guard.recall.search import code_chunks, index
@@ -13,27 +13,25 @@ from cm_guard.recall.search.index import Index, Searchable
 
 _Answer = TypeVar("_Answer")
 
-_LARGEST_FILE = 500_000
-
 
 def listed(project: Project) -> list[Searchable]:
-    paths = project.git.fields("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    stamps = {p: cache.stamp(f"{project.root}/{p}") for p in filter(code_chunks.is_indexed, paths)}
-    return [
-        Searchable(path, f"{stamp}")
-        for path, stamp in stamps.items()
-        if stamp and stamp[1] < _LARGEST_FILE
-    ]
+    """Know a file by its content where git does, so that another worktree needn't read it again."""
+    found = []
+    for path, blob in worktree.blob_ids(project.git).items():
+        if code_chunks.is_indexed(path) and (stamp := blob or cache.stamp(project.root / path)):
+            found.append(Searchable(path, f"{stamp}"))
+    return found
 
 
-def using(
-    project: Project, files: Sequence[Searchable], work: Callable[[Index], _Answer]
-) -> _Answer:
-    """Read those of the files that changed into the index, and do work on it."""
+def using(project: Project, work: Callable[[Index], _Answer]) -> _Answer:
+    """Bring the index in line with this worktree, and do work on it."""
+    read = partial(code_chunks.of_files, project.root)
 
     def updated(db: Index) -> _Answer:
-        db.update(files, partial(code_chunks.of_files, project.root))
+        if db.update(listed(project), read):
+            # A file that was edited meanwhile must not stay under the id of its old content.
+            db.update(listed(project), read)
         return work(db)
 
     folder = Storage(project, project.settings().capture_days).folder_for_indexes()
-    return index.using(folder / f"code-{zlib.crc32(bytes(project.root)):08x}.db", updated)
+    return index.using(folder / "code.db", updated)

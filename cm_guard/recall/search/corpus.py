@@ -10,7 +10,7 @@ from cm_guard.base.errors import CmError
 from cm_guard.base.layout import is_markdown
 from cm_guard.git.project import Project
 from cm_guard.recall.capture.storage import Storage
-from cm_guard.recall.search.index import Chunk, Index, Searchable, cut
+from cm_guard.recall.search.index import Chunk, Index, Row, Searchable, cut
 from cm_guard.store.context import handles, of_project
 
 
@@ -24,10 +24,11 @@ def update(
         Searchable(name, f"{cache.stamp(file)}", lasting=True) for name, file in found.items()
     ]
 
-    def chunks(name: str) -> Iterable[Chunk]:
-        return _sections(name, found[name]) if name in found else cut(*storage.read(name))
+    def rows(name: str) -> Iterable[Row]:
+        chunks = _sections(name, found[name]) if name in found else cut(*storage.read(name))
+        return map(Chunk.as_row, chunks)
 
-    db.update(listed, partial(map, chunks), complete=notes is not None)
+    db.update(listed, partial(map, rows), complete=notes is not None)
 
 
 def notes(project: Project) -> dict[str, Path]:

@@ -1,9 +1,10 @@
 """The reference graph: two files are joined where one uses a name that the other defines."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
+
+from cm_guard.base.words import words
 
 
 class Node(NamedTuple):
@@ -16,7 +17,7 @@ class Node(NamedTuple):
 def nearness(nodes: Mapping[str, Node], seeds: Mapping[str, float]) -> dict[str, float]:
     """Return how near each file is to the seeds, from 0 to 1. Each step at least halves it."""
     definers = Counter(name for node in nodes.values() for name in node.defines)
-    uses = {path: definers.keys() & re.findall(r"\w{4,}", n.text) for path, n in nodes.items()}
+    uses = {path: definers.keys() & _names(node.text) for path, node in nodes.items()}
     users = Counter(name for names in uses.values() for name in names)
 
     def bond(one: str, other: str) -> float:
@@ -31,3 +32,7 @@ def nearness(nodes: Mapping[str, Node], seeds: Mapping[str, float]) -> dict[str,
             steps = (w * bond(path, other) / 2 for other, w in reached.items() if w > 2 * own)
             near[path] = max([own, *steps])
     return near
+
+
+def _names(text: str) -> set[str]:
+    return {word.decode() for word in set(words(text.encode())) if len(word) > 3}

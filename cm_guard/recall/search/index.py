@@ -38,6 +38,10 @@ class Chunk(NamedTuple):
     text: str
     line: int
 
+    def as_row(self) -> "Row":
+        title, text, line = self
+        return title, terms.extra_words(title), text, terms.extra_words(text), line
+
 
 class Searchable(NamedTuple):
     """A file or capture. It is read again if the index holds another `stamp`."""
@@ -47,8 +51,10 @@ class Searchable(NamedTuple):
     lasting: bool = False
 
 
-# Gives the redacted chunks of each of these searchables, in turn.
-Reader = Callable[[list[str]], Iterable[Iterable[Chunk]]]
+# A chunk as the table holds it: its title and its text, each with its extra words, and its line.
+Row = tuple[str, str, str, str, int]
+# Gives the redacted rows of each of these searchables, in turn.
+Reader = Callable[[list[str]], Iterable[Iterable[Row]]]
 
 
 class Term(NamedTuple):
@@ -98,8 +104,8 @@ class Index:
         self.db = db
         self.folder = folder
 
-    def update(self, listed: Sequence[Searchable], read: Reader, *, complete: bool = True) -> None:
-        """Take in what changed. If the list is `complete`, forget all others."""
+    def update(self, listed: Sequence[Searchable], read: Reader, *, complete: bool = True) -> int:
+        """Take in what changed, and count that. If the list is `complete`, forget all others."""
         wanted = {os.fsencode(item.name): item for item in listed}
         for key, name, stamp in self.db.execute("SELECT id, name, stamp FROM sources").fetchall():
             if name in wanted and wanted[name].stamp == stamp:
@@ -107,11 +113,16 @@ class Index:
             elif complete or name in wanted:
                 self._drop(key)
         contents = read([item.name for item in wanted.values()])
-        for count, (item, chunks) in enumerate(zip(wanted.values(), contents, strict=True), 1):
-            self._add(item, chunks)
+        for count, (item, rows) in enumerate(zip(wanted.values(), contents, strict=True), 1):
+            self._add(item, rows)
             if count % 500 == 0:
                 self.db.commit()
         self.db.commit()
+        return len(wanted)
+
+    def names(self) -> list[str]:
+        rows = self.db.execute("SELECT name FROM sources")
+        return [os.fsdecode(_sound(row, bytes)[0]) for row in rows]
 
     def forget(self, names: Iterable[str]) -> None:
         """Drop these searchables, and leave no word of any dropped one in the file."""
@@ -127,7 +138,7 @@ class Index:
         self.db.execute("DELETE FROM chunks WHERE rowid >= ? AND rowid < ?", span)
         self.db.execute("DELETE FROM sources WHERE id = ?", (key,))
 
-    def _add(self, item: Searchable, chunks: Iterable[Chunk]) -> None:
+    def _add(self, item: Searchable, rows: Iterable[Row]) -> None:
         name, floor = os.fsencode(item.name), _LASTING if item.lasting else 0
         last = "SELECT max(id) FROM sources WHERE id BETWEEN ? AND ?"
         key = (self.db.execute(last, (floor, floor + _LASTING - 1)).fetchone()[0] or floor) + 1
@@ -135,10 +146,7 @@ class Index:
         self.db.executemany(
             "INSERT INTO chunks (rowid, title, title_parts, text, text_parts, line)"
             " VALUES (?, ?, ?, ?, ?, ?)",
-            (
-                (row, title, terms.extra_words(title), text, terms.extra_words(text), line)
-                for row, (title, text, line) in enumerate(chunks, key << _BITS)
-            ),
+            ((number, *row) for number, row in enumerate(rows, key << _BITS)),
         )
 
     def terms(self, query: str, most: int) -> list[Term]:

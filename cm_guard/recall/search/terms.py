@@ -26,9 +26,7 @@ _CHORES = (
 
 def extra_words(text: str) -> str:
     """Return the parts of identifiers, and each Chinese character and pair, between spaces."""
-    distinct = set(words(text.encode().replace(b"_", b" ")))
-    mixed = (w for w in distinct if not (w.isdigit() or (w.isalpha() and w.islower())))
-    found = [_parts(word.decode()) for word in mixed]
+    found = list(map(_parts_of_ascii, set(words(text.encode().replace(b"_", b" ")))))
     if not text.isascii() and (runs := _runs(text)):
         for run in set(runs):
             found += [*run, *_pairs(run)]
@@ -69,7 +67,12 @@ def _pairs(run: str) -> list[str]:
     return [run[at : at + 2] for at in range(len(run) - 1)]
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=2**16)
+def _parts_of_ascii(word: bytes) -> str:
+    is_plain = word.isdigit() or (word.isalpha() and word.islower())
+    return "" if is_plain else _parts(word.decode())
+
+
 def _parts(word: str) -> str:
     """Split `parseHTTPReply` and `worker17`. A hash or an encoded blob has no parts."""
     if len(word) > 60 or not word.strip("0123456789abcdef"):
