@@ -19,6 +19,8 @@ _LINE = r"""
     | :?[(\[]\d+[)\]](?=\ ?:)       # a.cu(3): but not sys.exit(1)
     | "?,?\ line\ \d+               # a.sh line 3 and "a.py", line 3
 """
+# A first look, several times as quick.
+_MAY_NAME_FILE = re.compile(r"\.[A-Za-z]|file|/").search
 _NAMES_FILE = re.compile(rf"{_FILE} \b", re.VERBOSE)
 # A file with a line, or a file that is all of its line and is no fraction.
 _PLACE = re.compile(rf"{_FILE} (?:{_LINE}) | ^(?![\d/]+$) {_FILE} (?=:?$)", re.VERBOSE)
@@ -70,7 +72,7 @@ class _Said(NamedTuple):
 
 def find(text: str) -> str:
     """Return the place that a line names, if any."""
-    found = _PLACE.search(text[:400])
+    found = _MAY_NAME_FILE(text, 0, 400) and _PLACE.search(text[:400])
     return found[0] if found else ""
 
 
@@ -88,8 +90,8 @@ def entries(printed: Sequence[Line]) -> Iterator[Entry]:
         elif not (line.place or is_placed) and (pointer := _pointer(line, below)):
             place = pointer.place
             pointers.add(pointer.number)
-        may_name_file = line.indent <= 3 and not _POSITION.match(text)
-        if may_name_file and (named := _NAMES_FILE.search(line.text[:400])):
+        may_head = line.indent <= 3 and not _POSITION.match(text) and _MAY_NAME_FILE(line.text)
+        if may_head and (named := _NAMES_FILE.search(line.text[:400])):
             file = named[0]
         if line.number not in pointers:
             # A line that only leads in to the one indented below it leaves the complaint to that.
@@ -113,7 +115,7 @@ def _judged(text: str, below: Sequence[_Said], *, is_diagnostic: bool) -> tuple[
 
 def _said(printed: Sequence[Line]) -> Iterator[_Said]:
     """Leave out times, rules, and the source that a diagnostic quotes."""
-    lines = _unwrapped([Line(number, _STAMP.sub(r"\1", text)) for number, text in printed])
+    lines = _unwrapped([Line(number, _unstamped(text)) for number, text in printed])
     # The numbers of the last line, the last with a place and the last of source.
     last, placed, quoted = 0, -_QUOTE_END, -_QUOTE_END
     starts = True
@@ -139,6 +141,11 @@ def _said(printed: Sequence[Line]) -> Iterator[_Said]:
             starts = False
             if place:
                 placed = number
+
+
+def _unstamped(text: str) -> str:
+    stamp = _STAMP.match(text)
+    return stamp[1] + text[stamp.end() :] if stamp else text
 
 
 def _unwrapped(lines: Sequence[Line]) -> list[Line]:

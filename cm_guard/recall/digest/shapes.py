@@ -124,7 +124,7 @@ def _groups(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
         if entry.place and (cited := rule(entry.text)):
             by_rule[entry.level, cited].append(entry)
             continue
-        words = _WORD.findall(_NUMBER.sub(r"\1", entry.text[:2000]))
+        words = _WORD.findall("".join(filter(None, _NUMBER.split(entry.text[:2000]))))
         shape = (*words[:_EDGE], *words[_EDGE:][-_EDGE:])
         peers.setdefault((entry.level, len(shape)), {}).setdefault(shape, []).append(entry)
     yield from by_rule.values()
@@ -138,11 +138,12 @@ def _split(by_shape: dict[_Shape, list[Entry]]) -> Iterator[list[Entry]]:
     In `kept a.py`, `kept b.py` and `dropped c.py`, the first position tells lines apart and the
     second holds values. A position is `plain` if some word in it doesn't look like a value.
     """
-    columns: dict[int, Counter[str]] = defaultdict(Counter)
-    for shape, entries in by_shape.items() if len(by_shape) > 1 else ():
-        for at, word in enumerate(shape):
-            columns[at][word] += len(entries)
-    varying = [at for at, words in columns.items() if len(words) > 1]
+    if len(by_shape) == 1:
+        yield from by_shape.values()
+        return
+    lines = (shape for shape, entries in by_shape.items() for _ in entries)
+    columns = [Counter(words) for words in zip(*lines, strict=True)]
+    varying = [at for at, words in enumerate(columns) if len(words) > 1]
     plain = [at for at in varying if not all(map(_VALUE.search, columns[at]))]
     telling = [at for at in varying if _tells_apart(columns[at], is_plain=at in plain)]
     # Lines that share under half their words are alike only in length.
