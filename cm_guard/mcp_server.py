@@ -90,6 +90,7 @@ def save(
     drop: Sequence[str] = (),
     replace: Sequence[Sequence[str]] = (),
     finish_context: bool = False,
+    reopen_context: bool = False,
     worktree: str = "",
 ) -> str:
     """Save to this branch's context. done, drop and replace [[old, new]] take part of an item."""
@@ -100,6 +101,9 @@ def save(
     given |= {"progress": progress, "todo": todo, "summary": [summary] if summary else []}
     entries = [(key, text) for key in given for text in given[key]]
     remarks: list[str] = []
+    if reopen_context:
+        with locked(_project(worktree), say=remarks.append) as workspace:
+            refresh_after(workspace, lambda: actions.reopen(workspace, workspace.context))
     with for_saving(_project(worktree), remarks.append) as workspace:
         saved = refresh_after(workspace, lambda: actions.save(workspace, entries, revisions))
     remarks.append(f"saved {workspace.context.name}" if saved else "nothing new to save")
@@ -110,12 +114,12 @@ def save(
 
 
 def recall(query: str, limit: PositiveInt = 5, worktree: str = "") -> str:
-    """Search kept command output and notes. Returns lines, each after its handle and number."""
+    """Search kept output and notes. Returns lines with handles and numbers."""
     return lookup.find(_project(worktree), query, min(limit, 100)) or "nothing found"
 
 
 def fetch_raw(handle: str, lines: str = "", skip: int = 0, worktree: str = "") -> str:
-    """Read what a handle stands for. Lines is A:B."""
+    """Read a handle's text. Lines is A:B."""
     text = lookup.raw(_project(worktree), handle, lines)
     end = max(skip, 0) + _LONGEST_ANSWER
     more = f"\n[cm: {len(text) - end:,} more characters; go on with skip={end}]"
@@ -128,7 +132,7 @@ def run_and_index(
     timeout: PositiveFloat = 120,
     worktree: str = "",
 ) -> CallToolResult:
-    """Run a shell command and keep its output. Long output comes back as a digest and a handle."""
+    """Run a shell command and keep its output. Long output gives a digest and a handle."""
     # Standard input carries the protocol.
     outcome = run.run(
         _project(worktree),

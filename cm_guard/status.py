@@ -41,7 +41,7 @@ def lines(workspace: Workspace, progress: Progress | None = None) -> Iterator[Li
     ):
         name = context.full_name  # A later context has its name.
     name += " (chosen by hand)" if workspace.chosen else ""
-    end = finished.ending(context.record())
+    end = finished.over(context.record())
     yield Line("context", f"{name} ({finished.described(end)})" if end else name)
     file = f"{context_link.name_for(project.root, context.folder)}/{layout.CONTEXT}"
     if project.in_use and context.exists and not context_link.target(project.root):

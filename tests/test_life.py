@@ -229,7 +229,8 @@ def test_done_closes_the_handoff_and_switch_reopens(guarded):
     merge(guarded, "merge commit", "payback")
     assert DECISION in guarded.cm("brief", "--task", "refunds outbox").stdout
 
-    assert "memory/handoffs/money.md stays closed" in guarded.cm("switch", "payback").stderr
+    assert "reopened memory/handoffs/money.md" in guarded.cm("switch", "payback").stderr
+    assert "status: open" in guarded.read("memory/handoffs/money.md")
     guarded.commit({"later.py": "x = 1\n"})
     assert listed(guarded) == ["payback"]
     assert "status: active" in guarded.cm("cat").stdout

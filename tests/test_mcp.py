@@ -49,6 +49,8 @@ def test_the_tools_follow_the_branch_and_keep_secrets(guarded):
 
         assert "other is finished" in await call("save", finish_context=True)
         assert "other" in guarded.cm("list", "--done").stdout
+        assert "reopened other" in await call("save", reopen_context=True)
+        assert "other" in guarded.cm("list").stdout
 
         answers = [
             await call("save", failed=True, decisions=[f"use {token}"]),

@@ -32,6 +32,34 @@ def test_a_rejected_rival_is_not_credited_with_the_winners_lines(guarded, way):
         assert "Hash with argon2" in brief and "md5" not in brief
 
 
+@pytest.mark.parametrize(
+    ("winner", "way"),
+    [
+        ("deleted here", "fast-forward"),
+        ("never checked out", "squash"),
+        ("a colleague's", "squash"),
+    ],
+)
+def test_a_rival_with_no_context_is_not_taken_for_this_branch(guarded, winner, way):
+    guarded.git("switch", "-qc", "md5")
+    guarded.cm("save", "--decision", "Hash with md5")
+    guarded.commit({"pay.py": f"{IMPORTS}HASH = 'md5'\n"}, "Use md5")
+    quiet = () if winner == "deleted here" else ("-c", "core.hooksPath=none")
+    guarded.git(*quiet, "switch", "-qc", "argon2", "main")
+    guarded.write({"pay.py": f"{IMPORTS}HASH = 'argon2'\n"})
+    guarded.git("add", "pay.py")
+    guarded.git(*quiet, "commit", "-qm", "Use argon2")
+    guarded.git("switch", "-q", "main")
+    if winner == "a colleague's":
+        guarded.machine.env |= {"GIT_AUTHOR_NAME": "Other", "GIT_AUTHOR_EMAIL": "o@example.com"}
+    merge(guarded, way, "argon2")
+    if winner != "never checked out":
+        guarded.git("branch", "-qD", "argon2")
+        assert listed(guarded) == ["md5"]
+    guarded.git("branch", "-qD", "md5")
+    assert "with md5" not in shown(guarded)
+
+
 def test_a_squash_with_a_last_change_still_counts(guarded):
     guarded.git("switch", "-qc", "payback")
     guarded.cm("save", "--decision", DECISION)
@@ -112,6 +140,23 @@ def test_a_new_goal_reopens_a_branch_that_lives_on(guarded):
     assert "reopened payback" in guarded.cm("save", "--goal", "Release 2").stderr
     assert listed(guarded) == ["payback"]
     assert "is over" not in guarded.read(".cm/brief.md")
+
+
+@pytest.mark.parametrize("name", ["develop", "mine"])
+def test_a_long_lived_branch_stays_open_at_its_merges(guarded, name):
+    work_on(guarded, name)
+    for turn in range(2):
+        guarded.git("switch", "-q", "main")
+        guarded.git("merge", "-q", name)
+        lives_on = name == "develop" or turn > 0
+        assert listed(guarded) == [name] * lives_on and DECISION in shown(guarded)
+        guarded.git("switch", "-q", name)
+        assert ("is over" in guarded.read(".cm/brief.md")) != lives_on
+        if not turn:
+            guarded.commit({"pay.py": "later = 1\n"})
+    guarded.git("switch", "-q", "main")
+    guarded.git("branch", "-qd", name)
+    assert listed(guarded, "--done") == [name] and DECISION in shown(guarded)
 
 
 def test_a_branch_inherits_only_while_it_is_built_on_its_parent(guarded):

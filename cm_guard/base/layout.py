@@ -27,6 +27,7 @@ CHOSEN_STORE = "cm/store"
 CONTENT_CACHE = "cm/cache"
 HINTS = "cm/hints"
 TIPS = "cm/tips"
+PAST_TIPS = "cm/past-tips"
 SURVEY = "cm/survey"
 
 # In git's configuration on Windows: the alias by which an agent runs a hook.

@@ -75,7 +75,7 @@ def compose(
 
     orders = [phases.ORDERS.get(phase, ""), _CHECK_IN if check_in else "", task and f"Task: {task}"]
     now = "".join(f"{order}\n" for order in orders if order)
-    if end := finished.ending(work.context.record()):
+    if end := finished.over(work.context.record()):
         onward = _GO_ON if end.why == finished.MERGED else "Start new work on a new branch."
         now = f"This work is over ({finished.described(end)}). {onward}\n{now}"
     closing = (now and f"\n## Now\n{now}") + f"\n## Goal\n{goal}\n"

@@ -67,15 +67,10 @@ def finish(workspace: Workspace, name: str | None) -> list[str]:
 
 def reopen(workspace: Workspace, context: Context) -> None:
     survey.catch_up(workspace)  # A merge that is noticed later would finish it again.
-    if finished.ending(context.record()):
+    if end := finished.over(context.record()):
         from cm_guard.contexts import life
-        from cm_guard.memory import handoff
 
-        life.reopen(workspace, context)
-        names = {context.record().one("branch"), context.name} - {""}
-        is_here = context == workspace.own.context
-        for path in handoff.closed(workspace.project, names, is_checked_out=is_here):
-            workspace.remarks.append(f"{path} stays closed; set `status: open` in it to load it")
+        life.resume(workspace, context, end)
 
 
 def once_called(workspace: Workspace, name: str) -> Context:
@@ -141,6 +136,7 @@ def save_compaction(workspace: Workspace, context: Context, summary: str) -> boo
 
 
 def clear(workspace: Workspace) -> bool:
+    """Move the summaries to the archive."""
 
     def change(note: Document, archive: str) -> tuple[Document, str]:
         language = workspace.settings.language

@@ -29,7 +29,8 @@ def settle(
         record = context.record()
         last, paths = watched.get(folder, ("", []))
         tip = commits.get(f"refs/remotes/origin/{record.one('branch')}", last)
-        if not tip or record.has(claims.DEFAULT) or not context.written:
+        lives_on = record.has(claims.DEFAULT) or life.is_long_lived(record)
+        if not tip or lives_on or not context.written:
             continue
         if tip != last:
             paths = _own_paths(workspace, context, tip)

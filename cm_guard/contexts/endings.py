@@ -8,14 +8,13 @@ from typing import Any, NamedTuple
 from cm_guard.base import layout, rows
 from cm_guard.base.errors import Busy, CmError
 from cm_guard.base.finding import Refused
-from cm_guard.base.rows import Rows
 from cm_guard.contexts import landings, life, lineage, same_work, tips
 from cm_guard.contexts.workspace import Workspace
 from cm_guard.git import merges, reflog, refs, standing
 from cm_guard.git.runner import GitError
 from cm_guard.store import claims, finished
 from cm_guard.store.context import Context
-from cm_guard.store.finished import DELETED, MERGED, Ending
+from cm_guard.store.finished import CLOSED, DELETED, MERGED, ONGOING, Ending
 
 # For so many seconds after its last commit, a deleted branch may still turn out to be merged.
 _LATE_MERGE = 60 * 86400
@@ -39,15 +38,6 @@ class _Found(NamedTuple):
     landing: str = ""
     into: str = ""
     is_partial: bool = False
-
-
-def _is_recorded(merge: _Found, end: Ending | None) -> bool:
-    """Return whether a merge adds nothing to how a context is known to have ended."""
-    if not end or not end.landing:
-        return False
-    # Work that was merged into its parent may later reach the default branch.
-    reaches_default = bool(end.into) and not merge.into
-    return not reaches_default
 
 
 class Judge:
@@ -78,7 +68,7 @@ class Judge:
         end, head = finished.ending(context.record()), self.project.head
         if not end or not head or not self.project.branch:
             return
-        if end.why == MERGED and head != end.tip:
+        if end.why in (MERGED, ONGOING) and head != end.tip:
             if merges.is_ancestor(self.project.git, head, end.tip):
                 return
             targets = self._targets(end.into)
@@ -152,6 +142,7 @@ class Judge:
         is_default = record.has(claims.DEFAULT) or name == self._default
         if not context.written or not name or is_default or context == workspace.default.context:
             if folder not in self._branches:
+                tips.retire(self.project.common_dir, folder)
                 self._forget(folder)
             return
         if branch and f"refs/heads/{branch}" not in self._refs:
@@ -167,7 +158,11 @@ class Judge:
             found = self._earlier_part(context, tip, targets, found)
         last = _Verdict(*self.verdicts[folder]) if folder in self.verdicts else None
         was_gone = last is not None and last.was_gone
-        self._act(context, record, found, is_news=not branch and not was_gone)
+        is_news = not branch and not was_gone
+        if found.landing:
+            self._note_merge(context, found, branch, is_news=is_news)
+        elif is_news:
+            self._note_deletion(context, found.tip)
         is_merged = bool(found.landing) and not found.into
         verdict = _Verdict(
             commits=self._position(folder),
@@ -180,6 +175,11 @@ class Judge:
         self.verdicts[folder] = tuple(verdict)
         if not branch and (is_merged or not found.tip or self._is_old(folder)):
             self._forget(folder)
+
+    def _is_gone(self, branch: str | None) -> bool:
+        """Return whether a branch was deleted, here or on `origin`."""
+        was_pushed = f"branch.{branch}.merge" in self.project.config
+        return not branch or (was_pushed and f"refs/remotes/origin/{branch}" not in self._refs)
 
     def _earlier_part(
         self, context: Context, tip: str, targets: dict[str, str], whole: _Found
@@ -204,8 +204,7 @@ class Judge:
         remote = self._refs.get(f"refs/remotes/origin/{name}")
         if remote and remote != tip and merges.is_ancestor(git, tip, remote):
             tip = remote  # Someone has added to it.
-        was_pushed = f"branch.{branch}.merge" in self.project.config
-        roughly = not branch or (was_pushed and not remote)
+        roughly = self._is_gone(branch)
         for target, into in targets.items():
             found = landings.find(self.project, context, tip, target, roughly=roughly)
             if not found.paths and own != tip:
@@ -222,26 +221,38 @@ class Judge:
             tips.note(self.project.common_dir, folder, own, [])
         return _Found(tip, changed)
 
-    def _act(self, context: Context, record: Rows, found: _Found, *, is_news: bool) -> None:
-        workspace, end = self.workspace, finished.ending(record)
-        if found.landing:
-            goes_on = finished.was_reopened_after(record, found.landing) and not is_news
-            if goes_on or _is_recorded(found, end):
-                return
-            why = end.why if end and end.why != DELETED else MERGED
-            why = DELETED if found.is_partial else why
-            ending = Ending(why, rows.moment(), found.tip, found.landing, found.into)
-            life.finish(workspace, context, ending, found.changed)
-            if not end:
-                workspace.remarks.append(f"{context.name} {_PASSES_ON}")
-        elif is_news and not end and self._may_end(record):
-            life.finish(workspace, context, Ending(DELETED, rows.moment(), found.tip), set())
-            workspace.remarks.append(f"{context.name} was deleted, so its context is finished")
+    def _note_merge(
+        self, context: Context, found: _Found, branch: str | None, *, is_news: bool
+    ) -> None:
+        record = context.record()
+        end = finished.ending(record)
+        if finished.was_reopened_after(record, found.landing) and not is_news:
+            return
+        is_ongoing = end is not None and end.why == ONGOING
+        lives_on = (is_ongoing or life.is_long_lived(record)) and not self._is_gone(branch)
+        # Work that was merged into its parent may later reach the default branch.
+        is_recorded = end and end.landing and (found.into or not end.into)
+        if is_recorded and (lives_on or not is_ongoing):
+            return
+        if found.is_partial:
+            why = DELETED
+        elif end and end.why == CLOSED:
+            why = CLOSED
+        else:
+            why = ONGOING if lives_on else MERGED
+        ending = Ending(why, rows.moment(), found.tip, found.landing, found.into)
+        life.finish(self.workspace, context, ending, found.changed)
+        if why != ONGOING and not finished.over(record):
+            self.workspace.remarks.append(f"{context.name} {_PASSES_ON}")
 
-    def _may_end(self, record: Rows) -> bool:
-        """Someone who only looked at another clone's branch doesn't end it by tidying up."""
+    def _note_deletion(self, context: Context, tip: str) -> None:
+        record = context.record()
+        # Someone who only looked at another clone's branch doesn't end it by tidying up.
         is_at_remote = f"refs/remotes/origin/{record.one('branch')}" in self._refs
-        return record.one("clone") == self.project.clone_id or not is_at_remote
+        if finished.over(record) or (is_at_remote and record.one("clone") != self.project.clone_id):
+            return
+        life.finish(self.workspace, context, Ending(DELETED, rows.moment(), tip), set())
+        self.workspace.remarks.append(f"{context.name} was deleted, so its context is finished")
 
     def _is_old(self, folder: str) -> bool:
         file = self.project.common_dir / layout.TIPS / folder

@@ -1,18 +1,17 @@
 """Whether a context's work is in a branch, stayed there, and wasn't a rival's look-alike."""
 
-import os
 from collections.abc import Iterator
 
 from cm_guard.base import layout
 from cm_guard.contexts import lineage, tips
-from cm_guard.git import merges, standing, undoing
+from cm_guard.git import merges, refs, standing, undoing
 from cm_guard.git.merges import Comparison
 from cm_guard.git.project import Project
 from cm_guard.store import finished
 from cm_guard.store.context import Context
 
-# So many of the latest merged contexts are tried as rivals.
-_MOST_MERGED = 8
+# So many of the latest merged contexts are tried as rivals, and so many of the latest branches.
+_MOST_RIVALS = 8
 
 
 def find(project: Project, context: Context, tip: str, target: str, *, roughly: bool) -> Comparison:
@@ -37,35 +36,45 @@ def find(project: Project, context: Context, tip: str, target: str, *, roughly: 
 def _is_a_rivals(
     project: Project, context: Context, tip: str, target: str, ours: Comparison
 ) -> bool:
-    """Return whether all that arrived is also the work of another branch, which fits no worse."""
+    """Return whether the part of a branch that arrived may as well be another branch's work."""
     git = project.git
-    for other, theirs in _others(project, context, set(map(standing.digest, ours.paths))):
+    if merges.is_by_others(git, ours.landing, tip):
+        return True
+
+    def lacking(theirs: str, start: str = "") -> float:
+        """Return the share of another branch that is missing: all, unless it explains ours."""
         if merges.is_ancestor(git, tip, theirs):
-            continue  # It carried this work on.
+            return 1  # It carried this work on.
         found = merges.compare(git, theirs, target, roughly=True)
         arrived = found.arrived
-        if found.landing == theirs and (start := lineage.start_of(other)) and project.commit(start):
+        if found.landing == theirs and start and project.commit(start):
             arrived = merges.lines_between(git, start, theirs, ours.paths)
-        if found.landing and ours.arrived <= arrived and found.lacking <= ours.lacking:
-            return True
-    return False
+        return found.lacking if found.landing and ours.arrived <= arrived else 1
+
+    known = _others(project, context, set(map(standing.digest, ours.paths)))
+    if any(lacking(theirs, lineage.start_of(other)) <= ours.lacking for other, theirs in known):
+        return True
+    # A branch with no context may be a backup of this one, so it must fit better.
+    unmerged = refs.latest_unmerged(git, target, _MOST_RIVALS)
+    own = refs.both(context.record().one("branch"))
+    return any(lacking(theirs) < ours.lacking for ref, theirs in unmerged.items() if ref not in own)
 
 
 def _others(project: Project, context: Context, files: set[str]) -> Iterator[tuple[Context, str]]:
     """Yield the other contexts that changed one of these files, each with its last commit."""
-    folder = context.folder.parent
-    place = project.common_dir / layout.TIPS
-    noted = set(os.listdir(place) if place.is_dir() else ()) - {context.folder.name}
-    for name in sorted(noted):
-        tip, changed = tips.read(project.common_dir, name)
-        if tip and changed & files:
-            yield Context(folder / name), tip
+    folder, seen = context.folder.parent, {context.folder.name}
+    for place in (layout.TIPS, layout.PAST_TIPS):
+        for name in tips.noted(project.common_dir, place):
+            tip, changed = tips.read(project.common_dir, name, place)
+            if name not in seen and tip and changed & files:
+                yield Context(folder / name), tip
+            seen.add(name)
     merged = [
         (entry.time, name)
         for name, entry in finished.index(folder).items()
-        if name not in noted | {context.folder.name} and files.intersection(entry.changed.split())
+        if name not in seen and files.intersection(entry.changed.split())
     ]
-    for _, name in sorted(merged)[-_MOST_MERGED:]:
+    for _, name in sorted(merged)[-_MOST_RIVALS:]:
         other = Context(folder / name)
         if (end := finished.ending(other.record())) and end.tip.isalnum():
             yield other, end.tip

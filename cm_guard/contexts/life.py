@@ -12,22 +12,18 @@ from cm_guard.store import context as stored
 from cm_guard.store.context import Context
 from cm_guard.store.finished import Ending
 
+_LASTING_NAMES = ("dev", "develop", "development", "production", "release", "stable", "staging")
+
 
 def close(workspace: Workspace, context: Context) -> list[str]:
     """Do what `cm done` does, and return what to tell the user."""
-    from cm_guard.memory import handoff
-
     record = context.record()
     if context == workspace.default.context or record.has(claims.DEFAULT):
         raise CmError(
             f"{context.name} is the default context, which holds for every branch",
             fix="name another, or take items out with `cm save --drop`",
         )
-    names = {record.one("branch"), context.name} - {""}
-    # An earlier context of this name must leave the present branch's handoff alone.
-    is_latest = stored.called(workspace.folder, context.name) == context or not context.written
-    is_here = context == workspace.own.context
-    closed = handoff.close(workspace.project, names, is_checked_out=is_here) if is_latest else []
+    closed = _mark_handoffs(workspace, context, is_done=True)
     said = [f"closed {path}, for you to commit" for path in closed]
     if not context.written:
         return said or [f"nobody has written in {context.name}, so there is nothing to finish"]
@@ -42,13 +38,32 @@ def close(workspace: Workspace, context: Context) -> list[str]:
     return [f"{context.name} is finished; `cm switch` with its name reopens it", *said]
 
 
+def resume(workspace: Workspace, context: Context, end: Ending) -> None:
+    """Reopen a context that the user asks for, and the handoff that `cm done` closed with it."""
+    reopen(workspace, context)
+    if end.why == finished.CLOSED:
+        opened = _mark_handoffs(workspace, context, is_done=False)
+        workspace.remarks += [f"reopened {path}, for you to commit" for path in opened]
+
+
+def _mark_handoffs(workspace: Workspace, context: Context, *, is_done: bool) -> list[str]:
+    from cm_guard.memory import handoff
+
+    if context.written and stored.called(workspace.folder, context.name) != context:
+        return []  # The handoff of that name is a later branch's.
+    names = {context.record().one("branch"), context.name} - {""}
+    is_here = context == workspace.own.context
+    return handoff.mark(workspace.project, names, is_checked_out=is_here, is_done=is_done)
+
+
 def finish(workspace: Workspace, context: Context, end: Ending, changed: set[str]) -> None:
-    _record(workspace, context, "finished", "done", lambda old: finished.ended(old, end, changed))
+    why, status = ("merged", "active") if end.why == finished.ONGOING else ("finished", "done")
+    _record(workspace, context, why, status, lambda old: finished.ended(old, end, changed))
 
 
 def withdraw(workspace: Workspace, context: Context, end: Ending, *, has_branch: bool) -> None:
     """Take back a merge that was undone."""
-    why = finished.DELETED if end.why == finished.MERGED else end.why
+    why = finished.CLOSED if end.why == finished.CLOSED else finished.DELETED
     finish(workspace, context, Ending(why, rows.moment(), end.tip), set())
     workspace.remarks.append(f"the merge of {context.name} was undone, so it passes nothing on")
     if has_branch and why != finished.CLOSED:
@@ -56,10 +71,16 @@ def withdraw(workspace: Workspace, context: Context, end: Ending, *, has_branch:
 
 
 def reopen(workspace: Workspace, context: Context) -> None:
-    if finished.ending(context.record()):
+    if end := finished.ending(context.record()):
         now = rows.moment()
         _record(workspace, context, "reopened", "active", lambda old: finished.reopened(old, now))
-        workspace.remarks.append(f"reopened {context.name}")
+        if end.why != finished.ONGOING:
+            workspace.remarks.append(f"reopened {context.name}")
+
+
+def is_long_lived(record: Rows) -> bool:
+    """Return whether a branch is named as one that lasts, or has gone on after a merge before."""
+    return record.one("branch") in _LASTING_NAMES or bool(finished.merged_tip(record))
 
 
 def _record(

@@ -53,22 +53,19 @@ def parents(bindings: Bindings, context: Context) -> tuple[Context, ...]:
     found = [context]
     while (parent := parent_of(found[-1])) and parent not in found and len(found) <= _MOST_PARENTS:
         found.append(parent)
-    forks = {start_of(child) for child in found[:-1]} - {"", bindings.project.head or ""}
-    # As a rule HEAD has them all, which one question settles.
-    if not forks or merges.has_all(bindings.project.git, "HEAD", forks):
-        return tuple(found[1:])
-    return tuple(p for child, p in pairwise(found) if not _has_left(bindings, child, p))
+    forks = {parent: start_of(child) for child, parent in pairwise(found)}
+    asked = set(forks.values()) - {"", bindings.project.head or ""}
+    left = merges.lacked_by(bindings.project.git, "HEAD", asked)
+    return tuple(p for p, fork in forks.items() if fork not in left or _keeps(bindings, p, fork))
 
 
-def _has_left(bindings: Bindings, child: Context, parent: Context) -> bool:
-    """Return whether HEAD was moved off an unmerged parent, and has none of its commits."""
-    project, fork = bindings.project, start_of(child)
-    if not fork or fork == project.head or merges.is_ancestor(project.git, fork, "HEAD"):
-        return False
+def _keeps(bindings: Bindings, parent: Context, fork: str) -> bool:
+    """Return whether HEAD, moved off a fork, is still built on that parent's work."""
+    project = bindings.project
     if (end := finished.ending(parent.record())) and end.landing:
-        return False
+        return True
     theirs = same_work.own_commits(project, fork)
     if theirs and (branch := bindings.branch_of(parent)):
         theirs |= same_work.own_commits(project, f"refs/heads/{branch}")
     theirs -= same_work.own_commits(project, start_of(parent))
-    return bool(theirs) and theirs.isdisjoint(same_work.own_commits(project, "HEAD"))
+    return not theirs or not theirs.isdisjoint(same_work.own_commits(project, "HEAD"))

@@ -22,7 +22,7 @@ def listing(
     """Return the open contexts that someone wrote in, or the `done` ones, the latest first."""
     rows: dict[Context, Row] = {}
     for folder in store.contexts.glob(project_key):
-        over = finished.index(folder)
+        over = finished.those_over(folder)
         every = stored.of_project(folder)
         if in_use and in_use.folder.parent == folder:
             # In a sandbox, this one has the saves that wait.
@@ -52,5 +52,5 @@ def _row(context: Context, name: str, project: str) -> Row:
     table = context.origins()
     updated = max((o.time for o in table.values()), default=int(context.file.stat().st_mtime))
     record = context.record()
-    status = finished.described(end) if (end := finished.ending(record)) else note.field("status")
+    status = finished.described(end) if (end := finished.over(record)) else note.field("status")
     return Row(name, project, record.one("branch"), updated, status)

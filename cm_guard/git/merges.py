@@ -73,8 +73,22 @@ def is_ancestor(git: Git, commit: str, of: str) -> bool:
     return git.maybe("merge-base", "--is-ancestor", commit, of) == ""
 
 
-def has_all(git: Git, tip: str, commits: set[str]) -> bool:
-    return git.maybe("rev-list", "-1", *sorted(commits), f"^{tip}", "--") == ""
+def lacked_by(git: Git, tip: str, commits: set[str]) -> set[str]:
+    """Return those of the commits that this clone has, and a tip hasn't."""
+    if not commits:
+        return set()
+    listed = git.maybe("rev-list", "--ignore-missing", *sorted(commits), f"^{tip}", "--")
+    return commits.intersection((listed or "").split())
+
+
+def is_by_others(git: Git, landing: str, tip: str) -> bool:
+    """Return whether a commit has none of a branch's authors, and names none of its commits."""
+    options = ("-z", "--no-show-signature", "--no-merges", f"--max-count={_MOST_COMMITS}")
+    said = git("log", "-1", "--no-show-signature", "--format=%n%an <%ae>%n%B", landing, "--")
+    marks = git.fields(
+        "log", *options, "--format=%n%an <%x00<%ae>%x00%s", f"{landing}..{tip}", "--"
+    )
+    return not any(mark in said for mark in marks if mark)
 
 
 def changed_by(git: Git, commits: list[str]) -> list[str]:

@@ -31,11 +31,16 @@ def tips(project: Project, branch: str) -> list[str]:
     return [quick.commit_at(str(project.common_dir), ref) for ref in both(branch)]
 
 
-def commits(git: Git) -> dict[str, str]:
+def commits(git: Git, *options: str) -> dict[str, str]:
     """Return the commit of each branch here and on `origin`, by its full name."""
-    asked = ("--format=%(refname) %(objectname)", "refs/heads", "refs/remotes/origin")
+    asked = (*options, "--format=%(refname) %(objectname)", "refs/heads", "refs/remotes/origin")
     rows = (row.partition(" ") for row in git("for-each-ref", *asked).split("\n") if row)
     return {ref: commit for ref, _, commit in rows}
+
+
+def latest_unmerged(git: Git, target: str, most: int) -> dict[str, str]:
+    """Like `commits`, for the branches last committed to whose commits a target lacks."""
+    return commits(git, f"--no-merged={target}", "--sort=-committerdate", f"--count={most}")
 
 
 def checked_out(git: Git) -> dict[str, str]:

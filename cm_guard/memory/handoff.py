@@ -67,34 +67,18 @@ def write(
     return path, [finding for finding in findings if finding.path == path]
 
 
-def close(project: Project, names: set[str], *, is_checked_out: bool) -> list[str]:
-    """Set `status: done` in the handoffs of a branch that has these names. Return their paths."""
+def mark(project: Project, names: set[str], *, is_checked_out: bool, is_done: bool) -> list[str]:
+    """Close or open the handoffs of a branch that has these names. Return those that changed."""
     before, after = {}, {}
-    for path, document in _of_branch(project, names, is_checked_out).items():
-        if not _is_closed(document):
-            before[path], after[path] = document.text, document.with_field("status", "done").text
-    folder.write(project.root, after, before)
-    return list(after)
-
-
-def closed(project: Project, names: set[str], *, is_checked_out: bool) -> list[str]:
-    found = _of_branch(project, names, is_checked_out)
-    return [path for path, document in found.items() if _is_closed(document)]
-
-
-def _of_branch(project: Project, names: set[str], is_checked_out: bool) -> dict[str, Document]:
-    found = {}
     for note in folder.for_a_brief(project)[0]:
         document = Document(note.text)
-        branch = document.field("branch")
+        branch, was_done = document.field("branch"), document.field("status").lower() == "done"
         is_own = ownership.is_of(note, branch, names, is_checked_out=is_checked_out)
-        if note.kind == "handoff" and is_own:
-            found[note.path] = document
-    return found
-
-
-def _is_closed(document: Document) -> bool:
-    return document.field("status").lower() == "done"
+        if note.kind == "handoff" and is_own and was_done != is_done:
+            before[note.path] = document.text
+            after[note.path] = document.with_field("status", "done" if is_done else "open").text
+    folder.write(project.root, after, before)
+    return list(after)
 
 
 def _parse(stored: dict[str, Any]) -> dict[str, revision.Record]:

@@ -20,6 +20,8 @@ from cm_guard.store.context import Context
 
 # Why a context is finished. The last stands for `cm done`.
 MERGED, DELETED, CLOSED = "merged", "deleted", "closed"
+# A long-lived branch is merged. Its decisions are passed on, but its context stays open.
+ONGOING = "ongoing"
 _DONE, _CHANGED, _REOPENED = "done", "changed", "reopened"
 _MOST_CHANGED = 200
 
@@ -42,6 +44,7 @@ class Entry(NamedTuple):
     time: int
     landing: str
     into: str
+    is_over: bool
     changed: str = ""  # the digests of its files, with spaces between
     goal: str = ""  # in lower case, like the next
     decided: str = ""  # its constraints and decisions
@@ -54,6 +57,12 @@ def ending(record: Rows) -> Ending | None:
     times = [int(row[0]) for row in record.all(_REOPENED) if row and row[0].isdecimal()]
     later = [end for end in endings if end.time > max(times, default=0)]
     return max(later, key=lambda end: (bool(end.landing), end.time), default=None)
+
+
+def over(record: Rows) -> Ending | None:
+    """Return a context's ending, unless its branch lives on."""
+    end = ending(record)
+    return end if end and end.why != ONGOING else None
 
 
 def described(end: Ending) -> str:
@@ -95,7 +104,7 @@ def summary_file(project_folder: Path) -> Path:
 
 
 def index(project_folder: Path) -> dict[str, Entry]:
-    """Return a project's finished contexts, by the names of their folders."""
+    """Return a project's finished and merged contexts, by the names of their folders."""
     git_dir = f"{project_folder.parent.parent}/.git"
     try:
         _, head = quick.position(git_dir, git_dir)
@@ -115,12 +124,16 @@ def index(project_folder: Path) -> dict[str, Entry]:
     return {name: Entry(*fields) for name, fields in kept["entries"].items()}
 
 
+def those_over(project_folder: Path) -> dict[str, Entry]:
+    return {name: entry for name, entry in index(project_folder).items() if entry.is_over}
+
+
 def without_handoffs(project: Project, notes: Sequence[Note]) -> list[Note]:
     """Leave out the handoffs of finished branches. Only `cm done` edits those tracked files."""
     if not any(note.kind == "handoff" for note in notes):
         return list(notes)
     folder = project.contexts_folder
-    entries = index(folder)
+    entries = those_over(folder)
     branches = {entry.branch for entry in entries.values()} - {""}
 
     latest: dict[str, Context] = {}
@@ -170,7 +183,8 @@ def _entry(folder: Path, name: str) -> Entry | None:
     record = context.record()
     if not (end := ending(record)) or not context.exists:
         return None
-    entry = Entry(context.name, record.one("branch"), end.time, end.landing, end.into)
+    is_over = end.why != ONGOING
+    entry = Entry(context.name, record.one("branch"), end.time, end.landing, end.into, is_over)
     if not end.landing:
         return entry
     from cm_guard import secrets
