@@ -74,7 +74,7 @@ def _project(worktree: str) -> Project:
 
 
 def brief(task: str = "", budget: PositiveInt | None = None, worktree: str = "") -> str:
-    """Get this branch's context, handoffs and rules, and the code for a task. Budget is tokens."""
+    """Get this branch's context, handoffs, rules, and code for a task. Budget is tokens."""
     workspace = for_reading(_project(worktree))
     return briefs.compose(workspace.work, workspace.stale_lines, task=task, budget=budget).text
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.conftest import needs
 from tests.world import fake_token
 
 # For each agent: its settings, and its events for a prompt, a finished command and a stop.
@@ -135,6 +136,44 @@ def test_its_own_save_hides_no_change_from_elsewhere(project):
     assert not agent.hears(
         agent.tool, tool_name="mcp__cm-guard__save", tool_input={"drop": ["step0"]}
     )
+
+
+def test_its_own_revision_hides_none_of_the_same_kind(project):
+    agent = Agent(project, "claude")
+    assert not agent.runs("cm save --goal Pay " + " ".join(f"--todo=step{n}" for n in range(7)))
+    for theirs, own in (
+        ("--done step0", "--done step1"),
+        ("--drop step2", "--drop step3"),
+        ("--drop step4", "--goal Refund"),
+    ):
+        project.cm("save", *theirs.split())
+        assert "from elsewhere" in agent.runs(f"cm save {own}"), own
+    assert not agent.runs("cm save --goal Repay --drop step5 --replace step6 step7")
+
+
+def test_opencodes_plugin_asks_once_after_a_commit(project):
+    project.cm("init", "--agent=opencode")
+    script = f"""
+        import {{ execSync }} from "node:child_process"
+        import {{ CmGuard }} from "./plugin.mjs"
+        const session = {{
+          get: async ({{ path }}) => ({{ data: {{ parentID: path.id === "sub" ? "s" : null }} }}),
+          prompt: async ({{ path, body }}) => console.log(path.id, body.agent, body.parts[0].text),
+        }}
+        const hooks = await CmGuard({{ client: {{ session }}, directory: "." }})
+        for (const [sessionID, ends] of [
+          ["sub", ["idle"]], ["s", ["error", "idle"]], ["s", ["idle"]], ["s", ["idle"]]
+        ]) {{
+          await hooks["chat.message"]({{ sessionID, agent: "build" }})
+          execSync("{COMMIT}")
+          const properties = {{ sessionID }}
+          for (const end of ends)
+            await hooks.event({{ event: {{ type: `session.${{end}}`, properties }} }})
+        }}
+    """
+    project.write({"plugin.mjs": project.read(".opencode/plugins/cm-guard.js")})
+    (asked,) = project.run(needs("node"), "--input-type=module", stdin=script).stdout.splitlines()
+    assert asked.startswith("s build cm-guard: you have committed")
 
 
 def test_its_own_save_may_roll_old_summaries_out(project):

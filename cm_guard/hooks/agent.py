@@ -183,8 +183,8 @@ def _call(event: "Event") -> str:
     given = event.get("tool_input")
     words = [event.get("tool_name", "")]
     for key, value in given.items() if isinstance(given, dict) else [("input", given)]:
-        if value:
-            words += [f"--{key}", *(value if isinstance(value, list) else [value])]
+        for item in filter(None, value if isinstance(value, list) else [value]):
+            words += [f"--{key}", item]
     return " ".join(map(str, words))
 
 

@@ -9,7 +9,7 @@ from cm_guard.base import cache, layout
 _FILE = "cm/conversations"
 _WRITES_OTHER_NOTES = r"\bcm\b[\"']? +(?:teach|handoff)\b"
 _SAVES = r"\bcm\b[\"']? +save\b|cm[-_]guard[-_]+save\b"
-_REMOVES, _TICKS = r"--(?:drop|replace|goal)\b", r"--done\b"
+_REMOVES, _TICKS, _SETS_GOAL = r"--(?:drop|replace)\b", r"--done\b", r"--goal\b"
 _MADE_A_COMMIT = (b"commit", b"cherry-pick", b"revert")
 
 
@@ -26,8 +26,10 @@ class Conversation:
         # The context that it last worked in. A compaction may bring another's brief before its
         # summary is saved.
         self.worked_in = cache.checked(self._kept.get("worked_in"), str)
-        # Of the context in its brief: a checksum of each line, and the number of ticked boxes.
+        # Of the context in its brief: a checksum of each line, those of the goal again, and the
+        # number of ticked boxes.
         self.lines = cache.checked(self._kept.get("lines"), list[bytes])
+        self.goal = cache.checked(self._kept.get("goal"), list[bytes])
         self.ticks = cache.checked(self._kept.get("ticks"), int)
         # A checksum of the brief's other sources.
         self.others = cache.checked(self._kept.get("others"), bytes)
@@ -44,7 +46,11 @@ class Conversation:
             cache.dump(self._file, every)
 
     def note_sources(self, context_text: str, others: bytes) -> None:
+        from cm_guard.notes.document import Document
+
+        goal = "\n".join(item.text for item in Document(context_text).items("goal"))
         self.lines = [_checksum(words) for words in _entries(context_text)]
+        self.goal = [_checksum(words) for words in _entries(goal)]
         self.ticks, self.others = context_text.count("[x]"), others
 
     def wrote_it_all(self, call: str, context_text: str, others: bytes) -> bool:
@@ -52,12 +58,15 @@ class Conversation:
         is_save = re.search(_SAVES, call)
         if not re.search(_WRITES_OTHER_NOTES, call) and (not is_save or others != self.others):
             return False
-        if context_text.count("[x]") > self.ticks and not re.search(_TICKS, call):
+        # Each revision names one item, so any beyond their number was changed by someone else.
+        if context_text.count("[x]") - self.ticks > len(re.findall(_TICKS, call)):
             return False
         entries = {_checksum(words): words for words in _entries(context_text)}
         said, known = set(_words(call)), set(self.lines)
         lost = known - entries.keys()
-        if lost and not re.search(_REMOVES, call) and lost - self._rolled_out():
+        if re.search(_SETS_GOAL, call):
+            lost -= set(self.goal)
+        if lost and len(lost - self._rolled_out()) > len(re.findall(_REMOVES, call)):
             return False
         new = (entries[checksum] for checksum in entries.keys() - known)
         # The shell may have expanded a word or two.
@@ -105,4 +114,4 @@ def _words(text: str) -> list[str]:
 
 
 def _checksum(words: list[str]) -> bytes:
-    return cache.checksum(" ".join(words).encode())[:4]
+    return cache.checksum(" ".join(words).encode())

@@ -56,10 +56,15 @@ class _Qwen(Dialect):
     reports_every_start = False  # With `-p` it reports none.
 
 
+class _Opencode(Dialect):
+    flags_repeated_stop = False  # cm's plugin passes on only prompts and stops.
+
+
 BY_JOB = {
     "agent-claude": _Claude(),
     "agent-codex": _Codex(),
     "agent-gemini": _Gemini(),
     "agent-copilot": _Copilot(),
+    "agent-opencode": _Opencode(),
     "agent-qwen": _Qwen(),
 }
