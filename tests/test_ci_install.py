@@ -105,9 +105,11 @@ def test_a_missing_source_is_said_and_can_be_given_later(installed_from, project
     workflow.add(here, ON_GITHUB)
     written = project.read(workflow.FILE)
     assert f"uses: acme/cm-guard/ci@{COMMIT}\n" in written
-    for again in (None, ON_GITHUB):
-        assert workflow.add(here, again) == [f"{workflow.FILE} is up to date"]
+    assert workflow.add(here, ON_GITHUB) == [f"{workflow.FILE} is up to date"]
+    assert f"pins cm-guard at `{COMMIT}`" in workflow.add(here, None)[0]
     assert project.read(workflow.FILE) == written
+    workflow.add(here, ELSEWHERE)
+    assert f"pins cm-guard at `{COMMIT}`" in workflow.add(here, None)[0]
 
 
 def test_a_changed_workflow_is_never_overwritten(project):

@@ -143,3 +143,29 @@ def test_the_hooks_work_without_cm_init_or_cm_on_path(machine, project, tool):
     assert "HANDOFF.md:1" in project.git("merge", "refunds").stderr
     project.run(BIN / "cm", "uninstall")
     assert project.read(config.FILE) == THEIRS
+
+
+def test_a_branch_without_cms_hooks_gets_its_own_context(project):
+    project.git("branch", "older")
+    project.cm("init", "--pre-commit", "--source", f"{project.root.as_uri()}@v1")
+    assert "pins cm-guard at `v1`" in project.cm("init", "--pre-commit").stderr
+    project.write({config.FILE: None})
+    project.git("switch", "older")
+    assert project.shown == "older"
+
+    project.write({".git/cm-answers.lock": ""})
+    project.cm("uninstall")
+    assert not [*project.root.glob(".git/cm*"), *project.root.glob(".git/hooks/post-checkout*")]
+
+
+@pytest.mark.parametrize(
+    ("folder", "is_taken_over"),
+    [("pre-commit/repo1/py_env-python3", True), ("prek/hooks/python-a1", True), ("venv", False)],
+)
+def test_an_install_takes_the_hooks_over_from_a_frameworks_copy(guarded, folder, is_taken_over):
+    runners = [guarded.root / ".git/cm/run", guarded.machine.store / ".git/cm/run"]
+    other = f"cm_python=/{folder}/bin/python\ncm_library=/{folder}/lib\ncm_version=1\n".encode()
+    for runner in runners:
+        runner.write_bytes(other)
+    guarded.cm("save", "--goal", "x")
+    assert [runner.read_bytes() != other for runner in runners] == [is_taken_over] * 2

@@ -29,6 +29,8 @@ HINTS = "cm/hints"
 TIPS = "cm/tips"
 PAST_TIPS = "cm/past-tips"
 SURVEY = "cm/survey"
+# Held while answers or notes are rewritten. That works without `cm init`, so it is not in `cm/`.
+ANSWERS_LOCK = "cm-answers.lock"
 
 # In git's configuration on Windows: the alias by which an agent runs a hook.
 HOOK_ALIAS = "cm-hook"

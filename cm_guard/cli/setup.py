@@ -73,7 +73,7 @@ def init_command(
             hooks.guard_store(workspace.store.home)
         if pre_commit:
             lines = framework.add(project, source)
-            managers.disconnect(project)
+            managers.connect_checkouts(project)
         else:
             lines = managers.connect(project)
         lines += workflow.add(project, source) if ci else []

@@ -37,6 +37,15 @@ def connect(project: Project) -> list[str]:
     return ["hooks are installed"]
 
 
+def connect_checkouts(project: Project) -> None:
+    """Leave all to pre-commit but checkouts: the branch may pin another cm-guard, or none."""
+    disconnect(project)
+    scripts.write_runner(project.common_dir)
+    config_hooks.add(project.git, {"post-checkout": "post-checkout"})
+    if _own_folder(project):
+        hooks.add(project.common_dir, "post-checkout", "post-checkout")
+
+
 def disconnect(project: Project) -> None:
     hooks.remove_all(project.common_dir)
     config_hooks.remove(project.git)

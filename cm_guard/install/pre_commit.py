@@ -21,10 +21,14 @@ _OURS = "cm.precommitstages"
 
 def configured(project: Project) -> bool:
     """Say whether the project's config names a hook of cm's. A broken one runs none."""
+    return pinned(project) is not None
+
+
+def pinned(project: Project) -> str | None:
     try:
-        return config.has_hooks(files.read_or_empty(paths.readable(project.root, FILE)))
+        return config.pinned(files.read_or_empty(paths.readable(project.root, FILE)))
     except CmError:
-        return False
+        return None
 
 
 def add(project: Project, source: str | None) -> list[str]:
@@ -53,9 +57,19 @@ def add(project: Project, source: str | None) -> list[str]:
             lines.append("only this machine can read that; for a team, give `--source URL`")
     installed = _install(project, managers)
     if new == old:
-        return installed or [f"{FILE} already runs cm's hooks"]
+        return installed + _about_pin(config.pinned(old), source)
     atomic.write(file, new)
     return lines + installed
+
+
+def _about_pin(rev: str | None, source: str | None) -> list[str]:
+    found = sources.find(source)
+    if not rev or (found and found.ref == rev):
+        return [f"{FILE} already runs cm's hooks"]
+    return [
+        f"{FILE} pins cm-guard at `{rev}`, and upgrading `cm` doesn't change that",
+        "to raise it, edit `rev` there",
+    ]
 
 
 def remove(project: Project) -> list[str]:

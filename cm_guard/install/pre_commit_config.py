@@ -30,9 +30,16 @@ _OTHER_STAGES = ("pre-rebase", "prepare-commit-msg", "commit-msg", "post-rewrite
 
 
 def has_hooks(text: str) -> bool:
-    repos = _items(_fields(_parse(text)).get("repos"))
-    listed = (hook for repo in repos for hook in _items(_fields(repo).get("hooks")))
-    return any(getattr(_fields(hook).get("id"), "value", None) in HOOKS for hook in listed)
+    return pinned(text) is not None
+
+
+def pinned(text: str) -> str | None:
+    """Return the `rev` of cm's hooks: "" if they have none, and None if they aren't there."""
+    for repo in map(_fields, _items(_fields(_parse(text)).get("repos"))):
+        ids = (_fields(hook).get("id") for hook in _items(repo.get("hooks")))
+        if any(node and node.value in HOOKS for node in ids):
+            return str(repo["rev"].value) if "rev" in repo else ""
+    return None
 
 
 def added(text: str, source: Source, installed: Sequence[str]) -> str:

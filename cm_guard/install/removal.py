@@ -22,6 +22,7 @@ def remove(project: Project) -> None:
         excludes.remove_own_files(project, tree.root)
         shutil.rmtree(tree.git_dir / "cm", ignore_errors=True)
     shutil.rmtree(project.common_dir / "cm", ignore_errors=True)
+    (project.common_dir / layout.ANSWERS_LOCK).unlink(missing_ok=True)
     excludes.stop_ignoring(project)
     for key in list(project.config):
         if key.startswith(("cm.", f"alias.{layout.HOOK_ALIAS}")) or key.endswith(".cmcontext"):

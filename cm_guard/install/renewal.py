@@ -15,7 +15,7 @@ def renew_here() -> None:
 
 
 def renew(git_dir: Path) -> None:
-    """Renew a repository's scripts if they are old and call this copy. A removed hook stays so."""
+    """Renew a repository's scripts if they are old and no other copy's. A removed hook stays so."""
     runner = cache.content(git_dir / "cm" / "run")
     if not runner or f"cm_version={cache.installation()}\n".encode() in runner:
         return
@@ -23,8 +23,7 @@ def renew(git_dir: Path) -> None:
 
     # Where nothing can be written, the old scripts go on working.
     with suppress(CmError, OSError):
-        # Scripts with no version are from 0.1, which can't read the store any more.
-        if b"cm_version=" in runner and not scripts.calls_this_copy(git_dir):
+        if scripts.belong_to_another_copy(git_dir):
             return
         jobs = hooks.installed(git_dir)
         for event, job in jobs.items():

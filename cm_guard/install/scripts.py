@@ -10,6 +10,9 @@ from cm_guard.base import atomic, cache, layout, paths
 from cm_guard.git import quick
 from cm_guard.notes import names
 
+# pre-commit and prek install each `rev` apart. Such a copy is never upgraded, and may be deleted.
+_IN_A_FRAMEWORKS_CACHE = re.compile(r"/(?:py_env|hooks/python)-[^/]+/(?:bin|Scripts)/")
+
 
 def filled(template: str, **values: str) -> bytes:
     """Return a script with the files that it includes, and each `@NAME@` as a word of the shell."""
@@ -52,9 +55,15 @@ def runner_works(git_dir: Path) -> bool:
     return all(map(os.path.exists, needed))
 
 
-def calls_this_copy(git_dir: Path) -> bool:
-    library = _runner_values(git_dir).get("cm_library", "")
-    return os.path.realpath(library) == os.path.realpath(paths.PACKAGE.parent)
+def belong_to_another_copy(git_dir: Path) -> bool:
+    """Return whether the scripts call an install of cm that will renew them itself."""
+    values = _runner_values(git_dir)
+    library = values.get("cm_library", "")
+    is_this = os.path.realpath(library) == os.path.realpath(paths.PACKAGE.parent)
+    if is_this or _IN_A_FRAMEWORKS_CACHE.search(values.get("cm_python", "")):
+        return False
+    # Version 0.1 can't read the store any more, unless it has been upgraded in place.
+    return "cm_version" in values or os.path.exists(f"{library}/cm_guard/install/renewal.py")
 
 
 def _runner_values(git_dir: Path) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import textwrap
 
 from cm_guard.base import atomic, files, paths
@@ -12,6 +13,8 @@ from cm_guard.install.source import Source
 
 FILE = ".github/workflows/cm-guard.yml"
 _AGAIN = "`cm init --ci github --source URL[@COMMIT]`"
+# Where either form of `_steps` names its version.
+_PIN = re.compile(r'/ci@(\S+)|SOURCE: ".+"\s+REF: "(.+)"')
 
 
 def add(project: Project, source: str | None) -> list[str]:
@@ -23,18 +26,21 @@ def add(project: Project, source: str | None) -> list[str]:
     old = "" if file.is_symlink() else files.read_or_empty(file).replace("\r\n", "\n")
     if file.is_symlink() or (old and old != _signed(old.partition("\n")[2])):
         return [f"left {FILE} alone, since it has been changed; delete it to get a new one"]
+    if not found and (pin := _PIN.search(old)):
+        return [
+            f"{FILE} pins cm-guard at `{pin[1] or pin[2]}`, and upgrading `cm` doesn't change that",
+            f"to raise it, run {_AGAIN}",
+        ]
     new = _signed(compose(_steps(found)))
-    if old and not found:
-        new = old
     if new != old:
         atomic.write(file, new)
     done = f"{FILE} is up to date" if new == old else f"wrote {FILE}"
-    if new == _signed(compose(_steps(None))):
+    if not found:
         return [
             f"{done}, but it can't run yet: GitHub needs an address to get cm-guard from",
             f"push your clone of cm-guard to where GitHub can read it, then run {_AGAIN}",
         ]
-    if not found or new == old:
+    if new == old:
         return [done]
     lines = [f"{done}, which runs cm-guard from {found}; commit it to the default branch"]
     if found.local:

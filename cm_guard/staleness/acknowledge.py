@@ -69,7 +69,7 @@ def _record(project: Project, note: Note, given: set[Ack]) -> None:
         file = paths.writable(project.root, layout.PROJECT_ACKS)
     # A sync writes a context's answers too.
     of_store = Store(project.store_home).locked() if note.kind == "context" else nullcontext()
-    with atomic.Lock(project.common_dir / acks.LOCK), of_store:
+    with atomic.Lock(project.common_dir / layout.ANSWERS_LOCK), of_store:
         old = [] if file.is_symlink() else acks.read_acks(file)
         kept = [answer for answer in old if answer._replace(date="") not in given]
         text = acks.render([*kept, *(answer._replace(date=today) for answer in given)])

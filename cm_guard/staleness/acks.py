@@ -12,9 +12,6 @@ from cm_guard.base.errors import CmError
 from cm_guard.git.project import Project
 from cm_guard.notes.kinds import Note
 
-# In the common git directory: held while answers or notes are rewritten.
-LOCK = "cm-answers.lock"
-
 
 class Ack(NamedTuple):
     """`line` identifies a line by its words. `state` is what an answer to a review was given for.

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from cm_guard.base import atomic, files
-from cm_guard.base.layout import is_markdown
+from cm_guard.base import atomic, files, layout
 from cm_guard.git.project import Project
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note
-from cm_guard.staleness import acks, broken
+from cm_guard.staleness import broken
 from cm_guard.staleness.findings import Problem, unanswered
 from cm_guard.staleness.history.branch import Branch
 from cm_guard.staleness.history.grouping import by_branch
@@ -22,7 +21,9 @@ def fix(project: Project, notes: Sequence[Note], window: Window) -> list[Problem
     """Rewrite what has one sure answer, and return what was rewritten."""
     require_history(project)
     done: list[Problem] = []
-    for ref, history, group in by_branch(project, [n for n in notes if is_markdown(n.file.name)]):
+    for ref, history, group in by_branch(
+        project, [n for n in notes if layout.is_markdown(n.file.name)]
+    ):
         branch = Branch(project, history, group)
         problems = broken.problems(branch, commits_in(history, ref, window), window.base)
         problems += line_numbers.moved(
@@ -45,7 +46,7 @@ def _fix_note(project: Project, note: Note, problems: list[Problem]) -> list[Pro
         if sure and (text := rewritten(lines[number - 1], ((p.text, p.verdict) for p in sure))):
             lines[number - 1] = text
             done += sure
-    with atomic.Lock(project.common_dir / acks.LOCK):
+    with atomic.Lock(project.common_dir / layout.ANSWERS_LOCK):
         if not done or files.read(note.file) != note.text:
             return []
         rewrite(project, note, files.bom_of(note.text) + "".join(lines))
