@@ -69,7 +69,7 @@ def test_a_generated_password_goes_whole(setting):
     alphabet = string.ascii_letters + string.digits + "!@#$%&*()-_=+[]{}<>:?"
     passwords = ["".join(rng.choices(alphabet, k=20)) for _ in range(100)]
     left = [value for value in passwords if values(setting.replace("§", value)) != [value]]
-    assert len(left) <= 8, left
+    assert len(left) <= 4, left
 
 
 @pytest.mark.parametrize("value", ["Ab3\\nQ9!zK2", "Ab3'x\"Q9!zK2", "Ab3|x;Q9,zK2", "Harbor(20)31"])
@@ -136,7 +136,7 @@ def test_a_no_break_space_is_a_space():
 
 
 def marked(text):
-    return re.sub("[⟦⟧]", "", text), re.findall("⟦(.*?)⟧", text)
+    return re.sub("[⟦⟧]", "", text), re.findall("(?s)⟦(.*?)⟧", text)
 
 
 @pytest.mark.parametrize(
@@ -241,6 +241,62 @@ def test_a_secret_is_told_from_its_neighbours_on_one_line(case):
     assert values(text) == expected
 
 
+LONG = "Ab1!" + "!".join(drawn("{a9}", seed) for seed in range(300))
+KEY = drawn("{a48}")
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "password: ⟦Harbor Gate#2031⟧",
+        "password: ⟦Harbor#2031 gate⟧\nuser: bob",
+        "password: ⟦Harbor 2031!⟧ (staging)",
+        "password: ⟦Harbor#2031⟧ expires soon",
+        "password: ⟦Harbor#2031⟧ user: bob",
+        "DB_PASSWORD=⟦Harbor#2031⟧ make test",
+        f"API key: ⟦{KEY[:20]}\n{KEY[20:]}⟧ and then more words.",
+        f"API key: ⟦{KEY[:11]}\n{KEY[11:30]}\n{KEY[30:]}⟧",
+        f"api_key: ⟦{KEY}⟧\nNext step is to deploy",
+        f"password: '⟦{LONG}⟧' next",
+        f"The password is ⟦{LONG}⟧ now",
+        f"postgres://app:⟦{LONG}⟧@db/x",
+        f"passphrase: ⟦{snippets.WORDS.replace(chr(10), ' ')}⟧",
+        "password: ⟦.Harbor2031!⟧",
+        "password: ⟦Harbor#2031.⟧",
+        "The password is ⟦Harbor#2031?⟧.",
+        "password: ⟦(Harbor#2031⟧",
+        "The password is ⟦harbor.gate.88⟧.",
+        "Log in as maria with ⟦Größe#2031⟧.",
+        drawn("Log in as maria with ⟦{h24}⟧."),
+        "password: ⟦Gru\u0308ße2031!⟧",
+        "Пароль от базы ⟦Солнце2031!⟧",
+        "数据库密码是⟦芝麻开门2031⟧。",
+        "postgres://app:⟦芝麻开门2031⟧@db.acme.io/x",
+        "密码：至少8位，见工单12345",
+        "db.acme.io:25060:shop:app:⟦Zq7xK9mW2⟧",
+        "src/a.py:120:foo:bar:baz2031",
+        "| User | Password |\n|---|---|\n| app | ⟦-3jN3KIumITeo0Gd⟧ |",
+        'smtp.login(\n    user,\n    "⟦Zq7xK9mW2pLr4⟧",\n)',
+    ],
+    ids=lambda case: case[:24],
+)
+def test_neither_length_nor_spaces_nor_script_leave_a_part_behind(case):
+    text, expected = marked(case)
+    assert values(text) == expected
+
+
+def test_every_value_is_followed_where_a_text_repeats_it():
+    passwords = [drawn("Qx{a8}!7", seed) for seed in range(250)]
+    text = "".join(f"password: {value}\n" for value in passwords) + "\n\nThen:\n\n" * 20
+    assert values(text + " ".join(passwords)) == passwords * 2
+
+
+@pytest.mark.parametrize("language", ["spanish", "japanese", "chinese_simplified"])
+def test_a_named_seed_phrase_may_be_in_another_language(language):
+    seed = Mnemonic(language).to_mnemonic(random.Random(7).randbytes(16))
+    assert values(f"mnemonic: {seed}\n") == [seed]
+
+
 def seed_words(size):
     return Mnemonic("english").to_mnemonic(random.Random(7).randbytes(size)).split()
 
@@ -252,6 +308,7 @@ def test_a_seed_phrase_needs_no_name(size, gap):
     seed = first + "".join(gap.format(number) + word for number, word in enumerate(rest, 2))
     assert values(f"For later:\n\n{seed}\n\nDone.") == [seed]
     assert values(seed.capitalize()) == [seed.capitalize()]
+    assert values(seed.upper()) == [seed.upper()]
     assert values(f"Import {seed} again.") == [seed]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from cm_guard.secrets import extent, lexicon, search
-from cm_guard.secrets.randomness import is_generated
+from cm_guard.secrets.randomness import is_drawn, is_generated
 from cm_guard.secrets.spelling import Spelling, classify
 from cm_guard.secrets.surroundings import Around, Surroundings
 
@@ -43,6 +43,11 @@ def find(text: str, words: list[tuple[int, int]]) -> Iterator[tuple[int, str, Sp
                 yield start, text[start:end], Spelling.GENERATED, surroundings.of(start, end)
                 if start <= at and end >= until:
                     covered = end
+        if _may_be_drawn(text, at, until):
+            start = extent.start_of(text, at)
+            end = extent.end_of(text, start, start + 1)
+            if is_drawn(text[start:end]):
+                yield start, text[start:end], Spelling.DRAWN, surroundings.of(start, end)
         for offset, value, spelling in _values(word):
             start = at + offset
             own = around if value == word else surroundings.of(start, start + len(value))
@@ -54,6 +59,13 @@ def _may_be_generated(text: str, start: int, end: int) -> bool:
     if end - start > 200 or not _TANGLED.search(text, max(0, start - 2), end + 2):
         return False
     return not _WORDY.search(text, max(start, end - 10), end)
+
+
+def _may_be_drawn(text: str, start: int, end: int) -> bool:
+    word = text[start:end][:64]
+    if word.islower() or word.isupper():
+        return word.isalnum()  # unlike AES-256-GCM
+    return word.isalpha() or not _WORDY.search(word)
 
 
 @lru_cache(maxsize=8192)

@@ -7,22 +7,17 @@ from cm_guard.secrets import extent
 # As a shell, SQL, CSV and a Markdown table write them.
 _ESCAPE = re.compile(r"""'\\''|'"[^"\s]"'|"'[^'\s]'"|''|""|\\[ |]""")
 _LONGEST = 5
-_MOST = 10
 _REACH = 200
 
 
-def across(text: str, start: int, end: int) -> tuple[int, int]:
+def across(text: str, start: int, end: int, floor: int) -> tuple[int, int]:
     """Return a value's span, widened over each escape that touches it."""
-    for _ in range(_MOST):
-        escape = _touching(text, start)
-        if not escape or (head := _head(text, escape)) >= escape.start():
+    while (escape := _touching(text, start)) and (head := _head(text, escape)) < escape.start():
+        if head < floor:
             break
         start = head
-    for _ in range(_MOST):
-        escape = _touching(text, end)
-        # In `''X''`, the doubled quotes are those of a string within a string.
-        if not escape or text.endswith(escape[0], 0, start):
-            break
+    # In `''X''`, the doubled quotes are those of a string within a string.
+    while (escape := _touching(text, end)) and not text.endswith(escape[0], 0, start):
         if (tail := _tail(text, escape)) <= escape.end():
             break
         end = tail
@@ -48,9 +43,9 @@ def _head(text: str, escape: re.Match[str]) -> int:
 def _tail(text: str, escape: re.Match[str]) -> int:
     at, quote = escape.end(), escape[0][0]
     if quote != "\\":
-        closed = re.compile(rf"[^\s{quote}]{{1,{_REACH}}}+(?={quote})").match(text, at)
+        closed = re.compile(rf"[^\s{quote}]++(?={quote})").match(text, at)
         return closed.end() if closed else at
-    piece = re.compile(rf"""(?:(?!\\[ |]|["'`|])[!-~]){{1,{_REACH}}}+""").match(text, at)
+    piece = re.compile(r"""(?:(?!\\[ |]|["'`|])[!-~])++""").match(text, at)
     if not piece:
         return at
     is_sentence_end = not _ESCAPE.match(text, piece.end()) and piece[0][-1] in ".,;"

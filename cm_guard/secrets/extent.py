@@ -10,10 +10,9 @@ from cm_guard.secrets.terse import terse
 
 _REACH = 200
 _LONGEST = 1000
+_MOST_CLOSING = 10
 _ASCII = "".join(map(chr, range(33, 127)))
 _PLAIN = "".join(filter(str.isalnum, _ASCII)) + "-"
-# What European keyboards add. Any other script is the sentence around a value.
-_VISIBLE = _ASCII + "€£§" + "".join(filter(str.isalpha, map(chr, range(0xC0, 0x100))))
 _QUOTES = "\"'`"
 _OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _CLOSERS = {opener: closer for closer, opener in _OPENERS.items()}
@@ -45,9 +44,8 @@ _NEXT_FIELD = terse(rf"""
 """)
 # In the first column of CSV, what follows the separator is the next field.
 _NEXT_COLUMN = r"[,;|][A-Za-z][a-z]{3,}(?:[,;|]|$)"
-# A password in quotes may have spaces: `password: "Harbor Gate#2031 b"`.
-_IN_QUOTES = r"""(?i:pass\w*|pwd)["']? ?[:=] ?(?P<quote>["'])(?P<lead>[^"'\n]{0,30})\Z"""
 _ENV_LINE = r"\s*(?:export )?\w+="  # All that stands before the value on a line of .env
+_SETTING = rf"{_ENV_LINE}|\s*[a-z_][\w.-]*(?::| =) "  # or of YAML or INI
 URL_FIELD = r"(?:[?&]|\S[#/])[\w.-]+=$"  # All that stands before a value in a URL
 # A connection string's next field may have several words, as in `;User Id=sa`.
 _REST_OF_NAME = r"(?: [A-Za-z]+){1,3}="
@@ -56,11 +54,6 @@ _START_OF_NAME = r";[A-Za-z]+$"
 
 def whole(text: str, start: int, end: int) -> tuple[int, int]:
     """Return the span of the value that `text[start:end]` is a part of."""
-    before = text[max(0, start - 60) : start]
-    if opened := re.search(_IN_QUOTES, before):
-        closing = text.find(opened["quote"], end, end + 30)
-        if closing >= 0 and "\n" not in text[end:closing]:
-            return start - len(opened["lead"]), closing
     first = start_of(text, start)
     last = end_of(text, first, end)
     return (start, end) if is_code(text[first:last]) and last - first > 32 else (first, last)
@@ -80,11 +73,11 @@ def start_of(text: str, inside: int) -> int:
     return start + 1 if closer and _closes(closer, rest) else start
 
 
-def end_of(text: str, start: int, known: int) -> int:
+def end_of(text: str, start: int, known: int, longest: int = _LONGEST) -> int:
     """Return where a value ends that starts at `start` and reaches at least to `known`."""
     rest = _run(text[known : known + _REACH])
     if len(rest) == _REACH:
-        rest = _run(text[known : known + _LONGEST])
+        rest = _run(text[known : known + longest])
     if not rest.strip(_PLAIN):
         return known + len(rest)
     before = text[max(0, start - _REACH) : start].rpartition("\n")[2]
@@ -97,14 +90,15 @@ def end_of(text: str, start: int, known: int) -> int:
         patterns.append(_START_OF_NAME)
     stops = (re.search(pattern, rest) for pattern in patterns)
     end = known + min((stop.start() for stop in stops if stop), default=len(rest))
-    while end > known and _is_punctuation(text[start:end], before):
+    floor = max(known, end - _MOST_CLOSING)
+    while end > floor and _is_punctuation(text[start:end], text[end : end + 2], before):
         end -= 1
     return end
 
 
 def _run(text: str) -> str:
     """Return a text up to its first space or character of another script."""
-    return text[: len(text) - len(text.lstrip(_VISIBLE))]
+    return text[: len(text) - len(text.lstrip(_ASCII))]
 
 
 def _closes(closer: str, rest: str) -> bool:
@@ -126,12 +120,15 @@ def _stops(before: str) -> list[str]:
     return stops
 
 
-def _is_punctuation(value: str, before: str) -> bool:
+def _is_punctuation(value: str, following: str, before: str) -> bool:
     """Say whether the last character belongs to the sentence or the code around a value."""
     last = value[-1]
-    fills_line = bool(re.fullmatch(_ENV_LINE, before))
-    if last in ".,;":
-        return last == ";" or not fills_line
+    if last in ".,;:?" and following.startswith((".", ",", ";")):
+        return "..." in value[-2:] + following  # A sentence has one stop, or three.
+    if last == ".":
+        return not re.fullmatch(_SETTING, before)
+    if last in ",;":
+        return last == ";" or not re.fullmatch(_ENV_LINE, before)
     if last in "*_~":
         return before.count(last * 2) % 2 == 1 or before.endswith(last)
     if last in _OPENERS:

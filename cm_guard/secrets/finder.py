@@ -5,9 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
-from cm_guard.secrets import search
-from cm_guard.secrets.pragma import Exempt
-from cm_guard.secrets.rule import KEY, PASSWORD, Leak, Passage
+from cm_guard.secrets.rule import Leak, Passage
 from cm_guard.secrets.rules import RULES
 
 # A text, and the places in it that one search answers for.
@@ -16,11 +14,7 @@ Mapper = Callable[[Callable[[Piece], list[Leak]], Iterable[Piece]], Iterator[lis
 
 _PIECE = 2**18
 _MARGIN = 4096
-_MOST_FOLLOWED = 200
-_FEW = 3
 _MOST_ENCODINGS = 3
-# Elsewhere in the text these are likelier a word, a package or a host than the password again.
-_COULD_BE_A_NAME = r"[A-Za-z][a-z]*|[a-z]+\d?(?:-[a-z]+\d?)+"
 
 
 def find(text: str) -> list[Leak]:
@@ -67,13 +61,18 @@ def _pieces(text: str) -> Iterator[Piece]:
 
 def _search(piece: Piece) -> list[Leak]:
     text, owned = piece
-    offset = max(0, owned.start - _MARGIN)
-    passage = Passage(text[offset : owned.stop + _MARGIN])
-    return [
-        leak._replace(start=offset + leak.start, end=offset + leak.end)
-        for leak in _leaks(passage)
-        if offset + leak.start in owned and leak.start not in passage.exempt
-    ]
+    offset, margin = max(0, owned.start - _MARGIN), _MARGIN
+    while True:
+        stop = owned.stop + margin
+        found = [
+            leak._replace(start=offset + leak.start, end=offset + leak.end)
+            for leak in _leaks(Passage(text[offset:stop]))
+            if offset + leak.start in owned
+        ]
+        # A private key with blank lines in it may be longer than the margin.
+        if stop >= len(text) or all(leak.end < stop - _MARGIN // 2 for leak in found):
+            return found
+        margin *= 8
 
 
 def _leaks(passage: Passage) -> list[Leak]:
@@ -84,16 +83,14 @@ def _leaks(passage: Passage) -> list[Leak]:
     found = passage.found + list(_in_encodings(passage))
     if not found:
         return found
-    from cm_guard.secrets import escapes, harmless, wrapping
+    from cm_guard.secrets import harmless, widening
 
-    placed = []
-    for leak in _merged([wrapping.continued(passage.text, leak) for leak in found]):
-        if not harmless.is_harmless(passage.text, leak):
-            start, end = passage.span(leak.start, leak.end)
-            if leak.kind in (KEY, PASSWORD):
-                start, end = escapes.across(passage.as_written, start, end)
-            placed.append(leak._replace(start=start, end=end))
-    return placed
+    def is_refused(leak: Leak) -> bool:
+        # A pragma that is encoded is no pragma.
+        is_allowed = not passage.depth and passage.original(leak.start) in passage.exempt
+        return not is_allowed and not harmless.is_harmless(passage.text, leak)
+
+    return list(widening.whole(passage, _merged(found), is_refused))
 
 
 def _in_encodings(passage: Passage) -> Iterator[Leak]:
@@ -112,36 +109,9 @@ def _gathered(text: str, outcomes: Iterable[list[Leak]]) -> list[Leak]:
     found = list(chain(*outcomes))
     if not found:
         return found
-    return _merged([*found, *_repeats(text, found)])
+    from cm_guard.secrets import repeats
 
-
-def _repeats(text: str, found: list[Leak]) -> Iterator[Leak]:
-    """What needed a cue to be found is still a secret where the text repeats it without one."""
-    cued = {text[leak.start : leak.end]: leak for leak in found if leak.rule != "vendor-token"}
-    followed = [
-        value
-        for value in islice(cued, _MOST_FOLLOWED)
-        if len(value) >= 8 and not re.fullmatch(_COULD_BE_A_NAME, value)
-    ]
-    if not followed:
-        return
-    # The quicker search needs a copy in ASCII, which takes as long as a few of the slower ones.
-    first = search.finder(_in_ascii(text)) if len(followed) > _FEW else None
-    exempt = Exempt(text)
-    known = {(leak.start, leak.end) for leak in found}
-    for value in followed:
-        places = search.every(_in_ascii(value), first) if first else search.every(value, text.find)
-        for start in places:
-            end = start + len(value)
-            if (start, end) in known or not text.startswith(value, start):
-                continue
-            sides = text[start - 1 : start] + text[end : end + 1]
-            if start not in exempt and not any(c.isascii() and c.isalnum() for c in sides):
-                yield cued[value]._replace(start=start, end=end)
-
-
-def _in_ascii(text: str) -> bytes:
-    return text.encode("ascii", "replace")
+    return _merged([*found, *repeats.find(text, found)])
 
 
 def _merged(found: list[Leak]) -> list[Leak]:

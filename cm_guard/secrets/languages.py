@@ -3,6 +3,8 @@
 import os
 from functools import cache
 
+_PLAIN = str.maketrans("áàâãäçéèêëíîïñóôõöúùûü", "aaaaaceeeeiiinoooouuuu")
+
 
 @cache
 def _by_role() -> dict[str, list[str]]:
@@ -17,6 +19,10 @@ def _by_role() -> dict[str, list[str]]:
 
 def words(role: str) -> list[str]:
     return _by_role().get(role, [])
+
+
+def without_accents(word: str) -> str:
+    return word.translate(_PLAIN)
 
 
 def phrases(role: str) -> list[str]:

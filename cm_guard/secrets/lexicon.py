@@ -84,7 +84,14 @@ _ENGLISH = {
     ")": ") ）",
     "/": "/ ／",
 }
+# People leave accents out. Only for these is that surely still the same word.
+_CUES = ("PASSWORD", "KEY", "MAYBE_KEY", "ACCESS", "LOGIN", "USER")
 TAGS = {
+    **{
+        languages.without_accents(word): getattr(Tag, role)
+        for role in _CUES
+        for word in languages.words(role)
+    },
     **{word: tag for role, tag in vars(Tag).items() for word in languages.words(role)},
     **{word: tag for tag, words in _ENGLISH.items() for word in words.split()},
 }
@@ -115,7 +122,7 @@ STEMS = (
     *("logon", " log ", "logg", "logs ", " get ", "gets ", "unlock", "decrypt", "unzip"),
     *("identified", "securestring", "sudo", "wifi", "pat ", "pat:", "pat=", "sk:", "sk="),
     *("ak:", "ak=", " ak "),
-    *languages.words("STEMS"),
+    *languages.phrases("STEMS"),
 )
 
 # Near one of these, hex of a commit's length is an id.
@@ -173,3 +180,16 @@ UNITS = _words("""
     bit bits byte bytes char character characters chars d day days digit digits fa gb h hour hours
     k kb m mb min minute minutes ms nd password px rd round rounds s sec second seconds st th x
 """)
+# Hardly a sentence does without these, and the lists for passphrases and wallets have none.
+GRAMMAR = _words("""
+    the and for with from not are was has have its your our their any each per via must should but
+    than been which password passphrase mnemonic words characters required optional stored saved
+    kept see
+""")
+_FUNCTION_TAGS = (Tag.IS, Tag.TO, Tag.WITH, Tag.AS, Tag.OF, Tag.FILLER, Tag.COMMA)
+
+
+def is_function_word(word: str) -> bool:
+    """Say whether a word makes those around it a sentence. One letter may be anything."""
+    lower = word.lower()
+    return len(word) > 1 and (lower in GRAMMAR or TAGS.get(lower) in _FUNCTION_TAGS)

@@ -7,30 +7,38 @@ from typing import NamedTuple
 from cm_guard.secrets import languages, search
 from cm_guard.secrets.rule import ANCHORS, Leak, Passage, Rule
 
+# A long string runs into the end of the piece of its line that is searched.
+_CUT = r"(?<=[^\n]{200})\Z"
+
 
 def _between(quote: str) -> str:
     """A quote that was escaped or doubled, and has more of the value after it, closes nothing."""
     escaped = rf"(?<=\S\S){quote}{{1,3}}(?=[\w!#$%(@^~])"
-    return rf"{quote}((?:[^{quote}\n]|{escaped}){{1,500}}+){quote}"
+    return rf"{quote}((?:[^{quote}\n]|{escaped})++)(?:{quote}|{_CUT})"
 
 
 QUOTED = "(?:" + _between('"') + "|" + _between("'") + ")"
 # Any ASCII mark, letter or digit but " ' ; ` and |.
 BARE = r"[!#-&(-:<-_a-{}~]"
-# Of a value without quotes this is the start alone, and `extent` finds the end.
-VALUE = rf"(?:{QUOTED}|`([^`\n]{{1,500}})`|(?P<start>[!#-&(-_a-~]))"
+# In a script without spaces, a value fills its clause and ends in a number or marks: 芝麻开门2031
+_UNSPACED = r"(?![\0-~])([\w!@#$%^&*]{5,40}+)(?<=[\d!@#$%^&*]{3})(?! ?[\w(-])"
+# Of any other value without quotes this is the start alone, and `extent` finds the end.
+VALUE = rf"(?:{QUOTED}|`([^`\n]++)(?:`|{_CUT})|{_UNSPACED}|(?P<start>[!#-&(-_a-~]))"
 # What follows a label: `=X`, `": "X"`, `**: X` or ` is "X"`.
-ASSIGNS = r"""(?:["'`\]*]{0,3} *(?::=|=>|=|:(?![-?:]))(?:\*\*)?+ *| is )"""
+ASSIGNS = r"""(?:["'`\]*]{0,3} *(?::=|=>(?=[ "'])|=|:(?![-?:]))(?:\*\*)?+ *| is )"""
 ASSIGNED = ASSIGNS + VALUE
 # "is" in other languages. A set of characters outside ASCII would take a millisecond to compile.
 SAYS = "|".join(f" ?{word} ?" for word in languages.words("SAYS"))
 # Tr4il;mix has a digit, and a mark inside that names and paths lack.
 _MIXED = r"(?=.*\d)[\w!@#$%^&*]*[^\w!@#$%^&*.=/+-]+\w"
+# The next word or two have a digit and a mark, as in `password: Harbor 2031!`.
+_MARKED_WORD = r"(?: [A-Za-z]+)? (?=[\w!@#$%^&*]*\d)\w+[!@#$%^&*]"
 _CALL = r"[a-z_][a-z\d_.]{2,}[(\[]"
 # A value this long is one that `extent` gave up on. The labels in it are part of it, and only those
 # near its end are followed, or each would have much the same text weighed again.
 _ENDLESS = 900
 _DEEP_INSIDE = 100
+_LONG = 200
 _CLAUSE_END = r" *\r?(?:\n|\Z)|;|&&|[^\0-~]| +#"
 
 
@@ -49,7 +57,8 @@ class Pattern(NamedTuple):
 
 def translated(cue: str, then: str = "") -> Pattern:
     """Return the pattern for a cue of `cues.txt`, with or without capitals, and what follows."""
-    regex = f"(?i:{cue}){then}"
+    letters = (f"[{c}{plain}]" if (plain := languages.without_accents(c)) != c else c for c in cue)
+    regex = f"(?i:{''.join(letters)}){then}"
     if cue.upper() == cue:
         return Pattern(cue, regex)
     # Only ASCII is searched for in any case. Another word is, without its first letter.
@@ -105,12 +114,24 @@ def matcher(*patterns: Pattern) -> Callable[[Passage], list[re.Match[str]]]:
                 for regex in by_hint[hint]:
                     tries.setdefault(regex, set()).update(lines.holding(hint))
             for regex, spans in tries.items():
-                find_all = re.compile(regex).finditer
-                for start, end in spans:
-                    found += find_all(passage.text, start, end)
+                found += _matches_in(passage.text, sorted(spans), re.compile(regex))
         return found
 
     return matches
+
+
+def _matches_in(
+    text: str, spans: list[tuple[int, int]], pattern: re.Pattern[str]
+) -> Iterator[re.Match[str]]:
+    """A match that reaches the end of a piece of a long line is followed to its real end."""
+    done = 0
+    for start, end in spans:
+        for match in pattern.finditer(text, max(start, done), end):
+            if match.end() < end or match.end() - match.start() < _LONG:
+                yield match
+            elif whole := pattern.match(text, match.start()):
+                done = whole.end()
+                yield whole
 
 
 def _whole_end(text: str, start: int, known: int) -> int:
@@ -132,4 +153,10 @@ def _bare_end(text: str, start: int) -> int:
         return end
     # Other values in mid-sentence are for `cued_value` to weigh.
     value = text[start:end]
-    return end if re.match(_MIXED, value) and not re.match(_CALL, value) else start
+    if re.match(_MIXED, value) and not re.match(_CALL, value):
+        return end
+    if is_said or not re.compile(_MARKED_WORD).match(text, end):
+        return start
+    from cm_guard.secrets import spaces
+
+    return spaces.end_of(text, start, end, sign=":")

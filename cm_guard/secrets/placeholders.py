@@ -6,7 +6,10 @@ from cm_guard.secrets.encodings import from_base_64
 from cm_guard.secrets.randomness import is_generated, is_random
 
 _BLANKED = r"xxxxx|XXXXX|\*\*\*|\.\.\.|[Ee]xample|EXAMPLE|[Yy]our[-_]|YOUR[-_]"
-_REFERENCE = r"^[<{\[(]|\$[{(]|^\$[A-Za-z_]+$|^\$[A-Z_\d]+$|^%[\w(]+[%)]|#\{|\{\{"
+# A bracket that stays open around a digit is a password's own.
+_REFERENCE = (
+    r"^[<{\[(](?![^])}>]*\d[^])}>]*$)|\$[{(]|^\$[A-Za-z_]+$|^\$[A-Z_\d]+$|^%[\w(]+[%)]|#\{|\{\{"
+)
 _REFERENCE += "|^%(?:25)*(?:24|3C|7B)"  # the same in a URL
 _MADE_UP = (
     r"your|example|sample|placeholder|change.?(?:me|it|this)|replace|redacted|dummy|fake|xxx"

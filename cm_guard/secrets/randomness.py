@@ -1,7 +1,8 @@
 """Telling a string that a machine drew from one that a person wrote.
 
-`is_random` suits letters and digits, and `is_generated` a password full of marks. `is_wordy` is no
-mere opposite: it holds only for what is surely words, so use it to let a value go.
+`is_random` suits letters and digits, and `is_generated` a password full of marks. `is_drawn` asks
+less, and suits a place where only a secret or code can stand. `is_wordy` is no mere opposite: it
+holds only for what is surely words, so use it to let a value go.
 """
 
 import re
@@ -26,12 +27,15 @@ _NOTATION = terse(r"""
       a-z | A-Z | 0-9 | a-f | \\[dwsS][+*{] | \(\?[:=!]     # a regex
     | %[YymdHMS]\W?%[YymdHMS]                             # a date's format
     | \$\{\w{3,}[}:] | \{\{.*\}\} | \[REDACTED\]            # a variable, or our own mark
-    | ^[a-z_.]{3,}\w*\( | ![A-Z]*\d*:[A-Z]*\d*$ | \]\(\#      # a call, a range of cells, a link
+    | ^(?:[a-z_.]{3}|[a-z\d]+_[a-z]{3})[\w.]*\(           # a call
+    | ![A-Z]*\d*:[A-Z]*\d*$ | \]\(\#                       # a range of cells, a link
     | <[a-z_-]{4,}> | \w::\w+\( | &\#\d                       # a blank, a path in code, an entity
-    | \*\*\* | [\da-f-]{16} | [A-Za-z\d]{24}               # a mask, an id, a token
+    | \*\*\*                                               # a mask
+    | ^[~.]*/[a-z]+/                                      # a path
     | :// | %[\dA-F]{2}.*%[\dA-F]{2} | (?:%[\da-f]{2}){2}  # a URL
     | ^\$\w{1,10}\$.*\$                                   # a password's hash
 """)
+_ID_OR_TOKEN = r"[\da-f-]{16}|[A-Za-z\d]{24}"
 # One of these may be chance. Two are code, however short its names.
 _SYNTAX = r"&&|\|\||[=!<>]=|\)[{;,.]|\[\w?\]|\(\w?\)|\w\.[a-z]|\+\+|[,;][a-z]=|\)-|-\[:"
 
@@ -69,12 +73,24 @@ def is_generated(value: str) -> bool:
         return False
     if re.fullmatch(r"[\w+/.=-]+", value) or sum(map(str.isalpha, value)) < len(value) / 4:
         return False
-    if re.search(_NOTATION, value) or is_code(value):
+    if re.search(_NOTATION, value) or re.search(_ID_OR_TOKEN, value) or is_code(value):
         return False
     in_words = sum(len(part) for part in parts(value) if len(part) > 3 and _is_word(part))
     if in_words > len(value) / 3:
         return False
     return _odds(value) > (-0.7 if 16 <= len(value) <= 32 else -0.5)
+
+
+def is_drawn(value: str) -> bool:
+    """Say whether a string of any alphabet is further from words than code and names ever are."""
+    if len(value) < 10 or not value.isascii() or " " in value:
+        return False
+    sample = value[:128]
+    letters = "".join(filter(str.isalpha, sample))
+    is_unspeakable = sample.isalnum() and rare_pairs(letters) > max(2, len(letters) / 4)
+    if len(letters) < len(sample) / 3 or (_odds(sample) < -1.3 and not is_unspeakable):
+        return False
+    return not re.search(_NOTATION, sample) and not is_code(sample)
 
 
 def _is_word(letters: str) -> bool:

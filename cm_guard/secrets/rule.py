@@ -12,6 +12,9 @@ from cm_guard.secrets.unescaped import Unescaped
 # What a finding calls a secret that has no vendor.
 PASSWORD = "password"
 KEY = "key or token"
+PASSPHRASE = "passphrase"
+# The ids of the rules that find either.
+IDS = {PASSWORD: "password", KEY: "labelled-key"}
 # The anchor that stands for all the `_OPTIONS`.
 OPTION = " -"
 # The anchor that stands for any odd word. It costs no search at all.

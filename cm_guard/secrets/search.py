@@ -20,6 +20,10 @@ def held(text: AnyStr, pieces: Iterable[AnyStr]) -> Iterator[AnyStr]:
     return filter(stringzilla.Str(text).__contains__, pieces)
 
 
+def holds_any(text: bytes, single_bytes: bytes) -> bool:
+    return bool(stringzilla.Str(text).find_first_of(single_bytes) >= 0)
+
+
 def translated(text: bytes, table: bytes) -> bytes:
     return bytes(stringzilla.translate(text, table))
 

@@ -13,6 +13,7 @@ class Spelling(IntEnum):
     GENERATED = auto()  # k(9Zq]w!2:xT, as a password manager draws them
     RANDOM = auto()  # 16 characters or more, as a machine draws them
     SCRAMBLED = auto()  # fewer of them, or marks that code uses too
+    DRAWN = auto()  # none of those by chance, yet further from words than code is
     NUMBERED = auto()  # harbor2031, H4rb0r_gate7, blue-harbor-gate-7
     NAME = auto()  # harbor-7: as often a host or a branch
     DIGEST = auto()  # long hex or a UUID: a key, but as often an id
@@ -68,6 +69,7 @@ _TWO_INNER_MARKS = r"\w\W+\w+[^\w-]+\w"  # a#b!c
 _MARKED_NAME = r"[a-z][-.][a-z]|^[a-z_\d]+[*#]"  # db-host@2, pool_2*a
 _MARK_FOR_LETTER = r"[A-Z]\w*[@$][a-z$]"  # H@rbor
 _WORD_AND_YEAR = r"[A-Z][a-z]{3,}(?:19|20)\d\d"  # Harbor2031
+_DOTTED = r"(?:[A-Za-z]{3,}\.){2,}\d\d+"  # harbor.gate.88: in code, no name starts with a digit
 _TICKET = r"[A-Z]+[-_]\d+$"  # PAY-2031
 # n8n_manage_tables, s3BucketName, S3_BUCKET_NAME
 _ENDS_IN_WORDS = r"[-_][a-z]+[-_][a-z]+$|[a-z]{3}[A-Z][a-z]+$|^[A-Z\d]+_[A-Z]+_"
@@ -76,6 +78,11 @@ _WORDS_AND_NUMBER = r"(?:[A-Za-z][a-z]{2,}[-_.]){3,}\d+"  # blue-harbor-gate-7
 
 def classify(value: str) -> Spelling | None:
     """Return None for what is no secret, or one only where its place says so."""
+    # A mark at its edge makes no option or path of `Harbor#2031`.
+    core = value.strip("-./")
+    has_edge = core != value and "/" not in core and value.count("/") < 2
+    if has_edge and (spelling := classify(core)) in (Spelling.MARKED, Spelling.RANDOM):
+        return spelling
     bare = value.lower().replace("-", "")
     if not bare.strip(_HEX) and (value.islower() or value.isupper()):
         if len(bare) >= 32:
@@ -91,6 +98,8 @@ def classify(value: str) -> Spelling | None:
         return None if is_wordy(tail) else Spelling.RANDOM  # An id, a full stop and its secret.
     if "/" in value or (value.isalpha() and not is_random(value)):
         return None
+    if "." in value and re.fullmatch(_DOTTED, value):
+        return None if any(word in TAGS for word in value.lower().split(".")) else Spelling.NAME
     if _is_code(value[-200:]):
         return None
     if not MARKS.isdisjoint(value):

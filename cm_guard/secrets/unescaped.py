@@ -4,7 +4,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from cm_guard.secrets import search
+
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+_INVISIBLE += "\u0300\u0301\u0302\u0303\u0308\u0327"  # Accents that are saved apart from a letter.
 _ENTITIES = {"&quot;": '"', "&amp;": "&", "&lt;": "<", "&gt;": ">", "&#39;": "'", "&#x27;": "'"}
 _ENTITIES |= {"&#x26;": "&", "&nbsp;": " "}
 # HTML is read as the Markdown that it stands for. A tag stays if an attribute could hold a secret.
@@ -40,7 +43,11 @@ _DISGUISES = {
     "</": _TAG,
     **{character: character for character in _INVISIBLE},
 }
-
+_MARKS = [mark.encode() for mark in _DISGUISES]
+_LOOK_ALIKES = {"：".encode(): ":", "＝".encode(): "=", "\xa0".encode(): " "}
+# In UTF-8, what `letters` reads starts with one of these bytes, or is one of these marks.
+_LETTER_STARTS = bytes([*range(0xC3, 0xD7), 0xE1])
+_EUROPEAN_MARKS = [mark.encode() for mark in "£§€"]
 
 # Outside a string, a backslash in a password is only a backslash.
 _BARE_PASSWORD = r"""(?i)[^"'\\]*pass\w*(?: is | ?[:=] ?)[!-~]*"""
@@ -74,15 +81,25 @@ class Unescaped:
         self._at = [0]
         self._shift = [0]
         self._removed: dict[int, int] = {}
-        likely = filter(original.__contains__, _DISGUISES)
+        encoded = original.encode(errors="replace")
+        likely = (mark.decode() for mark in search.held(encoded, _MARKS))
         matches = [match for mark in likely for match in _disguises(original, mark)]
         pieces, done = [], 0
         for match in sorted(matches, key=re.Match.start):
             if match.start() >= done:
                 pieces += [original[done : match.start()], self._reveal(match)]
                 done = match.end()
-        revealed = "".join([*pieces, original[done:]])
-        self.text = revealed.replace("：", ":").replace("＝", "=").replace("\xa0", " ")
+        self.text = "".join([*pieces, original[done:]])
+        if self.text.isascii():
+            return
+        if pieces:
+            encoded = self.text.encode(errors="replace")
+        for odd in search.held(encoded, _LOOK_ALIKES):
+            self.text = self.text.replace(odd.decode(), _LOOK_ALIKES[odd])
+        if search.holds_any(encoded, _LETTER_STARTS) or any(search.held(encoded, _EUROPEAN_MARKS)):
+            from cm_guard.secrets import letters
+
+            self.text = letters.folded(self.text)
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """Return where a piece of `text` stands in the original."""

@@ -6,13 +6,11 @@ from collections.abc import Iterator
 from cm_guard.secrets import vendors
 from cm_guard.secrets.randomness import is_wordy
 from cm_guard.secrets.rule import Leak, Passage
-from cm_guard.secrets.wrapping import is_token_piece, next_piece
+from cm_guard.secrets.wrapping import BREAKS, is_token_piece, next_piece
 
 _RULE = "vendor-token"
 _MOST_LINES = 40
 _PARTNER_REACH = 200
-# Where a token can be broken.
-_BREAKS = ("\n", "\r\n", "\\\n", "\\\r\n", " \n", '"', "'")
 _PREFIX_AT_LINE_END = r"\b([A-Za-z\d]+[_-][\w-]*)[\"']?[ +\\]{0,2}\r?\n\Z"  # ghp_a1, a break
 _NUMBER = "[0-9A-Fa-f]{12}|^[0-9]{4,}/"  # hex, or Zapier's 8841207/bxqzpl
 _COUNTED = "(?i)123456789|abcdefgh|b2c3d4e5"
@@ -34,11 +32,22 @@ def find(passage: Passage) -> Iterator[Leak]:
             continue
         # The start of a token can be too short to be an odd word itself.
         head = at not in starts and at in words and _head(text, at)
-        if head or text.startswith(_BREAKS, end):
+        if head or text.startswith(BREAKS, end):
             pieces = _pieces(text, *(head or (at, end)), starts)
             done = pieces[-1][1]
             if len(pieces) > 1:
                 yield from _wrapped(text, pieces)
+
+
+def is_whole(text: str, start: int, end: int) -> bool:
+    """Say whether a token surely doesn't go on in the next line, as it has its usual length."""
+    if not (more := next_piece(text, end)):
+        return True
+    token = re.sub(r"[\s>]", "", text[start:end])
+    if all(len(token) != _usual_length(vendor) for vendor, _, _ in vendors.matches({0: token})):
+        return False
+    # After other words, it may reach the end of the line at that length by chance.
+    return not is_token_piece(more["piece"]) or text[start - 1 : start] in "\n"
 
 
 def _head(text: str, at: int) -> tuple[int, int] | None:
@@ -78,10 +87,11 @@ def _pieces(text: str, at: int, end: int, taken: set[int]) -> list[tuple[int, in
     """Return a word that ends its line, and the first words of the lines that may carry it on."""
     pieces = [(at, end)]
     while len(pieces) < _MOST_LINES and (more := next_piece(text, pieces[-1][1])):
-        is_word = len(more[2]) > 2 and more[2].isalpha() and more[2][1:].islower()
-        if more.start(2) in taken or is_word:
+        piece = more["piece"]
+        is_word = len(piece) > 2 and piece.isalpha() and piece[1:].islower()
+        if more.start("piece") in taken or is_word:
             break
-        pieces.append(more.span(2))
+        pieces.append(more.span("piece"))
     return pieces
 
 

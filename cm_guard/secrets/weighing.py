@@ -28,6 +28,7 @@ _NEEDED = {
     Spelling.GENERATED: _Needed(Link.LOOSE, Link.SAID, Link.SAID, Link.LABEL),
     Spelling.RANDOM: _Needed(Link.LOOSE, Link.LOOSE, Link.SAID, Link.SAID),
     Spelling.SCRAMBLED: _Needed(Link.LOOSE, Link.LOOSE, Link.SAID),
+    Spelling.DRAWN: _Needed(Link.LABEL, Link.SAID, _NEVER),
     Spelling.NUMBERED: _Needed(Link.LOOSE, Link.LOOSE, Link.LABEL),
     Spelling.NAME: _Needed(Link.SAID, Link.SAID, _NEVER),
     Spelling.DIGEST: _Needed(Link.SAID, _NEVER, Link.SAID),
@@ -69,7 +70,7 @@ def _weighed(value: str, spelling: Spelling, around: Around, before: str, after:
         kind = PASSWORD
     else:
         return None
-    if spelling is Spelling.GENERATED:
+    if spelling in (Spelling.GENERATED, Spelling.DRAWN):
         return None if placeholders.is_placeholder(value) else kind
     if spelling is Spelling.NAME and _is_name(value, around, after):
         return None
@@ -90,6 +91,8 @@ def _needed(value: str, spelling: Spelling, before: str) -> _Needed:
         and has(before, "[NOUN WORD] MAYBE_KEY IS+$")
     ):
         return needed._replace(bare_key=Link.LABEL)  # Amap key: X
+    if spelling in (Spelling.DIGEST, Spelling.HEX) and len(value) >= 16:
+        return needed._replace(login=Link.SAID)  # Log in as maria with X.
     if spelling is Spelling.NAME and not re.fullmatch(_NUMBER_LAST, value):
         return needed._replace(password=Link.LABEL, login=_NEVER)
     if spelling is Spelling.RANDOM and len(value) < 20:

@@ -1,27 +1,35 @@
-"""Tokens that a terminal, an editor, a backslash or joined strings have broken over lines."""
+"""Values that a terminal, an editor, a backslash or joined strings have broken over lines."""
 
 import re
 
-from cm_guard.secrets.randomness import is_random, is_wordy
-from cm_guard.secrets.rule import KEY, PASSWORD, Leak
+from cm_guard.base.identifiers import parts
+from cm_guard.secrets.randomness import is_random, is_wordy, rare_pairs
 
+_MARGIN = r"[ \t>]*+"
 # One string ends, and the code joins another to it.
-_JOINED = r"""["'](?: ?[+.\\]? ?\r?\n[ \t>]*+(?:[+.] ?)?| ?\+ ?)["'](?=[\w+/=.-]++["'](?! ?[:=]))"""
-# A line's end and the first word of the next, unless that is the name of a setting.
-_NEXT = re.compile(
-    rf"(?a)(?:({_JOINED}|\\ ?\r?\n[ \t>]*+)| ?\r?\n[ \t>]*+)"
-    r"""([\w+/-]++(?:\.[\w+/-]++)*+=*+)(?![\w:=(]|(?<==)[^\s"']| =)"""
+_JOINED = (
+    rf"""["'](?: ?[+.\\]? ?\r?\n{_MARGIN}(?:[+.] ?)?| ?\+ ?)["'](?=[\w+/=.-]++["'](?! ?[:=]))"""
 )
+_BREAK = rf"(?a)(?:(?P<joint>{_JOINED}|\\ ?\r?\n{_MARGIN})| ?\r?\n{_MARGIN})"
+# The first word of the next line, unless that is the name of a setting.
+_NEXT = rf"""{_BREAK}(?P<piece>[\w+/-]++(?:\.[\w+/-]++)*+=*+|=+)(?![\w:=(]|(?<==)[^\s"'.,]| =)"""
+# The same for a password, which may hold marks.
+_NEXT_WITH_MARKS = rf"""{_BREAK}(?P<piece>[\w!#$%&*+/?@^~-]++)(?![:=(])"""
+# The last word of the line above, read backwards. It follows a space, a label or a quote.
+_PREVIOUS = rf"""(?a){_MARGIN}\n\r? ?(?P<piece>[\w!#$%&*+/?@^~-]++)(?![^\s=:"'`(])"""
+_LINE_ENDS = ("\n", "\r\n", " \n", " \r\n")
+# What can follow a piece that is not the last.
+BREAKS = (*_LINE_ENDS, "\\", '"', "'")
 # All that stands before the first line of a block in YAML.
 _BLOCK = r": [|>][+-]? *\r?\n([ \t>]+)\Z"
-_LINE_END = r"""["']?[ \t]*\r?(?:\n|\Z)"""
-# No terminal or editor wraps a shorter line.
-_NARROWEST = 60
+_CLOSES_LINE = r"""["']?[ \t]*\r?(?:\n|\Z)"""
+_NUMBERING = r"\d\d?[.)] "
+_WIDEST = 500
 
 
 def next_piece(text: str, end: int) -> re.Match[str] | None:
-    """Return the word that follows a line's end: group 2, and in group 1 what joins it on."""
-    return _NEXT.match(text, end)
+    """Return the `piece` that follows a line's end, and the `joint` that ties it on, if any."""
+    return re.compile(_NEXT).match(text, end) if text.startswith(BREAKS, end) else None
 
 
 def is_token_piece(piece: str) -> bool:
@@ -29,33 +37,112 @@ def is_token_piece(piece: str) -> bool:
     return len(piece) >= 8 and is_random(piece) and not is_wordy(piece)
 
 
-def continued(text: str, leak: Leak) -> Leak:
-    """Return a secret that has no known format, with the lines that carry it on."""
-    if leak.kind not in (KEY, PASSWORD) or not next_piece(text, leak.end):
-        return leak
-    end, last = leak.end, text[leak.start : leak.end]
-    width = end - text.rfind("\n", max(0, end - 500), end)
-    block = re.search(_BLOCK, text[max(0, leak.start - 60) : leak.start])
-    for _ in range(100):
-        if not (more := next_piece(text, end)):
+def start_of(text: str, start: int, end: int, floor: int) -> int:
+    """Return where a value starts, if the lines above `text[start:end]` hold its first pieces."""
+    value = text[start:end].partition("\n")[0].rstrip()
+    while text[max(0, start - 40) : start].rstrip(" \t>").endswith("\n"):
+        above = re.match(_PREVIOUS, text[max(floor, start - _WIDEST) : start][::-1])
+        if not above:
             break
-        is_alone = re.compile(_LINE_END).match(text, more.end())
-        in_block = block and is_alone and text.endswith(f"\n{block[1]}", 0, more.start(2))
-        is_joined = more[0][0] in "\"'" and not (more[2].isalpha() and is_wordy(more[2]))
-        is_rest = width > _NARROWEST or (is_alone and len(more[2]) <= len(last))
-        may_wrap = more[1] or (leak.kind == KEY and is_rest)
-        # A line as long as the first value is the next of a list.
-        is_another = end == leak.end and len(more[2]) == len(last) and not more[1]
-        if not (in_block or is_joined or (may_wrap and not is_another and _fits(last, more[2]))):
+        first, last = start - above.end("piece"), start - above.start("piece")
+        if not _belongs(text[first:last], value, text, last):
             break
-        end, last, width = more.end(), more[2], len(more[0])
-    return leak._replace(end=end)
+        start = first
+    return start
 
 
-def _fits(last: str, piece: str) -> bool:
-    if last.endswith("=") or _is_hex(piece) != _is_hex(last):
+def end_of(text: str, start: int, end: int, *, has_marks: bool = False, other: int = -1) -> int:
+    """Return where a value ends, if the lines below `text[start:end]` carry it on.
+
+    `other` is where the next secret of a list starts.
+    """
+    if not text.startswith(BREAKS, end):
+        return end
+    value = re.sub(r"\s[\s>]*", "", text[start:end])
+    block = re.search(_BLOCK, text[max(0, start - 60) : start])
+    quote = text[start - 1 : start].strip() if text[start - 1 : start] in "\"'`" else ""
+    length = len(value)
+    while more := re.compile(_NEXT_WITH_MARKS if has_marks else _NEXT).match(text, end):
+        piece = more["piece"]
+        if block and text.endswith(f"\n{block[1]}", 0, more.start("piece")):
+            goes_on = bool(re.compile(_CLOSES_LINE).match(text, more.end()))
+        elif more[0][0] in "\"'":
+            goes_on = not (piece.isalpha() and is_wordy(piece))
+        elif quote and text.startswith(quote, more.end()):
+            goes_on = True
+        elif text[end - 1] == "=":
+            goes_on = piece == "="
+        elif more["joint"]:
+            goes_on = _belongs(piece, value, text, end)
+        elif more.start("piece") == other:
+            goes_on = False
+        elif has_marks:
+            goes_on = not is_wordy(value) and _belongs(piece, value, text, end)
+        else:
+            goes_on = _completes(piece, length) or _belongs(piece, value, text, end)
+        if not goes_on:
+            break
+        end, length = more.end(), length + len(piece)
+    return end
+
+
+def _completes(piece: str, length: int) -> bool:
+    """Say whether a few characters that could be anything give a key a round length."""
+    is_round = (length + len(piece)) % (4 if piece.endswith("=") else 8) == 0
+    return is_round and length % 4 > 0 and len(piece) < 8 and not _is_surely_a_word(piece)
+
+
+def _belongs(piece: str, value: str, text: str, at: int) -> bool:
+    """Say whether a word beside the line break at a place is a piece of the value."""
+    is_hex = len(value) >= 8 and _is_hex(value)
+    if is_hex and not _is_hex(piece):
         return False
-    return is_token_piece(piece) or (piece.endswith("=") and not piece[:-1].isalpha())
+    if len(piece) >= 7 and _is_hex(piece) and not _is_hex(value):
+        return False  # A commit.
+    if is_token_piece(piece) or (piece.endswith("=") and not piece[:-1].isalpha()):
+        return True
+    upper_start, upper_end = _line(text, at)
+    lower_start, lower_end = _line(text, text.find("\n", at) + 1)
+    width = upper_end - upper_start
+    # What wraps a value fills the line first.
+    if lower_end - lower_start > width or re.compile(_NUMBERING).match(text, lower_start):
+        return False
+    if is_hex or not _reads_as_word(piece, value):
+        return True
+    # Two lines of one width were wrapped, and then even a word is likelier a piece.
+    above_start, above_end = _line(text, upper_start - 1) if upper_start else (0, 0)
+    is_wrapped = width in (above_end - above_start, lower_end - lower_start)
+    return is_wrapped and not _is_surely_a_word(piece)
+
+
+def _line(text: str, at: int) -> tuple[int, int]:
+    floor = max(0, at - _WIDEST)
+    end = text.find("\n", at, at + _WIDEST)
+    return text.rfind("\n", floor, at) + 1 or floor, end if end >= 0 else min(
+        len(text), at + _WIDEST
+    )
+
+
+def _reads_as_word(piece: str, value: str) -> bool:
+    """Know `Next`, `done`, `GCP`, `S3`, `2031` and `---`."""
+    if len(piece) >= 8:
+        return is_wordy(piece)
+    if len(piece) == 1:
+        return piece in "aAI#*+-"
+    words = parts(piece)
+    if len(words) > 2 or (len(words) == 2 and not words[1].isdigit()):
+        return False
+    is_acronym = piece.isupper() and not value.isupper()
+    return (
+        not words or (is_acronym and len(piece) < 5) or not rare_pairs(words[0]) or piece.isdigit()
+    )
+
+
+def _is_surely_a_word(piece: str) -> bool:
+    from cm_guard.secrets.lexicon import TAGS
+
+    is_plain = piece.isalpha() and piece[1:].islower()
+    return piece.lower() in TAGS or (is_plain and len(piece) > 3) or not piece.strip("#*+-~")
 
 
 def _is_hex(value: str) -> bool:

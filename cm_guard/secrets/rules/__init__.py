@@ -8,6 +8,7 @@ _FILES = (
     "vendor_token",
     "private_key",
     "url_password",
+    "pgpass",
     "basic_auth",
     "request_key",
     "command_password",
@@ -23,5 +24,6 @@ _FILES = (
     "stored_secret",
     "detected_token",
     "listed_value",
+    "wrapped_value",
 )
 RULES: list[Rule] = [import_module(f"{__name__}.{file}").RULE for file in _FILES]

@@ -14,16 +14,15 @@ from cm_guard.secrets.patterns import (
 from cm_guard.secrets.rule import PASSWORD
 
 _LABEL = "[Pp](?ai:ass(?:word|wd|phrase|code)|(?<=_p)ass)"
-_HINTS = "passw|passphrase|passcode|_pass"
 # <password>X</password>
-_ELEMENT = rf"<[\w.:-]*{_LABEL}>(?:<!\[CDATA\[)?(\S{{1,200}}?)(?:\]\]>)?</"
+_ELEMENT = rf"<[\w.:-]*{_LABEL}>(?:<!\[CDATA\[)?([^\n]+?)(?:(?:\]\]>)?</|(?<=\S{{200}})\Z)"
 
 _AFTER_LABEL = f"(?:{ASSIGNS}|{SAYS}){VALUE}"
 
 RULE = rule(
     "password",
-    Pattern("pass", f"{_LABEL}{ASSIGNED}", hints=_HINTS),
-    Pattern("pass", _ELEMENT, hints="</"),
+    Pattern("pass", f"{_LABEL}{ASSIGNED}", hints="passw|passphrase|passcode|_pass"),
+    Pattern("pass", _ELEMENT, hints="word>|passwd>|phrase>|code>|pass>"),
     Pattern("pass", r"\$\{\w*PASS\w*:-([^}\s]+)", hints=":-"),
     Pattern("pwd", f"(?:[Pp]wd|PWD){ASSIGNED}"),
     Pattern("identified ", rf"(?ai)identified (?:with \w+ )?by {QUOTED}", hints=" by "),

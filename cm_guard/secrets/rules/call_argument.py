@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from cm_guard.secrets.patterns import QUOTED, Pattern, is_real, matcher
+from cm_guard.secrets.patterns import QUOTED, Pattern, matcher
 from cm_guard.secrets.rule import KEY, ODD, PASSWORD, Leak, Passage, Rule
 
 # How the names of calls end, in lower case, by the place of their secret among the arguments.
@@ -31,9 +31,11 @@ _TAKES_KEY = (
     r"(?i)^(?!.*pass).*(?:key|token|secret|jwt|hmac|cipher|fernet|stripe|wallet|totp|webclient"
     r"|tele|sendgrid|resend|cookie|search|twilio|oauth)"
 )
-_CALL = r"""[(\[](?<=[\w=: ].) *(?=[^"'\n]{0,80}["'])"""
-_SKIPPED = r"""(?:"[^"\n]*+"|'[^'\n]*+'|\{[^{}\n]*+\}|\([^()\n]*+\)|[^,(){}"'\n])++, *"""
-_calls = matcher(Pattern(ODD, _CALL, hints="\")|')|\"]|']|\",|',"), Pattern("@", _CALL, "login("))
+_OPENS = r"[(\[](?<=[\w=: ].)[\s>]*+"
+_SKIPPED = (
+    r"""(?:"[^"\n]*+"|'[^'\n]*+'|\{[^{}]{0,300}+\}|\([^()\n]*+\)|[^,(){}"'\n]){1,200}+,[\s>]*+"""
+)
+_REACH = 300
 
 # A setting whose name is the first argument, a variable's default, and Java's form of a password.
 _NAME = r"""["'][\w.-]*(?i:password|passwd|_pass|secret|token|api_?key|_key)["']"""
@@ -56,25 +58,38 @@ def find(passage: Passage) -> Iterator[Leak]:
 
 
 def _arguments(passage: Passage) -> Iterator[tuple[str, re.Match[str]]]:
-    for call in _calls(passage):
-        name = passage.text[max(0, call.start() - 24) : call.start()].lower().replace(" ", "")
-        if name.endswith(_ENDINGS):
-            ending = next(filter(name.endswith, _ENDINGS))
-            place = _PLACES[ending]
-            argument = re.compile(rf"(?:{_SKIPPED}){{{place - 1}}}b?{QUOTED} *[,)\]]")
-            if match := argument.match(passage.text, call.end(), call.endpos):
-                yield ending, match
+    text = passage.text
+    for start, end in _likely_places(passage):
+        for call in re.compile(_OPENS).finditer(text, start, end):
+            name = text[max(0, call.start() - 24) : call.start()].lower().replace(" ", "")
+            if name.endswith(_ENDINGS):
+                ending = next(filter(name.endswith, _ENDINGS))
+                skipped = f"(?:{_SKIPPED}){{{_PLACES[ending] - 1}}}"
+                argument = re.compile(rf"{skipped}b?{QUOTED}\s*[,)\]]")
+                if match := argument.match(text, call.end()):
+                    yield ending, match
+
+
+def _likely_places(passage: Passage) -> Iterator[tuple[int, int]]:
+    """Yield each line with a string and an odd word, and the lines above that it may carry on."""
+    text, lines, done = passage.text, passage.lines.get(ODD), 0
+    for start, end in lines.spans if lines else ():
+        line = text[start:end]
+        if '"' in line or "'" in line:
+            above = text[max(done, start - _REACH) : start]
+            if above.rstrip().endswith(("(", ",")) and "(" in above:
+                yield start - len(above), end
+            elif "(" in line or "[" in line:
+                yield start, end
+            else:
+                continue
+            done = end
 
 
 def _is_secret(value: str) -> bool:
-    """A name such as `cache-v2` is as likely an argument as a password is."""
-    from cm_guard.secrets.randomness import is_generated
-    from cm_guard.secrets.spelling import Spelling, classify
+    from cm_guard.secrets import literals
 
-    spelling = classify(value)
-    if spelling is Spelling.NAME and not re.search(r"[a-z]\d\d+$", value):
-        return False
-    return bool(spelling or is_generated(value)) and " " not in value and is_real(value)
+    return literals.is_surely_real(value)
 
 
 RULE = Rule(("call-password",), find, remedy="Pass a variable, and replace the value")

@@ -3,11 +3,12 @@
 from cm_guard.secrets.patterns import BARE, QUOTED, Pattern, rule
 from cm_guard.secrets.rule import ODD, OPTION, PASSWORD
 
-_ARGUMENT = rf"(?:{QUOTED}|(?!-)(?P<head>{BARE}+(?<![.,)])))"
+_HEAD = rf"(?P<head>{BARE}+(?<![.,)]))"
+_ARGUMENT = rf"(?:{QUOTED}|(?!-){_HEAD})"
 _GAP = r" +(?:\\\r?\n *)?"
 _WORDS = rf"(?:{_GAP}[^\s|;&`]++){{0,24}}?{_GAP}"
 # maria:X, with quotes or without
-_PAIR = rf"""(?:"[^\s:"]*:([^"\n]+)"|'[^\s:']*:([^'\n]+)'|[^\s:,]*[:,]{_ARGUMENT})"""
+_PAIR = rf"""(?:"[^\s:"]*:([^"\n]+)"|'[^\s:']*:([^'\n]+)'|[^\s:,]*[:,](?:{QUOTED}|{_HEAD}))"""
 # A plain word after the option is more often prose, as in "the --password switch".
 _LONG_OPTION = (
     r"(?:--(?:[\w-]+-)?pass(?:word|wd|phrase)?|-storepass|-keypass)(?:=| (?![a-z]+(?:[\s.,:`]|$)))"

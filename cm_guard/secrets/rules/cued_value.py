@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-from cm_guard.secrets.rule import KEY, PASSWORD, Leak, Passage, Rule
-
-_IDS = {PASSWORD: "password", KEY: "labelled-key"}
+from cm_guard.secrets.rule import IDS, PASSWORD, Leak, Passage, Rule
 
 
 def find(passage: Passage) -> Iterator[Leak]:
@@ -22,7 +20,7 @@ def find(passage: Passage) -> Iterator[Leak]:
         if passage.is_claimed(start, start + len(value)):
             continue
         if kind := weighing.kind_of(value, spelling, around):
-            yield Leak(*_span(passage.text, start, start + len(value), kind), _IDS[kind], kind)
+            yield Leak(*_span(passage.text, start, start + len(value), kind), IDS[kind], kind)
 
 
 def _span(text: str, start: int, end: int, kind: str) -> tuple[int, int]:
@@ -39,4 +37,4 @@ def _span(text: str, start: int, end: int, kind: str) -> tuple[int, int]:
     )
 
 
-RULE = Rule(tuple(_IDS.values()), find, remedy="Say where the value is kept, and replace it")
+RULE = Rule(tuple(IDS.values()), find, remedy="Say where the value is kept, and replace it")

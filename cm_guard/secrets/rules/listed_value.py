@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from cm_guard.secrets.rule import KEY, PASSWORD, Leak, Passage, Rule
+from cm_guard.secrets.rule import IDS, KEY, PASSWORD, Leak, Passage, Rule
 
 # From one value to the next: `", "`, ` (prod), ` or ` for prod and `.
 _GAP = r"""(?x) ["'`*]{0,2} (?P<aside>\ \([^()\n]{1,30}\) | \ (?:for|in|on)\ [\w-]{1,20})?
@@ -11,7 +11,6 @@ _GAP = r"""(?x) ["'`*]{0,2} (?P<aside>\ \([^()\n]{1,30}\) | \ (?:for|in|on)\ [\w
     ["'`*]{0,2} (?=[!#-&(-_a-~]{6})"""
 _SEVERAL = r"(?i)(?:key|token|secret|password)s(?![a-z])"
 _NAMED = r"""["'`]? ?[:=(]"""
-_IDS = {PASSWORD: "password", KEY: "labelled-key"}
 
 
 def find(passage: Passage) -> Iterator[Leak]:
@@ -25,7 +24,7 @@ def find(passage: Passage) -> Iterator[Leak]:
             if passage.is_claimed(at, until) or not _is_another(text[start:end], gap, until, lead):
                 break
             start, end = at, until
-            yield Leak(start, end, _IDS[kind], kind)
+            yield Leak(start, end, IDS[kind], kind)
 
 
 def _end(text: str, at: int, kind: str) -> int:
@@ -62,4 +61,4 @@ def _is_list(gap: re.Match[str], lead: str) -> bool:
     return bool(gap["aside"] or gap["line"] or re.search(_SEVERAL, lead))
 
 
-RULE = Rule(tuple(_IDS.values()), find, remedy="Say where the values are kept, and replace them")
+RULE = Rule(tuple(IDS.values()), find, remedy="Say where the values are kept, and replace them")

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from cm_guard.secrets import languages
 from cm_guard.secrets.patterns import SAYS, Pattern, matcher, translated
-from cm_guard.secrets.rule import Leak, Passage, Rule
+from cm_guard.secrets.rule import PASSPHRASE, Leak, Passage, Rule
 
 _PASSPHRASE = r"""(?x)
     [Pp](?i:ass\ ?(?:phrase|word)) (?:\ (?:for|of|to|on)\ [\w .-]{1,40}?)?
     (?:\**:\**|\ ?=|\ is(?:\ now)?:?) \ *["'`]?
-    ( [A-Za-z][a-z]{2,8} (?P<gap>[-\ .]) (?:[A-Za-z][a-z]{2,8}(?P=gap)){2,22} [A-Za-z][a-z]{2,8} )
+    ( [A-Za-z][a-z]{2,8} (?P<gap>[-\ .]) (?:[A-Za-z][a-z]{2,8}(?P=gap)){2,} [A-Za-z][a-z]{2,8} )
     (?= ["'`] | [.,;]?\ *\r?(?:\n|\Z) | [.,;]\  | \ \( | (?!(?P=gap))\  )
 """
 _passphrases = matcher(Pattern("pass", _PASSPHRASE, hints="phrase|password"))
@@ -25,9 +26,13 @@ _seed_cues = matcher(
 _GAP = r"(?:[ ,\t]++|\r?\n[ \t>*-]*+|\d\d?[.)]){1,4}+"
 _INTRODUCTION = rf"""(?:[:="'`\n]| is|{SAYS})[\s"'`*>+-]*+(?:1[.)] +)?"""
 _SEED_REACH = 80
-_SEED = (
-    rf"(?s:.){{0,{_SEED_REACH - 1}}}?{_INTRODUCTION}([a-z]{{3,8}}(?:{_GAP}[a-z]{{3,8}}\b){{11,23}})"
-)
+_FEWEST = 12
+# All in lower case, all in capitals, or each with one. Other languages' lists have longer words.
+_SPELLINGS = ("[a-zà-ÿ]{3,12}", "[A-ZÀ-Ý]{3,12}", "[A-Z][a-z]{2,11}")
+# The Chinese lists have single characters, and Japanese words stand between wide spaces.
+_EAST_ASIAN = r"(?:[^\0-~\s] |[^\0-~\s]{2,12}\u3000){11,}+[^\0-~\s]++"
+_WORDS = "|".join(rf"{word}(?:{_GAP}{word}\b){{{_FEWEST - 1},}}+" for word in _SPELLINGS)
+_SEED = rf"(?s:.){{0,{_SEED_REACH - 1}}}?{_INTRODUCTION}(?:({_WORDS})|(?P<east>{_EAST_ASIAN}))"
 
 
 def find(passage: Passage) -> Iterator[Leak]:
@@ -37,24 +42,29 @@ def find(passage: Passage) -> Iterator[Leak]:
             match["gap"] == " " and not match[1].islower() and "phrase" not in match[0].lower()
         )
         if not is_prose and _is_word_list(re.findall("[a-z]+", match[1].lower())):
-            yield Leak(*match.span(1), "passphrase", "passphrase")
+            yield Leak(*match.span(1), "passphrase", PASSPHRASE)
     done = 0
     for cue in sorted(match.end() for match in _seed_cues(passage)):
         if cue < done:
             continue
-        seed = re.compile(_SEED).match(passage.text, cue, cue + 600)
-        done = cue + _SEED_REACH // 2
-        if seed:
+        seed = re.compile(_SEED).match(passage.text, cue)
+        done = seed.end() if seed else cue + _SEED_REACH // 2
+        if seed and seed["east"]:
+            yield Leak(*seed.span("east"), "passphrase", "seed phrase")
+        elif seed:
             yield from _seed(seed)
 
 
 def _seed(match: re.Match[str]) -> Iterator[Leak]:
-    """A seed has a multiple of three words. Any more belong to what follows."""
-    words = list(re.compile("[a-z]+").finditer(match.string, *match.span(1)))
-    for count in range(len(words) // 3 * 3, 11, -3):
-        if _is_word_list([word[0] for word in words[:count]]):
-            yield Leak(match.start(1), words[count - 1].end(), "passphrase", "seed phrase")
-            return
+    """Wallets differ in how many words they have, so a seed ends only where a sentence starts."""
+    from cm_guard.secrets.lexicon import GRAMMAR
+
+    found = re.compile(r"[^\W\d]+").finditer(match.string, *match.span(1))
+    words = list(takewhile(lambda word: word[0].lower() not in GRAMMAR, found))
+    if len(words) >= _FEWEST and any(
+        _is_word_list([word[0].lower() for word in some]) for some in (words[:_FEWEST], words)
+    ):
+        yield Leak(match.start(1), words[-1].end(), "passphrase", "seed phrase")
 
 
 def _is_word_list(words: list[str]) -> bool:

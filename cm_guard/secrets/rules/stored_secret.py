@@ -52,8 +52,8 @@ def _document(text: str, at: int, floor: int) -> tuple[int, int]:
     ends = re.compile(_DOCUMENT_END)
     floor = max(floor, at - _REACH)
     start = max((end.end() for end in ends.finditer(text, floor, at)), default=floor)
-    end = ends.search(text, at, at + _REACH)
-    return start, end.start() if end else at + _REACH
+    end = ends.search(text, at)
+    return start, end.start() if end else len(text)
 
 
 def _values(text: str, start: int, end: int) -> Iterator[Leak]:
@@ -74,12 +74,9 @@ def _is_public(key: str) -> bool:
 
 
 def _is_secret(value: str) -> bool:
-    from cm_guard.secrets import literals, randomness, spelling
+    from cm_guard.secrets import literals
 
-    if not value.isprintable() or " " in value:
-        return False
-    is_spelled_so = spelling.classify(value) not in (None, spelling.Spelling.NAME)
-    return (is_spelled_so or randomness.is_generated(value)) and literals.is_real(value, False)
+    return literals.is_surely_real(value)
 
 
 RULE = Rule(("stored-secret",), find, remedy="Show the Secret's name alone, and replace the value")

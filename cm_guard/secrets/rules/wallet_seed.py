@@ -16,15 +16,16 @@ _MOST = 24
 # Only a long run of these, or a numbered list, is read word by word.
 _IN_RUN = b"abcdefghijklmnopqrstuvwxyz \t\r\n,->\"'"
 _RUNS = bytes(ord("a") if byte in _IN_RUN else 32 for byte in range(256))
+_RUNS_OF_CAPITALS = bytes(range(256)).swapcase().translate(_RUNS)
 _SHORTEST_RUN = b"a" * 58
 _LAST_NUMBERS = (b"12. ", b"12) ")
 _LIST_REACH = 400
 # Prose has these, and the list has none.
-_WORD = rb"(?!(?:the|and|for|with|are|not|from|your|which)\b)[A-Za-z][a-z]{2,7}+"
+_WORD = rb"(?!(?:the|and|for|with|are|not|from|your|which)\b)[A-Za-z]{3,8}+"
 _GAP = rb"""(?:[\s,>"']++|- |\d\d?[.)]){1,4}+"""
 _WORDS = rb"%b(?:%b%b){11,}+" % (_WORD, _GAP, _WORD)
 # The same, roughly, in a form that is quick to search for. Eleven words take 43 characters.
-_SHORT_WORDS = rb"[ \n\"'](?=(?s:.){43})%b" % rb"[^a-z]++".join([rb"[a-z]{3,8}+"] * 11)
+_SHORT_WORDS = rb"[ \n\"'](?=(?s:.){43})%b" % rb"[^A-Za-z]++".join([rb"[A-Za-z]{3,8}+"] * 11)
 
 
 def find(passage: Passage) -> Iterator[Leak]:
@@ -38,10 +39,12 @@ def find(passage: Passage) -> Iterator[Leak]:
 
 
 def _likely_places(text: bytes) -> list[tuple[int, int]]:
-    outline = search.translated(text + b".", _RUNS)
-    first, end, places = search.finder(outline), 0, []
-    while (at := first(_SHORTEST_RUN, end)) >= 0:
-        places.append((max(0, at - 1), end := outline.find(b" ", at)))
+    places = []
+    for runs in (_RUNS, _RUNS_OF_CAPITALS):
+        outline = search.translated(text + b".", runs)
+        first, end = search.finder(outline), 0
+        while (at := first(_SHORTEST_RUN, end)) >= 0:
+            places.append((max(0, at - 1), end := outline.find(b" ", at)))
     for number in search.held(text, _LAST_NUMBERS):
         for at in search.every(number, search.finder(text)):
             places.append((max(0, at - _LIST_REACH), at + _LIST_REACH))
