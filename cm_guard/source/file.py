@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
+import stringzilla  # type: ignore[import-not-found]
+
 from cm_guard.base.content_cache import NO_CACHE, ContentCache
 from cm_guard.base.files import lenient
 from cm_guard.source import Definition, languages, shapes, syntax
@@ -73,7 +75,8 @@ class Source:
     @cached_property
     def _classes(self) -> dict[bytes, bytes]:
         """The text after each class's name, in a file that has several."""
-        pieces = _CLASS.split(b"\n" + self.data) if self.data.count(b"class ") > 1 else []
+        has_several = stringzilla.count(self.data, b"class ") > 1
+        pieces = _CLASS.split(b"\n" + self.data) if has_several else []
         return dict(zip(pieces[1::2], pieces[2::2], strict=True))
 
     def _lines_not_shared(self, other: "Source") -> Counter[bytes]:
@@ -87,9 +90,11 @@ class Source:
 
     def lines_missing_from(self, other: "Source") -> "Source":
         """Return the lines that another version removed or commented out, less `//` comments."""
+        if not self.data:
+            return self
         # Lines are counted, because two classes can have the same first line for a method.
         own, others = self._lines_not_shared(other), other._lines_not_shared(self)
-        lines = {line for line, count in own.items() - others.items() if count > others[line]}
+        lines = {line for line, times in own.items() if times > others.get(line, 0)}
         # A member that went to another class has the same lines as before.
         for name, body in self._classes.items():
             if other._classes.get(name, body) != body:

@@ -17,6 +17,7 @@ _TEST = r"(?:^|/)(?:[Tt]ests?/|__tests__/|spec/|e2e/|test[_-])|[._](?:test|spec)
 _SAMPLE = (
     r"(?i)(?:^|/)(?<!com/)(?<!org/)_?(?:examples?|samples?|demos?|playground|sandbox|templates?)/"
 )
+_BUILT_MANUAL = r"(?:^|/)(?:_?site|docs?)/(?:.*\.html?|(?:.*/)?search[\w-]*\.js(?:on)?)$"
 _GENERATED = (".min.js", ".min.css", "-lock.json", "-lock.yaml", "LICENSE", "CHANGELOG")
 
 
@@ -33,7 +34,7 @@ def is_code(path: str) -> bool:
     )
     # cm's own answers quote the very names that are gone.
     is_generated = path.endswith(_GENERATED) or path.startswith(".cm/")
-    return not (prose or is_generated or is_vendored(path))
+    return not (prose or is_generated or is_vendored(path) or re.search(_BUILT_MANUAL, path))
 
 
 def is_test(path: str) -> bool:

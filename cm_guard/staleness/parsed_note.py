@@ -3,7 +3,7 @@
 import posixpath
 from bisect import bisect_left
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from cm_guard import secrets
@@ -87,9 +87,10 @@ class ParsedNote:
         return Document(self.note.text).lines
 
 
-def line_ids(data: bytes | None) -> set[str]:
+@lru_cache(maxsize=64)  # The old side of one commit is the new side of an earlier one.
+def line_ids(data: bytes | None) -> frozenset[str]:
     """Identify the lines of any version of a note."""
-    return set(map(_line_id, filter(str.strip, files.lenient(data).split("\n"))))
+    return frozenset(map(_line_id, filter(str.strip, files.lenient(data).split("\n"))))
 
 
 def _read(note: Note) -> _Reading:

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from functools import cache
 from pathlib import Path
 
@@ -140,7 +140,7 @@ def _blame(
     return found
 
 
-def _before(history: History, path: str, changes: dict[str, Change]) -> tuple[str, set[str]]:
+def _before(history: History, path: str, changes: dict[str, Change]) -> tuple[str, Set[str]]:
     """Return what a note was called before a commit, and the ids of the lines that it had."""
     change = changes[path]
     old, new = map(line_ids, history.objects.contents([change.old, change.new]))
