@@ -46,7 +46,7 @@ def test_the_staged_change_is_judged_by_the_index_in_use(project):
     project.git("add", "-A", env=other)
     assert rules(project, "--staged") == []
     (finding,) = project.findings("stale", "--staged", env=other)
-    assert finding["message"] == f"this removes `charge_card`, which {NOTE}:2 relies on"
+    assert finding["message"] == "this removes `charge_card`, which the line relies on"
 
 
 @pytest.mark.parametrize("staged", [True, False])
@@ -95,3 +95,36 @@ def test_fix_leaves_what_it_is_not_sure_of(project):
     project.cm("stale", "--fix", code=1)
     assert project.read("CLAUDE.md") == text.replace("b.py", "c.py")
     assert [finding["reference"] for finding in project.findings("stale")] == ["pay.py", "old_name"]
+
+
+def test_fix_in_a_context_leaves_the_other_error_of_its_line_standing(project):
+    project.commit({"pay.py": PAY, "ship.py": "ship = 1\n"})
+    project.cm("init")
+    project.cm("save", "--constraint", "`pay.py` runs before `ship.py`")
+    project.commit({"pay.py": None, "card.py": PAY, "ship.py": None})
+    project.cm("stale", "--fix", code=1)
+    assert "`card.py` runs before `ship.py`" in project.context_file.read_text()
+    assert [finding["reference"] for finding in project.findings("stale")] == ["ship.py"]
+
+
+def test_fix_follows_a_function_that_is_renamed_along_with_its_file(project):
+    rest = "".join(f"step_{n} = {n}\n" for n in range(20))
+    project.commit({"pay.py": PAY + rest, "CLAUDE.md": "`charge_card` doubles\n"})
+    project.commit({"pay.py": None, "card.py": PAY.replace("charge_card", "debit_card") + rest})
+    assert "renamed to `debit_card` in card.py" in project.cm("stale", code=1).stdout
+    project.cm("stale", "--fix")
+    assert project.read("CLAUDE.md") == "`debit_card` doubles\n"
+
+
+def test_a_built_manual_keeps_no_name_alive(project):
+    page = {"site/pay/index.html": "<code>PAY_MODE</code>", "site/search.json": '["PAY_MODE"]'}
+    project.commit({"pay.py": 'env("PAY_MODE")\n', "CLAUDE.md": "Set `PAY_MODE`\n", **page})
+    project.commit({"pay.py": "pass\n"})
+    assert rules(project) == [("variable-removed", 1)]
+
+
+def test_a_count_is_not_that_of_the_tests_folder_of_the_same_name(project):
+    files = {f"{top}/jira/{name}.py": "" for top in ("src", "tests") for name in "abc"}
+    project.commit({**files, "src/jira/d.py": "", "CLAUDE.md": "`jira/` has 3 mixins\n"})
+    project.commit({"tests/jira/e.py": ""})
+    assert rules(project) == []

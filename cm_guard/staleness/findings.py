@@ -3,7 +3,6 @@
 import time
 from collections import defaultdict
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from cm_guard import secrets
@@ -129,15 +128,16 @@ def _message(problem: Problem) -> str:
     verb, message = problem.verdict.breakage.verb, problem.verdict.message
     if problem.commit.id != PENDING:
         return message
-    note = Path(problem.note).name if Path(problem.note).is_absolute() else problem.note
-    warning = f"this {verb} `{problem.text}`, which {note}:{problem.line} relies on"
-    return warning if verb == "removes" else f"{warning}: {message}"
+    if verb == "removes":
+        return f"this removes `{problem.text}`, which the line relies on"
+    return f"this {verb} what the line relies on: {message}"
 
 
 def _remedy(branch: Branch, problem: Problem) -> str:
     line = branch.notes[problem.note].quote(problem.line)
-    is_sure = problem.verdict.rewrite and problem.commit.id != PENDING
-    if is_sure and rewritten(line, [(problem.text, problem.verdict)]):
+    if problem.verdict.rewrite and rewritten(line, [(problem.text, problem.verdict)]):
+        if problem.commit.id == PENDING:
+            return "rewrite the line, or run `cm stale --fix` once this is committed"
         return "run `cm stale --fix`, or `cm ack {place}` if the line is still true"
     if problem.verdict.level == "review":
         return "read the line again, then edit it or run `cm ack {place}`"

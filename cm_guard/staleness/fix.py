@@ -37,12 +37,7 @@ def fix(project: Project, notes: Sequence[Note], window: Window) -> list[Problem
 def _fix_note(project: Project, note: Note, problems: list[Problem]) -> list[Problem]:
     lines, done = Document(note.text).lines, []
     for number, group in groupby(problems, key=lambda problem: problem.line):
-        on_line = list(group)
-        sure = [problem for problem in on_line if problem.verdict.rewrite]
-        # A context dates whole lines, so rewriting one would clear an error that is left in it.
-        left = [p for p in on_line if p.verdict.level == "error" and p not in sure]
-        if left and note.kind == "context":
-            continue
+        sure = [problem for problem in group if problem.verdict.rewrite]
         if sure and (text := rewritten(lines[number - 1], ((p.text, p.verdict) for p in sure))):
             lines[number - 1] = text
             done += sure

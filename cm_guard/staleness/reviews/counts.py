@@ -102,12 +102,13 @@ def _folders_meant(scope: Scope, passage: Passage, count: Count) -> Iterator[tup
     """Yield each folder that the line names (True), or that is called as the things are."""
     written = re.findall(r"[\w./-]+/(?![\w.])|(?<=`)[\w.-]+/[\w./-]+(?=`)", passage.text)
     ends = [f"/{name.strip('/')}/" for name in filter(None, [passage.tree_path, *written])]
+    may_be_tests = "test" in count.nouns or any(map(is_test, ends))
     for folder in scope.folders.ever:
+        if is_test(folder) and not may_be_tests:
+            continue  # Tests often lie in a folder that has the name of their code's.
         if f"/{folder}".endswith(tuple(ends)):
             yield folder, True
         elif singular(posixpath.basename(folder[:-1])) in _heads(count) and not is_vendored(folder):
-            if is_test(folder) and "test" not in count.nouns:
-                continue
             yield folder, count.nouns[-1] == "file" and folder.count("/") == 1
 
 

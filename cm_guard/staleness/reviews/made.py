@@ -29,12 +29,13 @@ _Items = Mapping[NoteLine, Passage]
 def appeared(scope: Scope, items: _Items) -> Iterator[tuple[NoteLine, Evidence]]:
     """Yield each file, definition, command, package or version that came after its item."""
     claims = [c for c in scope.branch.claims if c[:2] in items and c.place is not Place.GUESS]
-    depth = max((_unmade_at(scope, claim) for claim in claims), default=0)
+    unmade_at = {claim: _unmade_at(scope, claim) for claim in claims}
+    depth = max(unmade_at.values(), default=0)
     changed = {path for position in range(depth) for path in scope.changes(position)}
     wanted = {claim.reference: Match.DEFINED for claim in claims if _is_declared(claim)}
     declared = search.best(scope.branch, wanted, only=changed)
-    for claim in claims:
-        line, reference, seen = claim[:2], claim.reference, _unmade_at(scope, claim)
+    for claim, seen in unmade_at.items():
+        line, reference = claim[:2], claim.reference
         if isinstance(reference, Path):
             paths = _files(scope, reference)
             if paths and not any(scope.folders.exists(path, seen) for path in paths):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from cm_guard.source.paths import is_code, is_test
 from cm_guard.staleness.reading import terms
 from cm_guard.staleness.reviews.commit_terms import CommitTerms
-from cm_guard.staleness.reviews.scope import Scope
+from cm_guard.staleness.reviews.scope import Scope, listed
 
 # How strong other evidence is. That of shared words is at most 1.
 SURE, LIKELY, PLAUSIBLE = 2, 1.5, 0.8
@@ -77,14 +77,16 @@ class WorkWords:
             work = self._work(position)
             if (work.main_file or is_document) and (is_upkeep or not work.is_upkeep):
                 for words, enough in wordings:
-                    found = self._matches(words, work, position, min(tried, _REACH))
+                    found = self._matches(text, words, work, position, min(tried, _REACH))
                     yield from (each for each in found if each.strength >= enough)
 
     def _matches(
-        self, words: set[str], work: _Work, position: int, tried: int
+        self, text: str, words: set[str], work: _Work, position: int, tried: int
     ) -> Iterator[Evidence]:
-        def about(share: float, path: str = work.main_file) -> Evidence:
-            return Evidence(share, position, "a later commit is about this", path)
+        def about(shared: set[str], share: float, path: str = work.main_file) -> Evidence:
+            names = {name for term, name in terms.spelled(text).items() if term in shared}
+            message = f"this may be done: a later commit is about {listed(names)}"
+            return Evidence(share, position, message, path)
 
         for path, name in work.added.items():
             if name <= words and (name == words or self._is_no_chance(name, tried)):
@@ -93,16 +95,16 @@ class WorkWords:
         said = words & work.subject
         shared = said | (words & work.paths)
         if len(said) * 3 > len(shared) and self._is_no_chance(shared, tried):
-            yield about(self._share(shared, words))
+            yield about(shared, self._share(shared, words))
         for point in work.points:
             if not words.isdisjoint(point) and self._is_no_chance(words & point, tried * 10):
-                yield about(self._share(words & point, words) - 0.15)
+                yield about(words & point, self._share(words & point, words) - 0.15)
         # A diff has many words by chance, so it only bears out what the subject and paths say.
         if tried <= _SOON and len(shared) > 1 and (diff := self._diff(position)):
             written = shared | (words & (diff.places["added line"] | diff.places["body"]))
             share = self._share(written, words) * diff.focus**0.5
             if share >= _ENOUGH_WITH_DIFF and len(shared) * 3 >= len(written):
-                yield about(share - 0.1, diff.file_with(written) or work.main_file)
+                yield about(written, share - 0.1, diff.file_with(written) or work.main_file)
 
     def _share(self, shared: set[str], words: set[str]) -> float:
         weights = {word: -math.log(self._chance(word)) for word in words}

@@ -114,7 +114,7 @@ class Symbol(Reference):
         if not (level := judge(claim, loss, kind)):
             return None
         if new_name:
-            message = f"`{claim.text}` was renamed to `{new_name}` in {loss.path}"
+            message = f"`{claim.text}` was renamed to `{new_name}` in {_continued(loss).path}"
             is_sure = level == "error" and not loss.now
             owner, found, rest = claim.text.rpartition(self.name)
             rewrite = owner + new_name + rest if is_sure and found else ""
@@ -128,7 +128,7 @@ class Symbol(Reference):
             return "string" if any(s in loss.before.code for s in _quoted(self.name)) else "", ""
         gone = definitions[0]
         kind = "method" if gone.parent and gone.kind == "function" else gone.kind
-        return kind, successors.of_definition(gone, loss.before, loss.after)
+        return kind, successors.of_definition(gone, loss.before, _continued(loss))
 
     def _is_coincidence(self, claim: Claim, loss: Loss, kind: str) -> bool:
         """Tell whether the line meant something else than the definition that had its word."""
@@ -226,6 +226,16 @@ class Symbol(Reference):
         about_owner = "\n".join(lines_with(new.code_without_strings, self.owner))
         inherits = any(mentions(about_owner, parent) for parent in has if parent)
         return bool(has) and has < had and not inherits
+
+
+def _continued(loss: Loss) -> Source:
+    """Return the file after the commit, which may have renamed that too."""
+    path = "" if loss.after.data else loss.renamed()[0]
+    return (
+        next((new for _, new in loss.edits() if new.path == path), loss.after)
+        if path
+        else loss.after
+    )
 
 
 def _quoted(name: str) -> list[str]:
