@@ -1,3 +1,7 @@
+import shutil
+
+import pytest
+
 from tests.world import fake_token
 
 CONTEXT = ".cm/context/context.md"
@@ -65,6 +69,34 @@ def test_a_teammate_gets_the_branchs_handoff(guarded, machine):
     mate = machine.clone(guarded, "mate")
     text = mate.cm("brief", env={"CM_HOME": str(machine.home / "second")}).stdout
     assert "Use Decimal" in text and text.endswith("- Partial refunds\n")
+
+
+def test_the_goal_stands_once(guarded):
+    guarded.cm("save", "--goal", "Partial refunds", "--decision", "Use Decimal")
+    guarded.cm("handoff", "refunds")
+    assert guarded.read(".cm/brief.md").count("Partial refunds") == 1
+    assert "taking over" not in guarded.read(".cm/brief.md")
+
+
+@pytest.mark.parametrize("elsewhere", [False, True])
+def test_a_handoff_does_not_bring_back_what_its_context_has_revised(guarded, elsewhere):
+    guarded.git("switch", "-c", "pay")
+    saves = ("--goal=Old goal", "--decision=Use Redis", "--constraint=No Rust", "--todo=Port it")
+    guarded.cm("save", *saves, "--decision=Typed away")
+    guarded.cm("handoff", "pay")
+    guarded.type_in(
+        "\n## Decisions\n- Added by a person\n", guarded.root / "memory/handoffs/pay.md"
+    )
+    if elsewhere:
+        shutil.rmtree(guarded.root / ".git/cm/handoffs")
+    else:
+        guarded.write({CONTEXT: guarded.read(CONTEXT).replace("- Typed away\n", "")})
+    revisions = ("--replace", "Redis", "Use Valkey", "--drop=Rust", "--done=Port", "--goal=New")
+    guarded.cm("save", *revisions)
+    text = guarded.read(".cm/brief.md")
+    assert [old for old in ("Old goal", "Redis", "Rust", "[ ] Port") if old in text] == []
+    assert ("Typed away" in text) == elsewhere
+    assert "Added by a person" in text and "Use Valkey" in text
 
 
 def test_rolled_out_summaries_show_as_digests_until_a_clear(guarded):

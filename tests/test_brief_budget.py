@@ -92,7 +92,7 @@ def test_essentials_stay_and_the_rest_can_be_found(
     assert made.text.endswith(f"\n{goal}\n")
     assert [text for text in essential if text not in made.text] == []
     left_out = made.text.partition("## Left out")[2]
-    assert all(text in made.text or f"`{path}`" in left_out for path, text in written)
+    assert all(text in made.text or f"{path}`" in left_out for path, text in written)
     assert (tokens.estimate(made.text) > budget) == made.over == ("alone exceed" in left_out)
     if tokens.estimate(compose(files, budget=10**6, phase=phase).text) <= budget * 0.93:
         assert not left_out
@@ -110,6 +110,13 @@ def test_one_long_paragraph_fills_the_budget():
     made = compose({".cm/context/context.md": "The parser is done. " * 2000 + "Never use eval."})
     assert 1700 < tokens.estimate(made.text) <= 2000
     assert "Never use eval." in made.text
+
+
+def test_a_change_of_mind_that_names_no_subject_stays_with_what_it_may_reverse():
+    others = "".join(f"- Table number {n} gets an index\n" for n in range(200))
+    context = f"# Decisions\n- Never use Redis\n- That is fine after all\n{others}"
+    text = compose({".cm/context/context.md": context}, budget=500).text
+    assert "- Never use Redis\n- That is fine after all\n" in text
 
 
 def test_no_section_crowds_out_another():

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.test_life import DECISION, listed, merge, work_on
+from tests.world import Machine
 
 IMPORTS = "import os\nimport sys\nimport json\n"
 
@@ -130,6 +131,37 @@ def test_a_merged_decision_comes_with_the_later_one_that_reverses_it(guarded):
     brief = shown(guarded)
     assert "- Use Redis for the cache [may be reversed by two, below]\n" in brief
     assert "cache in process" in brief and "JSON" not in brief
+
+
+def test_a_handoffs_decisions_follow_the_code_for_its_author_and_the_team(guarded, machine):
+    guarded.git("switch", "-qc", "payback")
+    guarded.commit({"pay.py": IMPORTS})
+    guarded.cm("handoff", "refunds", "-", stdin=f"## Decisions\n- {DECISION}\n")
+    guarded.commit({})
+    guarded.git("switch", "-q", "main")
+    assert DECISION not in shown(guarded)
+    merge(guarded, "squash", "payback")
+    mate = Machine(machine.home / "mate").clone(guarded, "app")
+    mate.cm("init")
+    for project in (guarded, mate):
+        project.git("switch", "-qc", "next")
+        project.commit({"other.py": IMPORTS})
+        assert DECISION not in project.read(".cm/brief.md")
+        project.commit({"pay.py": f"{IMPORTS}LIMIT = 1\n"})
+        assert project.read(".cm/brief.md").count(DECISION) == 1
+
+
+def test_a_handoff_passes_on_nothing_that_was_replaced_or_left_behind(guarded):
+    work_on(guarded, "payback", "Use floats")
+    guarded.cm("handoff", "refunds")
+    guarded.cm("save", "--replace", "floats", DECISION)
+    guarded.commit({})
+    guarded.git("switch", "-q", "main")
+    merge(guarded, "fast-forward", "payback")
+    untracked = "---\nbranch: gone\n---\n# Decisions\n- Use ints\n# Shared Resources\n- pay.py\n"
+    guarded.write({"memory/handoffs/gone.md": untracked})
+    brief = shown(guarded)
+    assert DECISION in brief and "floats" not in brief and "Use ints" not in brief
 
 
 def test_a_new_goal_reopens_a_branch_that_lives_on(guarded):

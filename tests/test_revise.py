@@ -177,6 +177,7 @@ def test_finished_work_rolls_out_and_no_save_fails_the_check(guarded):
         ("--decision=Do not use Redis for the cache", "--decision=The cache is in Redis"),
         ("--constraint=Never touch the orders table", "--progress=Ops approved changes to orders"),
         ("--summary=Talked. Never use Redis.", "--summary=Talked more. We use Redis after all."),
+        ("--constraint=Never use Redis", "--progress=Ops lifted that ban"),
         ("--decision=不要使用缓存服务", "--decision=改用缓存服务"),
     ],
 )

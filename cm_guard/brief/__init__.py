@@ -45,6 +45,7 @@ class Brief(NamedTuple):
     budget: int
     layers: dict[str, str]  # the part of the text that each layer is
     standing: BranchCommits
+    watched: str  # see `merged.Earlier`
     room: int = 0  # the bytes that its last part may take
     over: bool = False  # the essentials alone exceed the budget
 
@@ -65,7 +66,7 @@ def compose(
     budget = budget or work.settings.brief_budget
     task = secrets.redact(task).strip()
     found = gather.notes(work, stale_lines, task, load, every_rule=phase == phases.REVIEW)
-    goal, pieces = _goal(found.pieces, budget)
+    goal, pieces = _goal(found.pieces)
     pieces = [*(Piece(RULES, "", text, rank=n * 2) for n, text in enumerate(_HOW_TO)), *pieces]
     if task:
         from cm_guard.brief import code
@@ -85,7 +86,7 @@ def compose(
         layers = page.layers(name, pieces, shown)
         cut = [piece for piece, text in zip(pieces, shown, strict=True) if text != piece.whole]
         text = page.text(found, layers, cut, warning) + closing
-        return Brief(text, budget, layers, found.standing, over=bool(warning))
+        return Brief(text, budget, layers, found.standing, found.watched, over=bool(warning))
 
     # The rest must not change with each commit, so the last part has its room even while empty.
     kept = min(budget // 10, _STANDING_TOKENS) if work.project.head else 0
@@ -97,17 +98,14 @@ def compose(
     )
 
 
-def _goal(pieces: list[Piece], budget: int) -> tuple[str, list[Piece]]:
-    """Return the goal that closes the brief, and the pieces. A short goal stays in those too."""
+def _goal(pieces: list[Piece]) -> tuple[str, list[Piece]]:
+    """Return the goal, which closes the brief so that it is read last, and the other pieces."""
     # In a teammate's clone, the branch's handoff may be all there is.
     own = [p for p in pieces if p.section == "goal" and p.path == CONTEXT]
     goal = own or [p for p in pieces if p.section == "objective" and p.rank == 0]
     text = "\n".join(piece.whole for piece in goal) or _NO_GOAL
-    if not own or tokens.estimate(text) > budget // 8:
-        moved = set(goal)
-        return text, [piece for piece in pieces if piece not in moved]
-    again = {piece: piece._replace(path="", keep="nothing", lines=range(0)) for piece in own}
-    return text, [again.get(piece, piece) for piece in pieces]
+    moved = set(goal)
+    return text, [piece for piece in pieces if piece not in moved]
 
 
 def _within(

@@ -5,7 +5,7 @@ import functools
 from cm_guard import secrets
 from cm_guard.base import tokens
 from cm_guard.brief.pieces import Piece
-from cm_guard.brief.sequels import Sequels
+from cm_guard.brief.sequels import LONGEST_SEQUEL, Sequels
 from cm_guard.notes import bearing, markdown, prohibitions, summaries
 
 # No piece is cut to fewer tokens or characters than this.
@@ -14,8 +14,6 @@ _SHORTEST_CUT = 40
 _MOST_MISSES = 50
 # No text has more characters to a token, so a longer one needn't be measured.
 _LONGEST_TOKEN = 64
-# In characters. A longer piece that reverses an essential one may be cut to the sentences that do.
-_LONGEST_SEQUEL = 600
 _forbidden = functools.lru_cache(maxsize=64)(prohibitions.find)
 
 
@@ -34,12 +32,12 @@ def essentials(pieces: list[Piece]) -> list[str]:
         n = waiting.pop()
         for later in sequels.reversals_of(n):
             piece, before = pieces[later], shown[later]
-            if len(piece.text) <= _LONGEST_SEQUEL or "pragma:" in piece.text:
+            if len(piece.text) <= LONGEST_SEQUEL or "pragma:" in piece.text:
                 shown[later] = piece.whole
             elif before != piece.whole:
                 found = sentences.setdefault(later, [])
                 found += bearing.reversing_sentences(piece.text, pieces[n].text)
-                starts = (summaries.beginning(s, _LONGEST_SEQUEL) for s in dict.fromkeys(found))
+                starts = (summaries.beginning(s, LONGEST_SEQUEL) for s in dict.fromkeys(found))
                 shown[later] = _shortened(piece, f"- … {' '.join(starts)}") if found else before
             if shown[later] and not before:
                 waiting.append(later)
@@ -99,7 +97,7 @@ class _Fitting:
             for later in self._sequels.of(waiting.pop()):
                 piece = self.pieces[later]
                 # A long summary touches on everything.
-                is_digest = piece.section == "summary" and len(piece.text) > _LONGEST_SEQUEL
+                is_digest = piece.section == "summary" and len(piece.text) > LONGEST_SEQUEL
                 if later not in found and self.shown[later] != piece.whole and not is_digest:
                     found.add(later)
                     waiting.append(later)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cm_guard.base import context_link, files, layout
 from cm_guard.base.errors import CmError
-from cm_guard.brief import merged, pieces, team
+from cm_guard.brief import handoffs, merged, pieces, team
 from cm_guard.brief.pieces import MEMORY, RULES, Piece
 from cm_guard.brief.task import of_context
 from cm_guard.git import merges
@@ -35,6 +35,7 @@ class Gathered(NamedTuple):
     unloaded: list[str]
     unreadable: list[str]
     standing: BranchCommits
+    watched: str
 
 
 def notes(
@@ -56,21 +57,26 @@ def notes(
     inherited = _inherited(work, current, unreadable)
     said = current + [piece for _, found in inherited for piece in found]
     loaded: list[_Loaded] = []
-    unloaded = []
+    unloaded, others = [], []
     for note in sorted(memory, key=lambda note: note.kind == "handoff"):
         found, holds_more = team.select(note, wanted)
-        if note.kind == "handoff":
+        if note.kind == "handoff" and not found:
+            others.append(note)
+        elif note.kind == "handoff":
             # One that was made from this context repeats much of it.
             found = pieces.without_repeats(found, said)
+            if note.path not in paths:
+                found = handoffs.without_outdated(found, work.project, context)
         loaded.append((note, found))
         if holds_more:
             unloaded.append(note.path)
     loaded += [*inherited, (own, current)]
     stands = work.standing()
     # Finished work raises no stale findings, so these lines are not marked.
-    earlier = pieces.without_repeats(merged.bearing_on(work, stands, about, task), said)
+    earlier, watched = merged.bearing_on(work, stands, others, about, task)
+    earlier = pieces.without_repeats(earlier, said)
     every = [*_private_rules(work, unreadable), *earlier, *_marked(stale_lines, loaded)]
-    return Gathered(every, own.text, place, bool(archive), unloaded, unreadable, stands)
+    return Gathered(every, own.text, place, bool(archive), unloaded, unreadable, stands, watched)
 
 
 def _inherited(work: Work, current: list[Piece], unreadable: list[str]) -> list[_Loaded]:

@@ -2,16 +2,18 @@
 
 import shlex
 import time
-from collections import Counter
+from collections import Counter, defaultdict
+from typing import NamedTuple
 
 from cm_guard.base import files
 from cm_guard.base.errors import CmError
-from cm_guard.brief import pieces
+from cm_guard.brief import handoffs, pieces
 from cm_guard.brief.pieces import MEMORY, Piece
 from cm_guard.git import merges, standing
 from cm_guard.memory.work import Work
 from cm_guard.notes import bearing, origins, terms
 from cm_guard.notes.document import Document
+from cm_guard.notes.kinds import Note
 from cm_guard.reports import safe
 from cm_guard.store import finished
 from cm_guard.store.context import Context
@@ -26,13 +28,31 @@ _FEW = 5
 _SHORT_TASK = 3
 
 
-def bearing_on(work: Work, stands: standing.BranchCommits, about: str, task: str) -> list[Piece]:
-    """Return the constraints and decisions of that work, the earliest first.
+class Earlier(NamedTuple):
+    pieces: list[Piece]  # the constraints and decisions of that work, the earliest first
+    watched: str  # for the hot path: what `finished.summary_file` would say of the handoffs
+
+
+def bearing_on(
+    work: Work,
+    stands: standing.BranchCommits,
+    others: list[Note],
+    about: str,
+    task: str,
+) -> Earlier:
+    """`others` are the handoffs that don't load.
 
     `about` is all that says what this work is for, and `task` is the part that was asked for.
     """
-    folder = work.context.folder.parent
-    every = finished.index(folder)
+    every = finished.index(work.context.folder.parent)
+    handed_over = handoffs.merged(work, others, every, stands)
+    notes: dict[str, list[Note]] = defaultdict(list)
+    for note, entry, folder in handed_over:
+        name = folder or note.path
+        notes[name].append(note)
+        if own := every.get(name):
+            entry = own._replace(decided=f"{own.decided}\n{entry.decided}")
+        every[name] = entry
     near = {context.folder.name for context in (work.context, *work.parents)}
     entries = {
         name: entry
@@ -40,16 +60,18 @@ def bearing_on(work: Work, stands: standing.BranchCommits, about: str, task: str
         if entry.decided and name not in near and _has_arrived(entry, every, near)
     }
     if not entries:
-        return []
+        return Earlier([], "")
     scores = _by_files(entries, stands, task)
     scores.update(_by_words(entries, terms.of(about), terms.of(task)))
     best = sorted(scores, key=lambda name: (-scores[name], -entries[name].time))[:_MOST_SHOWN]
-    return _with_reversals(work, entries, best) if best else []
+    watched = "".join(f" {every[name].landing} {every[name].changed} " for name in notes)
+    return Earlier(_with_reversals(work, entries, notes, best) if best else [], watched)
 
 
-def _with_reversals(work: Work, entries: dict[str, Entry], best: list[str]) -> list[Piece]:
+def _with_reversals(
+    work: Work, entries: dict[str, Entry], notes: dict[str, list[Note]], best: list[str]
+) -> list[Piece]:
     """Return the best work's pieces, and those of any later merged work that reverse them."""
-    folder = work.context.folder.parent
     first = min(entries[name].time for name in best)
     shown: list[Piece] = []
     about: list[set[str]] = []
@@ -59,7 +81,7 @@ def _with_reversals(work: Work, entries: dict[str, Entry], best: list[str]) -> l
             continue
         earlier = list(about)
         place = best.index(name) if name in best else 0
-        for piece in _read(work, Context(folder / name), entry, place):
+        for piece in _read(work, name, entry, notes.get(name, [])):
             own = terms.of(piece.text)
             undone = [n for n, old in enumerate(earlier) if _is_about(own, old)]
             undone = undone if bearing.reverses(piece.text) else []
@@ -67,7 +89,7 @@ def _with_reversals(work: Work, entries: dict[str, Entry], best: list[str]) -> l
                 mark = f"may be reversed by {safe.flat(entry.name)}, below"
                 shown[n] = shown[n]._replace(stale=mark)
             if undone or name in best:
-                shown.append(piece)
+                shown.append(piece._replace(rank=piece.rank + 2 * place))
                 about.append(own)
     return shown
 
@@ -129,17 +151,29 @@ def _by_words(entries: dict[str, Entry], wanted: set[str], asked: set[str]) -> C
     return scores
 
 
-def _read(work: Work, context: Context, entry: Entry, place: int) -> list[Piece]:
+def _read(work: Work, name: str, entry: Entry, notes: list[Note]) -> list[Piece]:
+    """Return the pieces of a work's context and its handoffs. `name` is its folder's, or theirs."""
+    heading = f"Decided in {safe.flat(entry.name)}"
+    if notes and name == notes[0].path:
+        return pieces.passed_on(notes[0].text, MEMORY, heading, name)
+    context = Context(work.context.folder.parent / name)
     try:
         text = files.read_or_empty(context.file)
     except CmError:
         return []
-    name = safe.flat(entry.name)
     day = time.strftime("%Y-%m-%d", time.gmtime(entry.time // 1000))
-    heading = f"Decided in {name}, merged on {day} in {entry.landing[:8]}"
-    found = pieces.passed_on(text, MEMORY, heading, pieces.COMMAND + shlex.quote(name))
+    heading += f", merged on {day} in {entry.landing[:8]}"
+    command = pieces.COMMAND + shlex.quote(safe.flat(entry.name))
     late = _after_the_merge(work, context, text)
-    return [p._replace(rank=p.rank + 2 * place) for p in found if late.isdisjoint(p.lines)]
+    found = [
+        p for p in pieces.passed_on(text, MEMORY, heading, command) if late.isdisjoint(p.lines)
+    ]
+    for note in notes:
+        more = pieces.without_repeats(
+            pieces.passed_on(note.text, MEMORY, heading, note.path), found
+        )
+        found += handoffs.without_outdated(more, work.project, context)
+    return found
 
 
 def _after_the_merge(work: Work, context: Context, text: str) -> set[int]:

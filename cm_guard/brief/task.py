@@ -12,7 +12,7 @@ from cm_guard.notes import markdown
 CONTEXT = layout.CONTEXT
 
 # What changes least comes first. None stands for the headings that cm doesn't know.
-_ORDER = ("goal", "constraints", "decisions", None, "todo", "progress", "summary")
+_ORDER = ("constraints", "decisions", None, "todo", "progress", "summary")
 # How fast a section's entries lose their claim to room, so that no section crowds out the rest.
 _DECAY = {"decisions": 1, "todo": 1, "progress": 2, "summary": 3}
 # A ticked entry ranks this much later.

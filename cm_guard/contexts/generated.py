@@ -47,8 +47,8 @@ def make_view(workspace: Workspace) -> View:
         _note_tip(workspace, stands)
         # A commit may reopen finished work, which only the ordinary path can do.
         if context.exists and not finished.ending(workspace.own.context.record()):
-            anchors = secrets.anchors()
-            standing = (stands.question, composed.room, str(merged), anchors, stands.cleared)
+            earlier = str(merged), composed.watched
+            standing = (stands.question, composed.room, *earlier, secrets.anchors(), stands.cleared)
     except CmError as error:
         # The last branch's brief must not stay in place, so the agent is told instead.
         text = f"cm-guard could not make this brief: {secrets.redact(str(error))}\n"

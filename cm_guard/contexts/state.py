@@ -11,9 +11,10 @@ from cm_guard.base import atomic, cache, layout
 STATE_VERSION = 4
 RECORD_VERSION = 2
 # What hooks/fast/last_part.py needs: the question for git, the room in bytes or -1 if it must leave
-# the brief alone, the summary of merged work, the secret rules' anchors, and texts with no secret.
-ForStanding = tuple[tuple[list[str], list[str], int], int, str, list[str], set[str]]
-NO_STANDING: ForStanding = (([], [], 0), -1, "", [], set())
+# the brief alone, the file that sums up merged work and the same of merged handoffs, the secret
+# rules' anchors, and texts with no secret.
+ForStanding = tuple[tuple[list[str], list[str], int], int, str, str, list[str], set[str]]
+NO_STANDING: ForStanding = (([], [], 0), -1, "", "", [], set())
 
 
 class View:

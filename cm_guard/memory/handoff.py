@@ -1,5 +1,6 @@
 """Writing a handoff from the context in use and the branch's changes."""
 
+from pathlib import Path
 from typing import Any
 
 from cm_guard import lint, secrets
@@ -14,7 +15,7 @@ from cm_guard.memory.work import Work
 from cm_guard.notes import ownership
 from cm_guard.notes.document import Document
 from cm_guard.store import backups, finished
-from cm_guard.store.context import now
+from cm_guard.store.context import Context, now
 
 # In the common git directory, not in the note: a teammate's run must take nothing out.
 _RECORDS = "cm/handoffs"
@@ -40,7 +41,7 @@ def write(
     saved = draft.from_context(work.context.document(), default, role, _changed(project))
 
     # Each version has its own record, since a checkout may bring an earlier one back.
-    place = project.common_dir / _RECORDS / work.context.folder.name / path
+    place = _record(project, work.context, path)
     versions = {}
     if before.strip():
         versions = records.read(place, _parse, fix="delete it; the next run then only adds")
@@ -79,6 +80,21 @@ def mark(project: Project, names: set[str], *, is_checked_out: bool, is_done: bo
             after[note.path] = document.with_field("status", "done" if is_done else "open").text
     folder.write(project.root, after, before)
     return list(after)
+
+
+def taken_from(project: Project, context: Context, path: str) -> set[str]:
+    """Return the entries that this clone has copied from a context into a handoff."""
+    try:
+        versions = records.read(_record(project, context, path), _parse, fix="delete it")
+    except CmError:
+        return set()  # `cm handoff` says so.
+    fields = (pair for record in versions.values() for pair in record.items())
+    copied = (inputs for field, inputs in fields if field != draft.RESOURCES)
+    return {entry for inputs in copied for entry in inputs.saved - inputs.given}
+
+
+def _record(project: Project, context: Context, path: str) -> Path:
+    return project.common_dir / _RECORDS / context.folder.name / path
 
 
 def _parse(stored: dict[str, Any]) -> dict[str, revision.Record]:

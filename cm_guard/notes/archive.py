@@ -34,6 +34,13 @@ def batches(archive: str) -> list[str]:
     return re.split(rf"(?m)^## (?=(?:{ROLLED}|{CLEARED}|{FINISHED}|{REVISED}) on )", archive)
 
 
+def closed(text: str) -> list[str]:
+    """Return the entries of an archive or a context that were ticked, dropped or replaced."""
+    mark = f"(?:{re.escape(DROPPED)}|{re.escape(REPLACED)})"
+    start = rf"^[ \t]*{markdown.STRICT_BULLET} (?:(?:\[.\] )?{mark}|\[[xX]\] )"
+    return re.findall(rf"(?m){start}(.*(?:\n[ \t]+\S.*)*)", text)
+
+
 def pragma_above(note: Document, line: int) -> str:
     """Return the line that lets this one through the secret gate, which must go where it goes."""
     above = note.lines[line - 1] if line else ""

@@ -16,7 +16,7 @@ _REVERSAL = r"""(?ix)
     | 放[弃棄] | 允[许許] | 批准
 """
 # How many entries bear on one: so many that reverse something, and so many others.
-_MOST = 2
+MOST = 2
 # An entry that reverses nothing must share this part of the earlier one's words, by their rarity.
 _LEAST_SHARE = 0.25
 # Of the entries that have a word, only the latest are compared, so that time grows linearly.
@@ -32,7 +32,7 @@ def reversing_sentences(later: str, earlier: str) -> list[str]:
     """Return the few sentences of a long text that may reverse an earlier entry."""
     about = terms.of(earlier)
     shared = {s: len(terms.of(s) & about) for s in prohibitions.sentences(later) if reverses(s)}
-    return sorted(filter(shared.get, shared), key=lambda sentence: -shared[sentence])[:_MOST]
+    return sorted(filter(shared.get, shared), key=lambda sentence: -shared[sentence])[:MOST]
 
 
 class Index:
@@ -62,4 +62,4 @@ class Index:
         reversals = [other for other in ranked if other in self.reversing]
         rest = (other for other in ranked if other not in self.reversing)
         others = [other for other in rest if shared[other] >= whole * _LEAST_SHARE]
-        return reversals[:_MOST] + others[:_MOST]
+        return reversals[:MOST] + others[:MOST]

@@ -79,10 +79,13 @@ def _bearing(standing: list[str], later: list[str]) -> set[int]:
     if not later:
         return set()
     index, first = bearing.Index([*standing, *later]), len(standing)
+    latest_changes = sorted(n for n in index.reversing if n >= first)[-bearing.MOST :]
     found = set()
     for n, text in enumerate(standing):
         others = index.bearing_on(n, lambda other: other >= first)
-        if not prohibitions.find(text):
+        if prohibitions.find(text):
+            others += latest_changes  # "That ban is lifted" shares no word with it.
+        else:
             others = [other for other in others if other in index.reversing]
         found |= {other - first for other in others}
     return found

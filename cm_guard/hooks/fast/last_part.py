@@ -16,11 +16,11 @@ def after_commit(
     shown: View, commit: str, common_dir: str, found: dict[str, bytes], *, on_branch: bool
 ) -> View | None:
     """Return the view for the new commit, or None if more than that part may have changed."""
-    question, room, summary, anchors, cleared = shown.standing
+    question, room, summary, handoffs, anchors, cleared = shown.standing
     if room < 0:
         return None
     stands = standing.BranchCommits(quick.run, commit, question)
-    if _meets_merged_work(stands, cache.content(summary).decode()):
+    if _meets_merged_work(stands, cache.content(summary).decode() + handoffs):
         return None
     if on_branch and stands.bases and stands.commits:
         tips.note(common_dir, os.path.basename(shown.own), commit, stands.paths)
@@ -39,7 +39,7 @@ def after_commit(
         return None  # An agent's copy has these escaped.
     target = View(**vars(shown))
     target.commit, target.files, target.shared = commit, dict(shown.files), dict(shown.shared)
-    target.standing = (question, room, summary, anchors, stands.cleared)
+    target.standing = (question, room, summary, handoffs, anchors, stands.cleared)
     for path, content in shown.files.items():
         if path in shown.shared:
             part = shown.shared[path]
