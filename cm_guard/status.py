@@ -119,7 +119,8 @@ def _sync(workspace: Workspace, notes: list[Note]) -> Line:
         if entries.labelled_lines(Document(note.text))
     ]
     if rivals:
-        return Line("sync", f"conflict in {_few(rivals)}", "cm check", error=True)
+        remedy = "delete one of each `[sync conflict` pair, then cm save"
+        return Line("sync", f"conflict in {_few(rivals)}", remedy, error=True)
     if not sync.remote_url(workspace.store):
         return Line("sync", "no remote, so the notes are on this machine only")
     if count := sync.unpushed(workspace.store):

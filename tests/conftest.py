@@ -38,6 +38,14 @@ def two(guarded):
     return guarded
 
 
+@pytest.fixture
+def notes(machine):
+    """An empty repository for `cm sync --remote`."""
+    folder = machine.folder("notes.git")
+    folder.git("init", "-q", "--bare")
+    return folder
+
+
 def needs(program):
     """Return a program's path, or skip the test by the program's name."""
     return shutil.which(program, path=f"{BIN}{os.pathsep}{os.environ['PATH']}") or pytest.skip(

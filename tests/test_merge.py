@@ -3,7 +3,7 @@ import random
 import pytest
 
 from cm_guard.base import layout
-from cm_guard.notes import context, merge, summaries
+from cm_guard.notes import context, entries, merge, summaries
 from cm_guard.notes.document import Document
 
 BASE = """\
@@ -156,3 +156,20 @@ def test_comments_above_the_first_key_are_merged():
     base = "---\n# one\nname: a\n---\n- x\n"
     theirs = base.replace("# one\n", "# one\n# two\n")
     assert merge.notes(base, base + "- y\n", theirs) == theirs + "- y\n"
+
+
+@pytest.mark.parametrize(
+    ("left", "settled"),
+    [
+        ("1A 1C 2D", "A 1C 2D"),
+        ("1A 2D", "A D"),
+        ("2X 1C 2D", "X 1C 2D"),
+        ("1X 2B 1C 2D", "1X 2B 1C 2D"),
+    ],
+)
+def test_a_label_goes_once_its_rival_is_deleted(left, settled):
+    def note(items):
+        lines = (f"[sync conflict {i[0]}/2] {i[1]}" if i[1:] else i for i in items.split())
+        return "# Decisions\r\n" + "".join(f"- {line}\r\n" for line in lines)
+
+    assert entries.without_lone_labels(note("1A 2B 1C 2D"), note(left)) == note(settled)

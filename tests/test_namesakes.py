@@ -19,9 +19,7 @@ def text(project):
 
 
 @pytest.fixture
-def remotes(machine):
-    notes = machine.folder("notes.git")
-    notes.git("init", "-q", "--bare")
+def remotes(machine, notes):
     return machine.clone(machine.project("start"), "origin.git", "--bare"), notes.root
 
 
@@ -136,7 +134,7 @@ def test_copies_hold_only_their_own_lines_and_join_without_deleted_ones(machine,
     starter.git("branch", "-m", "develop")
     shop, fork = (of_origin(machine, starter, name, name, old) for name in ("shop", "fork"))
     old.cm(shop, "save", "--decision", "kept", "--decision", "wrong", "--decision", "outdated")
-    fork.type_in("- unsaved\n")
+    fork.type_in("- unsaved\n- stale\n")
     fork.write({".cm/context/x.txt": "beside"})
     fork.root = shutil.move(fork.root, fork.root.with_name("moved"))
 
@@ -149,7 +147,7 @@ def test_copies_hold_only_their_own_lines_and_join_without_deleted_ones(machine,
     assert "pay" not in warm.cm(fork, "list") + warm.cm(fork, "log")
     assert "\ndefault\n" in shop.read(".cm/context/record.tsv")
 
-    for project, line in ((shop, "- wrong\n"), (fork, "- outdated\n")):
+    for project, line in ((shop, "- wrong\n"), (fork, "- outdated\n"), (fork, "- stale\n")):
         project.context_file.write_text(text(project).replace(line, ""))
     warm.cm(fork, "init", "--project", "shop")
     assert sorted(fork.section("decisions")) == ["fork's", "kept", "shop's"]
@@ -169,9 +167,10 @@ def test_a_late_edit_of_a_joined_context_brings_back_no_deleted_line(remotes):
     assert sorted(server.section("decisions")) == ["desk", "server"]
 
 
-def test_a_line_typed_while_two_projects_part_stays_in_its_own(machine, tmp_path, monkeypatch):
-    starter, notes = machine.project("starter"), machine.folder("notes.git")
-    notes.git("init", "-q", "--bare")
+def test_a_line_typed_while_two_projects_part_stays_in_its_own(
+    machine, notes, tmp_path, monkeypatch
+):
+    starter = machine.project("starter")
     old = Released(machine, tmp_path)
     acme = of_origin(machine, starter, "acme", "acme", old)
     bakery = of_origin(Machine(machine.home.with_name("laptop")), starter, "bakery", "bakery", old)

@@ -13,13 +13,6 @@ def starter(machine):
     return machine.project("starter")
 
 
-@pytest.fixture
-def notes(machine):
-    folder = machine.folder("notes.git")
-    folder.git("init", "-q", "--bare")
-    return folder.root
-
-
 def client(machine, starter, name):
     """Return a project that was cloned from a starter and has an origin of its own."""
     project = machine.clone(starter, name)
@@ -83,7 +76,7 @@ def test_a_new_origin_neither_moves_a_clone_nor_draws_the_old_one_in(machine, st
     second = machine.clone(starter, "bakery")
     second.cm("save", "--goal", "bakery goal")
     second.git("remote", "set-url", "origin", machine.home / "acme.git")
-    second.cm("sync", "--remote", notes)
+    second.cm("sync", "--remote", notes.root)
     assert (first.section("goal"), second.section("goal")) == (["acme goal"], ["bakery goal"])
 
 
@@ -109,12 +102,12 @@ def test_a_project_and_its_branches_are_found_again_after_an_uninstall(guarded):
 
 
 def test_what_is_written_in_a_project_that_has_joined_another_follows_it(guarded, notes):
-    laptop, server = (Machine(notes.parent.with_name(n)).clone(guarded, "app") for n in "ab")
+    laptop, server = (Machine(notes.root.parent.with_name(n)).clone(guarded, "app") for n in "ab")
     guarded.cm("save", "--decision", "desk")
     laptop.cm("save", "--decision", "laptop")
-    laptop.cm("sync", "--remote", notes)
-    server.cm("sync", "--remote", notes)
-    guarded.cm("sync", "--remote", notes)
+    laptop.cm("sync", "--remote", notes.root)
+    server.cm("sync", "--remote", notes.root)
+    guarded.cm("sync", "--remote", notes.root)
     server.cm("save", "--decision", "server")
     for project in (server, laptop, guarded):
         assert "deleted" not in project.cm("sync").stderr
@@ -126,10 +119,10 @@ def test_what_is_written_in_a_project_that_has_joined_another_follows_it(guarded
 def test_a_fork_on_another_machine_is_told_and_joins_by_name(machine, starter, notes, named_first):
     upstream = client(machine, starter, "shop")
     upstream.cm("save", "--goal", "shop goal")
-    upstream.cm("sync", "--remote", notes)
+    upstream.cm("sync", "--remote", notes.root)
     fork = client(Machine(machine.home.with_name("laptop")), starter, "fork")
     fork.cm("init", *(["--project", "shop"] if named_first else []))
-    said = fork.cm("sync", "--remote", notes).stderr
+    said = fork.cm("sync", "--remote", notes.root).stderr
     if not named_first:
         assert "cm init --project shop" in said and fork.section("goal") == []
         fork.cm("init", "--project", "shop")

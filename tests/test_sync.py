@@ -72,7 +72,8 @@ def test_a_conflict_keeps_both_until_someone_picks(pair, remote):
     ]
     assert [finding["check"] for finding in desk.findings("check")] == ["lint", "lint"]
     assert "<<<<<<<" not in remote.git("log", "-p", "-m").stdout
-    desk.cm("save", "--goal", "Ship v2")
+    desk.cm("save", "--drop", "Fix the build")
+    assert desk.section("goal") == ["Ship v2"]
     desk.cm("check")
 
 

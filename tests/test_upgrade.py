@@ -6,10 +6,8 @@ from tests.released import Released
 from tests.world import Machine, fake_token
 
 
-def test_two_machines_upgrade_days_apart_each_with_unsynced_saves(project, tmp_path):
+def test_two_machines_upgrade_days_apart_each_with_unsynced_saves(project, notes, tmp_path):
     desk, laptop = project, Machine(tmp_path.resolve() / "laptop").clone(project, "app")
-    notes = desk.machine.folder("notes.git")
-    notes.git("init", "-q", "--bare")
     at_desk, on_laptop = (Released(p.machine, tmp_path) for p in (desk, laptop))
     at_desk.cm(desk, "init")
     desk.git("switch", "-c", "wip")
@@ -65,7 +63,7 @@ def test_projects_that_shared_a_first_commit_each_keep_a_copy(machine, tmp_path)
     assert clones[1].section("decisions") == ["upstream", "fork"]
 
 
-def test_a_secret_in_an_old_folders_name_never_leaves(project, tmp_path):
+def test_a_secret_in_an_old_folders_name_never_leaves(project, notes, tmp_path):
     released, token = Released(project.machine, tmp_path), fake_token()
     released.cm(project, "init")
     project.git("switch", "-c", f"unused-{token}")
@@ -74,8 +72,6 @@ def test_a_secret_in_an_old_folders_name_never_leaves(project, tmp_path):
     released.cm(project, "scan", "--fix", code=None)
     released.cm(project, "save", "--goal", "Rotate it")
     released.upgrade()
-    notes = project.machine.folder("notes.git")
-    notes.git("init", "-q", "--bare")
 
     assert token not in project.cm("sync", "--remote", notes.root, code=1).stderr
     project.cm("scan", "--history", "--fix")
@@ -92,9 +88,8 @@ def test_a_secret_in_an_old_folders_name_never_leaves(project, tmp_path):
         assert file.is_dir() or token.encode() not in file.read_bytes(), file
 
 
-def test_a_new_machine_opens_a_remote_that_was_never_upgraded(project, tmp_path):
-    released, notes = Released(project.machine, tmp_path), project.machine.folder("notes.git")
-    notes.git("init", "-q", "--bare")
+def test_a_new_machine_opens_a_remote_that_was_never_upgraded(project, notes, tmp_path):
+    released = Released(project.machine, tmp_path)
     project.git("switch", "-c", "pay")
     released.cm(project, "save", "--goal", "from before")
     released.cm(project, "sync", "--remote", notes.root)
@@ -112,9 +107,8 @@ def of_origin(machine, starter, name, origin, released):
 
 
 @pytest.mark.parametrize("past", ["apart", "shared", "nothing saved", "cut short"])
-def test_two_origins_on_two_machines_are_apart(machine, tmp_path, past):
-    starter, notes = machine.project("starter"), machine.folder("notes.git")
-    notes.git("init", "-q", "--bare")
+def test_two_origins_on_two_machines_are_apart(machine, notes, tmp_path, past):
+    starter = machine.project("starter")
     laptop = Machine(tmp_path.resolve() / "laptop")
     at_desk, on_laptop = Released(machine, tmp_path), Released(laptop, tmp_path)
     acme = of_origin(machine, starter, "acme", "acme", at_desk)
@@ -151,6 +145,22 @@ def test_two_origins_on_two_machines_are_apart(machine, tmp_path, past):
         assert bakery.section("decisions") == [*shared, *own]
 
 
+def test_a_project_with_no_origin_stays_one_on_two_machines(project, notes, tmp_path):
+    desk, laptop = project, Machine(tmp_path.resolve() / "laptop").clone(project, "app")
+    laptop.git("remote", "remove", "origin")
+    released = Released(desk.machine, tmp_path)
+    released.cm(desk, "init", "--agent=claude")
+    for clone in (desk, laptop):
+        released.cm(clone, "sync", "--remote", notes.root)
+        released.cm(clone, "save", "--decision", clone.machine.home.name)
+
+    said = desk.cm("sync").stderr
+    assert "upgraded the notes" in said and "claude may run these cm commands unasked" in said
+    laptop.cm("sync")
+    assert desk.cm("sync").stderr == "cm: saves received 1, sent 0\n"
+    assert sorted(desk.section("decisions")) == ["home", "laptop"]
+
+
 def test_an_upgrade_gives_each_origin_one_project_and_each_worktree_its_link(machine, tmp_path):
     starter, released = machine.project("starter"), Released(machine, tmp_path)
     names = ("shop1", "shop2", "fork1", "fork2")
@@ -162,6 +172,7 @@ def test_an_upgrade_gives_each_origin_one_project_and_each_worktree_its_link(mac
     shop.cm("save", "--decision", "shop's")
     assert shop.context_file == twin.context_file != fork.context_file == other.context_file
     assert detached.context_file not in (shop.context_file, fork.context_file)
+    assert (detached.section("goal"), detached.section("decisions")) == (["from before"], [])
     assert "from before" in fork.read(".cm/brief.md")
     assert "shop's" not in fork.read(".cm/context/context.md")
     listed = shop.cm("list", "--all").stdout

@@ -58,4 +58,6 @@ AGENT = Agent(
         _command("teach", "Add a rule to the project's memory", prompts.TEACH),
     ],
     settings=_settings,
+    approves_commands=True,
+    approves_tools=True,
 )

@@ -64,6 +64,9 @@ class Agent(NamedTuple):
     files: Sequence[GeneratedFile] = ()
     settings: Callable[[Project], list[Setting]] = lambda _: []
     advice: str = ""  # what `cm init` tells the user
+    # Whether its settings let it use the harmless commands, and the harmless tools, unasked.
+    approves_commands: bool = False
+    approves_tools: bool = False
 
 
 def brief_file(path: str, front_matter: str = "") -> GeneratedFile:

@@ -30,5 +30,9 @@ def _settings(project: Project) -> list[Setting]:
 
 
 AGENT = Agent(
-    signs=["QWEN.md", ".qwen"], files=[brief_file(".qwen/rules/cm-brief.md")], settings=_settings
+    signs=["QWEN.md", ".qwen"],
+    files=[brief_file(".qwen/rules/cm-brief.md")],
+    settings=_settings,
+    approves_commands=True,
+    approves_tools=True,
 )

@@ -10,7 +10,14 @@ from typing import Any, NamedTuple
 
 from cm_guard import agents, secrets
 from cm_guard.agents import merging, rescue
-from cm_guard.agents.model import Setting, check_path, unparsed
+from cm_guard.agents.model import (
+    HARMLESS_COMMANDS,
+    HARMLESS_TOOLS,
+    Setting,
+    check_path,
+    server_command,
+    unparsed,
+)
 from cm_guard.base import atomic, cache, paths, records
 from cm_guard.base.errors import CmError
 from cm_guard.git import excludes, worktree
@@ -58,8 +65,35 @@ def wire(project: Project, names: Sequence[str]) -> list[str]:
             if text == file.restore(text):
                 _back_up(project, file.path, text)
     outcome = f"wired {', '.join(wired)}" + (", except for this:" if problems else "")
-    advice = [agent.advice for name, agent in wired.items() if name in names and agent.advice]
-    return [outcome, *problems, *advice]
+    return [outcome, *problems, *_advice(project, wired)]
+
+
+def _news(project: Project, before: _Record) -> list[str]:
+    """Tell of the kinds of settings that an upgrade has added. One worktree speaks for all."""
+    is_main = project.git_dir == project.common_dir or project.config.get("core.bare") == "true"
+    if not (is_main and before.signature and (new := _kinds(_read(project)) - _kinds(before))):
+        return []
+    files = ", ".join(sorted({path for path, *_ in new}))
+    added = f"added this version's hooks and settings to {files}"
+    return [added, *_advice(project, agents.wired(project))]
+
+
+def _kinds(record: _Record) -> set[tuple[str, ...]]:
+    return {(s.path, *s.keys) for change in record.changes.values() for s in change.added}
+
+
+def _advice(project: Project, names: Iterable[str]) -> list[str]:
+    """Return what these agents may now do unasked, and what the user has left to do."""
+    wired, said = agents.load(names), []
+    commands = [name for name, agent in wired.items() if agent.approves_commands]
+    tools = [name for name, agent in wired.items() if agent.approves_tools]
+    if commands:
+        allowed = ", ".join(HARMLESS_COMMANDS)
+        said.append(f"{' and '.join(commands)} may run these cm commands unasked: {allowed}")
+    if tools and server_command(project):
+        allowed = ", ".join(HARMLESS_TOOLS)
+        said.append(f"{' and '.join(tools)} may call these MCP tools of cm's unasked: {allowed}")
+    return said + [agent.advice for agent in wired.values() if agent.advice]
 
 
 def catch_up(project: Project) -> list[str]:
@@ -73,6 +107,7 @@ def catch_up(project: Project) -> list[str]:
             _remember_checked(project, record.changes)
         else:
             _set_up(project)
+            remarks += _news(project, record)
     return remarks
 
 

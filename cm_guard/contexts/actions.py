@@ -1,5 +1,6 @@
 """What people do with contexts. The command line and the MCP server both call this."""
 
+import shlex
 from collections.abc import Callable, Sequence
 
 from cm_guard import secrets
@@ -24,7 +25,8 @@ def create(workspace: Workspace, name: str) -> Context:
     with workspace.store.locked():
         for known in stored.of_project(workspace.folder):
             if known.name.casefold() == name.casefold() and known.written:
-                raise CmError(f"context {known.name} exists", fix=f"run `cm switch {known.name}`")
+                fix = f"run `cm switch {shlex.quote(known.name)}`"
+                raise CmError(f"context {known.name} exists", fix=fix)
         choice = choosing.for_name(workspace.bindings, name)
         keeping.start(workspace.store, choice, workspace.label, workspace.settings.language)
         # The table of origins is what makes a template count as written.

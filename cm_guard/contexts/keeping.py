@@ -12,7 +12,7 @@ from cm_guard.contexts.choosing import Choice
 from cm_guard.notes import context as context_text
 from cm_guard.store import Store, disk, saving
 from cm_guard.store import context as stored
-from cm_guard.store.context import now
+from cm_guard.store.context import Context, now
 
 
 def template(choice: Choice, label: str, language: str) -> str:
@@ -37,6 +37,19 @@ def start(store: Store, choice: Choice, label: str, language: str) -> None:
     if is_new and context.peek() == text:
         path = f"{context.folder.name}/{layout.CONTEXT}"
         saving.mark_saved(store, context.folder.parent, {path: stamp})
+
+
+def start_as_copy(store: Store, context: Context, source: Context, commit: str | None) -> None:
+    """Fill a new context with the words of another."""
+    from cm_guard.store import joining
+
+    with suppress(Refused, CmError, OSError):
+        theirs = disk.read(source.folder)
+        theirs.pop(layout.CONTEXT_RECORD, None)
+        why = f"copied {source.name}"
+        saving.save(
+            store, context, why, commit, lambda ours: joining.united_texts(ours, theirs, {})
+        )
 
 
 def keep(store: Store, bindings: Bindings, branch: str, choice: Choice) -> None:

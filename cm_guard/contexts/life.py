@@ -1,5 +1,6 @@
 """Finishing a context and reopening it."""
 
+import shlex
 from collections.abc import Callable
 
 from cm_guard.base import layout, rows
@@ -28,14 +29,18 @@ def close(workspace: Workspace, context: Context) -> list[str]:
     if not context.written:
         return said or [f"nobody has written in {context.name}, so there is nothing to finish"]
     end = finished.ending(record)
-    if not end or end.why != finished.CLOSED:
+    was_closed = end and end.why == finished.CLOSED
+    if not was_closed:
         branch = workspace.bindings.branch_of(context)
         tip = branch and workspace.project.commit(f"refs/heads/{branch}")
         known = end or Ending(finished.CLOSED, rows.moment(), tip or "")
         finish(workspace, context, known._replace(why=finished.CLOSED), finished.changed(record))
     if workspace.chosen and workspace.context == context:
         workspace.choose(None)
-    return [f"{context.name} is finished; `cm switch` with its name reopens it", *said]
+    is_latest = stored.called(context.folder.parent, context.name) == context
+    handle = shlex.quote(context.name if is_latest else context.full_name)
+    state = "is finished already" if was_closed else "is finished"
+    return [f"{context.name} {state}; `cm switch {handle}` reopens it", *said]
 
 
 def resume(workspace: Workspace, context: Context, end: Ending) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from cm_guard.base import atomic, cache, layout, rows
 from cm_guard.base.errors import CmError
+from cm_guard.base.finding import Refused
 from cm_guard.base.rows import Rows
 from cm_guard.contexts import former, same_work
 from cm_guard.contexts.binding import Bindings
@@ -16,7 +17,7 @@ from cm_guard.contexts.state import Record
 from cm_guard.git import clones
 from cm_guard.git.clones import CHOSEN, FOUND, LEFT, Clone
 from cm_guard.git.project import CLONE, PROJECT, SEEN, Project
-from cm_guard.store import Store, claims, copying, records, worktrees
+from cm_guard.store import Store, claims, copying, edits, records, saving, worktrees
 from cm_guard.store import context as stored
 from cm_guard.store.context import safe_name
 
@@ -30,7 +31,18 @@ def place(project: Project, store: Store, label: str, remarks: list[str]) -> boo
         project.forget()
         upgraded = not project.clone_id and _place_others(project, store, remarks)
         _place(project, store, label, remarks)
+        if upgraded:
+            remarks.insert(0, _after_the_upgrade(store))
         return upgraded
+
+
+def _after_the_upgrade(store: Store) -> str:
+    from cm_guard.store import sync
+
+    said = "upgraded the notes of version 0.1; run `cm check` once, since it now reads more"
+    if sync.remote_url(store):
+        said += ". Then run `cm sync`, and upgrade cm-guard on your other machines"
+    return said
 
 
 def worktrees_of(store: Store) -> Iterator[Project]:
@@ -162,10 +174,7 @@ def enter(project: Project, store: Store, folder: Path, clone: Clone, label: str
     if earlier := next((member for member in members if clone.returns_as(member)), None):
         standing = CHOSEN if record.has(clones.NAMED) else clone.standing
         clone = clone._replace(id=earlier.id, standing=standing)
-    if not record:
-        copying.remember(
-            store, folder
-        )  # It is of format 1, and this clone is the first to claim it.
+    is_unclaimed = not record  # It is of format 1.
     if not record.has("name"):
         record = record.plus("name", safe_name(label))
     record = record.minus("clone", clone.id).plus("clone", *clone)
@@ -173,6 +182,8 @@ def enter(project: Project, store: Store, folder: Path, clone: Clone, label: str
         bindings = Bindings(project, folder)
         for branch, context in former.bindings_of(bindings).items():
             bindings.bind(branch, context)
+        if is_unclaimed:
+            _end_sharing(store, bindings)
         _mark_default(store, bindings)
     # In this order, the next command finds the same project wherever this one is cut short.
     project.remember(PROJECT, folder.name)
@@ -180,6 +191,21 @@ def enter(project: Project, store: Store, folder: Path, clone: Clone, label: str
     records.write_project(store, folder, record)
     project.remember(SEEN, project.as_seen)
     project.forget()
+
+
+def _end_sharing(store: Store, bindings: Bindings) -> None:
+    """Save all that format 1's clones wrote, so that each copy has it in their common past."""
+
+    def commit_of(context: stored.Context) -> str | None:
+        branch = bindings.branch_of(context)
+        return bindings.project.commit(f"refs/heads/{branch}") if branch else None
+
+    for context in edits.unsaved(store, bindings.folder):
+        # A deleted context, or another's text, is for a save that tells the user.
+        if context.written and not edits.owner_of_text(store, context):
+            with suppress(Refused, CmError):
+                saving.save(store, context, "edited", commit_of(context))
+    copying.remember(store, bindings.folder)
 
 
 def _mark_default(store: Store, bindings: Bindings) -> None:

@@ -12,7 +12,7 @@ from cm_guard.contexts.refresh import after_a_sync, record_everything, refresh, 
 from cm_guard.contexts.workspace import Say
 from cm_guard.git import clones
 from cm_guard.git.project import Project
-from cm_guard.store import Store, edits
+from cm_guard.store import Store, edits, sync
 from cm_guard.store.sync import exchange, last
 
 # Shows why something was refused, and returns the exit code.
@@ -34,6 +34,7 @@ def run(
     refresh_everywhere(store, remarks.append, in_each_clone=record_everything)
     unsaved = complain(sum_up([*results, edits.save_store(store, remarks)]))
     known = membership.hints(project, store) if project else []
+    is_first = not sync.remote_url(store)
     root = clones.root_of(project) if project else ""
     try:
         outcome = exchange.exchange(store, remote, timeout, root)
@@ -43,19 +44,29 @@ def run(
         raise
     finally:
         refresh_everywhere(store, remarks.append, in_each_clone=after_a_sync)
-        if project:
-            project.forget()
-            remarks += [hint for hint in membership.hints(project, store) if hint not in known]
         for remark in dict.fromkeys(remarks):
             say(remark)
+    if project and not outcome.parted:
+        project.forget()
+        for hint in set(membership.hints(project, store)) - set(known):
+            say(hint)
     withheld = complain(outcome.withheld)
+    for own, shared in outcome.parted:
+        ours, theirs = (membership.handle(store, folder) for folder in (own, shared))
+        say(
+            f"version 0.1 took {ours} and another machine's {theirs} for one project, and each now "
+            f"has its own notes; if they are one, run `cm init --project {theirs}` in {ours}"
+        )
     for name in outcome.deleted:
         say(f"another machine deleted {name}; `cm log` and `cm restore` undo that")
     for context in dict.fromkeys(outcome.conflicts):
         file = context.folder / (layout.RULES if context.holds_rules else layout.CONTEXT)
-        say(f"both sides changed {file}; keep one of each `[sync conflict` pair")
+        say(f"both sides changed {file}; delete one of each `[sync conflict` pair, then save")
     sent = "nothing was sent" if withheld else f"sent {outcome.sent}"
-    say(f"saves received {outcome.received}, {sent}")
+    is_news = withheld or outcome.received or outcome.sent
+    say(f"saves received {outcome.received}, {sent}" if is_news else "already in sync")
+    if is_first:
+        say("the remote is remembered, so plain `cm sync` does this from now on")
 
     if withheld:
         last.record(store, "the secret gate held the saves back")

@@ -241,7 +241,13 @@ class Workspace:
         if last and last.record():
             return self.started(Choice(last, last.record()))
         choice = choosing.for_detached(self.bindings)
-        return self.started(choice._replace(context=last) if last and last.id else choice)
+        choice = self.started(choice._replace(context=last) if last and last.id else choice)
+        # Version 0.1 gave such a worktree the default branch's context to write in.
+        shown = None if last or self.record.chosen else self.recorded(self.record.context)
+        if self.may_write and shown and shown.written:
+            keeping.start_as_copy(self.store, choice.context, shown, self.project.head)
+            self.remarks.append(f"this detached worktree now has its own copy of {shown.name}")
+        return choice
 
     def choice_for(self, branch: str, spare: Context | None = None) -> Choice:
         """Return a branch's context, after making or adopting it if need be."""

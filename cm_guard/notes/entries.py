@@ -9,8 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from cm_guard.notes import markdown
 from cm_guard.notes.document import Document
-
-LABEL = "[sync conflict"
+from cm_guard.notes.markdown import CONFLICT_LABEL
 
 # Two entries that share this much are one entry, reworded.
 _ALIKE = 0.6
@@ -184,18 +183,35 @@ def labelled_lines(note: Document) -> list[int]:
     """Return the lines, from 0, that a label starts. One that only mentions it doesn't count."""
     found = []
     for n, line in enumerate(note.lines):
-        starts = LABEL in line and markdown.list_entry(line).text.lstrip().startswith(LABEL)
-        if starts and n not in note.fenced:
+        if CONFLICT_LABEL not in line or n in note.fenced:
+            continue
+        if markdown.list_entry(line).text.lstrip().startswith(CONFLICT_LABEL):
             found.append(n)
     return found
 
 
+def without_lone_labels(before: str, after: str) -> str:
+    """Take the label off each version whose rival an edit has deleted."""
+    old, note = Document(before), Document(after)
+    labels = [old.lines[n].strip() for n in labelled_lines(old)]
+    pairs = [pair for pair in pairwise(labels) if "1/2]" in pair[0] and "2/2]" in pair[1]]
+    left = {n: note.lines[n].strip() for n in labelled_lines(note)}
+    whole = {line for pair in pairs if set(pair) <= set(left.values()) for line in pair}
+    lone = [n for n, line in left.items() if line not in whole]
+    if len(lone) > 1 and any(left[n] not in labels for n in lone):
+        return after  # A rival may only have been reworded.
+    for n in reversed(lone):
+        line = re.sub(rf"{re.escape(CONFLICT_LABEL)} ./2\] ?", "", note.lines[n], count=1)
+        note = note.replaced(range(n, n + 1), line if line.strip() else "")
+    return note.text
+
+
 def labelled(text: str, number: int) -> str:
     """Return one of two rival versions, marked for a person to pick."""
-    label = f"{LABEL} {number}/2]"
+    label = f"{CONFLICT_LABEL} {number}/2]"
     if text.lstrip().startswith(("|", *markdown.FENCES)) or markdown.heading(text.lstrip()):
         return f"{label}\n{text}"
     parsed = markdown.list_entry(text.partition("\n")[0])
     start = parsed.indent + parsed.bullet
-    unlabelled = re.sub(rf"^{re.escape(LABEL)} ./2\] ", "", text.removeprefix(start))
+    unlabelled = re.sub(rf"^{re.escape(CONFLICT_LABEL)} ./2\] ", "", text.removeprefix(start))
     return f"{start}{label} {unlabelled}"

@@ -10,6 +10,8 @@ SPACED_BULLET = r"(?:[-*+•]|\d{1,4}[.)])[ \t]+"  # without `3、`, which may s
 CHECKBOX = r"\[[ xX]\]"
 TICKED = r"\[[xX]\]"
 
+# How a merge begins each of two rival versions of an entry.
+CONFLICT_LABEL = "[sync conflict"
 FENCES = ("```", "~~~")
 # These start a list even directly under a paragraph.
 PLAIN_BULLETS = ("- ", "* ")

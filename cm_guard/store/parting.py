@@ -14,8 +14,12 @@ from cm_guard.git import clones, commits, objects
 from cm_guard.store import RECORD_ONLY, Store, edits, moving, worktrees
 
 
-def step_aside(store: Store, base: str | None, theirs: str) -> None:
-    """Move this machine's clones out of each project that `theirs` has given to strangers."""
+def step_aside(store: Store, base: str | None, theirs: str) -> list[tuple[Path, Path]]:
+    """Move this machine's clones out of each project that `theirs` has given to strangers.
+
+    Return each folder that they moved to, with the one that they left.
+    """
+    moves = []
     for path in filter(moving.is_project_record, commits.changed(store.git, base, theirs)):
         folder = (store.home / path).parent
         if clones.members(_record(store, folder, base)):
@@ -24,7 +28,8 @@ def step_aside(store: Store, base: str | None, theirs: str) -> None:
         on_disk = rows.of_project(rows.followed(folder, rows.of_project))
         ours = Rows(on_disk | _record(store, folder, "HEAD"))
         if _are_strangers(ours, _record(store, folder, theirs)):
-            _move_out(store, folder, ours, base)
+            moves.append((_move_out(store, folder, ours, base), folder))
+    return moves
 
 
 def _record(store: Store, folder: Path, commit: str | None) -> Rows:
@@ -38,13 +43,16 @@ def _record(store: Store, folder: Path, commit: str | None) -> Rows:
 
 
 def _are_strangers(ours: Rows, theirs: Rows) -> bool:
-    if Rows(ours | theirs).has(clones.NAMED) and ours.one("name") == theirs.one("name"):
-        return False
     pairs = [(one, other) for one in clones.members(ours) for other in clones.members(theirs)]
+    # A clone with no origin has only its name to go by.
+    lacks_origin = any(not clone.origin for pair in pairs for clone in pair)
+    goes_by_name = lacks_origin or Rows(ours | theirs).has(clones.NAMED)
+    if goes_by_name and ours.one("name") == theirs.one("name"):
+        return False
     return bool(pairs) and not any(a.id == b.id or a.belongs_with(b) for a, b in pairs)
 
 
-def _move_out(store: Store, folder: Path, ours: Rows, base: str | None) -> None:
+def _move_out(store: Store, folder: Path, ours: Rows, base: str | None) -> Path:
     """Until `_reset` has committed, the next sync comes here again, and finishes the move."""
     own = clones.home_of(folder, {member.id for member in clones.members(ours)})
     if own == folder:
@@ -58,6 +66,7 @@ def _move_out(store: Store, folder: Path, ours: Rows, base: str | None) -> None:
         (store.home / layout.CAPTURES / folder.name).rename(store.home / layout.CAPTURES / own.name)
     _reset(store, folder, base)
     edits.save_project(store, own, lambda _: None, [])
+    return own
 
 
 def _relink(store: Store, folder: Path, own: Path) -> None:

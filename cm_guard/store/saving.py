@@ -12,7 +12,7 @@ from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Refused
 from cm_guard.base.rows import Rows
 from cm_guard.git import commits, objects
-from cm_guard.notes import origins
+from cm_guard.notes import markdown, origins
 from cm_guard.notes.document import Document, split_lines
 from cm_guard.secrets import tables
 from cm_guard.store import MOST_PATHS, RECORD_ONLY, Store, disk, records
@@ -57,7 +57,7 @@ def _commit(
     wanted: Texts,
 ) -> tuple[Texts, Texts]:
     """Write and commit what is `wanted`. Return what is then on disk, and in the last commit."""
-    wanted = dict(wanted)
+    wanted = {name: _resolved(saved.get(name, ""), text) for name, text in wanted.items()}
     if layout.CONTEXT in disk.without_template(wanted):
         now = origins.Origin(commit or "", int(time.time()))
         lines = Document(wanted[layout.CONTEXT]).lines
@@ -82,6 +82,15 @@ def _commit(
             store.commit(_subject(context, why, saved, after), contents)
     mark_saved(store, context.folder.parent, _stamps_if_unchanged(context, saved, wanted))
     return wanted, after
+
+
+def _resolved(saved: str, text: str) -> str:
+    """Return a text without the labels of the sync conflicts that it has resolved."""
+    if markdown.CONFLICT_LABEL not in saved:
+        return text
+    from cm_guard.notes import entries
+
+    return entries.without_lone_labels(saved, text)
 
 
 def _subject(context: Context, why: str, saved: Texts, after: Texts) -> str:

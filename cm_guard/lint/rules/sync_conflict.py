@@ -9,7 +9,7 @@ from cm_guard.notes import entries
 def check(facts: Facts) -> Iterator[Flaw]:
     for note, document in facts.notes.items():
         for n in entries.labelled_lines(document):
-            fix = "keep one version and delete its label"
+            fix = "delete one of the two versions, then run `cm save`"
             yield Flaw(note.path, n + 1, "two machines changed this item", fix)
 
 

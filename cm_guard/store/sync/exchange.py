@@ -3,7 +3,8 @@
 import os
 import random
 import time
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from cm_guard.base import atomic, layout, windows
 from cm_guard.base.errors import CmError
@@ -20,13 +21,16 @@ _TRACKING = "refs/remotes/origin/"
 _ATTEMPTS = 6
 
 
-class Outcome(NamedTuple):
-    received: int
-    sent: int
-    conflicts: list[Context]
-    deleted: list[str]
+@dataclass
+class Outcome:
+    received: int = 0
+    sent: int = 0
+    conflicts: list[Context] = field(default_factory=list)
+    deleted: list[str] = field(default_factory=list)
+    # Each project that has moved out of one of format 1, with that one.
+    parted: list[tuple[Path, Path]] = field(default_factory=list)
     # Why nothing was sent, if a save that hasn't left this machine holds a secret.
-    withheld: Result
+    withheld: Result = field(default_factory=lambda: Result(0, []))
 
 
 def _set_remote(store: Store, url: str | None) -> None:
@@ -67,28 +71,28 @@ def exchange(store: Store, url: str | None, timeout: float, root: str) -> Outcom
 
 def _exchange(store: Store, timeout: float, root: str) -> Outcome:
     repository = store.repository
-    received, conflicts, deleted = 0, list[Context](), list[str]()
+    outcome = Outcome()
     with atomic.Lock(store.private / "sync-lock", timeout):
         for attempt in range(_ATTEMPTS):
             repository.fetch_branches(timeout)
             with store.locked():
                 branch, theirs = _remote_branch(store, root)
                 if theirs:
-                    received += count_saves(store, theirs, "--not", "HEAD")
+                    outcome.received += count_saves(store, theirs, "--not", "HEAD")
                     base = repository.merge_base("HEAD", theirs, with_exceptions=False) or None
-                    parting.step_aside(store, base, theirs)
+                    outcome.parted += parting.step_aside(store, base, theirs)
                     before = repository.rev_parse("HEAD")
-                    conflicts += _take_in(store, base, theirs)
-                    deleted += _deleted_since(store, before)
+                    outcome.conflicts += _take_in(store, base, theirs)
+                    outcome.deleted += _deleted_since(store, before)
                 joining.join_all_due(store)
                 tip = repository.rev_parse("HEAD")
             outgoing = [tip, "--not", "--remotes=origin"]
-            withheld = guard.outgoing(store.git, outgoing)
-            if withheld.exit_code or tip == theirs:
-                return Outcome(received, 0, conflicts, deleted, withheld)
+            outcome.withheld = guard.outgoing(store.git, outgoing)
+            if outcome.withheld.exit_code or tip == theirs:
+                return outcome
             sent = count_saves(store, *outgoing)
             if not (refusal := repository.push_commit(tip, branch, timeout)):
-                return Outcome(received, sent, conflicts, deleted, withheld)
+                return replace(outcome, sent=sent)
             time.sleep(random.uniform(0, 0.1 * 2**attempt))
     raise CmError(
         f"the remote turned the push down: {refusal}",
