@@ -108,7 +108,7 @@ def verdicts(tmp_path_factory):
             routes = [
                 check.errors_and_reviews(found, notes, window_of(found), new_only=n) for n in (0, 1)
             ]
-            routes += [staged, check.errors(found, notes)]
+            routes += [staged, check.errors(found, notes, f"{commit}~")]
         errors = [[f for f in route if f.level == "error"] for route in routes]
         return errors, commit, diff.stdout
 
