@@ -17,6 +17,8 @@ def main() -> None:
         return
     # Only the installed script starts Python without `site`. It says which cm wrote it.
     outdated = bool(sys.flags.no_site) and os.environ.get("CM_SCRIPTS") != cache.installation()
+    if sys.flags.no_site:
+        sys.meta_path.append(_SiteOnDemand())
     try:
         code = 0 if not outdated and fast.handle(job, args) else _ordinary(job, renew=outdated)
     except KeyboardInterrupt:
@@ -46,8 +48,6 @@ def _ordinary(job: str, *, renew: bool) -> int:
     from cm_guard.base import utf8
 
     utf8.ensure()
-    if sys.flags.no_site:
-        sys.meta_path.append(_SiteOnDemand())
     if renew:
         from cm_guard.install import renewal
 

@@ -52,6 +52,24 @@ def test_a_commit_that_breaks_a_note_is_told_so(cited):
     assert "OrderStatus" in said and "memory/handoffs/orders.md:1" in said
 
 
+def test_the_hook_knows_a_note_that_is_new_edited_or_untracked(cited):
+    code = {f"m{n}.py": f"def step_{n}():\n    pass\n" for n in range(3)}
+    cited.commit(code | {"orders.py": CODE.replace("return 1", "return 2")})
+    for n, note in enumerate(["memory/handoffs/orders.md", "sub/AGENTS.md"]):
+        cited.write({note: f"Call `step_{n}`.\n", f"m{n}.py": ""})
+        assert f"step_{n}" in cited.git("commit", "-qm", "Change", f"m{n}.py").stderr
+    cited.cm("save", "--decision", "Call `step_2`.")
+    cited.write({"m2.py": ""})
+    assert "step_2" in cited.git("commit", "-qm", "Change", "m2.py").stderr
+
+
+def test_the_hook_warns_of_a_heading_and_of_code_that_becomes_a_string(guarded):
+    note = "Use `OrderStatus`.\nSee [how](guide.md#paying-twice).\n"
+    guarded.commit({"orders.py": CODE, "guide.md": "# Paying twice\n", "CLAUDE.md": note})
+    assert "CLAUDE.md:1" in commit(guarded, {"orders.py": f'"""\n{CODE}"""\n'})
+    assert "CLAUDE.md:2" in commit(guarded, {"guide.md": "# Refunds\n"})
+
+
 def test_a_setting_makes_that_stop_the_commit(cited):
     cited.commit({".cm/config.yml": "block_stale: true\n"})
     assert "OrderStatus" in commit(cited, {"orders.py": ""}, code=1)
@@ -96,7 +114,13 @@ def test_the_hot_path_imports_next_to_nothing(cited):
     extra = modules(said) - modules(subprocess.run(bare, capture_output=True, text=True).stderr)
     ours = ["hook", "hooks", "hooks.fast", "hooks.fast.watch", "contexts", "contexts.view"]
     ours += ["contexts.state", "hooks.fast.reach", "notes", "notes.names"]
-    ours += ["hooks.fast.last_part", "contexts.tips", "git.standing", "base.context_link"]
+    ours += [
+        "hooks.fast.last_part",
+        "contexts.tips",
+        "git.staged",
+        "git.standing",
+        "base.context_link",
+    ]
     ours += ["base", "base.atomic", "base.cache", "base.words", "base.layout", "git", "git.quick"]
     assert extra == {"cm_guard", *(f"cm_guard.{name}" for name in ours)}
 

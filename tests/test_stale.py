@@ -84,6 +84,8 @@ def verdicts(tmp_path_factory):
     """Judge each case in a repository of its own, in this process, which is many times quicker."""
     from cm_guard.base import config
     from cm_guard.git.project import Project
+    from cm_guard.git.staged import Staged
+    from cm_guard.hooks.fast.watch import Removals
     from cm_guard.notes import catalog
     from cm_guard.staleness import check
     from cm_guard.staleness.history.window import window_of
@@ -101,8 +103,10 @@ def verdicts(tmp_path_factory):
             patch.setattr("os.environ", machine.env)
             found = Project.require(project.root)
             notes = list(catalog.read(catalog.in_project(found, config.Settings()), []))
-            staged = check.staged(found, notes)
-            diff = project.git("-c", "core.quotePath=false", "diff", "--cached", "--no-renames")
+            patch.chdir(project.root)
+            removals = Removals(Staged())
+            is_suspect = removals and removals.weaken_any([watched(note)])
+            staged = check.staged(found, notes) if is_suspect else []
             commit = project.commit({})
             found = Project.require(project.root)
             routes = [
@@ -110,7 +114,7 @@ def verdicts(tmp_path_factory):
             ]
             routes += [staged, check.errors(found, notes, f"{commit}~")]
         errors = [[f for f in route if f.level == "error"] for route in routes]
-        return errors, commit, diff.stdout
+        return errors, commit
 
     return judge
 
@@ -118,11 +122,9 @@ def verdicts(tmp_path_factory):
 @pytest.mark.parametrize("name", BROKEN)
 def test_every_route_finds_a_broken_reference(verdicts, name):
     note, before, change, rule = BROKEN[name]
-    routes, commit, diff = verdicts(name, note, before, change)
+    routes, commit = verdicts(name, note, before, change)
     assert [[finding.rule for finding in route] for route in routes] == [[rule]] * 4
     assert routes[0][0].commit == commit
-    removed = "\n".join(line for line in diff.split("\n") if line.startswith(("-", "diff")))
-    assert any(word in removed for word in watched(note)) or name == "commented out"
 
 
 @pytest.mark.parametrize("name", STILL_TRUE)

@@ -6,9 +6,9 @@
 import pytest
 
 from cm_guard.notes.document import Document
-from cm_guard.staleness import prefilter
 from cm_guard.staleness.reading.claims import claims
 from cm_guard.staleness.reading.passages import passages
+from cm_guard.staleness.watched import table_of
 
 NOTE = "CLAUDE.md"
 
@@ -105,7 +105,7 @@ STILL_TRUE = {
 
 
 def watched(text, kind="note"):
-    return prefilter.watched(claims(NOTE, "", passages(Document(text), kind)))
+    return table_of(claims(NOTE, "", passages(Document(text), kind)))
 
 
 def untrue(project, before, change, lines):
@@ -161,7 +161,7 @@ def test_a_handoff_relies_on_its_progress_and_not_on_its_account_of_past_work(pr
 
 
 def test_the_hook_watches_a_report_because_a_context_relies_on_it():
-    assert "OrderStatus" in watched("## Notes\n- Added `OrderStatus`\n", "context")
+    assert b"OrderStatus" in watched("## Notes\n- Added `OrderStatus`\n", "context")
 
 
 def test_a_sentence_in_a_test_describes_no_behaviour(project):

@@ -98,11 +98,10 @@ def test_any_damaged_field_is_loaded_as_empty(guarded, state_file):
     from cm_guard.contexts.state import State, View
 
     whole = State(guarded.root / ".git")
-    assert whole.shown and whole.views and whole.marks and all(whole.watch)
+    assert whole.shown and whole.views and whole.marks and whole.guarded
     for value in damaged(cache.load(state_file)):
         cache.dump(state_file, value if isinstance(value, dict) else {})
         state = State(guarded.root / ".git")
-        assert state.watch in (whole.watch, ([], b"", b"")) or not state.watch[0][1:]
         assert isinstance(state.harmless, str)
         for view in filter(None, [state.shown, *map(View.restored, state.views.values())]):
             assert vars(view).keys() == vars(whole.shown).keys()
@@ -115,7 +114,7 @@ def test_any_damaged_field_is_loaded_as_empty(guarded, state_file):
         lambda state: state["shown"].pop("branch"),
         lambda state: state["shown"].update(files=["x"]),
         lambda state: state.update(version=99, shown="x"),
-        lambda state: state.update(views={"other": 7}, watch=(1, 2), harmless=None),
+        lambda state: state.update(views={"other": 7}, reach=(1, 2), harmless=None),
         lambda state: state.update(marks={commit: {"a": (1,)} for commit in state["marks"]}),
     ],
     ids=["missing key", "wrong type", "another version", "other fields", "marks"],

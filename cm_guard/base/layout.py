@@ -19,6 +19,7 @@ HANDOFFS = "memory/handoffs/"
 
 # In a worktree's git directory.
 STATE = "cm/state"
+WATCH = "cm/watch"
 STATE_LOCK = "cm/state-lock"
 RECORD = "cm/worktree"
 

@@ -51,11 +51,13 @@ def as_typed(command: Sequence[str], folder: str | None) -> Sequence[str] | str:
     return command
 
 
-def output_of(name: str, args: Sequence[str], variables: dict[str, str] | None = None) -> bytes:
+def output_of(
+    name: str, args: Sequence[str], variables: dict[str, str] | None = None, stdin: bytes = b""
+) -> bytes:
     """Return what one of cm's own tools prints, or raise OSError."""
-    from subprocess import DEVNULL, run
+    from subprocess import run
 
-    done = run([program(name), *args], env=variables, stdin=DEVNULL, capture_output=True)
+    done = run([program(name), *args], env=variables, input=stdin, capture_output=True)
     if done.returncode:
         raise OSError(f"{name} failed")
     return done.stdout

@@ -64,9 +64,6 @@ class State:
         self.views = cache.checked(kept.get("views"), dict[str, object])
         # For each recent commit, what stale_marks.py found there.
         self.marks = cache.checked(kept.get("marks"), dict[str, object])
-        # The notes, a checksum of them, and the words that they cite: see hooks/fast/watch.py.
-        watch = cache.checked(kept.get("watch"), tuple[list[str], bytes, bytes])
-        self.watch = watch or ([], b"", b"")
         # What else may be guarded than the names say, and when: see hooks/fast/reach.py.
         reach = cache.checked(kept.get("reach"), tuple[str, bytes, str, str])
         self.reach = reach or ("", b"", "", "")

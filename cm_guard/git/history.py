@@ -9,6 +9,7 @@ from typing import Self
 from cm_guard.git import log
 from cm_guard.git.log import Commit
 from cm_guard.git.objects import Change, Objects
+from cm_guard.git.quick import LARGEST_FILE
 from cm_guard.git.runner import Git
 
 # The id of the changes that are not committed yet, which stand on top as one more commit.
@@ -17,12 +18,11 @@ PENDING = "pending"
 # Dates can lie, so a walk by date goes on for this many commits past the first that is too old.
 _SLACK = 100
 _MOST_MERGED = 1000
-_LARGEST_FILE = 2**20
 
 
 def reader(git: Git) -> Objects:
     """Return a reader for history, which skips large files and never uses the network."""
-    return Objects(git, limit=_LARGEST_FILE, offline=True)
+    return Objects(git, limit=LARGEST_FILE, offline=True)
 
 
 class History:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import IO, NamedTuple, Self, cast
 
+from cm_guard.git.quick import OFFLINE
 from cm_guard.git.runner import Git, GitError
 
 # Stands in for the id of a file that is only in the worktree. Its path follows.
@@ -18,7 +19,6 @@ _BATCH = 30
 _CAT = ("cat-file", "--batch", "-z")
 _DIFF = ("diff-tree", "--stdin", "-r", "-z", "--no-renames", "--no-commit-id")
 _END = b"\x01end\n"
-_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 _BLOCK = 2**20
 
 
@@ -163,7 +163,7 @@ class Objects:
 
     def _send(self, command: tuple[str, ...], request: bytes) -> None:
         if command not in self._running:
-            self._running[command] = self.git.start(*command, env=_OFFLINE if self._offline else {})
+            self._running[command] = self.git.start(*command, env=OFFLINE if self._offline else {})
         requests = cast(IO[bytes], self._running[command].stdin)
         requests.write(request)
         requests.flush()

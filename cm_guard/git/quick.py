@@ -9,6 +9,10 @@ import sys
 
 from cm_guard.base import cache, layout
 
+# In bytes. No stale check reads a larger file.
+LARGEST_FILE = 2**20
+OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+_LONGEST_ANSWER = 2**25
 # In bytes. Git searches more refs than these faster than Python reads them.
 _MOST_PACKED = 2**20
 
@@ -93,57 +97,38 @@ def identity(common_dir: str, branch_tag: str | None) -> bytes:
     return cache.checksum(os.fsencode("\n".join(found)))
 
 
-def staged_paths() -> list[tuple[str, str]]:
-    """Return the status letter and path of each staged change. A rename is two changes."""
-    fields = os.fsdecode(run("diff", "--cached", "--name-status", "--no-renames", "-z")).split("\0")
-    return list(zip(fields[:-1:2], fields[1::2], strict=True))
-
-
 def paths_between(old: str, new: str) -> list[str]:
     """Return the paths in which two commits differ."""
     listed = run("diff-tree", "-r", "--name-only", "--no-renames", "-z", old, new, "--")
     return os.fsdecode(listed).split("\0")[:-1]
 
 
-def staged_removals() -> bytes:
-    """Return the lines that the staged change takes out of files that stay, notes aside.
-
-    Each starts with `<`. An added line that opens a block comment is among them, with its `+`.
-    """
-    patch = run(
-        *("diff", "--cached", "--unified=0", "--no-renames", "--no-color", "--no-ext-diff"),
-        *("--no-textconv", "--diff-filter=MD", "--output-indicator-old=<", "--"),
-        *(":(exclude,icase)*.md", ":(exclude,icase)*.mdc"),
-    )
-    return b"\n".join(line for line in patch.split(b"\n") if line[:1] == b"<" or _opens(line))
-
-
-def _opens(line: bytes) -> bool:
-    """Tell whether a line of a patch adds the start of a block comment, and not its end."""
-    code = line[1:].strip() if line[:1] == b"+" else b""
-    is_comment = code.startswith((b"/*", b"<!--")) and not code.startswith(b"/**")
-    return is_comment and not code.endswith((b"*/", b"-->"))
-
-
-def run(*args: str) -> bytes:
+def run(*args: str, stdin: bytes = b"") -> bytes:
+    """`stdin` must fit a pipe. A partial clone fetches nothing for this."""
     variables = {key: value for key, value in os.environ.items() if "PATHSPECS" not in key}
+    variables |= OFFLINE
     if sys.platform == "win32":
         from cm_guard.base import processes
 
-        return processes.output_of("git", args, variables)
+        return processes.output_of("git", args, variables, stdin)
+    question, asker = os.pipe()
+    os.write(asker, stdin)
+    os.close(asker)
     reader, writer = os.pipe()
     with open(reader, "rb") as output:
         try:
             # What git has to say of a failure, the ordinary path will hear again.
-            to_pipe: list[tuple[object, ...]] = [
+            streams: list[tuple[object, ...]] = [
+                (os.POSIX_SPAWN_DUP2, question, 0),
                 (os.POSIX_SPAWN_DUP2, writer, 1),
                 (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
             ]
-            child = os.posix_spawnp("git", ["git", *args], variables, file_actions=to_pipe)
+            child = os.posix_spawnp("git", ["git", *args], variables, file_actions=streams)
         finally:
+            os.close(question)
             os.close(writer)
-        answer = output.read()
-    if os.waitpid(child, 0)[1]:
+        answer = output.read(_LONGEST_ANSWER)
+    if os.waitpid(child, 0)[1] or len(answer) == _LONGEST_ANSWER:
         raise OSError(f"git {args[0]} failed")
     return answer
 

@@ -8,8 +8,8 @@ from cm_guard.base import layout
 from cm_guard.base.finding import Finding, Result
 from cm_guard.contexts import upgrade, view
 from cm_guard.contexts.state import Record, State, lock
-from cm_guard.git import quick
 from cm_guard.git.project import Project
+from cm_guard.git.staged import Staged
 from cm_guard.hooks.common import complain, project_and_settings, say
 from cm_guard.hooks.fast import watch
 from cm_guard.notes import kinds
@@ -17,7 +17,7 @@ from cm_guard.notes import kinds
 _PATIENCE = 5
 _MOST_SHOWN = 8
 # Two steps of pre-commit ask, and git is run once.
-_staged_paths = functools.cache(quick.staged_paths)
+_staged = functools.cache(Staged)
 
 
 def renew_brief(job: str) -> bool:
@@ -26,7 +26,7 @@ def renew_brief(job: str) -> bool:
     shown = State(project.git_dir).shown
     # A handoff at the root loads only while it is tracked, which its content doesn't show.
     handoffs = layout.root_handoffs(str(project.root))
-    is_staged = handoffs and any(path in handoffs for _, path in _staged_paths())
+    is_staged = handoffs and project.head and not set(handoffs).isdisjoint(_staged().paths)
     if shown and (is_staged or view.is_outdated(str(project.root), str(project.common_dir), shown)):
         from cm_guard.contexts import refresh, workspace
         from cm_guard.store import waiting
@@ -47,14 +47,8 @@ def check_staged_change(job: str) -> bool:
     if not project.head or project.shallow:
         return False
     upgrade.take_over(project, _PATIENCE)
-    earlier = State(project.git_dir)
     findings = []
-    try:
-        staged = _staged_paths()
-        may_break = _may_break(project, earlier, staged)
-    except OSError:
-        staged, may_break = None, True
-    if may_break:
+    if _may_break(project):
         from cm_guard.staleness import check
 
         findings = check.staged(project, _notes())
@@ -66,23 +60,38 @@ def check_staged_change(job: str) -> bool:
     # keep it read-only.
     with suppress(OSError), lock(project.git_dir, _PATIENCE):
         state = State(project.git_dir)
-        state.watch = earlier.watch
-        is_marked = findings or staged is None or watch.adds_a_cited_file(state, staged)
-        state.harmless = "" if is_marked else watch.commit_being_made(project.head)
+        state.harmless = ""
+        if not findings:
+            watch.tell_post_commit(state, project.head, _staged())
         state.save()
     return False
 
 
-def _may_break(project: Project, state: State, staged: list[tuple[str, str]]) -> bool:
-    if not (removed := watch.removed_words(staged)):
-        return False
-    if not watch.is_current(state):
-        from cm_guard.staleness import check
+def _may_break(project: Project) -> bool:
+    try:
+        if not (removals := watch.Removals(_staged())):
+            return False
+        watched = watch.WatchList(State(project.git_dir))
+    except (OSError, LookupError):
+        return True
+    if not watched.is_current:
+        _renew(project, watched)
+    return removals.weaken_any(watched.tables)
 
-        notes = _notes()
-        words = check.watched(project, notes)
-        watch.remember(state, [note.path for note in notes], words)
-    return watch.cites_any(state, removed)
+
+def _renew(project: Project, watched: watch.WatchList) -> None:
+    notes, tables = _notes(), {}
+    if unknown := [note for note in notes if not watched.has(note.path)]:
+        from cm_guard.base.content_cache import ContentCache
+        from cm_guard.staleness.parsed_note import parsed
+        from cm_guard.staleness.watched import table_of
+
+        read = parsed(unknown, ContentCache(project.common_dir))
+        tables = {each.note.path: table_of(each.claims) for each in read}
+    watched.renew([note.path for note in notes], tables)
+    if (project.git_dir / layout.STATE).exists():
+        with suppress(OSError):
+            watched.save()
 
 
 def warn_of_incoming(job: str) -> bool:

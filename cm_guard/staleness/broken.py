@@ -16,7 +16,7 @@ from cm_guard.staleness.history.dates import Dates
 from cm_guard.staleness.history.losses import losses
 from cm_guard.staleness.history.past import Snapshots
 from cm_guard.staleness.model import POSSIBLY_CHANGED, SOON, Claim, Found, Match, Reference, Verdict
-from cm_guard.staleness.prefilter import Index
+from cm_guard.staleness.prefilter import Index, weakened
 from cm_guard.staleness.reading import gone
 
 # Past this many changes since the oldest line, sifting them costs more than it saves.
@@ -123,22 +123,9 @@ def _all(branch: Branch) -> dict[Reference, Match]:
 def _weakened(branch: Branch, changes: list[Change]) -> dict[Reference, Match]:
     """Return the references whose match a change weakened, each with the best that it had."""
     index = Index({claim.reference: claim.reference.needs for claim in branch.claims})
-    had: dict[Reference, Match] = {}
-    for path in (change.path for change in changes if not change.new):
-        for reference in index.in_path(path):
-            if (match := reference.match_path(path)) >= had.get(reference, reference.needs):
-                had[reference] = match
-    for old, new in branch.edits(c for c in changes if c.old and index.reads(c.path)):
-        removed = old.lines_missing_from(new)
-        for reference in index.in_text(old.path, removed.data):
-            if had.get(reference) == Match.DEFINED:
-                continue
-            wanted = Match(had[reference] + 1) if reference in had else reference.needs
-            if reference.could_be_lost(removed, new, wanted):
-                before = reference.match_code(old, wanted)
-                if before >= wanted and reference.match_code(new, before) < before:
-                    had[reference] = before
-    return had
+    deleted = (change.path for change in changes if not change.new)
+    edits = branch.edits(change for change in changes if change.old and index.reads(change.path))
+    return weakened(index, deleted, edits)
 
 
 def _lacking(branch: Branch, had: dict[Reference, Match]) -> dict[Reference, Match]:

@@ -95,16 +95,6 @@ def staged(project: Project, notes: Sequence[Note]) -> list[Finding]:
     return found
 
 
-def watched(project: Project, notes: Sequence[Note]) -> set[str]:
-    """Return words of which a commit that breaks one of these notes removes at least one."""
-    from cm_guard.base.content_cache import ContentCache
-    from cm_guard.staleness import prefilter
-    from cm_guard.staleness.parsed_note import parsed
-
-    cache = ContentCache(project.common_dir)
-    return prefilter.watched(claim for own in parsed(notes, cache) for claim in own.claims)
-
-
 def _errors(
     project: Project, history: History, notes: list[Note], new_commits: int, base: str | None
 ) -> list[Finding]:

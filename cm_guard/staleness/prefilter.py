@@ -1,7 +1,7 @@
 """Ruling references out by their words, before any code is parsed.
 
 A rule names the words that a matching line or path must have. Every step that reads files asks an
-`Index` of those words, and the commit hook keeps them as a list.
+`Index` of those words, and the commit hook keeps the references under them.
 """
 
 from collections import defaultdict
@@ -9,10 +9,10 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 
 from cm_guard.base.words import words
+from cm_guard.source.file import Source
 from cm_guard.source.manifests import is_manifest
 from cm_guard.source.paths import is_code, path_words
-from cm_guard.staleness.model import Claim, Match, Reference
-from cm_guard.staleness.reading.tokens import Place, distinctive
+from cm_guard.staleness.model import Match, Reference
 
 # Up to here, looking for each word is quicker than splitting a file into words.
 _FEW_WORDS = 12
@@ -32,7 +32,7 @@ class Index:
                 self._in_documents[path].append(reference)
             if path_word := reference.path_word():
                 self._in_paths[path_word].append(reference)
-            for word in _words(reference):
+            for word in words_of(reference):
                 self._in_manifests[word].append(reference)
                 if not reference.only_in_manifests(match):
                     self._in_code[word].append(reference)
@@ -42,7 +42,7 @@ class Index:
     def drop(self, reference: Reference) -> None:
         del self.wanted[reference]
         for table in (self._in_code, self._in_manifests):
-            for word in _words(reference) & table.keys():
+            for word in words_of(reference) & table.keys():
                 table[word] = [other for other in table[word] if other is not reference]
                 if not table[word]:
                     del table[word]
@@ -71,28 +71,29 @@ class Index:
         return {reference for word in present for reference in table.get(word, ())}
 
 
-def watched(claims: Iterable[Claim]) -> set[str]:
-    """Return words of which a commit that breaks a claim removes one, in a line or a path."""
-    found: set[bytes] = set()
-    for claim in claims:
-        # An ordinary word that only might be a reference is not worth every commit's time.
-        if claim.place is Place.GUESS and not distinctive(claim.text):
-            continue
-        if (reference := claim.reference).ONLY_REVIEWS:
-            continue
-        path_word = reference.path_word()
-        found.add(_longest_word(path_word.rpartition(".")[0]) or _longest_word(path_word))
-        # Too many lines have the word "version".
-        found |= _words(reference) - ({b"version"} - {reference.name.encode()})
-        if reference.only_in_manifests(reference.needs):
-            # The hook minds case, and a manifest may keep a package's capitals.
-            written = _longest_word(claim.text.partition(" ")[0])
-            if written.lower() in _words(reference):
-                found |= {written, written.capitalize()}
-    return {word.decode() for word in found if word}
+def weakened(
+    index: Index, deleted: Iterable[str], edits: Iterable[tuple[Source, Source]]
+) -> dict[Reference, Match]:
+    """Return the references whose match a change weakened, each with the best that it had."""
+    had: dict[Reference, Match] = {}
+    for path in deleted:
+        for reference in index.in_path(path):
+            if (match := reference.match_path(path)) >= had.get(reference, reference.needs):
+                had[reference] = match
+    for old, new in edits:
+        removed = old.lines_missing_from(new)
+        for reference in index.in_text(old.path, removed.data):
+            if had.get(reference) == Match.DEFINED:
+                continue
+            wanted = Match(had[reference] + 1) if reference in had else reference.needs
+            if reference.could_be_lost(removed, new, wanted):
+                before = reference.match_code(old, wanted)
+                if before >= wanted and reference.match_code(new, before) < before:
+                    had[reference] = before
+    return had
 
 
-def _words(reference: Reference) -> set[bytes]:
+def words_of(reference: Reference) -> set[bytes]:
     return {_longest_word(name) or name.encode() for name in reference.words() if name}
 
 

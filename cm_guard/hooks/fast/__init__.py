@@ -42,11 +42,12 @@ def handle(job: str, args: list[str]) -> bool:
 
 
 def _nothing_to_check(state: State, head: str, job: str, named: list[str]) -> bool:
+    from cm_guard.git.staged import Staged
     from cm_guard.hooks.fast import reach, watch
 
-    staged = quick.staged_paths()
+    staged = Staged()
     # `pre-commit run` names files or commits of its own.
-    paths = [*(path for _, path in staged), *named]
+    paths = [*staged.paths, *named]
     if "PRE_COMMIT_FROM_REF" in os.environ or not reach.misses(state, head, paths):
         return False
     return job == "secrets" or watch.nothing_to_check(state, head, staged)

@@ -9,13 +9,14 @@ import os
 from cm_guard.base import atomic, cache, layout
 from cm_guard.contexts.state import State
 from cm_guard.git import quick
+from cm_guard.notes import names
 
 
 def remember(
     state: State, root: atomic.StrPath, hints: str, head: str | None, staged: list[str]
 ) -> None:
     """Keep the index's hints. They are HEAD's too if nothing guarded is staged."""
-    known = head if head and not _may_be_guarded(hints, staged) else ""
+    known = head if head and not maybe_guarded(hints, staged) else ""
     state.reach = (hints, _settings(root), known, _index_stamp(state))
 
 
@@ -36,7 +37,7 @@ def misses(state: State, head: str, paths: list[str]) -> bool:
         return False
     if known != head:
         paths = paths + quick.paths_between(known, head)
-    if _may_be_guarded(hints, paths):
+    if maybe_guarded(hints, paths):
         return False
     state.reach = (hints, settings, head, _index_stamp(state))
     return True
@@ -49,18 +50,18 @@ def carry_over(state: State, commit: str) -> None:
         state.reach = (hints, settings, commit, "")
 
 
-def _may_be_guarded(hints: str, paths: list[str]) -> bool:
-    from cm_guard.notes import names
-
+def maybe_guarded(hints: str, paths: list[str]) -> list[str]:
+    """Return those of the paths that may be guarded."""
     lines = set(hints.split("\n"))
     patterns = [line.split("*") for line in lines if "*" in line]
-    for path in paths:
+
+    def may_be(path: str) -> bool:
         # A path may be a link that stands for a folder.
         if names.role_of(path) or names.role_of(f"{path}/a.md") or _digest(path) in lines:
             return True
-        if any(all(piece in path for piece in pieces) for pieces in patterns):
-            return True
-    return False
+        return any(all(piece in path for piece in pieces) for pieces in patterns)
+
+    return list(filter(may_be, paths))
 
 
 def _digest(path: str) -> str:
