@@ -9,7 +9,7 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from cm_guard.base import atomic, cache, layout, paths
+from cm_guard.base import atomic, cache, layout, paths, stores
 
 Key = tuple[str, ...]
 _Value = TypeVar("_Value")
@@ -23,6 +23,8 @@ class ContentCache:
     def __init__(self, common_dir: Path | None) -> None:
         folder = common_dir and common_dir / layout.CONTENT_CACHE
         self._folder = folder if folder and folder.parent.is_dir() else None
+        # A text that was clean, or was redacted, may hold a value that has become known since.
+        self._known = str(sorted({stamp for _, stamp in stores.vaults()})) if self._folder else ""
 
     def get(self, key: Key, compute: Callable[[], _Value]) -> _Value:
         """Return the result of `compute`, which must follow from the key."""
@@ -32,7 +34,7 @@ class ContentCache:
 
     def load(self, key: Key) -> Any:
         """Return what was stored under a key, or None."""
-        kept = cache.content(self._folder / _name(key)) if self._folder else b""
+        kept = cache.content(self._folder / _name(self._known, *key)) if self._folder else b""
         # A damaged entry may still unpickle, so each starts with a digest of the rest.
         if kept[:_DIGEST_SIZE] == _digest(kept[_DIGEST_SIZE:]):
             return pickle.loads(kept[_DIGEST_SIZE:])
@@ -42,7 +44,7 @@ class ContentCache:
         """Keep a value, which must hold no secret. The key may."""
         if not self._folder:
             return
-        file, data = self._folder / _name(key), pickle.dumps(value)
+        file, data = self._folder / _name(self._known, *key), pickle.dumps(value)
         with suppress(OSError):  # A check also runs where nothing can be written.
             atomic.write(file, _digest(data) + data, mode=0o600, sync=False)
             if file.name.startswith("00"):  # One write in 256 is often enough.
@@ -57,7 +59,7 @@ def digest(*texts: str) -> str:
     return _digest("\0".join(texts).encode(errors="surrogatepass")).hex()
 
 
-def _name(key: Key) -> str:
+def _name(*key: str) -> str:
     return digest(str(_code_stamp()), *key)
 
 

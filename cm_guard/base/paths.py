@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from cm_guard.base import stores
 from cm_guard.base.errors import CmError
 
 PACKAGE = Path(__file__).parent.parent
@@ -11,7 +12,9 @@ PACKAGE = Path(__file__).parent.parent
 
 def store_home(chosen: str = "") -> Path:
     """Return the store's folder. Inside a project, ask `Project.store_home` instead."""
-    return Path(chosen or os.environ.get("CM_HOME") or "~/.context-mode").expanduser().absolute()
+    home = Path(chosen or stores.default()).expanduser().absolute()
+    stores.use(home)
+    return home
 
 
 def shipped(name: str) -> Path:

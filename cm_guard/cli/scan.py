@@ -12,6 +12,7 @@ from cm_guard.cli import output
 from cm_guard.git.project import Project, store_home_of
 from cm_guard.notes import catalog, guarded
 from cm_guard.secrets import scan
+from cm_guard.secrets.rule import KNOWN
 
 _SHALLOW = "this clone is shallow, so older commits were not checked; run `git fetch --unshallow`"
 
@@ -38,8 +39,18 @@ def scan_command(names: tuple[str, ...], staged: bool, history: bool, fix: bool,
         raise click.UsageError("--fix rewrites files, so it can't take standard input.")
     if history:
         return output.report(_history(Project.find(), fix=fix), form)
-    if names:
-        return output.report(_named(names, fix=fix), form)
+
+    def check() -> Result:
+        return _named(names, fix=fix) if names else _in_project(staged=staged, fix=fix)
+
+    result = check()
+    # A value that one note gave away may stand without a cue in a note that was fixed before it.
+    if fix and any(finding.rule == KNOWN for finding in result.findings):
+        result = check()
+    return output.report(result, form)
+
+
+def _in_project(*, staged: bool, fix: bool) -> Result:
     project = Project.require()
     settings = project.settings()
     # One remedy must serve whether a secret is staged or not, as after a refused `git commit -a`.
@@ -48,15 +59,13 @@ def scan_command(names: tuple[str, ...], staged: bool, history: bool, fix: bool,
         places = catalog.all_guarded(project, settings)
         if fix:
             _fix(places, project, restaged)
-        return output.report(
-            sum_up([_files(places, project), scan.left_out(project, settings.notes)]), form
-        )
+        return sum_up([_files(places, project), scan.left_out(project, settings.notes)])
     if fix:
         # The worktree's copy follows, or the next `git add` would bring the secret back.
         copies = (paths.readable(project.root, path) for path in restaged)
         _fix(catalog.named([str(file) for file in copies if file], project), project, restaged)
     changes, selected = guarded.staged(project, settings.notes)
-    return output.report(scan.staged(project.git, changes, selected, scan.Gate.of(project)), form)
+    return scan.staged(project.git, changes, selected, scan.Gate.of(project))
 
 
 def _named(names: Sequence[str], *, fix: bool) -> Result:

@@ -34,6 +34,7 @@ def make_view(workspace: Workspace) -> View:
     stored = [store.home / layout.VERSION, default.file, merged, *(c.file for c in work.parents)]
     names = (layout.CONTEXT, layout.ARCHIVE, layout.ACKS, layout.CONTEXT_RECORD)
     stored += [context.folder / name for name in names]
+    stored.append(store.home / layout.VAULT)  # What it holds is redacted.
     stored += private.by_scope(workspace.folder).values()
     if not context.written or not default.exists:
         # A context that appears later may be the one to adopt.

@@ -1,5 +1,6 @@
 """Finding secrets in text. Refusing and redacting stand on the same finder."""
 
+import re
 from collections.abc import Callable, Iterable
 
 from cm_guard.base.finding import Finding
@@ -38,7 +39,11 @@ def describe(
 
 def anchors() -> list[str]:
     """Return ASCII strings of which a secret among ordinary words has one nearby, in lower case."""
-    return sorted({*ANCHORS.any_case, OPTION})
+    from cm_guard.secrets import known
+
+    # A known value may be ordinary words itself. Every text has the empty string.
+    is_any_plain = any(re.fullmatch(r"[A-Za-z /._:,'()-]+", value) for value in known.values())
+    return [""] if is_any_plain else sorted({*ANCHORS.any_case, OPTION})
 
 
 def redact(text: str) -> str:

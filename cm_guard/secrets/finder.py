@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
+from cm_guard.base import stores
 from cm_guard.secrets.rule import Leak, Passage
 from cm_guard.secrets.rules import RULES
 
@@ -81,16 +82,27 @@ def _leaks(passage: Passage) -> list[Leak]:
         for leak in list(rule.find(passage)):
             passage.add(leak)
     found = passage.found + list(_in_encodings(passage))
+    return [*_whole(passage, found), *_known(passage)]
+
+
+def _whole(passage: Passage, found: list[Leak]) -> Iterable[Leak]:
     if not found:
         return found
     from cm_guard.secrets import harmless, widening
 
     def is_refused(leak: Leak) -> bool:
-        # A pragma that is encoded is no pragma.
-        is_allowed = not passage.depth and passage.original(leak.start) in passage.exempt
+        is_allowed = passage.is_exempt(passage.original(leak.start))
         return not is_allowed and not harmless.is_harmless(passage.text, leak)
 
-    return list(widening.whole(passage, _merged(found), is_refused))
+    return widening.whole(passage, _merged(found), is_refused)
+
+
+def _known(passage: Passage) -> Iterable[Leak]:
+    if not stores.vaults():
+        return ()
+    from cm_guard.secrets import known
+
+    return (leak for leak in known.find(passage) if not passage.is_exempt(leak.start))
 
 
 def _in_encodings(passage: Passage) -> Iterator[Leak]:

@@ -15,6 +15,8 @@ KEY = "key or token"
 PASSPHRASE = "passphrase"
 # The ids of the rules that find either.
 IDS = {PASSWORD: "password", KEY: "labelled-key"}
+# The id of a value that `secrets.md` holds.
+KNOWN = "known-secret"
 # The anchor that stands for all the `_OPTIONS`.
 OPTION = " -"
 # The anchor that stands for any odd word. It costs no search at all.
@@ -46,7 +48,7 @@ class Passage(Unescaped):
         self.depth = depth
         self.found: list[Leak] = []
         self._claimed = bytearray(len(self.text))
-        self.exempt = Exempt(original)
+        self._exempt = Exempt(original)
         self.as_ascii = odd_words.as_ascii(self.text)
         self.odd_words = odd_words.find(self.as_ascii)
         self.long_words = [(at, end) for at, end in self.odd_words if end - at >= 16]
@@ -62,6 +64,10 @@ class Passage(Unescaped):
     def is_claimed(self, start: int, end: int) -> bool:
         """Say whether an earlier rule has found a part of this."""
         return self._claimed.find(1, start, end) >= 0
+
+    def is_exempt(self, at: int) -> bool:
+        """Say whether a pragma covers a place of the original. One that is encoded is no pragma."""
+        return not self.depth and at in self._exempt
 
     def _places(self, lowered: str) -> Iterator[tuple[str, list[int]]]:
         yield ODD, [at for at, _ in self.odd_words]

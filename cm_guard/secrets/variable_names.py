@@ -31,7 +31,7 @@ def name(leak: Leak, before: str) -> str:
 
 def _described(kind: str, line: str) -> list[str]:
     if kind not in (PASSWORD, KEY):
-        return re.findall(r"[A-Za-z\d]+", kind.replace("1P", "OneP"))
+        return re.findall(r"[A-Za-z\d]+", kind.partition(" (")[0].replace("1P", "OneP"))
     for possessive in languages.words("POSSESSIVE"):
         line = line.replace(possessive, " ")
     for word, english in (pair.split("=") for pair in languages.words("NAMES")):

@@ -7,11 +7,9 @@ from pathlib import Path
 from cm_guard import secrets
 from cm_guard.base import atomic, files, layout
 from cm_guard.notes.markdown import fence_for
-from cm_guard.secrets import variable_names
+from cm_guard.secrets import known, variable_names
 
 _TITLE = "# Values taken out of notes\n\nThis file stays on this machine: cm never commits it.\n"
-# A value stands in a fence, since a private key has several lines.
-_ENTRY = r"(?ms)^## (\w+)\r?\n\s*(`{3,})\r?\n(.*?)\r?\n\2\r?$"
 
 
 def file(home: Path) -> Path:
@@ -27,18 +25,18 @@ def take_out(
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     with atomic.Lock(home / "db" / "secrets.lock"):
         # A name that the note already uses stands for something else.
-        entries = _Entries(
-            files.read_or_empty(file(home)) or _TITLE, re.findall(r"\$\{?(\w+)", text)
-        )
+        reserved = re.findall(r"\$\{?(\w+)", text)
+        entries = _Entries(files.read_or_empty(file(home)) or _TITLE, reserved)
         text = secrets.replace(text, finder, entries.reference)
-        atomic.write(file(home), "".join(entries.pieces), mode=0o600)
+        if len(entries.pieces) > 1:
+            atomic.write(file(home), "".join(entries.pieces), mode=0o600)
     return text
 
 
 class _Entries:
     def __init__(self, kept: str, reserved: list[str]) -> None:
         self.pieces = [kept.removesuffix("\n") + "\n"]
-        self._names = {value: name for name, _, value in re.findall(_ENTRY, kept)}
+        self._names = known.entries(kept)
         self._taken = {*re.findall(r"(?m)^## (\w+)", kept), *reserved}
         self._numbers: dict[str, int] = {}
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cm_guard.base import atomic, cache, layout
+from cm_guard.base import atomic, cache, layout, stores
 from cm_guard.base.errors import Busy, CmError
 from cm_guard.base.store_format import FORMAT, check_store
 from cm_guard.git import commits, config, objects
@@ -37,6 +37,7 @@ _CONFIG = {
 class Store:
     def __init__(self, home: Path, patience: float = 60) -> None:
         """`patience` is how many seconds to wait for another writer."""
+        stores.use(home)
         self.home = home.resolve()
         self.git = Git(self.home, foreign=True)
         self.contexts = self.home / "contexts"

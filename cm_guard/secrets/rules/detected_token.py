@@ -49,7 +49,7 @@ def _detected(passage: Passage, at: int, end: int, name: str) -> Iterator[Leak]:
     tail = word[-24:]
     if is_wordy(tail) or (word.isalpha() and word.isupper()):
         return
-    if is_placeholder(tail) or passage.original(at) in passage.exempt:
+    if is_placeholder(tail) or passage.is_exempt(passage.original(at)):
         return
     line = passage.text[max(0, at - _LABEL) : at].rpartition("\n")[2] + word
     line += line[: -len(word)][-1:].strip("=:")  # A quote that opened also closes.

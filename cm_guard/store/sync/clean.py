@@ -4,7 +4,7 @@ import os
 from functools import cache
 
 from cm_guard import secrets
-from cm_guard.base import atomic, layout, paths
+from cm_guard.base import atomic, layout, paths, stores
 from cm_guard.git import commits, objects, versions
 from cm_guard.secrets import history, tables, vault
 from cm_guard.store import Store, moving
@@ -31,10 +31,14 @@ def clean_history(store: Store) -> int:
         return os.fsencode(paths.encode_name(os.fsdecode(cleaned(name))))
 
     with atomic.Lock(store.private / "sync-lock"), store.locked():
-        store.git("update-ref", "-d", ASIDE)
         unpushed = [store.ref, "--not", "--remotes"]
         table_texts = _table_texts(store, unpushed)
-        commits.rewrite(store.git, unpushed, ASIDE, cleaned, renamed, without=layout.VAULT)
+        known = None
+        # A value that a later save gives away may stand without a cue in an earlier one.
+        while known != (known := stores.vaults()):
+            store.git("update-ref", "-d", ASIDE)
+            renamed.cache_clear()
+            commits.rewrite(store.git, unpushed, ASIDE, cleaned, renamed, without=layout.VAULT)
         if not taken and not guard.with_vault(store.git, unpushed):
             return 0
         rewritten = int(store.git("rev-list", "--count", "HEAD", "--not", ASIDE))

@@ -1,6 +1,6 @@
 """The gate on the store's commits and pushes, whether cm makes them or a person does."""
 
-from cm_guard.base import files, layout, paths
+from cm_guard.base import files, layout, paths, stores
 from cm_guard.base.finding import Result, sum_up
 from cm_guard.git import objects, pushes, versions
 from cm_guard.git.project import Project
@@ -31,6 +31,7 @@ def with_vault(git: Git, revisions: list[str]) -> str:
 
 def pushed(store: Project, lines: str, remote: list[str]) -> Result:
     """Check a plain `git push`, given what git tells the pre-push hook."""
+    stores.use(store.root)
     git = Git(store.root, foreign=True)
     push = pushes.described(git, lines, remote)
     commits = (outgoing(git, [tip, "--not", *push.known]) for tip in push.tips(git))
@@ -56,6 +57,7 @@ def refs(git: Git, names: list[str], targets: list[str]) -> Result:
 
 
 def staged(store: Project) -> Result:
+    stores.use(store.root)
     changes = versions.staged(store.git)
     changed = [version.path for version in changes if version.is_file]
     checked, found, unchecked = scan.staged(store.git, changes, set(changed), scan.StoreGate())
