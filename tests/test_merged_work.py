@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.test_life import DECISION, listed, merge, work_on
+from tests.test_life import DECISION, PAY, listed, merge, work_on
 from tests.world import Machine
 
 IMPORTS = "import os\nimport sys\nimport json\n"
@@ -90,6 +90,27 @@ def test_a_merge_that_is_undone_passes_nothing_on(guarded, way, undo, redo):
     guarded.git("branch", "-qD", "payback")
     assert (DECISION in shown(guarded)) == bool(redo)
     assert listed(guarded) == []
+
+
+@pytest.mark.parametrize(
+    ("way", "undoing", "is_undone"),
+    [
+        ("fast-forward", {"pay.py": None}, True),
+        ("merge commit", {"pay.py": None}, True),
+        ("squash", {"pay.py": None}, True),
+        ("squash", {"pay.py": PAY}, False),
+        ("squash", {"pay.py": None, "billing.py": PAY}, False),
+    ],
+)
+def test_a_revert_is_known_by_its_changes_too(guarded, way, undoing, is_undone):
+    work_on(guarded, "payback")
+    guarded.git("switch", "-q", "main")
+    merge(guarded, way, "payback")
+    if len(undoing) == 1:
+        assert DECISION in shown(guarded)
+    guarded.commit(undoing, "Back out")
+    guarded.git("branch", "-qD", "payback")
+    assert ("done, merged" not in guarded.cm("list", "--done").stdout) == is_undone
 
 
 def test_a_revert_withdraws_a_deleted_branch_only_if_it_takes_all(guarded):

@@ -1,9 +1,12 @@
 """Noticing the merge of a branch that this clone has only fetched."""
 
+from contextlib import suppress
+
 from cm_guard.base import rows
 from cm_guard.contexts import landings, life, lineage, same_work
 from cm_guard.contexts.workspace import Workspace
 from cm_guard.git import merges, refs, standing
+from cm_guard.git.runner import GitError
 from cm_guard.store import claims, finished
 from cm_guard.store.context import Context
 
@@ -16,13 +19,11 @@ def settle(
 ) -> Watched:
     """Finish those of these contexts that are merged. `old` and `new` are the default's tips."""
     git, commits = workspace.project.git, refs.commits(workspace.project.git)
-    options = ("-r", "-z", "--name-only", "--no-renames")
-    moves = [(a, b) for a, b in zip(old, new, strict=False) if a and b and a != b and watched]
-    moved = {
-        path
-        for move in moves
-        for path in (git.maybe("diff-tree", *options, *move) or "").split("\0")
-    }
+    moved: set[str] = set()
+    for before, after in zip(old, new, strict=False):
+        if watched and before and after and before != after:
+            with suppress(GitError):  # The old tip may have been pruned.
+                moved.update(merges.paths_between(git, before, after))
     still: Watched = {}
     for folder in sorted(folders):
         context = Context(workspace.folder / folder)

@@ -131,8 +131,7 @@ class Judge:
         return True
 
     def _diff(self, old: str, new: str) -> set[str]:
-        options = ("-r", "-z", "--name-only", "--no-renames")
-        return set(map(standing.digest, self.project.git.fields("diff-tree", *options, old, new)))
+        return set(map(standing.digest, merges.paths_between(self.project.git, old, new)))
 
     def _settle(self, folder: str) -> None:
         workspace = self.workspace

@@ -1,12 +1,14 @@
 """Whether a context's work is in a branch, stayed there, and wasn't a rival's look-alike."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from cm_guard.base import layout
 from cm_guard.contexts import lineage, tips
 from cm_guard.git import merges, refs, standing, undoing
 from cm_guard.git.merges import Comparison
 from cm_guard.git.project import Project
+from cm_guard.git.runner import GitError
 from cm_guard.store import finished
 from cm_guard.store.context import Context
 
@@ -30,6 +32,10 @@ def find(project: Project, context: Context, tip: str, target: str, *, roughly: 
             return Comparison("", merges.changed_by(git, own or [tip]))
     if found.landing and found.lacking and _is_a_rivals(project, context, tip, target, found):
         return Comparison("", found.paths)
+    if found.landing:
+        with suppress(GitError):  # A partial clone lacks most files' past.
+            if paths := undoing.taken_back(git, found, lineage.start_of(context), target):
+                return Comparison("", paths)
     return found
 
 

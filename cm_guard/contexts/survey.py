@@ -4,6 +4,7 @@ So each refresh compares the default branch and the list of branches with what i
 """
 
 import os
+from collections import defaultdict
 from contextlib import suppress
 from typing import Any
 
@@ -12,7 +13,7 @@ from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Refused
 from cm_guard.contexts import same_work, tips
 from cm_guard.contexts.workspace import Workspace
-from cm_guard.git import refs, undoing
+from cm_guard.git import refs, standing, undoing
 from cm_guard.store import finished
 
 
@@ -36,8 +37,7 @@ def catch_up(workspace: Workspace) -> None:
     if now == last and not after_a_merge:
         return
     with suppress(CmError, OSError, Refused):
-        place = project.common_dir / layout.TIPS
-        known = {name for name in os.listdir(place) if name[0] != "."} if place.is_dir() else set()
+        known = set(tips.noted(project.common_dir))
         for folder in now["bound"].keys() - known:
             tips.note(project.common_dir, folder, "", [])
         if after_a_merge or now["default"] != last["default"]:
@@ -87,9 +87,15 @@ def _in_doubt(workspace: Workspace, before: list[str] | None, after: list[str]) 
     if not before or before == after or not any(after):
         return []
     entries = finished.index(workspace.folder).items()
-    merged = {folder: entry.landing for folder, entry in entries if entry.landing}
+    merged = {folder: entry for folder, entry in entries if entry.landing}
     if not merged:
         return []
+    git = workspace.project.git
     old, new = ([tip for tip in side if tip] for side in (before, after))
-    undone = undoing.by_a_move(workspace.project.git, old, new)
-    return [folder for folder, landing in merged.items() if landing in undone]
+    # A revert by hand changes the same files as the work did.
+    by_files = defaultdict(list)
+    for commit, paths in undoing.files_of_commits(git, old, new).items():
+        by_files[" ".join(sorted(map(standing.digest, paths)))].append(commit)
+    pairs = [(e.landing, commit) for e in merged.values() for commit in by_files[e.changed]]
+    undone = undoing.by_a_move(git, old, new) | undoing.contradicted(git, pairs)
+    return [folder for folder, entry in merged.items() if entry.landing in undone]

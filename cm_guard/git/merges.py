@@ -18,7 +18,7 @@ _LOG = ("--no-merges", "--no-follow", "--no-show-signature", "--full-history", "
 # A partial clone would otherwise ask its remote for each file's content.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1"}
 # A file's heading in a patch, and one added or removed line with its sign.
-_Line = tuple[bytes, bytes]
+Line = tuple[bytes, bytes]
 
 
 class Comparison(NamedTuple):
@@ -27,7 +27,7 @@ class Comparison(NamedTuple):
     # What the branch changes, unless the target has the commits themselves.
     paths: list[str]
     # After a rebase or a squash: the branch's lines that the target got, and the share it didn't.
-    arrived: frozenset[_Line] = frozenset()
+    arrived: frozenset[Line] = frozenset()
     lacking: float = 0
 
 
@@ -41,15 +41,15 @@ def compare(
     base = git.maybe("merge-base", tip, target)
     if not base or base == tip:
         return Comparison(base or "", [])
-    paths = git.fields("diff-tree", "-r", "-z", "--name-only", "--no-renames", base, tip)
+    paths = paths_between(git, base, tip)
     if not paths or base == target:
         return Comparison("", paths)
     some = paths[:_MOST_PATHS]
-    theirs = [pair for pair in _commits(git, f"{tip}..{target}", some) if pair[0] not in without]
+    theirs = [pair for pair in patches(git, [f"{tip}..{target}"], some) if pair[0] not in without]
     if not theirs:
         return Comparison("", paths)
     wanted = lines_between(git, base, tip, some)
-    ours = wanted.union(*(lines for _, lines in _commits(git, f"{target}..{tip}", some)))
+    ours = wanted.union(*(lines for _, lines in patches(git, [f"{target}..{tip}"], some)))
     missing, landing = set(wanted), ""
     for commit, lines in theirs:
         # A commit that rewrites or deletes a file may have the branch's lines by chance.
@@ -63,7 +63,11 @@ def compare(
     return Comparison(landing, paths, wanted - missing, len(missing) / len(wanted))
 
 
-def lines_between(git: Git, old: str, new: str, paths: list[str]) -> frozenset[_Line]:
+def paths_between(git: Git, old: str, new: str) -> list[str]:
+    return git.fields("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new)
+
+
+def lines_between(git: Git, old: str, new: str, paths: list[str]) -> frozenset[Line]:
     some = paths[:_MOST_PATHS]
     patch = git.raw("diff-tree", "-r", *_PATCH, old, new, "--", *some, env=_OFFLINE)
     return frozenset(_lines(patch))
@@ -97,15 +101,16 @@ def changed_by(git: Git, commits: list[str]) -> list[str]:
     return git.fields("log", *options, *names, *commits[-_MOST_COMMITS:], "--") if commits else []
 
 
-def _commits(git: Git, span: str, paths: list[str]) -> Iterator[tuple[str, set[_Line]]]:
+def patches(git: Git, span: list[str], paths: list[str]) -> Iterator[tuple[str, set[Line]]]:
+    """Yield each commit with the lines that it changes in these files, the earliest first."""
     options = (*_LOG, *_PATCH, "--format=%x00%x00%H", f"--max-count={_MOST_COMMITS}")
-    log = b"\n" + git.raw("log", *options, span, "--", *paths, env=_OFFLINE)
+    log = b"\n" + git.raw("log", *options, *span, "--", *paths[:_MOST_PATHS], env=_OFFLINE)
     for entry in log.split(b"\n\0\0")[1:]:
         commit, _, patch = entry.partition(b"\n")
         yield commit.decode(), _lines(patch)
 
 
-def _lines(patch: bytes) -> set[_Line]:
+def _lines(patch: bytes) -> set[Line]:
     """Return a patch's lines. A file that has none, such as a picture, counts as one."""
     found = set()
     for part in (b"\n" + patch).split(b"\ndiff --git ")[1:]:

@@ -1,10 +1,15 @@
-"""Which commits a branch has in its history and has thrown away: by a revert, or `-s ours`."""
+"""Which commits a branch has in its history and has thrown away: by a revert, or `-s ours`.
+
+A revert is known by git's line in its message. One by hand, or by a forge, is known by its changes.
+"""
 
 import re
+from collections.abc import Iterable, Set
 from typing import NamedTuple
 
 from cm_guard.git import merges
-from cm_guard.git.runner import Git
+from cm_guard.git.merges import Comparison, Line
+from cm_guard.git.runner import Git, GitError
 
 _MOST_COMMITS = 1000
 _REVERTS = r"(?m)^This reverts commit ([0-9a-f]{40,64})\b"
@@ -33,6 +38,60 @@ def by_a_move(git: Git, old: list[str], new: list[str]) -> set[str]:
         # This may complete the revert of a branch whose later commits went before.
         found |= _reverted(_log(git, *new, "--not", commit))
     return found
+
+
+def files_of_commits(git: Git, old: list[str], new: list[str]) -> dict[str, list[str]]:
+    """Return each commit that a branch gained as its tips moved, with the files that it changes."""
+    options = ("-z", "--name-only", "--no-renames", "--no-merges", "--no-show-signature")
+    span = (f"--max-count={_MOST_COMMITS}", *new, "--not", *old, "--")
+    log = git.maybe("log", *options, "--format=%x01%H", *span) or ""
+    entries = (entry.replace("\0\n", "\0", 1).split("\0") for entry in log.split("\1")[1:])
+    return {commit: list(filter(None, paths)) for commit, *paths in entries}
+
+
+def contradicted(git: Git, pairs: list[tuple[str, str]]) -> set[str]:
+    """Given pairs of commits, return each first one of which the second takes a line back."""
+    if not pairs:
+        return set()
+    named = sorted({commit for pair in pairs for commit in pair})
+    try:
+        lines = dict(merges.patches(git, ["--no-walk", "--ignore-missing", *named], []))
+    except GitError:
+        return set()  # A partial clone lacks most files' past.
+    return {one for one, other in pairs if _opposite(lines.get(one, ())) & lines.get(other, set())}
+
+
+def taken_back(git: Git, found: Comparison, start: str, target: str) -> list[str]:
+    """Return the files of merged work, if one later commit does just the opposite of all of it."""
+    later = git("rev-list", "--reverse", "--parents", f"{found.landing}..{target}", "--")
+    if not later:
+        return []
+    paths, work = found.paths, found.arrived
+    if not work:
+        # The target has the commits themselves. A merge commit knows best where they began.
+        rows = (row.split() for row in later.split("\n"))
+        merge = next((row for row in rows if found.landing in row[2:]), None)
+        old, new = (merge[1], merge[0]) if merge else (start, found.landing)
+        if not old or not (paths := merges.paths_between(git, old, new)):
+            return []
+        work = merges.lines_between(git, old, new, paths)
+    opposite, undoer = _opposite(work), ""
+    for commit, lines in merges.patches(git, [f"{found.landing}..{target}"], paths):
+        if _is_nearly(lines, opposite):
+            undoer = commit
+        elif _is_nearly(lines, work):
+            undoer = ""
+    # A commit that changes other files too may only have moved the work there.
+    return paths if undoer and set(merges.changed_by(git, [undoer])) <= set(paths) else []
+
+
+def _opposite(lines: Iterable[Line]) -> set[Line]:
+    return {(file, (b"-" if text[:1] == b"+" else b"+") + text[1:]) for file, text in lines}
+
+
+def _is_nearly(lines: set[Line], wanted: Set[Line]) -> bool:
+    """A quarter more allows for a conflict that was resolved in the merge."""
+    return lines >= wanted and len(wanted) * 4 >= len(lines) * 3
 
 
 def _log(git: Git, *span: str) -> list[tuple[str, list[str], str]]:
