@@ -23,16 +23,16 @@ JOBS = {
         "demo": ("demo", "Show it all at work in a throw-away project"),
     },
     "Contexts": {
-        "new": ("contexts", "Create a context and switch to it"),
+        "new": ("contexts", "Create a context and use it"),
         "switch": ("contexts", "Use another context until the branch changes"),
         "list": ("listing", "List the contexts"),
-        "cat": ("cat", "Print the current context, redacted"),
-        "edit": ("contexts", "Edit the current context, then save it"),
+        "cat": ("cat", "Print the context in use, redacted"),
+        "edit": ("contexts", "Edit the context in use, then save it"),
         "clear": ("contexts", "Move the summaries to the archive"),
         "done": ("done", "Finish a context, and close its handoff"),
     },
     "Keep": {
-        "save": ("keep", "Add to the current context and commit it"),
+        "save": ("keep", "Add to the context in use, or revise it"),
         "log": ("keep", "List earlier saves"),
         "restore": ("keep", "Bring back an earlier save"),
         "sync": ("keep", "Exchange saves with a git remote"),
@@ -55,6 +55,8 @@ JOBS = {
     },
 }
 _COMMANDS = {name: entry for job in JOBS.values() for name, entry in job.items()}
+# What other tools call these commands.
+_ELSEWHERE = {"undo": "restore", "revert": "restore", "show": "cat", "ls": "list", "add": "save"}
 
 
 class _LazyGroup(click.Group):
@@ -67,6 +69,17 @@ class _LazyGroup(click.Group):
         module = import_module(f"{__name__}.{_COMMANDS[cmd_name][0]}")
         command: click.Command = getattr(module, f"{cmd_name.replace('-', '_')}_command")
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _COMMANDS and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            for close in get_close_matches(args[0], [*_COMMANDS, *_ELSEWHERE], n=1, cutoff=0.7):
+                meant = _ELSEWHERE.get(close, close)
+                raise CmError(f"there is no command {args[0]}", fix=f"did you mean `cm {meant}`?")
+        return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for job, commands in JOBS.items():
@@ -109,9 +122,13 @@ def _run() -> int:
     except click.ClickException as error:
         ctx = getattr(error, "ctx", None)
         hint = f" See `{ctx.command_path} --help`." if ctx else ""
-        output.say(error.format_message() + hint)
-    except click.Abort:
-        return 130
+        message = error.format_message()
+        output.say((message if message.endswith((".", "?", "?)")) else f"{message}.") + hint)
+    except click.Abort as abort:
+        # Click reports an EOFError as it does Ctrl-C.
+        if not isinstance(abort.__cause__, EOFError):
+            return 130
+        _report_fault()
     except Refused as refusal:
         return output.complain(Result(0, refusal.findings))
     except NoSingleMatch as error:
@@ -121,11 +138,16 @@ def _run() -> int:
     except (CmError, OSError) as error:
         output.say(describe(error))
     except Exception:
-        import traceback
-
-        from cm_guard import secrets
-
-        # Left to Python, this would exit 1, which means a finding, and might quote a secret.
-        click.echo(secrets.redact(traceback.format_exc()), err=True, nl=False)
-        output.say("this is a fault in cm-guard; please report it with the lines above")
+        _report_fault()
     return 2
+
+
+def _report_fault() -> None:
+    """Left to Python, a fault would exit 1, which means a finding, and might quote a secret."""
+    import traceback
+
+    from cm_guard import secrets
+    from cm_guard.cli import output
+
+    click.echo(secrets.redact(traceback.format_exc()), err=True, nl=False)
+    output.say("this is a fault in cm-guard; please report it with the lines above")

@@ -1,4 +1,4 @@
-"""Commands that choose, list and edit contexts."""
+"""Commands that choose and edit contexts."""
 
 import os
 import shlex
@@ -94,12 +94,16 @@ def edit_command() -> int:
         refresh_files(workspace)
     if saved.checked:
         output.say(f"saved {workspace.context.name}")
-    return output.complain(saved)
+    elif not saved.exit_code:
+        output.say("nothing new to save")
+    if code := output.complain(saved):
+        output.say("that edit is not saved, and stays on disk as it is")
+    return code
 
 
 @click.command("clear")
 def clear_command() -> None:
-    """Move the summaries to archive.md, and keep the rest of the context.
+    """Move the summaries to the archive, and keep the rest of the context.
 
     \b
     Example:
@@ -108,4 +112,6 @@ def clear_command() -> None:
     with here.workspace() as workspace:
         moved = len(Document(workspace.text()).items("summary"))
         refresh_after(workspace, lambda: actions.clear(workspace))
-    output.say(f"summaries moved to the archive: {moved}")
+    output.say(
+        f"summaries moved to the archive: {moved}" if moved else "there is no summary to move"
+    )

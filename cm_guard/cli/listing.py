@@ -24,6 +24,7 @@ def list_command(everywhere: bool, done: bool) -> None:
         current = for_reading(project, output.say).context
         key = "*" if everywhere else project.key
     store = Store(store_home_of(project))
+    listed = listing(store, key, current, done=done)
     rows = [
         [
             f"{'*' if context == current else ' '} {row.name}",
@@ -32,10 +33,12 @@ def list_command(everywhere: bool, done: bool) -> None:
             output.moment(row.updated),
             row.status,
         ]
-        for context, row in listing(store, key, current, done=done).items()
+        for context, row in listed.items()
     ]
     if rows:
         output.table([["  name", "project", "branch", "updated", "status"], *rows])
+        if current and not current.written and current not in listed and not done:
+            output.say(f"{current.name} is in use, and is listed once you save something in it")
     elif done:
         output.say("no context is finished")
     elif listing(store, key, done=True):

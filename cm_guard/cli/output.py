@@ -26,6 +26,8 @@ def text_or_input(text: str) -> str:
         return text
     from cm_guard.base import files
 
+    if sys.stdin.isatty():
+        say(f"type the text, then {'Ctrl-Z and Enter' if os.name == 'nt' else 'Ctrl-D'}")
     raw = sys.stdin.buffer.read(files.NOTE_LIMIT + 1)
     return files.without_bom(files.decode("standard input", raw))
 

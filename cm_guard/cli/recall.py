@@ -66,7 +66,7 @@ class _Query(click.Command):
 @click.option("--raw", "handle", metavar="HANDLE", help="Print what a handle stands for.")
 @click.option("--lines", "span", metavar="A:B", default="", help="With --raw, only these lines.")
 def recall_command(query: tuple[str, ...], most: int, handle: str | None, span: str) -> None:
-    """Search this project's captures, contexts, archives and memory.
+    """Search the output that `cm run` kept, and this project's notes and archives.
 
     \b
     Example:
@@ -82,4 +82,4 @@ def recall_command(query: tuple[str, ...], most: int, handle: str | None, span: 
     elif found := lookup.find(Project.require(), " ".join(query), most):
         click.echo(found, nl=False)
     else:
-        click.echo("cm: nothing found", err=True)
+        output.say("nothing found")

@@ -30,7 +30,9 @@ def run(job: str) -> int:
             known = isinstance(error, CmError | OSError)
             say(describe(error) if known else f"{job} failed ({error!r}); please report this")
             refused = refused or step in guards
-    if not refused:
+    if refused:
+        say(f"the {'push' if job.endswith('push') else 'commit'} is refused, for the reason above")
+    else:
         with suppress(CmError, OSError, ImportError):  # The steps have said what is wrong.
             from cm_guard.hooks import auto_sync
 

@@ -4,7 +4,7 @@ from importlib import import_module
 
 from cm_guard.base.errors import NoSingleMatch
 from cm_guard.base.finding import Result
-from cm_guard.reports import safe, text
+from cm_guard.reports import places, safe, text
 
 _MODULES = {"json": "as_json", "github": "annotations"}
 _MOST_CANDIDATES = 8
@@ -26,7 +26,7 @@ def complaint(result: Result, *, colour: bool = False) -> str:
 
 def remark(message: str) -> str:
     """Return one line of talk, safe to print."""
-    return f"cm: {safe.line(safe.redact(message))}"
+    return f"cm: {safe.line(safe.redact(places.shortened(message)))}"
 
 
 def candidates(error: NoSingleMatch) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from cm_guard.base.finding import Finding, Result
-from cm_guard.reports import safe, words
+from cm_guard.reports import places, safe, words
 
 _BOLD, _DIM, _RED, _YELLOW, _CYAN = "1", "2", "1;31", "33", "36"
 
@@ -35,7 +35,7 @@ def listing(findings: Sequence[Finding], *, colour: bool) -> str:
             yield f"  {paint(_CYAN, 'fix:')} {safe.line(remedy if same[1:] else same[0].fix)}\n"
 
     blocks: dict[tuple[str, str], list[list[Finding]]] = {}
-    for group in words.by_commit(safe.findings(findings)):
+    for group in words.by_commit(safe.findings(places.of_findings(findings))):
         first = group[0]
         kind = first.check if first.check == "stale" else first.shared_fix
         blocks.setdefault((first.level, kind), []).append(group)

@@ -1,0 +1,23 @@
+"""What cm says where a new user would otherwise have to guess."""
+
+import os
+
+from tests.world import fake_token
+
+
+def test_a_mistyped_command_names_the_one_that_was_meant(project):
+    for typed, meant in (("stauts", "status"), ("undo", "restore")):
+        assert f"did you mean `cm {meant}`?" in project.cm(typed, code=2).stderr
+
+
+def test_a_refusal_says_what_was_refused_and_names_a_short_path(guarded):
+    guarded.write({"AGENTS.md": f"Use {fake_token()}\n", "src/a.py": ""})
+    guarded.git("add", "-A")
+    assert "the commit is refused" in guarded.git("commit", "-m", "x", code=1).stderr
+
+    guarded.type_in(f"- {fake_token()}\n")
+    below = guarded.machine.folder(guarded.root / "src")
+    assert below.cm("save", code=1).stderr.startswith(".cm/context/context.md:")
+    assert str(guarded.context_file) in [found["path"] for found in guarded.findings("scan")]
+    if os.name != "nt":
+        assert " ~/.context-mode/" in guarded.cm("teach", "--scope=user", "Be brief").stderr
