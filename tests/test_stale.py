@@ -105,7 +105,7 @@ def verdicts(tmp_path_factory):
             notes = list(catalog.read(catalog.in_project(found, config.Settings()), []))
             patch.chdir(project.root)
             removals = Removals(Staged())
-            is_suspect = removals and removals.weaken_any([watched(note)])
+            is_suspect = removals and removals.weaken_any({"CLAUDE.md": watched(note)})
             staged = check.staged(found, notes) if is_suspect else []
             commit = project.commit({})
             found = Project.require(project.root)

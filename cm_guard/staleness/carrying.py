@@ -2,6 +2,7 @@
 
 from itertools import chain, islice
 
+from cm_guard.base.content_cache import ContentCache
 from cm_guard.base.progress import Steps
 from cm_guard.git.history import History
 from cm_guard.git.project import Project
@@ -21,17 +22,25 @@ def errors(
     # A commit gives its own date to the lines that it brings.
     committed = {path for _, changes in history.newest(age) for path in changes}
     same = {p for p in names.keys() & earlier.keys() - committed if earlier[p].name == names[p]}
-    if not age and len(same) == len(names):
-        return {path: earlier[path] for path in names}
+    found = {path: earlier[path] for path in same}
+    if age:
+        from cm_guard.staleness.bearing import borne_on
 
-    from cm_guard.staleness import rejudging
-    from cm_guard.staleness.history.branch import Branch
+        for path in borne_on(history, age, found, ContentCache(project.common_dir)):
+            del found[path]
+    if in_doubt := [note for note in notes if note.path not in found]:
+        from cm_guard.staleness import rejudging
+        from cm_guard.staleness.history.branch import Branch
 
-    branch = Branch(project, history, notes, steps)
-    found = rejudging.judged(branch, names, earlier, same, age)
-    # The context of another branch may stand on the same commit.
-    kept = Kept(found if age else earlier | found, looked_up | branch.looked_up)
-    remembered.store(project, ("errors", history.tip), kept)
+        branch = Branch(project, history, in_doubt, steps)
+        found |= rejudging.judged(
+            branch, {n.path: names[n.path] for n in in_doubt}, earlier, same, age
+        )
+        looked_up = looked_up | branch.looked_up
+    if age or in_doubt:
+        # The context of another branch may stand on the same commit.
+        kept = Kept(found if age else earlier | found, looked_up)
+        remembered.store(project, ("errors", history.tip), kept)
     return found
 
 

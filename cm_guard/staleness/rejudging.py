@@ -2,11 +2,12 @@
 
 import zlib
 from collections.abc import Mapping, Set
+from functools import partial
 
-from cm_guard.staleness import broken, findings
+from cm_guard.staleness import broken, findings, watched
 from cm_guard.staleness.history.branch import Branch
 from cm_guard.staleness.model import Claim
-from cm_guard.staleness.remembered import Judged
+from cm_guard.staleness.remembered import Judged, table_key
 
 
 def judged(
@@ -32,9 +33,9 @@ def judged(
     lines = {(claim.note, claim.line) for claim in filter(is_in_doubt, claims)}
     branch.claims = [claim for claim in claims if (claim.note, claim.line) in lines]
 
-    found = {path: Judged(name, [], {}, set()) for path, name in names.items()}
+    found = {path: Judged(name, [], {}, set(), set()) for path, name in names.items()}
     for path in same & branch.notes.keys():
-        _, errors, breaks, sound = earlier[path]
+        _, errors, breaks, sound, _ = earlier[path]
         found[path].errors.extend(error for error in errors if (path, error[0]) not in lines)
         found[path].broken.update({c: p for c, p in breaks.items() if (path, c[0]) not in lines})
         found[path].sound.update(sound)
@@ -46,6 +47,12 @@ def judged(
     for claim, passes in branch.broken.items():
         found[claim.note].broken[claim.line, claim.text] = passes
         found[claim.note].sound.discard(_checksum(branch, claim))
+    for path, own in found.items():
+        its_claims = branch.notes[path].claims if path in branch.notes else []
+        own.mended_by.update(
+            watched.table_of(c for c in its_claims if (c.line, c.text) in own.broken)
+        )
+        branch.cache.get(table_key(own.name), partial(watched.table_of, its_claims))
     return found
 
 

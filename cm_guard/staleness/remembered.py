@@ -17,6 +17,12 @@ class Judged(NamedTuple):
     errors: list[tuple[int, Ack]]  # each one's line, and what would answer it
     broken: dict[tuple[int, str], bool]  # as `Branch.broken`, by each claim's line and text
     sound: set[int]  # a checksum of each other claim, with its line's words
+    mended_by: set[bytes]  # the keys of the broken claims, as in `watched.Table`
+
+
+def table_key(name: str) -> Key:
+    """Return the key under which a note's `watched.Table` is cached."""
+    return ("watched", name)
 
 
 def name_of(note: Note) -> str:

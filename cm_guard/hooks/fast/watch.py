@@ -42,8 +42,8 @@ class WatchList:
         return path in self._notes and self._notes[path][0] == cache.seal(cache.content(path))
 
     @property
-    def tables(self) -> "list[Table]":
-        return [table for _, table in self._notes.values()]
+    def tables(self) -> "dict[str, Table]":
+        return {path: table for path, (_, table) in self._notes.items()}
 
     def renew(self, paths: list[str], tables: "dict[str, Table]") -> None:
         """Watch these notes from now on, given the table of each that it doesn't have."""
@@ -76,8 +76,8 @@ class Removals:
     def __bool__(self) -> bool:
         return bool(self._deleted or self._texts)
 
-    def weaken_any(self, tables: "list[Table]") -> bool:
-        keys: set[bytes] = set().union(*tables)
+    def weaken_any(self, tables: "dict[str, Table]") -> bool:
+        keys: set[bytes] = set().union(*tables.values())
         code = b"\n".join(
             text for path, text in self._texts.items() if not layout.is_markdown(path)
         )
@@ -85,9 +85,11 @@ class Removals:
         is_cited = among(keys, code) or keys.intersection(map(path_key, self._texts))
         if not keys or not (is_cited or self._deleted):
             return False
+        from cm_guard.source.file import Source
         from cm_guard.staleness import watched
 
-        return watched.any_weakened(tables, self._deleted, self._edits)
+        edits = [(Source(path, old), Source(path, new)) for path, old, new in self._edits]
+        return bool(watched.weakened(tables, self._deleted, edits))
 
 
 def _at_risk(path: str, old: bytes, new: bytes) -> bytes:
