@@ -21,6 +21,9 @@ from cm_guard.store import context as stored
 from cm_guard.store.context import Context
 from cm_guard.store.sync import last
 
+# A note's path, and a line of it.
+_Place = tuple[str, int | None]
+
 
 class Line(NamedTuple):
     topic: str
@@ -33,20 +36,59 @@ def lines(workspace: Workspace, progress: Progress | None = None) -> Iterator[Li
     project, context = workspace.project, workspace.context
     yield Line("project", _project(workspace))
     yield Line("branch", project.branch or "detached HEAD")
-    name = context.name
-    if (
-        context.folder.exists()
-        and stored.called(context.folder.parent, name) != context
-        and context.written
-    ):
-        name = context.full_name  # A later context has its name.
-    name += " (chosen by hand)" if workspace.chosen else ""
-    end = finished.over(context.record())
-    yield Line("context", f"{name} ({finished.described(end)})" if end else name)
+    yield Line("context", _context(workspace))
     file = f"{context_link.name_for(project.root, context.folder)}/{layout.CONTEXT}"
     if project.in_use and context.exists and not context_link.target(project.root):
         yield Line("file", f"{file} (there is no link at {layout.CONTEXT_LINK})")
 
+    notes = []
+    for place in catalog.all_guarded(project, workspace.settings):
+        try:
+            notes.append(place.read())
+        except CmError as error:
+            yield Line("notes", error.problem, error.fix, error=True)
+
+    def places(well: Line, remedy: str, find: Callable[[], Sequence[_Place]]) -> Line:
+        try:
+            found = find()
+        except CmError as error:
+            return Line(well.topic, f"not checked: {error.problem}", error.fix)
+        named = (f"{file if path == str(context.file) else path}:{line}" for path, line in found)
+        return (
+            Line(well.topic, _few(list(dict.fromkeys(named))), remedy, error=True)
+            if found
+            else well
+        )
+
+    # A secret comes first, since no save gets past it.
+    yield places(
+        Line("secrets", "none"),
+        "cm scan --fix",
+        lambda: [(finding.path, finding.line) for finding in secrets_in(project, notes)],
+    )
+    yield from _edits(workspace)
+    yield places(
+        Line("stale", "no errors (`cm stale` also lists lines to review)"),
+        "cm stale",
+        lambda: check.erring_lines(project, only_notes(notes), progress),
+    )
+    yield from _sync(workspace.store, notes)
+    yield _hooks(workspace)
+
+
+def _context(workspace: Workspace) -> str:
+    context = workspace.context
+    is_superseded = (
+        context.written and stored.called(context.folder.parent, context.name) != context
+    )
+    name = context.full_name if is_superseded else context.name
+    name += " (chosen by hand)" if workspace.chosen else ""
+    end = finished.over(context.record())
+    return f"{name} ({finished.described(end)})" if end else name
+
+
+def _edits(workspace: Workspace) -> Iterator[Line]:
+    project = workspace.project
     unsaved = edits.unsaved(workspace.store, workspace.folder)
     if edited := [context.name for context in unsaved if context.written or context.holds_rules]:
         yield Line("edits", f"unsaved in {_few(edited)}", "cm save --all")
@@ -59,30 +101,9 @@ def lines(workspace: Workspace, progress: Progress | None = None) -> Iterator[Li
         yield Line("edits", f"saves that wait in {folder} for a hook outside: {count}")
     if not counts and not unsaved:
         yield Line("edits", "all saved")
-    beside = (file.name for file in sorted(context.folder.glob("[!.]*")) if not file.is_dir())
-    if strays := [name for name in beside if not layout.is_context_file(name)]:
+    files = sorted(workspace.context.folder.glob("[!.]*"))
+    if strays := [f.name for f in files if not f.is_dir() and not layout.is_context_file(f.name)]:
         yield Line("edits", f"cm never saves {_few(strays)}", "write in a Markdown file")
-
-    notes = []
-    for place in catalog.all_guarded(project, workspace.settings):
-        try:
-            notes.append(place.read())
-        except CmError as error:
-            yield Line("notes", error.problem, error.fix, error=True)
-    short = {str(context.file): file}
-    yield _places(
-        "secrets",
-        lambda: [(f.path, f.line) for f in secrets_in(project, notes)],
-        "cm scan --fix",
-        short,
-    )
-    yield _places(
-        "stale", lambda: check.erring_lines(project, only_notes(notes), progress), "cm stale", short
-    )
-    yield _sync(workspace, notes)
-    if sync.remote_url(workspace.store):
-        yield _last_sync(workspace.store)
-    yield _hooks(workspace)
 
 
 def _project(workspace: Workspace) -> str:
@@ -98,34 +119,24 @@ def _few(names: Sequence[str]) -> str:
     return ", ".join(names[:2]) + (f" and {len(names) - 2} more" if len(names) > 2 else "")
 
 
-def _places(
-    topic: str,
-    find: Callable[[], Sequence[tuple[str, int | None]]],
-    remedy: str,
-    short: dict[str, str],
-) -> Line:
-    try:
-        found = find()
-    except CmError as error:
-        return Line(topic, f"not checked: {error.problem}", error.fix)
-    places = list(dict.fromkeys(f"{short.get(path, path)}:{line}" for path, line in found))
-    return Line(topic, _few(places), remedy, error=True) if places else Line(topic, "none")
-
-
-def _sync(workspace: Workspace, notes: list[Note]) -> Line:
+def _sync(store: Store, notes: list[Note]) -> Iterator[Line]:
     rivals = [
         Context(note.file.parent).name if note.kind == "context" else note.path
         for note in only_notes(notes)
         if entries.labelled_lines(Document(note.text))
     ]
+    has_remote = sync.remote_url(store)
     if rivals:
         remedy = "delete one of each `[sync conflict` pair, then cm save"
-        return Line("sync", f"conflict in {_few(rivals)}", remedy, error=True)
-    if not sync.remote_url(workspace.store):
-        return Line("sync", "no remote, so the notes are on this machine only")
-    if count := sync.unpushed(workspace.store):
-        return Line("sync", f"unpushed saves: {count}", "cm sync")
-    return Line("sync", "all pushed")
+        yield Line("sync", f"conflict in {_few(rivals)}", remedy, error=True)
+    elif not has_remote:
+        yield Line("sync", "no remote, so the notes are on this machine only")
+    elif count := sync.unpushed(store):
+        yield Line("sync", f"unpushed saves: {count}", "cm sync")
+    else:
+        yield Line("sync", "all pushed")
+    if has_remote:
+        yield _last_sync(store)
 
 
 def _last_sync(store: Store) -> Line:

@@ -90,7 +90,7 @@ def test_carried_errors_are_those_of_a_full_check(cached, seed, tmp_path, monkey
     rng = random.Random(seed)
     names = [f"load_{word}" for word in ("cart", "order", "user", "stock")]
     files = [f"src/{word}_part.py" for word in ("first", "second", "third")]
-    note = []
+    texts = {"CLAUDE.md": [], "docs/AGENTS.md": []}
 
     def errors():
         project = Project.find(cached.root)
@@ -106,8 +106,9 @@ def test_carried_errors_are_those_of_a_full_check(cached, seed, tmp_path, monkey
         file = rng.choice(files)
         if rng.random() < 0.3:
             cited = rng.choice([f"`{rng.choice(names)}()`", f"`{file}`"])
+            path, note = rng.choice(list(texts.items()))
             note.insert(rng.randint(0, len(note)), f"- Rule {step} is about {cited}.\n")
-            cached.commit({"CLAUDE.md": "".join(note)})
+            cached.commit({path: "".join(note)})
         else:
             goes = (cached.root / file).exists() and rng.random() < 0.3
             cached.commit({file: None if goes else code()})

@@ -1,39 +1,57 @@
-"""How long `cm check` takes on each clone in CM_BENCH_CLONES. The bar is five seconds."""
+"""How long `cm check` takes: python -m tests.bench.nightly [SET or OWNER/NAME]...
+
+The first check of a clone is what a nightly run does. Speed is never tuned on the set `untouched`.
+"""
 
 import json
-import shutil
-import tempfile
-from functools import partial
+import sys
+import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from tests.bench import clones, timing
 from tests.world import Machine
 
-BAR = 5000
+SETS = {
+    "tuning": (
+        "steveyegge/beads",
+        "max-sixty/worktrunk",
+        "tursodatabase/turso",
+        "ActiveMemory/ctx",
+    ),
+    "untouched": (),
+}
 
 
-def ratios():
-    with tempfile.TemporaryDirectory() as scratch:
-        machine = Machine(Path(scratch) / "home")
-        for name, source in clones.required().items():
-            project = machine.folder("project")
-            project.git("clone", "--quiet", "--shared", source, ".")
+def ratios(chosen=("untouched",)):
+    for name in (name for word in chosen for name in SETS.get(word, [word])):
+        with TemporaryDirectory() as scratch:
+            project = Machine(Path(scratch).resolve() / "home").folder("project")
+            project.git("clone", "-q", "--shared", clones.named(name), ".", code=None)
+            project.git(
+                "reset", "-q"
+            )  # A copy that lacks its largest files is checked out in part.
+            project.cm("init")
             _night(name, project)
-            shutil.rmtree(project.root)
 
 
 def _night(name, project):
     # The repository's last day of work stands in for the day before a nightly run.
     start = int(project.git("log", "-1", "--format=%ct").stdout) - 86400
     base = project.git("rev-list", "-1", "--first-parent", f"--before=@{start}", "HEAD").stdout
-    options = ("--base", base.strip() or "HEAD", "--format", "json")
-    check = partial(project.cm, "check", *options, code=None)
-    runs = []
-    [taken] = timing.race(lambda: runs.append(check()), rounds=1)
-    notes = json.loads(runs[-1].stdout)["checked"]
+
+    def check():
+        return project.cm("check", "--base", base.strip() or "HEAD", "--format", "json", code=None)
+
+    began = time.perf_counter()
+    notes = json.loads(check().stdout)["checked"]
+    first = (time.perf_counter() - began) * 1000
+    [again] = timing.race(check, rounds=3)
     files = project.git("ls-files", "-z").stdout.count("\0")
-    timing.show(f"`cm check` of {name} ({notes} notes, {files} files)", "the limit", taken, BAR, 1)
+    where = f"{name} ({notes} notes, {files:,} files)"
+    timing.show(f"The first `cm check`, {where}", "the limit", first, 5000, 1)
+    timing.show(f"`cm check` again, {where}", "the first", again, first, 0.2)
 
 
 if __name__ == "__main__":
-    ratios()
+    ratios(sys.argv[1:] or ["tuning"])

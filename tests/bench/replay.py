@@ -103,12 +103,24 @@ def compare(machine, name):
     where = f"{name} ({files:,} files)"
     under_cm(ours)
     under_prek(theirs, SCANNER % peer("detect-secrets-hook"), "pre-commit")
-    times = race(replaying(ours, commits), replaying(theirs, commits), rounds=COMMITS)
-    show(f"A real commit, {where}", "detect-secrets under prek", *times, 0.3)
+    # A second clone is asked for its status, so that this leaves nothing in the hooks' caches.
+    asked, _ = checked_out(machine, "asked", name)
+    under_cm(asked)
+    stage_asked, commit_asked = replaying(asked, commits)
 
-    status = after_a_commit(ours, lambda: ours.cm("status", code=None))
-    times = race(status, lambda: ours.cm("list"), rounds=3)
-    show(f"`cm status` after a commit, {where}", "`cm list`", *times, 2.5)
+    def commit_in_asked():
+        stage_asked()
+        commit_asked()
+
+    *times, status, listing = race(
+        replaying(ours, commits),
+        replaying(theirs, commits),
+        (commit_in_asked, lambda: asked.cm("status", code=None)),
+        lambda: asked.cm("list"),
+        rounds=COMMITS,
+    )
+    show(f"A real commit, {where}", "detect-secrets under prek", *times, 0.3)
+    show(f"`cm status` after it, {where}", "`cm list`", status, listing, 2.5)
 
     theirs.write({".git/hooks/pre-commit": None})
     under_prek(theirs, NOTHING, "post-checkout")
