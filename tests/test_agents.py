@@ -116,6 +116,15 @@ def test_settings_are_merged_and_come_back_byte_for_byte(project, machine):
     assert [file.read_bytes().decode() for file in machine.store.glob("kept/*")] == [THEIRS[CODEX]]
 
 
+def test_an_approval_that_was_deleted_comes_back_only_with_init(project):
+    project.cm("init", "--agent=claude")
+    project.write({CLAUDE: project.read(CLAUDE).replace('"Bash(cm save *)",', "")})
+    project.root = project.root.rename(project.root.with_name("moved"))
+    project.cm("status")
+    assert "moved" in project.read(CLAUDE) and "cm save" not in project.read(CLAUDE)
+    assert "unasked: save" in project.cm("init").stderr and "cm save" in project.read(CLAUDE)
+
+
 def test_later_changes_to_the_settings_survive(project):
     project.cm("init", *EVERY)
     settings = json.loads(project.read(CLAUDE))

@@ -7,13 +7,6 @@ import pytest
 from tests.test_install import script
 
 
-@pytest.fixture
-def remote(machine):
-    folder = machine.folder("notes.git")
-    folder.git("init", "-q", "--bare")
-    return folder.root
-
-
 @pytest.mark.parametrize(
     "env",
     [
@@ -21,7 +14,7 @@ def remote(machine):
         {"LC_ALL": "C", "PYTHONUTF8": "0"},
     ],
 )
-def test_unusual_settings_change_nothing(project, remote, env):
+def test_unusual_settings_change_nothing(project, notes, env):
     settings = {"color.ui": "always", "grep.patternType": "fixed", "push.gpgSign": "true"}
     settings |= {"i18n.logOutputEncoding": "GBK", "i18n.commitEncoding": "latin1"}
     for key, value in settings.items():
@@ -30,7 +23,7 @@ def test_unusual_settings_change_nothing(project, remote, env):
     project.cm("init")
     project.git("switch", "-c", "退款")
     project.cm("save", "--goal", "支持退款")
-    project.cm("sync", "--remote", remote)
+    project.cm("sync", "--remote", notes.root)
     assert "退款: goal" in project.cm("log").stdout
     project.type_in("<<<<<<< ours\n")
     assert "conflict marker" in project.store_git("commit", "-am", "x", code=1).stderr

@@ -10,13 +10,6 @@ from tests.test_install import script
 from tests.world import Machine, fake_token
 
 
-@pytest.fixture
-def remote(machine):
-    folder = machine.folder("notes.git")
-    folder.git("init", "-q", "--bare")
-    return folder
-
-
 def another_machine(project, name):
     clone = Machine(project.machine.home.with_name(name)).clone(project, "app")
     clone.cm("init")
@@ -24,21 +17,21 @@ def another_machine(project, name):
 
 
 @pytest.fixture
-def pair(guarded, remote):
+def pair(guarded, notes):
     """Two machines that hold the same context."""
     guarded.cm("save", "--goal", "Refund orders", "--todo", "Migrate", "--summary", "Day one")
-    guarded.cm("sync", "--remote", remote.root)
+    guarded.cm("sync", "--remote", notes.root)
     laptop = another_machine(guarded, "laptop")
-    laptop.cm("sync", "--remote", remote.root)
+    laptop.cm("sync", "--remote", notes.root)
     return guarded, laptop
 
 
-def test_two_stores_that_began_apart_are_joined(guarded, remote):
+def test_two_stores_that_began_apart_are_joined(guarded, notes):
     laptop = another_machine(guarded, "laptop")
     guarded.cm("save", "--decision", "from the desk")
     laptop.cm("save", "--decision", "from the train")
     guarded.cm("sync", "--remote", "../notes.git")
-    laptop.machine.folder("anywhere").cm("sync", "--remote", remote.root)
+    laptop.machine.folder("anywhere").cm("sync", "--remote", notes.root)
     assert "from the desk" in laptop.read(".cm/brief.md")
     guarded.cm("sync")
     assert guarded.section("decisions") == ["from the desk", "from the train"]
@@ -59,7 +52,7 @@ def test_ticks_and_archives_hold(pair):
     assert "Day one" in laptop.read(".cm/context/archive.md")
 
 
-def test_a_conflict_keeps_both_until_someone_picks(pair, remote):
+def test_a_conflict_keeps_both_until_someone_picks(pair, notes):
     desk, laptop = pair
     desk.cm("save", "--goal", "Ship v2")
     laptop.cm("save", "--goal", "Fix the build")
@@ -71,13 +64,13 @@ def test_a_conflict_keeps_both_until_someone_picks(pair, remote):
         "[sync conflict 2/2] Ship v2",
     ]
     assert [finding["check"] for finding in desk.findings("check")] == ["lint", "lint"]
-    assert "<<<<<<<" not in remote.git("log", "-p", "-m").stdout
+    assert "<<<<<<<" not in notes.git("log", "-p", "-m").stdout
     desk.cm("save", "--drop", "Fix the build")
     assert desk.section("goal") == ["Ship v2"]
     desk.cm("check")
 
 
-def test_a_lost_race_is_retried_and_an_edit_made_meanwhile_survives(pair, remote):
+def test_a_lost_race_is_retried_and_an_edit_made_meanwhile_survives(pair, notes):
     desk, laptop = pair
     desk.cm("save", "--decision", "desk")
     laptop.cm("save", "--decision", "laptop")
@@ -117,7 +110,7 @@ def test_notes_are_never_pushed_into_some_other_repository(guarded, machine):
 
 
 @pytest.mark.parametrize("where", ["note", "message"])
-def test_a_secret_in_any_unpushed_commit_is_held_back_and_can_be_cleaned(pair, remote, where):
+def test_a_secret_in_any_unpushed_commit_is_held_back_and_can_be_cleaned(pair, notes, where):
     desk, _ = pair
     token = fake_token()
     desk.type_in(f"- kept words {token if where == 'note' else ''}\n")
@@ -125,15 +118,15 @@ def test_a_secret_in_any_unpushed_commit_is_held_back_and_can_be_cleaned(pair, r
         assert "secret" in desk.store_git("commit", "-am", "x", code=1).stderr
     desk.store_git("commit", "--no-verify", "-am", token if where == "message" else "x")
     desk.context_file.write_text(desk.context_file.read_text().replace(token, "gone"))
-    pushed = remote.git("rev-parse", "main").stdout.strip()
+    pushed = notes.git("rev-parse", "main").stdout.strip()
 
     assert "cm scan --history --fix" in desk.cm("sync", code=1).stderr
     desk.store_git("push", "origin", "main", code=1)
-    assert remote.git("rev-parse", "main").stdout.strip() == pushed
+    assert notes.git("rev-parse", "main").stdout.strip() == pushed
 
     desk.cm("scan", "--history", "--fix")
     desk.cm("sync")
-    history = remote.git("log", "-p").stdout
+    history = notes.git("log", "-p").stdout
     assert "kept words" in history and pushed in history and token not in history
     assert token not in desk.store_git("cat-file", "--batch-all-objects", "--batch").stdout
     assert token in (desk.machine.store / "secrets.md").read_text()
@@ -156,14 +149,14 @@ def test_a_remote_of_a_newer_format_is_left_alone(pair):
 
 
 @pytest.mark.parametrize("seed", [1, 2])
-def test_three_machines_converge(guarded, remote, seed):
+def test_three_machines_converge(guarded, notes, seed):
     chance = random.Random(seed)
     projects = [guarded, another_machine(guarded, "b"), another_machine(guarded, "c")]
     written = []
     for step in range(24):
         project, action = chance.choice(projects), chance.random()
         if action < 0.35:
-            project.cm("sync", "--remote", remote.root)
+            project.cm("sync", "--remote", notes.root)
         elif action < 0.45:
             project.cm("clear")
         else:
@@ -173,7 +166,7 @@ def test_three_machines_converge(guarded, remote, seed):
             else:
                 project.cm("save", chance.choice(["--summary", "--decision"]), written[-1])
     for project in projects * 2:
-        project.cm("sync", "--remote", remote.root)
+        project.cm("sync", "--remote", notes.root)
     folders = [project.context_file.parent for project in projects]
     texts = {"".join(f.read_text() for f in sorted(folder.glob("*.md"))) for folder in folders}
     assert len(texts) == 1

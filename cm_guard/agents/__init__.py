@@ -76,11 +76,6 @@ def checked_now(project: "Project", files: list[str], shared: list[str]) -> dict
     return {"files": files, "shared": shared, **found}
 
 
-def is_current(project: "Project", made_for: list[str] | None, paths: "Iterable[str]") -> bool:
-    """Return whether settings files that were `made_for` a signature still fit, and still exist."""
-    return made_for == signature(project) and all((project.root / p).exists() for p in paths)
-
-
 def signature(project: "Project") -> list[str]:
     """Identify all that a worktree's settings are made from."""
     return [

@@ -6,53 +6,30 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from cm_guard import agents, secrets
-from cm_guard.agents import merging, rescue
-from cm_guard.agents.model import (
-    HARMLESS_COMMANDS,
-    HARMLESS_TOOLS,
-    Setting,
-    check_path,
-    server_command,
-    unparsed,
-)
-from cm_guard.base import atomic, cache, paths, records
+from cm_guard.agents import advice, merging, record, rescue
+from cm_guard.agents.model import Setting, check_path, unparsed
+from cm_guard.agents.record import Change
+from cm_guard.base import atomic, cache, paths
 from cm_guard.base.errors import CmError
 from cm_guard.git import excludes, worktree
 from cm_guard.git.project import Project
 from cm_guard.install import config_hooks, scripts
 from cm_guard.store import backups
 
-# In a worktree's git directory: what cm has put into the agents' settings there.
-_RECORD = "cm/wiring"
-
-
-class _Change(NamedTuple):
-    original: str | None  # the settings file before cm came, None if there was none
-    added: list[Setting]
-
-
-class _Record(NamedTuple):
-    signature: list[str]
-    changes: dict[str, _Change]  # by the file's path
-
 
 def wire(project: Project, names: Sequence[str]) -> list[str]:
     """Add these agents to the wired ones and renew the wiring. Return what to tell the user."""
     wired = agents.load(n for n in agents.NAMES if n in names or n in agents.wired(project))
     if not wired:
-        options = " ".join(f"--agent {name}" for name in _in_use(project.root))
-        gain = "the brief"
-        if "gemini" in options or "aider" in options:
-            gain += ", and keep Gemini CLI or aider from skipping the commit hook"
-        return [f"to give your agents {gain}, run `cm init {options}`"] if options else []
+        return advice.to_wire(project)
     project.remember(agents.WIRED, " ".join(wired))
     project.remember(agents.SERVER, sys.executable if agents.can_serve() else None)
     scripts.write_runner(project.common_dir)
     config_hooks.add_alias(project)
-    problems = _watch(project, _read(project).changes) + _set_up(project)
+    problems = _watch(project, record.read(project).changes) + _set_up(project, puts_back=True)
     for file in (file for agent in wired.values() for file in agent.files):
         try:
             file.copy(project, "")
@@ -65,54 +42,29 @@ def wire(project: Project, names: Sequence[str]) -> list[str]:
             if text == file.restore(text):
                 _back_up(project, file.path, text)
     outcome = f"wired {', '.join(wired)}" + (", except for this:" if problems else "")
-    return [outcome, *problems, *_advice(project, wired)]
-
-
-def _news(project: Project, before: _Record) -> list[str]:
-    """Tell of the kinds of settings that an upgrade has added. One worktree speaks for all."""
-    is_main = project.git_dir == project.common_dir or project.config.get("core.bare") == "true"
-    if not (is_main and before.signature and (new := _kinds(_read(project)) - _kinds(before))):
-        return []
-    files = ", ".join(sorted({path for path, *_ in new}))
-    added = f"added this version's hooks and settings to {files}"
-    return [added, *_advice(project, agents.wired(project))]
-
-
-def _kinds(record: _Record) -> set[tuple[str, ...]]:
-    return {(s.path, *s.keys) for change in record.changes.values() for s in change.added}
-
-
-def _advice(project: Project, names: Iterable[str]) -> list[str]:
-    """Return what these agents may now do unasked, and what the user has left to do."""
-    wired, said = agents.load(names), []
-    commands = [name for name, agent in wired.items() if agent.approves_commands]
-    tools = [name for name, agent in wired.items() if agent.approves_tools]
-    if commands:
-        allowed = ", ".join(HARMLESS_COMMANDS)
-        said.append(f"{' and '.join(commands)} may run these cm commands unasked: {allowed}")
-    if tools and server_command(project):
-        allowed = ", ".join(HARMLESS_TOOLS)
-        said.append(f"{' and '.join(tools)} may call these MCP tools of cm's unasked: {allowed}")
-    return said + [agent.advice for agent in wired.values() if agent.advice]
+    return [outcome, *problems, *advice.once_wired(project)]
 
 
 def catch_up(project: Project) -> list[str]:
     """Set a worktree up, or note the user's edits. Problems wait for `cm init` to tell."""
     remarks: list[str] = []
     with suppress(CmError):  # A damaged record must not hold up the brief.
-        record = _read(project)
-        remarks = _watch(project, record.changes)
-        if agents.is_current(project, record.signature, record.changes):
-            _write(project, _with_edits(project, record.changes))
-            _remember_checked(project, record.changes)
+        last = record.read(project)
+        remarks = _watch(project, last.changes)
+        has_all = all((project.root / path).exists() for path in last.changes)
+        if has_all and last.signature == agents.signature(project):
+            edited = _with_edits(project, last.changes)
+            record.write(project, edited)
+            _show_the_users(project, edited)
+            _remember_checked(project, edited)
         else:
-            _set_up(project)
-            remarks += _news(project, record)
+            _set_up(project, puts_back=False)
+            remarks += advice.after_an_upgrade(project, last)
     return remarks
 
 
-def _with_edits(project: Project, changes: dict[str, _Change]) -> dict[str, _Change]:
-    """Return the changes with what the user has added since. Git is to see such a file again."""
+def _with_edits(project: Project, changes: dict[str, Change]) -> dict[str, Change]:
+    """Return the changes with what the user has added since."""
     tracked = worktree.tracked(project.git, list(changes))
     edited = dict(changes)
     for path in changes.keys() - tracked:
@@ -120,13 +72,18 @@ def _with_edits(project: Project, changes: dict[str, _Change]) -> dict[str, _Cha
             edited[path] = changes[path]._replace(
                 original=_without_ours(project, path, changes[path])
             )
-        # By its name, such a file is for this machine alone.
-        if edited[path].original is not None and ".local." not in path:
-            excludes.show(project, path)
     return edited
 
 
-def _watch(project: Project, changes: dict[str, _Change]) -> list[str]:
+def _show_the_users(project: Project, changes: dict[str, Change]) -> None:
+    """A checkout overwrites an ignored file without asking, so git must see the user's settings."""
+    for path, change in changes.items():
+        # By its name, a local file is for this machine alone.
+        if change.original is not None and ".local." not in path:
+            excludes.show(project, path)
+
+
+def _watch(project: Project, changes: dict[str, Change]) -> list[str]:
     own_parts: dict[str, rescue.OwnPart] = dict(_shared(agents.wired(project)))
     for path, change in changes.items():
         own_parts[path] = partial(_own_part_or_all, path, change)
@@ -141,7 +98,7 @@ def _shared(names: Iterable[str]) -> dict[str, Callable[[str], str]]:
 
 def unwire(project: Project) -> list[str]:
     """Give one worktree's settings files back to the user. Return what was left alone."""
-    changes = _read(project).changes
+    changes = record.read(project).changes
     shared = _shared(agents.NAMES)
     tracked = worktree.tracked(project.git, [*changes, *shared])
     problems = []
@@ -159,14 +116,12 @@ def unwire(project: Project) -> list[str]:
     return problems
 
 
-def _in_use(root: Path) -> list[str]:
-    every = agents.load(agents.NAMES)
-    return [name for name in every if any((root / sign).exists() for sign in every[name].signs)]
+def _set_up(project: Project, *, puts_back: bool) -> list[str]:
+    """Bring one worktree's settings in line with the wired agents. Return what was left alone.
 
-
-def _set_up(project: Project) -> list[str]:
-    """Bring one worktree's settings in line with the wired agents. Return what was left alone."""
-    changes = _read(project).changes
+    `puts_back` also adds again what the user has taken out of cm's part.
+    """
+    changes = record.read(project).changes
     wanted: dict[str, list[Setting]] = {path: [] for path in changes}
     for agent in agents.load(agents.wired(project)).values():
         for setting in agent.settings(project):
@@ -181,21 +136,24 @@ def _set_up(project: Project) -> list[str]:
             problems.append(f"{path} is tracked, so it was left alone{remedy}")
             continue
         try:
-            unrecorded = _Change(None, [s for s in settings if not s.only_in_new_file])
+            unrecorded = Change(None, [s for s in settings if not s.only_in_new_file])
             original = _without_ours(project, path, changes.get(path, unrecorded))
             added = list(_to_add(path, original or "", settings))
-            texts[path] = merging.added(path, original or "", added) if added else original
+            text = merging.added(path, original or "", added) if added else original
+            if text and not puts_back and path in changes:
+                text = merging.removed(path, text, _taken_out(project, path, changes[path], added))
+            texts[path] = text
             # No copy of a key is kept. Such a file is restored by taking cm's part out again.
-            changes[path] = _Change("" if original and secrets.find(original) else original, added)
+            changes[path] = Change("" if original and secrets.find(original) else original, added)
         except CmError as error:
             problems.append(str(error))
         except ValueError:
             problems.append(str(unparsed(path)))
     changes = {path: change for path, change in changes.items() if change.added}
     # The record goes first, so that no crash leaves settings that uninstall knows nothing of.
-    _write(project, changes)
-    # A checkout overwrites an ignored file without asking, so the user's own stay in git's sight.
+    record.write(project, changes)
     excludes.ignore(project, [path for path in changes if changes[path].original is None])
+    _show_the_users(project, changes)
     for path, text in texts.items():
         _put(project.root / path, text)
     _watch(project, changes)  # The files that were just written need their second names.
@@ -203,7 +161,7 @@ def _set_up(project: Project) -> list[str]:
     return problems
 
 
-def _without_ours(project: Project, path: str, change: _Change) -> str | None:
+def _without_ours(project: Project, path: str, change: Change) -> str | None:
     """Return a settings file as it would be without cm: None if there would be none."""
     check_path(project, path)
     file = project.root / path
@@ -214,14 +172,31 @@ def _without_ours(project: Project, path: str, change: _Change) -> str | None:
     return _own_part(path, change, file.read_bytes().decode())
 
 
-def _own_part_or_all(path: str, change: _Change, text: str) -> str | None:
+def _taken_out(project: Project, path: str, change: Change, wanted: list[Setting]) -> list[Setting]:
+    """Return those of the wanted settings that cm added before, and the user has deleted."""
+    if not (project.root / path).exists():
+        return []
+    data = merging.load(path, (project.root / path).read_bytes().decode())
+    earlier = {setting.keys: setting.value for setting in change.added}
+    gone = []
+    for setting in (setting for setting in wanted if setting.keys in earlier):
+        found = merging.lookup(data, setting.keys)
+        if found is None:
+            gone.append(setting)
+        elif isinstance(found, list):
+            items = [item for item in merging.as_list(earlier[setting.keys]) if item not in found]
+            gone.append(setting._replace(value=items))
+    return gone
+
+
+def _own_part_or_all(path: str, change: Change, text: str) -> str | None:
     try:
         return _own_part(path, change, text)
     except ValueError:
         return text
 
 
-def _own_part(path: str, change: _Change, text: str) -> str | None:
+def _own_part(path: str, change: Change, text: str) -> str | None:
     if text == merging.added(path, change.original or "", change.added):
         return change.original
     rest = merging.removed(path, text, change.added)
@@ -252,27 +227,7 @@ def _in_home(setting: Setting) -> list[Any]:
         return []
 
 
-def _read(project: Project) -> _Record:
-    def parse(stored: dict[str, Any]) -> _Record:
-        changes = {
-            path: _Change(original, [Setting(path, tuple(keys), value) for keys, value in added])
-            for path, (original, added) in stored.get("files", {}).items()
-        }
-        return _Record(stored.get("for", []), changes)
-
-    return records.read(project.git_dir / _RECORD, parse, fix="delete it, then run `cm init` again")
-
-
-def _write(project: Project, changes: dict[str, _Change]) -> None:
-    signature = agents.signature(project)
-    files = {
-        path: (change.original, [(setting.keys, setting.value) for setting in change.added])
-        for path, change in changes.items()
-    }
-    records.write(project.git_dir / _RECORD, {"for": signature, "files": files})
-
-
-def _remember_checked(project: Project, changes: dict[str, _Change]) -> None:
+def _remember_checked(project: Project, changes: dict[str, Change]) -> None:
     checked = agents.checked_now(project, list(changes), list(_shared(agents.wired(project))))
     cache.dump(project.git_dir / agents.CHECKED, checked)
 
