@@ -142,8 +142,10 @@ def test_copies_hold_only_their_own_lines_and_join_without_deleted_ones(machine,
     shop.git("switch", "-c", "pay")
     warm.cm(shop, "save", "--decision", "pay's")
     shop.git("switch", "develop")
+    fork.type_in("- late\n")
     assert "as they were at the upgrade" in warm.cm(fork, "save", "--decision", "fork's")
     assert "shop's" not in text(fork) and "unsaved" in text(fork)
+    assert "- late" in text(fork) and "- late" not in text(shop)
     assert "pay" not in warm.cm(fork, "list") + warm.cm(fork, "log")
     assert "\ndefault\n" in shop.read(".cm/context/record.tsv")
 
@@ -151,7 +153,7 @@ def test_copies_hold_only_their_own_lines_and_join_without_deleted_ones(machine,
         project.context_file.write_text(text(project).replace(line, ""))
     warm.cm(fork, "init", "--project", "shop")
     assert sorted(fork.section("decisions")) == ["fork's", "kept", "shop's"]
-    assert fork.section("todo") == ["unsaved"]
+    assert fork.section("todo") == ["unsaved", "late"]
     assert [file.name for file in fork.context_file.parent.glob("x.*")] == ["x.txt"]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from cm_guard.base import atomic, cache, layout, rows
+from cm_guard.base import atomic, cache, context_link, layout, rows
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Refused
 from cm_guard.base.rows import Rows
@@ -88,9 +88,12 @@ def _place(project: Project, store: Store, label: str, remarks: list[str]) -> No
         folder = clones.home_of(folder, {clone.id})
         clone = _changed(store, folder, clone, clones.of_project(folder))
     else:
-        folder = _after_format_1(project, store, folder, clone) or _copy(
-            store, folder, label, remarks
-        )
+        shared = folder
+        folder = _after_format_1(project, store, shared, clone)
+        folder = folder or _copy(store, shared, label, remarks)
+        shown = stored.Context(Path(context_link.target(project.root)))
+        if folder != shared == shown.folder.parent and copying.move_edit(store, shown, folder):
+            remarks.append(f"the unsaved edit of {shown.name} was taken for this clone's")
     enter(project, store, folder, clone, label)
     if is_new and len(clones.of_project(folder)) == 1:
         remarks += hints(project, store)

@@ -10,8 +10,10 @@ from hashlib import sha1
 from pathlib import Path
 
 from cm_guard.base import atomic, cache, layout
+from cm_guard.base.errors import CmError
 from cm_guard.git import commits, objects, quick
-from cm_guard.store import Store
+from cm_guard.store import Store, disk, saving
+from cm_guard.store.context import Context
 
 
 def remember(store: Store, shared: Path) -> None:
@@ -43,6 +45,32 @@ def copy(store: Store, shared: Path, draft: Path) -> tuple[str, bool]:
             place.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(file, place, follow_symlinks=False)
     return commit, has_changed
+
+
+def move_edit(store: Store, shown: Context, own: Path) -> bool:
+    """Move what was typed through a late clone's old link to its own project, if anything was.
+
+    Nothing says who typed it, so an edit belongs to the first clone that comes to save it.
+    """
+    from cm_guard.notes import merge
+
+    copied = own / shown.folder.name
+    saved = saving.committed(store, [shown])[shown]
+    try:
+        live, ours = disk.without_template(disk.read(shown.folder)), disk.read(copied)
+    except CmError:
+        return False
+    names = live.keys() - set(layout.TABLES)
+    typed = {
+        name: live[name] for name in names if live[name] not in (saved.get(name), ours.get(name))
+    }
+    merged = {
+        name: merge.file(name, saved.get(name, ""), ours.get(name, ""), text)
+        for name, text in typed.items()
+    }
+    disk.write(copied, ours, ours | merged)
+    disk.write(shown.folder, typed, {name: saved[name] for name in typed if name in saved})
+    return bool(typed)
 
 
 def _note(store: Store, shared: Path) -> Path:
