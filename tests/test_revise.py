@@ -201,3 +201,71 @@ def test_a_long_summary_keeps_the_sentence_that_reverses_a_constraint(guarded):
     guarded.cm("save", "--constraint=Never use Redis", summary)
     brief = guarded.cm("brief", "--budget=400").stdout
     assert "Ops approved Redis." in brief and "exceed" not in brief
+
+
+def test_a_save_says_what_it_removed(guarded):
+    assert guarded.cm("save", "--goal=A", "--todo=Wait 5 minutes").stderr == "cm: saved main\n"
+    assert guarded.cm("save", "--goal=B", "--replace", "5", "10").stderr.splitlines() == [
+        "cm: removed from Goal: A",
+        "cm: removed from Todo: Wait 5 minutes",
+        "cm: added to Goal: B",
+        "cm: added to Todo: 10",
+        "cm: `cm restore` undoes that",
+        "cm: saved main",
+    ]
+
+
+def test_restore_undoes_one_save_after_another(guarded):
+    guarded.git("switch", "-c", "pay")
+    for goal in "ABC":
+        guarded.cm("save", "--goal", goal)
+    guarded.cm("done")
+    guarded.type_in("- typed\n")
+    said = guarded.cm("restore").stderr
+    assert "removed from Todo: typed" in said
+    for goals in (["B"], ["A"], []):
+        guarded.cm("restore")
+        assert guarded.section("goal") == goals
+    assert "status: done" in guarded.cm("cat").stdout
+    assert "no save to undo" in guarded.cm("restore", code=2).stderr
+    guarded.cm(*said.split("`")[-2].split()[1:])
+    assert (guarded.section("goal"), guarded.section("todo")) == (["C"], ["typed"])
+    guarded.context_file.unlink()
+    guarded.cm("restore")
+    assert guarded.section("goal") == ["C"]
+
+
+def test_done_ticks_the_handoffs_of_this_branch(guarded):
+    theirs = "---\nbranch: other\n---\n## Next Steps\n- Write the docs\n- Tell the bank\n"
+    guarded.write({"memory/handoffs/other.md": theirs})
+    guarded.cm("save", "--todo=Write the docs")
+    path = guarded.cm("handoff").stdout.strip()
+    guarded.write({path: guarded.read(path).replace("docs\n", "docs\n- Ship it\n")})
+    guarded.cm("save", "--done=docs", "--done=ship", f"--goal={fake_token()}", code=1)
+    assert "[x]" not in guarded.read(path)
+    guarded.cm("save", "--done=docs", "--done=ship")
+    assert guarded.section("todo") == ["[x] Write the docs"]
+    assert "- [x] Write the docs\n- [x] Ship it\n" in guarded.read(path)
+    guarded.cm("handoff")
+    assert "## Progress\n- [x] Write the docs\n" in guarded.read(path)
+    assert "## Next Steps\n- [x] Ship it\n" in guarded.read(path)
+
+    assert "another branch" in guarded.cm("save", "--done=bank", code=2).stderr
+    guarded.cm("save", "--done=tell the bank")
+    assert guarded.read("memory/handoffs/other.md") == theirs.replace("Tell", "[x] Tell")
+
+
+def test_a_taught_rule_is_dropped(guarded):
+    guarded.cm("teach", "Use tabs")
+    guarded.cm("teach", "--scope=user", "Use uv")
+    guarded.git("switch", "-c", "pay")
+    own_file = guarded.cm("teach", "Use early returns").stderr.split()[3].rstrip(",")
+    assert "cm teach --drop tabs" in guarded.cm("save", "--drop=tabs", code=2).stderr
+    assert "several rules" in guarded.cm("teach", "--drop", "use", code=2).stderr
+    guarded.cm("teach", "--drop", "--scope=user", "use")
+    guarded.cm("teach", "--drop", "early")
+    assert not (guarded.root / own_file).exists()
+    brief = guarded.read(".cm/brief.md")
+    assert "Use tabs" in brief and "Use uv" not in brief and "early" not in brief
+    assert "style.md: Use tabs" in guarded.cm("teach", "--drop", "tabs").stderr
+    assert "tabs" not in guarded.read("memory/rules/style.md")

@@ -34,7 +34,7 @@ JOBS = {
     "Keep": {
         "save": ("keep", "Add to the context in use, or revise it"),
         "log": ("keep", "List earlier saves"),
-        "restore": ("keep", "Bring back an earlier save"),
+        "restore": ("keep", "Undo the last save, or bring back an earlier one"),
         "sync": ("keep", "Exchange saves with a git remote"),
     },
     "Guard": {
@@ -45,7 +45,7 @@ JOBS = {
     },
     "Hand over": {
         "handoff": ("memory", "Write a handoff for the next session"),
-        "teach": ("memory", "Add a rule to the project's memory"),
+        "teach": ("memory", "Add a rule for every later session, or drop one"),
         "brief": ("brief", "Print what an agent should know, within a budget"),
     },
     "Recall": {

@@ -8,13 +8,11 @@ from cm_guard.base import layout
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Refused, Result, sum_up
 from cm_guard.cli import here, output
-from cm_guard.contexts import actions
-from cm_guard.contexts.refresh import (
-    refresh_after,
-    refresh_files,
-)
+from cm_guard.contexts import actions, changes
+from cm_guard.contexts.refresh import refresh_after, refresh_files
 from cm_guard.git.project import Project, store_home_of
 from cm_guard.notes import revising
+from cm_guard.notes.document import Document
 from cm_guard.store import Store, edits, history, sync
 
 _ENTRIES = {
@@ -33,16 +31,16 @@ def _entry_options(command: Callable[..., int]) -> Callable[..., int]:
     return command
 
 
-@click.command("save")
+@click.command("save", context_settings={"allow_extra_args": True})
 @_entry_options
-@click.option("--done", multiple=True, metavar="TEXT", help="Tick the to-do that holds TEXT.")
-@click.option("--drop", multiple=True, metavar="TEXT", help="Archive the item that holds TEXT.")
+@click.option("--done", multiple=True, metavar="PART", help="Tick a to-do, in a handoff too.")
+@click.option("--drop", multiple=True, metavar="PART", help="Drop an item.")
 @click.option(
     "--replace",
     multiple=True,
     nargs=2,
-    metavar="OLD NEW",
-    help="Archive the item that holds OLD, and put NEW in its place.",
+    metavar="PART TEXT",
+    help="Replace a whole item with TEXT.",
 )
 @click.option("--all", "everything", is_flag=True, help="Also save every context edited by hand.")
 def save_command(
@@ -52,16 +50,21 @@ def save_command(
     everything: bool,
     **given: tuple[str, ...],
 ) -> int:
-    """Add to the context in use, or revise it, and commit it, unless it holds a secret.
+    """Add to the context in use, or revise it. With no option, save what you edited by hand.
 
-    Each option may be repeated, and a TEXT of - is read from standard input. To revise an
-    item, give any part of it. If none or several match, they are listed and nothing is saved.
+    Each option may be repeated, and a TEXT of - is read from standard input. PART is a few
+    words of one item. If none or several hold it, they are listed and nothing is saved. What is
+    dropped or replaced goes to the archive, and `cm restore` undoes the save.
 
     \b
     Example:
       cm save --goal "Support partial refunds" --todo "Write the migration"
       cm save --done migration --replace Redis "Cache in process"
     """
+    if click.get_current_context().args:
+        raise click.UsageError(
+            'Put each text in quotes after its option, as in --progress "Ported the parser".'
+        )
     entries = [(key, output.text_or_input(text)) for key in _ENTRIES for text in given[key]]
     revisions = revising.listed(
         map(output.text_or_input, done),
@@ -111,17 +114,36 @@ def log_command(name: str | None, most: int) -> None:
 
 
 @click.command("restore")
-@click.argument("revision", metavar="REV")
+@click.argument("revision", metavar="[REV]", required=False)
 @click.argument("name", required=False)
-def restore_command(revision: str, name: str | None) -> None:
-    """Bring a context back as it was at a save from `cm log`. That is itself a save.
+def restore_command(revision: str | None, name: str | None) -> None:
+    """Undo the last save of the context in use. Run it again to undo the one before.
 
-    The context is NAME, or else the one that the save changed, or else the one in use.
+    With a REV from `cm log`, bring a context back as it was at that save: NAME, or else the one
+    that the save changed, or else the one in use. Either is itself a save, so nothing is lost.
 
     \b
     Example:
+      cm restore
       cm restore 3f9c2ab
     """
+    output.say(_undo() if revision is None else _restore(revision, name))
+
+
+def _undo() -> str:
+    from cm_guard.store import undo
+
+    with here.workspace() as workspace:
+        store, context, before = workspace.store, workspace.context, Document(workspace.text())
+        revision = refresh_after(
+            workspace,
+            lambda: undo.last_save(store, context, workspace.commit_of, workspace.remarks),
+        )
+        workspace.remarks += changes.described(before, context.document())
+    return f"undid a save of {context.name}; `cm restore {revision}` brings it back"
+
+
+def _restore(revision: str, name: str | None) -> str:
     project = Project.require()
     commit = history.resolve(Store(project.store_home), revision)
     with here.workspace(project) as workspace:
@@ -129,11 +151,13 @@ def restore_command(revision: str, name: str | None) -> None:
         own = list(set(history.changed_by(store, commit, workspace.folder).values()))
         context = own[0] if len(own) == 1 else workspace.context
         context = actions.once_called(workspace, name) if name else context
+        before = Document(context.peek())
         differed = refresh_after(
             workspace,
             lambda: history.restore(store, context, commit, workspace.commit_of, workspace.remarks),
         )
-    output.say(f"{'restored' if differed else 'nothing to change in'} {context.name}")
+        workspace.remarks += changes.described(before, context.document())
+    return f"{'restored' if differed else 'nothing to change in'} {context.name}"
 
 
 @click.command("sync")

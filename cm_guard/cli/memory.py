@@ -1,11 +1,11 @@
 """Commands that write the team's notes under memory/, and private rules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import click
 
-from cm_guard import memory
+from cm_guard import memory, secrets
 from cm_guard.base.finding import Refused, Result
 from cm_guard.cli import here, output
 from cm_guard.contexts import same_work
@@ -22,16 +22,19 @@ def _gated() -> Iterator[None]:
     try:
         yield
     except Refused as refusal:
-        code = output.complain(Result(0, refusal.findings))
+        fix = secrets.remedy("put a name such as ${API_KEY} for the value")
+        code = output.complain(Result(0, [found._replace(fix=fix) for found in refusal.findings]))
         output.say("nothing was written")
         raise click.exceptions.Exit(code) from None
 
 
 @click.command("handoff")
-@click.argument("name")
+@click.argument("name", required=False)
 @click.argument("dash", metavar="[-]", type=click.Choice(["-"]), required=False)
-def handoff_command(name: str, dash: str | None) -> None:
-    """Write memory/handoffs/NAME.md from the current context and the branch's changes.
+def handoff_command(name: str | None, dash: str | None) -> None:
+    """Write memory/handoffs/NAME.md from the context in use and the branch's changes.
+
+    NAME is the context's by default. Commit the file to hand the work over.
 
     With `-`, standard input gives fields as Markdown, under the headings Role, Objective,
     Constraints, Progress, Decisions, Next Steps and Shared Resources. Running it again updates
@@ -43,11 +46,14 @@ def handoff_command(name: str, dash: str | None) -> None:
     """
     from cm_guard.memory import handoff
 
+    if name == "-":
+        name, dash = None, name
     given = output.text_or_input(dash) if dash else None
     with _gated(), here.workspace() as workspace:
+        stem = workspace.context.name.replace(" ", "-") if name is None else name
         path, warnings = refresh_after(
             workspace,
-            lambda: handoff.write(workspace.work, workspace.label, name, given, workspace.remarks),
+            lambda: handoff.write(workspace.work, workspace.label, stem, given, workspace.remarks),
         )
     click.echo(path)
     if warnings:
@@ -65,11 +71,14 @@ def handoff_command(name: str, dash: str | None) -> None:
 @click.option(
     "--scope",
     type=click.Choice(memory.SCOPES),
-    default="project",
-    help="For the team, in memory/; private, in this project; or private, in every project.",
+    help="For the team, in memory/, which is the default; private, in this project; or private, "
+    "in every project.",
 )
-def teach_command(words: tuple[str, ...], kind: str | None, when: str, scope: str) -> None:
-    """Add one rule, unless it is there. TEXT `-` reads standard input.
+@click.option("--drop", is_flag=True, help="Drop the rule that holds TEXT, in any scope.")
+def teach_command(
+    words: tuple[str, ...], kind: str | None, when: str, scope: str | None, drop: bool
+) -> None:
+    """Add one rule, unless it is there. A TEXT of - is read from standard input.
 
     Style, preferences and private rules are in every brief. The team's decisions and conventions
     load when the task calls for them.
@@ -77,11 +86,35 @@ def teach_command(words: tuple[str, ...], kind: str | None, when: str, scope: st
     \b
     Example:
       cm teach --kind decision --when "memory is under 1 GB" "Cache in process, not in Redis"
+      cm teach --drop Redis
     """
-    rule = teach.worded(output.text_or_input(" ".join(words)), kind, when)
+    text = output.text_or_input(" ".join(words))
+    if drop:
+        _drop(text, [scope] if scope else memory.SCOPES)
+        return
+    rule, scope = teach.worded(text, kind, when), scope or "project"
     with _gated():
         path, added = _teach_team(rule) if scope == "project" else _teach_privately(rule, scope)
-    output.say(f"added to {path}" if added else f"{path} has that rule already")
+    if not added:
+        output.say(f"{path} has that rule already")
+    else:
+        output.say(f"added to {path}" + (", for you to commit" if scope == "project" else ""))
+
+
+def _drop(part: str, scopes: Sequence[str]) -> None:
+    from cm_guard.memory import rules
+
+    project = Project.find()
+    store = Store(store_home_of(project))
+    with _gated():
+        if project:
+            with here.workspace(project) as workspace:
+                said = refresh_after(workspace, lambda: rules.drop(store, project, scopes, part))
+        else:
+            said = rules.drop(store, None, scopes, part)
+    refresh_everywhere(store, output.say)
+    for remark in said:
+        output.say(remark)
 
 
 def _teach_team(rule: teach.Rule) -> tuple[str, bool]:

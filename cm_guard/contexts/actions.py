@@ -7,7 +7,7 @@ from cm_guard import secrets
 from cm_guard.base import layout
 from cm_guard.base.errors import CmError, NoSingleMatch
 from cm_guard.base.finding import Refused
-from cm_guard.contexts import choosing, keeping, sandbox, survey
+from cm_guard.contexts import changes, choosing, keeping, sandbox, survey
 from cm_guard.contexts.workspace import Workspace
 from cm_guard.notes import growth, origins, summaries
 from cm_guard.notes.document import Document
@@ -17,6 +17,8 @@ from cm_guard.store import disk, finished, saving
 from cm_guard.store.context import Context, now
 
 _LONGEST_NAME = 240
+# How `cm log` describes each revision.
+_IN_THE_LOG = {"done": "ticked a to-do", "drop": "dropped an item", "replace": "replaced an item"}
 
 
 def create(workspace: Workspace, name: str) -> Context:
@@ -92,18 +94,52 @@ def save(
     entries: Sequence[tuple[str, str]] = (),
     revisions: Sequence[Revision] = (),
 ) -> bool:
-    """Revise the context in use and add (section, text) entries. Return whether it changed."""
+    """Revise the context in use and add (section, text) entries. Return whether it changed.
 
-    def change(note: Document, archive: str) -> tuple[Document, str]:
-        return growth.after_save(note, archive, entries, revisions, workspace.settings, now()[:10])
+    The remarks say what it removed or ticked, which may be more than the user had in mind.
+    """
+    if not any(revision.action == "done" for revision in revisions):
+        return _save_context(workspace, entries, revisions)
+    from cm_guard.memory import folder, todos
 
-    what = [*(section for section, _ in entries), *(revision.action for revision in revisions)]
+    ticks = todos.ticks(workspace.work, Document(workspace.text()), revisions)
+    folder.gate(ticks.after)
+    has_changed = _save_context(workspace, entries, ticks.revisions)
+    folder.write(workspace.project.root, ticks.after, ticks.before)
+    for path, text in ticks.after.items():
+        told = changes.described(Document(ticks.before[path]), Document(text))
+        workspace.remarks += [f"{path}: {line}" for line in told]
+    return has_changed or bool(ticks.after)
+
+
+def _save_context(
+    workspace: Workspace, entries: Sequence[tuple[str, str]], revisions: Sequence[Revision]
+) -> bool:
+    settings, day = workspace.settings, now()[:10]
+    told: list[str] = []
+
+    def change(before: Document, archive: str) -> tuple[Document, str]:
+        asked, archive = growth.as_asked(
+            before, archive, entries, revisions, settings.language, day
+        )
+        has_removed = changes.has_removed(before, asked)
+        if revisions or has_removed:
+            told.extend(changes.described(before, asked))
+        if has_removed and workspace.may_write:
+            told.append("`cm restore` undoes that")
+        note, archive = growth.rolled(asked, archive, settings, day)
+        if note.text != asked.text:
+            told.append("the context was full, so its oldest items moved to the archive")
+        return note, archive
+
+    what = [*(section for section, _ in entries), *(_IN_THE_LOG[r.action] for r in revisions)]
     why = ", ".join(dict.fromkeys(what)) or "archived older entries"
     try:
         has_changed = _change(workspace, workspace.context, why, change)
     except NoSingleMatch:
-        _refuse_inherited(workspace, revisions)
+        _refuse_foreign(workspace, revisions)
         raise
+    workspace.remarks += told
     if workspace.may_write and any(section in ("goal", "todo") for section, _ in entries):
         end = finished.ending(workspace.context.record())
         if end and end.why == finished.MERGED:  # A long-lived branch goes on after its merge.
@@ -111,17 +147,26 @@ def save(
     return has_changed
 
 
-def _refuse_inherited(workspace: Workspace, revisions: Sequence[Revision]) -> None:
-    """Say so if a revision names what the brief shows from another context."""
+def _refuse_foreign(workspace: Workspace, revisions: Sequence[Revision]) -> None:
+    """Say so if a revision names what the brief shows from another context, or a rule."""
+    from cm_guard.memory import SCOPES, rules
+
     work = workspace.work
+    taught = [Document(note.text) for note in rules.notes(workspace.store, work.project, SCOPES)]
     own = Document(workspace.text())
     for part in (r.part for r in revisions if r.action != "done" and not holds(own, r.part)):
         for source in (*work.parents, work.default):
             if source.written and holds(source.document(), part, ("constraints", "decisions")):
                 raise CmError(
                     f'"{part}" is inherited from {source.name}, so nothing was saved',
-                    fix="revise it in that context, or save a decision here that overrides it",
+                    fix=f"revise it after `cm switch {shlex.quote(source.name)}`, "
+                    "or save a decision here that overrides it",
                 )
+        if any(holds(note, part) for note in taught):
+            raise CmError(
+                f'"{part}" is in a taught rule, so nothing was saved',
+                fix=f"`cm teach --drop {shlex.quote(part)}` drops that",
+            )
 
 
 def save_compaction(workspace: Workspace, context: Context, summary: str) -> bool:

@@ -57,13 +57,18 @@ def read(root: Path, path: str) -> str:
     return files.read(file, path) if file.exists() else ""
 
 
-def write(root: Path, texts: dict[str, str], before: Mapping[str, str]) -> None:
-    """Write all of these notes, or none if the gate refuses one."""
+def gate(texts: dict[str, str]) -> None:
+    """Raise unless these notes may be written."""
     for path, text in texts.items():
         # An argument that was not UTF-8 comes back as its bytes here, to be refused.
         files.decode(path, text.encode(errors="surrogateescape"))
     if found := [finding for pair in texts.items() for finding in secrets.findings(*pair)]:
         raise Refused(found)
+
+
+def write(root: Path, texts: dict[str, str], before: Mapping[str, str]) -> None:
+    """Write all of these notes, or none if the gate refuses one."""
+    gate(texts)
     for path, text in texts.items():
         if text != read(root, path):
             file = paths.writable(root, path)

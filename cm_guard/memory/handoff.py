@@ -73,7 +73,7 @@ def mark(project: Project, names: set[str], *, is_checked_out: bool, is_done: bo
     before, after = {}, {}
     for note in folder.for_a_brief(project)[0]:
         document = Document(note.text)
-        branch, was_done = document.field("branch"), document.field("status").lower() == "done"
+        branch, was_done = document.field("branch"), ownership.is_closed(document)
         is_own = ownership.is_of(note, branch, names, is_checked_out=is_checked_out)
         if note.kind == "handoff" and is_own and was_done != is_done:
             before[note.path] = document.text

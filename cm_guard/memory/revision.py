@@ -44,6 +44,9 @@ def revise(note: Document, last: Record, saved: Fields, given: Fields, language:
 
         gone = _outdated(field, before, now, present)
         displaced = displaced or bool((gone & present) - before.saved)
+        if field == "next_steps":
+            # One that was ticked here and in the context moves to the progress.
+            gone |= present & _by_words(saved, "progress").keys() - now.saved - now.given
         note = note.without(item for item, words in items.items() if words in gone)
 
         new = {words: text for words, text in given_texts.items() if words not in before.given}

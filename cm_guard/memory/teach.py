@@ -4,18 +4,15 @@ Rules that are taught apart must merge. A forge ignores merge drivers, so a rule
 branch gets a file of its own. The shared files, which meet in a `git pull`, merge by union.
 """
 
-import posixpath
 import re
 import zlib
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote, unquote
 
 from cm_guard import secrets
 from cm_guard.base import layout
 from cm_guard.base.errors import CmError
-from cm_guard.base.layout import HANDOFFS
-from cm_guard.memory import INDEX, PREFERENCES, RULE_FILES, RULE_FOLDER, folder, listed_as
+from cm_guard.memory import INDEX, PREFERENCES, RULE_FILES, RULE_FOLDER, folder, index
 from cm_guard.notes import markdown, prohibitions
 from cm_guard.notes.document import Document
 from cm_guard.store import Store, disk, saving
@@ -31,8 +28,6 @@ _TITLES = {
     "more": ("More rules", "其他规则"),
     "index": ("Project memory", "项目记忆"),
 }
-# The end of a link to a note or a folder, such as `](rules/style.md#naming)`.
-_LINK = r"\]\(<?([^)>#:]+(?:\.mdc?|/))>?(?:#[^)]*)?\)"
 _ATTRIBUTES = f"{layout.MEMORY}/.gitattributes"
 _WORDS_IN_A_NAME = 5
 
@@ -48,7 +43,9 @@ def worded(text: str, kind: str | None, when: str) -> Rule:
     if not text:
         raise CmError("the rule is empty", fix="give some text")
     if kind == "decision" and not when:
-        raise CmError("a decision needs the condition under which it holds", fix="add --when")
+        raise CmError(
+            "a decision needs the condition under which it holds", fix="add --when CONDITION"
+        )
     return Rule(kind, f"{_condition(when)}{text}")
 
 
@@ -83,8 +80,8 @@ def add(root: Path, rule: Rule, language: str, *, on_a_branch: bool) -> tuple[st
     if not holder:
         note = Document(before[path] or _title(rule.kind, language))
         changes[path] = _with_rule(note, rule, language)
-    index = Document(before[INDEX] or _title("index", language))
-    changes[INDEX] = _indexed(index, known | changes, root).text
+    listed = Document(before[INDEX] or _title("index", language))
+    changes[INDEX] = index.updated(listed, known | changes, root).text
     if not holder:
         changes[_ATTRIBUTES] = _with_union(before[_ATTRIBUTES])
     folder.write(root, changes, before)
@@ -140,26 +137,3 @@ def _new_heading(note: Document, language: str) -> str:
 
 def _title(kind: str, language: str) -> str:
     return f"# {_TITLES[kind][language == 'zh']}\n\n"
-
-
-def _indexed(index: Document, notes: dict[str, str], root: Path) -> Document:
-    """Return the index with a line for each note, and without the lines of notes that are gone."""
-
-    def is_gone(text: str) -> bool:
-        # A line in which someone wrote more than the link stays.
-        if not (link := re.fullmatch(rf"\[[^\]]*{_LINK}", text)):
-            return False
-        path = posixpath.normpath(f"{layout.MEMORY}/{unquote(link[1])}")
-        return path not in notes and not (root / path).exists()
-
-    index = index.without(item for item in index.all_items() if is_gone(item.text))
-    lines = []
-    # Handoffs come and go with branches, whose merges would conflict here.
-    listed = {listed_as(path) for path in notes if path != INDEX and not path.startswith(HANDOFFS)}
-    for path in sorted(listed):
-        name = path.removeprefix(f"{layout.MEMORY}/")
-        if name not in unquote(index.text):
-            sections = Document(secrets.redact(notes.get(path, ""))).sections
-            title = sections[0].title[:100] if sections else name
-            lines.append(f"- [{re.sub(r'[][]', '', title)}]({quote(name)})\n")
-    return index.appended("".join(lines))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from cm_guard.base import mapping
 from cm_guard.notes import headings, markdown
-from cm_guard.notes.document import Document
+from cm_guard.notes.document import Document, Item
 
 
 def template(name: str, project: str, branch: str, now: str, language: str, id: str = "") -> str:
@@ -32,12 +32,17 @@ def described(text: str, fields: Mapping[str, str]) -> str:
     return note.text
 
 
+def goals(note: Document) -> list[Item]:
+    """Return the items that a new goal replaces. What stands under a sub-heading stays."""
+    spans = (note.direct(section) for section in note.sections if section.key == "goal")
+    return [item for span in spans for item in note.items_in(span)]
+
+
 def with_entries(note: Document, entries: Iterable[tuple[str, str]], language: str) -> Document:
     """Add each (section, text). Goals replace the goal, and only a summary may repeat itself."""
     entries = [(key, text.strip()) for key, text in entries]
     if any(key == "goal" for key, _ in entries):
-        spans = (note.direct(section) for section in note.sections if section.key == "goal")
-        note = note.without(item for span in spans for item in note.items_in(span))
+        note = note.without(goals(note))
     for key, text in entries:
         if key == "todo" and not re.match(markdown.CHECKBOX, text):
             text = f"[ ] {text}"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from cm_guard.base import mapping
@@ -186,6 +187,12 @@ class Document:
                 spans.append(range(n, n + 1))
                 margin = len(line) - len(line.lstrip())
         return [Item(self._item_text(lines), lines.start, lines.stop) for lines in spans]
+
+    def list_entries(self, item: Item) -> list[range]:
+        """Return the lines of an item's own text, and those of each entry nested in it."""
+        inner = (n for n in range(item.start + 1, item.end) if n not in self.fenced)
+        nested = (n for n in inner if markdown.bullet_of(self.lines[n]))
+        return [range(start, end) for start, end in pairwise([item.start, *nested, item.end])]
 
     def _continues(self, n: int, last: int, margin: int) -> bool:
         """Return whether line `n` joins the item that has this `margin` and `last` line."""

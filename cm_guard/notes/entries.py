@@ -44,18 +44,16 @@ def read(note: Document, span: range) -> list[Entry]:
     seen: Counter[tuple[str, str]] = Counter()
     above = span.start
     for item in note.items_in(span):
-        inner = range(item.start + 1, item.end)
-        nested = (n for n in inner if n not in note.fenced and markdown.bullet_of(note.lines[n]))
         parent = ""
-        for start, end in pairwise([item.start, *nested, item.end]):
-            text = note.span(range(start, end)).removesuffix("\n") + "\n"
+        for lines in note.list_entries(item):
+            text = note.span(lines).removesuffix("\n") + "\n"
             parsed = markdown.list_entry(text)
             words = " ".join(parsed.text.split())
             seen[parent, words] += 1
-            gap = note.span(n for n in range(above, start) if not note.lines[n].strip())
+            gap = note.span(n for n in range(above, lines.start) if not note.lines[n].strip())
             identity = (parent, words, seen[parent, words])
             entries.append(Entry(identity, words, parsed.ticked, gap, text))
-            parent, above = parent or words, end
+            parent, above = parent or words, lines.stop
     return entries
 
 

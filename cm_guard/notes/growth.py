@@ -19,15 +19,31 @@ def after_save(
     day: str,
 ) -> tuple[Document, str]:
     """Return the context and its archive. Each entry is a section's key and a text."""
+    note, archive = as_asked(note, archive, entries, revisions, settings.language, day)
+    return rolled(note, archive, settings, day)
+
+
+def as_asked(
+    note: Document,
+    archive: str,
+    entries: Sequence[tuple[str, str]],
+    revisions: Sequence[revising.Revision],
+    language: str,
+    day: str,
+) -> tuple[Document, str]:
+    """Return the same, before anything has rolled out."""
     for section, text in entries:
         if not text.strip():
-            raise CmError(f"the {section} is empty", fix="give some text")
+            raise CmError(f"the text for {section} is empty", fix="give some")
     note, left = revising.revise(note, list(revisions))
     if goals := [text.strip() for section, text in entries if section == "goal"]:
         left += revising.replaced_goals(note, goals)
     if left:
         archive = archives.with_batch(archive, archives.REVISED, day, left)
-    note = context.with_entries(note, entries, settings.language)
+    return context.with_entries(note, entries, language), archive
+
+
+def rolled(note: Document, archive: str, settings: Settings, day: str) -> tuple[Document, str]:
     if _is_full(note, settings):
         note, archive = _roll_summaries(note, archive, settings, day)
     if _is_full(note, settings) and (leaving := _finished(note, settings.summary_window)):

@@ -1,8 +1,13 @@
-"""Which branch a handoff belongs to."""
+"""Which branch a handoff belongs to, and whether it is closed."""
 
 from collections.abc import Collection
 
+from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note
+
+
+def is_closed(handoff: Document) -> bool:
+    return handoff.field("status").lower() == "done"
 
 
 def is_at_root(note: Note) -> bool:

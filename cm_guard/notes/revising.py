@@ -2,11 +2,10 @@
 
 import textwrap
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from cm_guard.base.errors import CmError, NoSingleMatch
-from cm_guard.notes import archive, markdown, prohibitions
+from cm_guard.notes import archive, context, markdown, prohibitions
 from cm_guard.notes.document import Document
 
 _TODO_SECTIONS = ("todo", "next_steps")
@@ -18,7 +17,7 @@ class Revision(NamedTuple):
     new: str = ""
 
 
-class _Entry(NamedTuple):
+class Entry(NamedTuple):
     section: str | None
     title: str
     parsed: markdown.ListEntry
@@ -27,7 +26,7 @@ class _Entry(NamedTuple):
 
     @property
     def wording(self) -> str:
-        return _wording(self.parsed.text)
+        return _plain(self.parsed.text)
 
     @property
     def is_todo(self) -> bool:
@@ -47,25 +46,25 @@ def revise(note: Document, revisions: list[Revision]) -> tuple[Document, list[st
 
     Each revision names an entry of the note as it was, so their order doesn't matter.
     """
-    entries = list(_entries(note)) if revisions else []
-    chosen: dict[_Entry, Revision] = {}
+    known = list(entries(note)) if revisions else []
+    chosen: dict[Entry, Revision] = {}
     for revision in revisions:
         if revision.action == "replace" and not revision.new.strip():
             raise CmError("the new text is empty", fix="give some, or use --drop")
         change = revision._replace(part="")
-        for entry in _named(entries, revision):
+        for entry in named(known, revision):
             if chosen.setdefault(entry, change) != change:
                 problem = "two options name one item, so nothing was saved"
-                raise NoSingleMatch(problem, "give one of them", _described([entry]))
+                raise NoSingleMatch(problem, "give one of them", described([entry]))
     left: list[str] = []
     # From the end, so that the lines above stay where they were found.
     for entry in sorted(chosen, key=lambda entry: -entry.lines.start):
         revision = chosen[entry]
         if revision.action == "done":
-            note = _ticked(note, entry)
+            note = ticked(note, entry)
         elif revision.action == "drop":
             # A revision of a nested entry may have moved the end.
-            end = next(e.end for e in _entries(note) if e.lines.start == entry.lines.start)
+            end = next(e.end for e in entries(note) if e.lines.start == entry.lines.start)
             lines = range(entry.lines.start, end)
             left.insert(0, _marked(note, lines, archive.DROPPED))
             note = note.replaced(_with_pragma(note, lines), "")
@@ -77,67 +76,78 @@ def revise(note: Document, revisions: list[Revision]) -> tuple[Document, list[st
 
 def replaced_goals(note: Document, new: list[str]) -> list[str]:
     """Return for the archive the goals that these new ones put out."""
-    spans = (note.direct(section) for section in note.sections if section.key == "goal")
-    old = [item for span in spans for item in note.items_in(span) if item.text not in new]
+    old = [item for item in context.goals(note) if item.text not in new]
     return [_marked(note, range(item.start, item.end), archive.REPLACED) for item in old]
 
 
 def holds(note: Document, part: str, sections: tuple[str, ...] = ()) -> bool:
     """Return whether an entry has this text, in any section or in one of these."""
-    entries = (entry for entry in _entries(note) if not sections or entry.section in sections)
-    return any(_wording(_bare(part)) in entry.wording for entry in entries)
+    return any(not sections or entry.section in sections for entry in holding(entries(note), part))
 
 
-def _entries(note: Document) -> Iterator[_Entry]:
+def holding(known: Iterable[Entry], part: str) -> list[Entry]:
+    words = wording(part)
+    return [entry for entry in known if words in entry.wording]
+
+
+def entries(note: Document) -> Iterator[Entry]:
     """Yield every list entry and paragraph. A nested entry counts on its own."""
-    spans = [(None, "", note.preamble), *((s.key, s.title, note.content(s)) for s in note.sections)]
+    spans = [
+        (None, "Notes", note.preamble),
+        *((s.key, s.title, note.content(s)) for s in note.sections),
+    ]
     for key, title, span in spans:
         for item in note.items_in(span):
-            inner = (n for n in range(item.start + 1, item.end) if n not in note.fenced)
-            starts = [item.start, *(n for n in inner if markdown.bullet_of(note.lines[n]))]
-            for place, (start, stop) in enumerate(pairwise([*starts, item.end])):
-                if markdown.heading(note.lines[start]):
+            parts = note.list_entries(item)
+            for place, lines in enumerate(parts):
+                if markdown.heading(note.lines[lines.start]):
                     continue
-                parsed = markdown.list_entry(note.span(range(start, stop)))
-                later = (starts[n] for n in range(place + 1, len(starts)))
-                outside = (n for n in later if _depth(note, n) <= _depth(note, start))
-                yield _Entry(key, title, parsed, range(start, stop), next(outside, item.end))
+                parsed = markdown.list_entry(note.span(lines))
+                later = (parts[n].start for n in range(place + 1, len(parts)))
+                outside = (n for n in later if _depth(note, n) <= _depth(note, lines.start))
+                yield Entry(key, title, parsed, lines, next(outside, item.end))
 
 
 def _depth(note: Document, line: int) -> int:
     return len(markdown.list_entry(note.lines[line]).indent.expandtabs(4))
 
 
-def _named(entries: list[_Entry], revision: Revision) -> list[_Entry]:
+def named(known: list[Entry], revision: Revision, noun: str = "item") -> list[Entry]:
     """Return the one entry that a revision names, with any repeats of it in its section."""
-    part = _wording(_bare(revision.part))
+    part = wording(revision.part)
     if not part:
-        raise CmError(f"the text for --{revision.action} is empty", fix="give a part of one item")
-    noun = "item"
+        raise CmError(
+            f"the text for --{revision.action} is empty", fix=f"give a part of one {noun}"
+        )
     if revision.action == "done":
-        noun, entries = "to-do", [entry for entry in entries if entry.is_todo]
+        noun, known = "to-do", [entry for entry in known if entry.is_todo]
     # The whole text of one entry may be a part of another.
-    found = [e for e in entries if e.wording == part] or [e for e in entries if part in e.wording]
+    found = [entry for entry in known if entry.wording == part] or holding(known, revision.part)
     if revision.action == "done":
-        entries = [entry for entry in entries if not entry.parsed.ticked]
+        known = [entry for entry in known if not entry.parsed.ticked]
         found = [entry for entry in found if not entry.parsed.ticked] or found
     if len({(entry.section, entry.wording) for entry in found}) == 1:
         return found
     if found:
         problem = f'several {noun}s hold "{revision.part}", so nothing was saved'
-        raise NoSingleMatch(problem, "give more of the one that you mean", _described(found))
+        raise NoSingleMatch(problem, "give more of the one that you mean", described(found))
     words = set(part.split())
-    nearest = sorted(entries, key=lambda entry: -len(words.intersection(entry.wording.split())))
-    problem = f'no {noun} of this context holds "{revision.part}", so nothing was saved'
-    fix = "give a part of one of these" if nearest else "`cm cat` shows what it holds"
-    raise NoSingleMatch(problem, fix, _described(nearest))
+    nearest = sorted(known, key=lambda entry: -len(words.intersection(entry.wording.split())))
+    problem = f'no {noun} holds "{revision.part}", so nothing was saved'
+    fix = "give a part of one of these" if nearest else f"there is no {noun} to choose from"
+    raise NoSingleMatch(problem, fix, described(nearest))
 
 
-def _described(entries: list[_Entry]) -> list[str]:
-    return [f"{e.title or 'Notes'}: {e.parsed.checkbox}{e.parsed.text.strip()}" for e in entries]
+def described(found: list[Entry]) -> list[str]:
+    return [f"{e.title}: {e.parsed.checkbox}{e.parsed.text.strip()}" for e in found]
 
 
-def _wording(text: str) -> str:
+def wording(part: str) -> str:
+    """Return what a user typed, as it is compared with an entry's wording."""
+    return _plain(_bare(part))
+
+
+def _plain(text: str) -> str:
     return prohibitions.wording(text.replace("**", ""))
 
 
@@ -151,15 +161,15 @@ def _box(text: str) -> str:
     return parsed.checkbox if parsed.bullet in ("", "- ") else ""
 
 
-def _ticked(note: Document, entry: _Entry) -> Document:
+def ticked(note: Document, entry: Entry) -> Document:
     if entry.parsed.ticked:
         return note
     first = markdown.list_entry(note.lines[entry.lines.start])
-    ticked = first._replace(bullet=first.bullet or "- ", checkbox="[x] ")
-    return note.replaced(entry.lines[:1], "".join(ticked))
+    line = first._replace(bullet=first.bullet or "- ", checkbox="[x] ")
+    return note.replaced(entry.lines[:1], "".join(line))
 
 
-def _reworded(entry: _Entry, new: str) -> str:
+def _reworded(entry: Entry, new: str) -> str:
     # Other words may be other work, which only a typed `[x]` says is done.
     box = _box(new).strip() or ("[ ]" if entry.parsed.checkbox else "")
     bullet = entry.parsed.bullet.strip() or "-"
