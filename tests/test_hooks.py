@@ -112,17 +112,19 @@ def test_the_hot_path_imports_next_to_nothing(cited):
 
     bare = [sys.executable, "-I", "-S", "-X", "importtime", "-c", "import os, time, fcntl, gc"]
     extra = modules(said) - modules(subprocess.run(bare, capture_output=True, text=True).stderr)
-    ours = ["hook", "hooks", "hooks.fast", "hooks.fast.watch", "contexts", "contexts.view"]
-    ours += ["contexts.state", "hooks.fast.reach", "notes", "notes.names"]
-    ours += [
-        "hooks.fast.last_part",
-        "contexts.tips",
-        "git.staged",
-        "git.standing",
-        "base.context_link",
-    ]
-    ours += ["base", "base.atomic", "base.cache", "base.words", "base.layout", "git", "git.quick"]
-    assert extra == {"cm_guard", *(f"cm_guard.{name}" for name in ours)}
+    ours = """
+        hook hooks hooks.fast hooks.fast.watch hooks.fast.reach hooks.fast.last_part
+        contexts contexts.view contexts.state contexts.tips notes notes.names
+        git git.quick git.staged git.standing
+        base base.atomic base.cache base.context_link base.layout base.odd_shapes base.words
+    """
+    assert extra == {"cm_guard", *(f"cm_guard.{name}" for name in ours.split())}
+
+    # This removes a line with a cited word, and so is sifted.
+    commit(cited, {"orders.py": CODE + "first = OrderStatus.PAID\n"})
+    sifting = modules(commit(cited, {"orders.py": CODE}))
+    assert "cm_guard.staleness.watched" in sifting
+    assert not sifting & {"dataclasses", "hashlib", "pathlib", "subprocess", "cm_guard.secrets"}
 
 
 def test_a_secret_that_skipped_the_commit_hook_is_not_pushed(guarded):

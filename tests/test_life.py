@@ -330,10 +330,11 @@ def test_each_commit_renews_only_the_end_of_every_copy(project):
 def test_what_the_hot_path_takes_for_plain_holds_no_secret():
     cues = "password is pass pin PIN key token secret login admin root mysql gmail app code seed"
     words = [*cues.split(), "hunter", "xkqzvbwp", "qwzx", "Plmk", "swordfish", "the", "for", "p"]
+    words += ["useGitStatus", "MCP", "QWZX", "7", "4821", "90217735", "#315", "1.4.2"]
     choice, anchors, plain = random.Random(0).choice, secrets.anchors(), 0
     for _ in range(4000):
-        marks = [" ", " ", " ", ": ", "-", "_", "/", ".", " -", " '", "("]
-        text = "".join(choice(words) + choice(marks) for _ in range(choice(range(2, 8))))
+        marks = [" ", " ", " ", ": ", "-", "_", "/", ".", " -", " '", "(", " (#4821)", "+"]
+        text = "".join(choice(words) + choice(marks) for _ in range(choice(range(1, 8))))
         if is_plain(text, anchors):
             plain += 1
             assert secrets.redact(text) == text

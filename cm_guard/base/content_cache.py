@@ -51,9 +51,6 @@ class ContentCache:
                 _drop_oldest(self._folder)
 
 
-NO_CACHE = ContentCache(None)
-
-
 def digest(*texts: str) -> str:
     """Return a short name for some texts."""
     return _digest("\0".join(texts).encode(errors="surrogatepass")).hex()

@@ -1,8 +1,12 @@
 """Reading notes as text."""
 
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cm_guard.base.errors import CmError
+
+# A commit loads this for the text of a blob, and `pathlib` is slow to import.
+if TYPE_CHECKING:
+    from pathlib import Path
 
 NOTE_LIMIT = 16 * 2**20
 _MOST_NOTES = 2**16  # are smaller than this
@@ -39,7 +43,7 @@ def decode(name: str, raw: bytes) -> str:
     raise CmError(f"{name} is not UTF-8 text, so it was not checked", fix="save it as UTF-8")
 
 
-def read(file: Path, name: str | None = None) -> str:
+def read(file: "Path", name: str | None = None) -> str:
     """Return a note's text, or raise an error that calls it `name`."""
     try:
         with open(file, "rb") as handle:
@@ -54,5 +58,5 @@ def read(file: Path, name: str | None = None) -> str:
         ) from error
 
 
-def read_or_empty(file: Path | None) -> str:
+def read_or_empty(file: "Path | None") -> str:
     return read(file) if file and file.exists() else ""

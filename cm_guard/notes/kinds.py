@@ -1,10 +1,13 @@
 """A note, and its kind."""
 
 from collections.abc import Iterable
-from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from cm_guard.notes import names
+
+# The stale rules import this inside a commit, and `pathlib` is slow to load.
+if TYPE_CHECKING:
+    from pathlib import Path
 
 # "other" is a guarded file that is no note, and is read for secrets only.
 Kind = Literal["context", "handoff", "note", "other"]
@@ -14,7 +17,7 @@ class Note(NamedTuple):
     """`path` is how reports name it: from the project's root, or in full for a context."""
 
     path: str
-    file: Path
+    file: "Path"
     kind: Kind
     text: str
 

@@ -1,9 +1,9 @@
 """Finding secrets in text. Refusing and redacting stand on the same finder."""
 
-import re
 from collections.abc import Callable, Iterable
 
 from cm_guard.base.finding import Finding
+from cm_guard.base.odd_shapes import plain_words
 from cm_guard.secrets import pragma
 from cm_guard.secrets.finder import find as find
 from cm_guard.secrets.rule import ANCHORS, OPTION
@@ -42,7 +42,7 @@ def anchors() -> list[str]:
     from cm_guard.secrets import known
 
     # A known value may be ordinary words itself. Every text has the empty string.
-    is_any_plain = any(re.fullmatch(r"[A-Za-z /._:,'()-]+", value) for value in known.values())
+    is_any_plain = any(plain_words(value.replace("#", " ")) is not None for value in known.values())
     return [""] if is_any_plain else sorted({*ANCHORS.any_case, OPTION})
 
 

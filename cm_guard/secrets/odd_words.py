@@ -6,25 +6,9 @@ byte for each character, in which a few plain searches find them.
 
 import re
 
+from cm_guard.base.odd_shapes import ODD, OUTLINE
 from cm_guard.secrets import search
 
-_CLASSES = {
-    b"a": bytes(range(97, 123)),
-    b"A": bytes(range(65, 91)),
-    b"0": b"0123456789",
-    b"!": b"!@#$%^&+",
-    b"-": b"-_",
-    b".": b"./:=*~",
-}
-_CLASS_OF = {byte: kind[0] for kind, members in _CLASSES.items() for byte in members}
-_OUTLINE = bytes(_CLASS_OF.get(byte, 32) for byte in range(256))
-_ODD = (
-    *(b"a0", b"A0", b"!0", b"0a", b"0A", b"0!"),  # a digit that touches a letter or a mark
-    *(b"a-0", b"A-0", b"a.0", b"A.0"),
-    *(b"a!a", b"a!A", b"a!!", b"A!a", b"A!A", b"A!!"),  # a mark inside
-    *(b"aAA", b"aAaA", b"aAaaA", b"AAaA", b"AAaaA", b"AAaaaA"),  # a case that flips too often
-    *(b"a" * 20, b"A" * 20),  # or never
-)
 _SHORTEST = 6
 # A short word may be a piece of a generated password, or a group of a TOTP seed.
 _PIECE = rb"""(?x) (?![a-z\d]+\b) (?:
@@ -47,9 +31,9 @@ def as_ascii(text: str) -> bytes:
 
 def find(text: bytes) -> list[tuple[int, int]]:
     """Return the start and end of each word that could be a token or a password, in order."""
-    outline = search.translated(text + b" ", _OUTLINE)
+    outline = search.translated(text + b" ", OUTLINE)
     first, ends = search.finder(outline), set()
-    for shape in search.held(outline, _ODD):
+    for shape in search.held(outline, ODD):
         end = 0
         while (at := first(shape, end)) >= 0:
             ends.add(end := outline.find(b" ", at))

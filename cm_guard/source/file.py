@@ -5,14 +5,17 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import stringzilla  # type: ignore[import-not-found]
 
-from cm_guard.base.content_cache import NO_CACHE, ContentCache
 from cm_guard.base.files import lenient
 from cm_guard.source import Definition, languages, shapes, syntax
 from cm_guard.source.languages.language import SLASH_COMMENT
 from cm_guard.source.outline import outline, parents, skeleton
+
+if TYPE_CHECKING:
+    from cm_guard.base.content_cache import ContentCache
 
 _CLASS = re.compile(rb"\n(?:[a-z]+ ){0,3}class (\w+)")
 _MAY_OPEN = re.compile(rb"""\n([ \t]*+(?:/\*|<!--|"{3}|'{3}).*)""")
@@ -53,7 +56,7 @@ def mentions(text: str, name: str) -> bool:
 
 
 class Source:
-    def __init__(self, path: str, data: bytes, cache: ContentCache = NO_CACHE) -> None:
+    def __init__(self, path: str, data: bytes, cache: "ContentCache | None" = None) -> None:
         self._cache = cache
         self.path = path
         self.data = b"" if _is_binary(data) or _is_minified(path, data) else data
@@ -158,10 +161,12 @@ class Source:
     def defines(self, name: str, owner: str) -> bool:
         if not self.may_define_members_of(owner) or not self.seems_to_define(name):
             return False
+
+        def read() -> set[str]:
+            return parents(self.language, self.code_without_strings, name)
+
         key = ("parents", self.language.name, name, self.text)
-        found = self._cache.get(
-            key, lambda: parents(self.language, self.code_without_strings, name)
-        )
+        found = self._cache.get(key, read) if self._cache else read()
         return owner in found if owner else bool(found)
 
     def seems_to_define(self, name: str) -> bool:

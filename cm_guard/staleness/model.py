@@ -5,13 +5,16 @@ A rule is a subclass of `Reference`. Each instance is one thing that a note refe
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Iterable, Iterator
-from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
+from cm_guard.base.frozen import Frozen
 from cm_guard.source.file import Source
 from cm_guard.staleness.reading.line import Line
 from cm_guard.staleness.reading.tokens import Place
+
+if TYPE_CHECKING:
+    from dataclasses import KW_ONLY
 
 
 class Match(IntEnum):
@@ -98,8 +101,7 @@ class Loss(NamedTuple):
     namesake: Found  # the best match now for `Reference.namesake`
 
 
-@dataclass(frozen=True)
-class Reference(ABC):
+class Reference(Frozen, ABC):
     """A rule writes `BREAKAGES`, `read`, `verdict`, and `match_code` or `match_path`.
 
     A reference has held if some file gave it the match that it `needs`, or a better one.
@@ -112,7 +114,8 @@ class Reference(ABC):
     FAIR: ClassVar[Match] = Match.DEFINED
 
     name: str
-    needs: Match = field(default=Match.DEFINED, kw_only=True)
+    _: "KW_ONLY"
+    needs: Match = Match.DEFINED
 
     @classmethod
     @abstractmethod

@@ -3,13 +3,14 @@
 import os
 
 from cm_guard.base import cache, layout
+from cm_guard.base.odd_shapes import plain_words
 from cm_guard.contexts import tips, view
 from cm_guard.contexts.state import View
 from cm_guard.git import quick, standing
 
 _TITLE = b"# Brief from cm-guard\n"
-_BETWEEN_WORDS = str.maketrans("/._-:,'()", " " * 9)
-_MOST_WORDS, _LONGEST_WORD = 8, 15
+# A wallet's seed is twelve words, and needs no anchor.
+_MOST_WORDS = 11
 
 
 def after_commit(
@@ -53,20 +54,17 @@ def after_commit(
 
 
 def is_plain(text: str, anchors: list[str]) -> bool:
-    """Return whether a text is a few ordinary words, which no secret rule would look at.
+    """Return whether a text has no odd word and no anchor, so that no secret rule looks at it.
 
     Loading the rules would make the commit half as slow again.
     """
-    words = text.translate(_BETWEEN_WORDS).split(" ")
-    words = [word for word in words if word]
-    lowered = f" {text.lower()} "
-    return (
-        text.isascii()
-        and len(words) <= _MOST_WORDS
-        and all(w.isalpha() and len(w) <= _LONGEST_WORD and w[1:] == w[1:].lower() for w in words)
-        and sum(len(word) == 4 for word in words) < 4  # An app password is four of those.
-        and not any(anchor in lowered for anchor in anchors)
-    )
+    subject, _, number = text.removesuffix(")").rpartition(" (#")
+    if number.isdigit() and len(number) <= 5:
+        text = subject  # A forge ends a subject with the number of its pull request.
+    words, lowered = plain_words(text), f" {text.lower()} "
+    if words is None or len(words) > _MOST_WORDS:
+        return False
+    return not any(anchor in lowered for anchor in anchors)
 
 
 def _meets_merged_work(stands: standing.BranchCommits, summary: str) -> bool:

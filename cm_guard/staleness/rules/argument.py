@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from cm_guard.source import command_line
 from cm_guard.source.file import Source, mentions
@@ -14,7 +13,6 @@ from cm_guard.staleness.reading.tokens import Place
 from cm_guard.staleness.rules.target import REMOVED
 
 
-@dataclass(frozen=True)
 class Argument(Reference):
     BREAKAGES = (REMOVED,)
 

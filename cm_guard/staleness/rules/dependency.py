@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from cm_guard.source import manifests
 from cm_guard.source.file import Source, lines_with, mentions
@@ -32,7 +31,6 @@ _PROPER_NAME = r"""(?ax)
 _LANGUAGES = ("typescript", "python", "kotlin")
 
 
-@dataclass(frozen=True)
 class Dependency(Reference):
     """A manifest defines it. An import of it, or a folder of its name, uses it."""
 

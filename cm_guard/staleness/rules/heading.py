@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from urllib.parse import unquote
 
 from cm_guard.notes import markdown
@@ -17,7 +16,6 @@ REMOVED = Breakage("heading-removed", "removes", "The heading that has that text
 _LINK = r"\]\((?:mdc:)?([^()#\s]+\.mdx?)#([^()\s]+)(?: \"[^\"]*\")?\)"
 
 
-@dataclass(frozen=True)
 class Heading(Reference):
     BREAKAGES = (REMOVED,)
 

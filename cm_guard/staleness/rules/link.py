@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from urllib.parse import unquote
 
 from cm_guard.staleness.model import Mention
@@ -15,7 +14,6 @@ _IMPORT = r"(?<!\S)@((?:\.{1,2}/)*[\w.-][\w./-]*\.mdc?)\b"
 _PLACEHOLDER = r"(?i)path/to|\b(?:your|my|foo|xxx+|example|yyyy|name)\b|\.\.\.|[\[\]…]"
 
 
-@dataclass(frozen=True)
 class Link(Path):
     """It breaks as any path does. `reviews/dead_links.py` reports one that never held."""
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from cm_guard.source.file import Source
 from cm_guard.staleness.model import Breakage, Claim, Loss, Match, Mention, Reference, Verdict
@@ -17,7 +16,6 @@ _SAYS_WHERE = r"(?i)\b(?:defined|declared|lives?|located|implemented)\b|定义|�
 _MOST_PATHS = 20
 
 
-@dataclass(frozen=True)
 class Location(Reference):
     BREAKAGES = (MOVED,)
 

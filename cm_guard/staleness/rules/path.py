@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePosixPath
 
@@ -31,7 +30,6 @@ _DATA = r"\.(?:jsonl?|ya?ml|toml|txt|csv|db|log|ini|xml|md)$|^\.\w"
 _NAMING_EXAMPLE = r"(?i)(?:naming|file ?names?)\b.*(?:e\.g|like|[(:])"
 
 
-@dataclass(frozen=True)
 class Path(Reference):
     BREAKAGES = (REMOVED, RENAMED)
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from cm_guard.source.file import Source
 from cm_guard.source.paths import is_sample, is_test
@@ -19,7 +18,6 @@ _QUOTED = r"""(?ax)
 """
 
 
-@dataclass(frozen=True)
 class Quote(Reference):
     BREAKAGES = (CHANGED,)
     ONLY_REVIEWS = True

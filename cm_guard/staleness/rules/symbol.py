@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from typing import Literal
 
 from cm_guard.source import successors
@@ -39,7 +38,6 @@ _CLASS_FILES = (".java", ".kt", ".ts", ".js", ".py")
 _Level = Literal["error", "review"] | None
 
 
-@dataclass(frozen=True)
 class Symbol(Reference):
     BREAKAGES = (REMOVED, RENAMED, VARIABLE_REMOVED)
     # Callers that a commit missed are soon mended. Those that stay get the name from elsewhere.
@@ -62,6 +60,9 @@ class Symbol(Reference):
         for name, _, _ in nouns.beside(line, _VARIABLE_NOUNS):
             if name.isupper():
                 yield Mention(name, Place.PROSE, Symbol(name, needs=Match.MENTIONED))
+
+    def as_called(self) -> "Symbol":
+        return Symbol(self.name, needs=self.needs, owner=self.owner, called=True)
 
     def path_word(self) -> str:
         return self.name if self.owner or distinctive(self.name) else ""
@@ -279,7 +280,7 @@ def _symbols_of(token: Token) -> Iterator[tuple[str, Symbol]]:
             read_as = token.read_as if opens or token.read_as is Place.PROSE else Place.FENCE
             for text, symbol in _parts_of(name, read_as):
                 is_function = token.called and text == token.text and "_" in text and text.islower()
-                yield text, replace(symbol, called=True) if is_function else symbol
+                yield text, symbol.as_called() if is_function else symbol
 
 
 def _parts_of(name: str, read_as: Place) -> Iterator[tuple[str, Symbol]]:

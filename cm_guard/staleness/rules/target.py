@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from cm_guard.source import manifests
 from cm_guard.source.file import Source, mentions
@@ -28,7 +27,6 @@ _RUN_IS_OPTIONAL = ("poe", "pnpm", "yarn", "bun", "composer")
 _BUILT_IN = ("install", "add", "remove", "exec", "dlx", "publish", "update", "run", "init", "pack")
 
 
-@dataclass(frozen=True)
 class Target(Reference):
     BREAKAGES = (REMOVED,)
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from cm_guard.source.file import Source, lines_with
 from cm_guard.staleness.model import Breakage, Claim, Loss, Match, Mention, Reference, Verdict
@@ -41,7 +40,6 @@ _ASSIGNED = (
 )
 
 
-@dataclass(frozen=True)
 class Value(Reference):
     BREAKAGES = (CHANGED,)
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from cm_guard.source import manifests
 from cm_guard.source.file import Source
@@ -26,7 +25,6 @@ _BEFORE = (
 _AFTER = r"(?i)[ *`]*(?:introduce|added|removed|deprecate|dropped|or v?\d|引入|新增|开始|起)"
 
 
-@dataclass(frozen=True)
 class Version(Reference):
     """The project's own version has the name "version"."""
 
