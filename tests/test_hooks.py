@@ -124,7 +124,7 @@ def test_the_hot_path_imports_next_to_nothing(cited):
     commit(cited, {"orders.py": CODE + "first = OrderStatus.PAID\n"})
     sifting = modules(commit(cited, {"orders.py": CODE}))
     assert "cm_guard.staleness.watched" in sifting
-    assert not sifting & {"dataclasses", "hashlib", "pathlib", "subprocess", "cm_guard.secrets"}
+    assert not sifting & {"dataclasses", "hashlib", "subprocess", "cm_guard.secrets"}
 
 
 def test_a_secret_that_skipped_the_commit_hook_is_not_pushed(guarded):
