@@ -1,6 +1,7 @@
 """Every command, hook and MCP tool in real projects: python -m tests.bench.commands OWNER/NAME...
 
 The figures are CPU time, with that of git. `--only PATTERN` takes the rows that match.
+`--crowded OWNER/NAME` adds a column with 2,500 contexts, 20,000 saves and 1,000 captures.
 """
 
 import argparse
@@ -9,7 +10,6 @@ import json
 import os
 import re
 import resource
-import shutil
 import statistics
 import subprocess
 from contextlib import closing
@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from tests.bench import clones, stale_score
+from tests.bench import clones, hooks, recall, stale_score
 from tests.world import Machine
 
 # `@` becomes a number that is new each time.
@@ -30,15 +30,15 @@ COMMANDS = [
     *("brief --task configuration", "run -- git log -200", "recall error", "shell-init bash"),
 ]
 TOOLS = {
-    "brief": {},
-    "brief, with a task": {"task": "configuration"},
-    "save": {"progress": ["step-@"]},
-    "recall": {"query": "error"},
-    "fetch_raw": {"handle": "context:main"},
-    "run_and_index": {"command": "git log -200"},
+    "MCP `brief`": {},
+    "MCP `brief`, with a task": {"task": "configuration"},
+    "MCP `save`": {"progress": ["step-@"]},
+    "MCP `recall`": {"query": "error"},
+    "MCP `fetch_raw`": {"handle": "context:main"},
+    "MCP `run_and_index`": {"command": "git log -200"},
 }
 SOURCES = ("*.py", "*.ts", "*.go", "*.rs", "*.java")
-ROUNDS = 3
+ROUNDS, ENOUGH_SECONDS = 3, 2
 counter = itertools.count()
 
 
@@ -54,7 +54,7 @@ def cpu_of_children():
 def milliseconds(work, prepare=None, clock=cpu_of_children):
     """Return the median CPU time of some work, each time after its untimed preparation."""
     taken = []
-    for _ in range(ROUNDS):
+    while len(taken) < ROUNDS and sum(taken) < ENOUGH_SECONDS:
         if prepare:
             prepare()
         start = clock()
@@ -115,6 +115,13 @@ def set_up(machine, name):
     return project, source
 
 
+def crowd(project):
+    hooks.fill(project, 2000, 20000)
+    hooks.finish(project, 500)
+    recall.fill(project, large=2)
+    project.cm("recall", "error")
+
+
 def git_jobs(project, source):
     """Return each piece of work, with its preparation if it has one."""
     branches = itertools.cycle(["main", "other"])
@@ -127,10 +134,10 @@ def git_jobs(project, source):
         project.git("reset", "-q", "--hard", "main~5")
 
     return {
-        "git switch": [lambda: project.git("switch", "-q", next(branches))],
-        "git switch -c": [lambda: project.git("switch", "-qc", numbered("new-@"))],
-        "git commit, a line removed": [lambda: project.git("commit", "-qam", "x"), drop_a_line],
-        "git merge, five commits": [lambda: project.git("merge", "-q", "main"), go_back],
+        "`git switch`": [lambda: project.git("switch", "-q", next(branches))],
+        "`git switch -c`": [lambda: project.git("switch", "-qc", numbered("new-@"))],
+        "`git commit`, a line removed": [lambda: project.git("commit", "-qam", "x"), drop_a_line],
+        "`git merge`, five commits": [lambda: project.git("merge", "-q", "main"), go_back],
     }
 
 
@@ -139,23 +146,23 @@ def command_jobs(project):
         project.cm(*numbered(words).split(), code=None)
 
     def forget():
-        shutil.rmtree(project.machine.store / "db/recall", ignore_errors=True)
+        for index in project.machine.store.glob("db/recall/*/code.db"):
+            index.unlink()
 
     return {
-        "cm brief --task, the first time": [partial(run, "brief --task configuration"), forget],
-        "cm recall, the first time": [partial(run, "recall error"), forget],
-        **{f"cm {words.replace('-@', '')}": [partial(run, words)] for words in COMMANDS},
-        "cm done": [partial(run, "done"), partial(run, "new finished-@")],
-        "cm mcp, starting": [lambda: Server(project).close()],
+        "`cm brief --task`, the first time": [partial(run, "brief --task configuration"), forget],
+        **{f"`cm {words.replace('-@', '')}`": [partial(run, words)] for words in COMMANDS},
+        "`cm done`": [partial(run, "done"), partial(run, "new finished-@")],
+        "`cm mcp`, starting": [lambda: Server(project).close()],
     }
 
 
 def agent_jobs(project):
-    hooks = json.loads(project.read(".claude/settings.local.json"))["hooks"]
+    wired = json.loads(project.read(".claude/settings.local.json"))["hooks"]
 
     def tell(event, **fields):
         said = json.dumps({"hook_event_name": event, "session_id": "bench", **fields})
-        project.run("sh", "-c", hooks[event][-1]["hooks"][0]["command"], stdin=numbered(said))
+        project.run("sh", "-c", wired[event][-1]["hooks"][0]["command"], stdin=numbered(said))
 
     def commit():
         tell("UserPromptSubmit")
@@ -163,39 +170,41 @@ def agent_jobs(project):
 
     edit = partial(project.type_in, "- Typed by hand\n")
     return {
-        **{f"agent's {event} hook": [partial(tell, event)] for event in hooks},
-        "agent's PostCompact hook": [partial(tell, "PostCompact", compact_summary="Summary @")],
-        "agent's UserPromptSubmit hook, after an edit": [partial(tell, "UserPromptSubmit"), edit],
-        "agent's Stop hook, after a commit": [partial(tell, "Stop"), commit],
+        **{f"Hook `{event}`": [partial(tell, event)] for event in wired},
+        "Hook `PostCompact`": [partial(tell, "PostCompact", compact_summary="Summary @")],
+        "Hook `UserPromptSubmit`, after an edit": [partial(tell, "UserPromptSubmit"), edit],
+        "Hook `Stop`, after a commit": [partial(tell, "Stop"), commit],
     }
 
 
-def timings(machine, name, only):
-    project, source = set_up(machine, name)
-    jobs = git_jobs(project, source) | command_jobs(project) | agent_jobs(project)
-    found = {work: milliseconds(*job) for work, job in jobs.items() if re.search(only, work)}
-    with closing(Server(project)) as server:
-        for tool, arguments in TOOLS.items():
-            if re.search(only, f"MCP {tool}"):
-                name = tool.partition(",")[0]
-                call = partial(server.ask, "tools/call", name=name, arguments=arguments)
-                found[f"MCP {tool}"] = milliseconds(call, clock=server.cpu)
+def timings(name, only, *, crowded):
+    with TemporaryDirectory() as scratch:
+        project, source = set_up(Machine(Path(scratch, "home").resolve()), name)
+        if crowded:
+            crowd(project)
+        jobs = git_jobs(project, source) | command_jobs(project) | agent_jobs(project)
+        found = {work: milliseconds(*job) for work, job in jobs.items() if re.search(only, work)}
+        with closing(Server(project)) as server:
+            for work in filter(re.compile(only).search, TOOLS):
+                tool = {"name": work.split("`")[1], "arguments": TOOLS[work]}
+                call = partial(server.ask, "tools/call", **tool)
+                found[work] = milliseconds(call, clock=server.cpu)
     return found
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="+", metavar="OWNER/NAME")
+    parser.add_argument("names", nargs="*", metavar="OWNER/NAME")
+    parser.add_argument("--crowded", metavar="OWNER/NAME")
     parser.add_argument("--only", default="", metavar="PATTERN")
     given = parser.parse_args()
-    columns = []
-    for name in given.names:
-        with TemporaryDirectory() as scratch:
-            columns.append(timings(Machine(Path(scratch, "home").resolve()), name, given.only))
-    print("| Work, in ms of CPU |", " | ".join(given.names), "|")
+    columns = {name: timings(name, given.only, crowded=False) for name in given.names}
+    if name := given.crowded:
+        columns[f"{name}, crowded store"] = timings(name, given.only, crowded=True)
+    print("| Work, in ms of CPU |", " | ".join(columns), "|")
     print("|---" * (1 + len(columns)) + "|")
-    for work in columns[0]:
-        print(f"| `{work}` |", " | ".join(f"{column[work]:.0f}" for column in columns), "|")
+    for work in next(iter(columns.values()), ()):
+        print(f"| {work} |", " | ".join(f"{times[work]:.0f}" for times in columns.values()), "|")
 
 
 if __name__ == "__main__":

@@ -73,15 +73,21 @@ def memory(project):
     print(f"1 GB of output takes {peak / (1e6 if sys.platform == 'darwin' else 1e3):.0f} MB")
 
 
+def fill(project, large):
+    """Leave what a week does: so many captures of 5 MB, and many small ones."""
+    service = project.machine.folder("programs")
+    service.write({"service.py": FILES["service.py"]})
+    for seed in range(1, large + 1):
+        project.cm("run", "--", sys.executable, service.root / "service.py", "75000", seed)
+    storage = next(project.machine.store.glob("db/recall/*/days")).parent
+    for number in range(1000):
+        (storage / f"{number:08x}.out").write_text(f"make (exit 0)\nbuilt {number}\n", "utf-8")
+
+
 def ratios():
     with shop() as project:
         project.cm("run", "--", *COMMANDS["log"])
-        for seed in range(1, 23):
-            project.cm("run", "--", sys.executable, "service.py", "75000", seed)
-        # A week also leaves many small captures.
-        storage = next(project.machine.store.glob("db/recall/*/days")).parent
-        for number in range(1000):
-            (storage / f"{number:08x}.out").write_text(f"make (exit 0)\nbuilt {number}\n", "utf-8")
+        fill(project, large=22)
         kept = sum(file.stat().st_size for file in project.machine.store.glob("db/recall/*/*.out"))
         queries = [
             "replica refusing connections",
