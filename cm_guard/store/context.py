@@ -173,8 +173,10 @@ def of_default_branches(project_folder: Path) -> dict[Context, Rows]:
 def handles(contexts: list[Context]) -> dict[Context, str]:
     """Return what to call each context. Of namesakes, all but the latest add their ids."""
     taken: dict[str, Context] = {}
-    for context in sorted(contexts, key=lambda context: -claims.latest(context.record())):
-        taken[context.full_name if context.name in taken else context.name] = context
+    known = {context: context.record() for context in contexts}
+    for context in sorted(known, key=lambda context: -claims.latest(known[context])):
+        name = known[context].one("name") or context.name
+        taken[context.full_name if name in taken else name] = context
     return {context: name for name, context in taken.items()}
 
 

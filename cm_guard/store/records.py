@@ -30,7 +30,9 @@ def commit(store: Store, files: list[Path]) -> None:
     """Commit those of these records that differ from the last commit."""
     with store.locked():
         contents = {store.tracked_as(file): cache.content(file) for file in files}
-        saved = objects.blobs(store.git, [f"HEAD:{path}" for path in contents])
+        # By its path, git would search the project's folder again for each of them.
+        ids = commits.tree(store.git, "HEAD", "contexts") if len(files) > 1 else {}
+        saved = objects.blobs(store.git, [ids.get(path, f"HEAD:{path}") for path in contents])
         pairs = zip(contents.items(), saved, strict=True)
         changed = {
             path: gated(store.home / path, new) for (path, new), old in pairs if new and new != old

@@ -4,6 +4,7 @@ import re
 import sqlite3
 from collections import Counter
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from cm_guard.recall.search import terms
@@ -12,7 +13,8 @@ from cm_guard.recall.search.index import TOKENIZER, Chunk, Term
 # A line, a part of a long one that ends between words, or a line break.
 _FRAGMENT = re.compile(r"[^\n]{1,240}(?:$|(?<=[ ,，。]))|[^\n]{240}|\n", re.MULTILINE)
 _TITLE, _NEARBY = 1.1, 0.25
-_MOST_LINES = 400
+# So many lines are ranked, and for each line that is asked for as many more as a chunk may give.
+_MOST_LINES, _MOST_OF_CHUNK = 100, 12
 
 
 class Hit(NamedTuple):
@@ -22,10 +24,14 @@ class Hit(NamedTuple):
     text: str
 
 
-def best(chunks: Sequence[tuple[str, Chunk]], wanted: Sequence[Term], query: str) -> list[Hit]:
+def best(
+    chunks: Sequence[tuple[str, Chunk]], wanted: Sequence[Term], query: str, limit: int
+) -> list[Hit]:
     """Return distinct lines, the best first. Of equals, the one from the earlier chunk wins."""
-    candidates = [(n, hit) for n, found in enumerate(chunks) for hit in _lines(*found, wanted)]
-    candidates = candidates[:_MOST_LINES]
+    # Each chunk's most promising line comes before any chunk's second.
+    turns = zip_longest(*(_lines(*found, wanted) for found in chunks))
+    every = [(n, hit) for turn in turns for n, hit in enumerate(turn) if hit]
+    candidates = sorted(every[: _MOST_LINES + _MOST_OF_CHUNK * limit], key=lambda pair: pair[0])
     texts = [chunk.title for _, chunk in chunks] + [hit.text for _, hit in candidates]
     held = _terms_in(texts, wanted)
     in_titles, in_lines = held[: len(chunks)], held[len(chunks) :]
@@ -44,7 +50,7 @@ def best(chunks: Sequence[tuple[str, Chunk]], wanted: Sequence[Term], query: str
         if own or title:
             exact = len(wanted) > 1 and phrase in hit.text.lower()
             scored.append((score * (1.3 if exact else 1), hit, bool(own)))
-    return _varied(sorted(scored, key=lambda entry: -entry[0]))
+    return _varied(sorted(scored, key=lambda entry: -entry[0]))[:limit]
 
 
 def _lines(handle: str, chunk: Chunk, wanted: Sequence[Term]) -> list[Hit]:
@@ -57,7 +63,7 @@ def _lines(handle: str, chunk: Chunk, wanted: Sequence[Term]) -> list[Hit]:
             lowered = text.lower()
             promise = sum(weight for start, weight in starts.items() if start in lowered)
             found.append((-promise, line, text))
-    chosen = [entry for entry in sorted(found)[:12] if entry[0]] or found[:1]
+    chosen = [entry for entry in sorted(found)[:_MOST_OF_CHUNK] if entry[0]] or found[:1]
     chosen = chosen or [(0, chunk.line, chunk.text.strip()[:240])]
     return [Hit(handle, chunk.title, line, text) for _, line, text in chosen]
 

@@ -32,7 +32,7 @@ def find(project: Project, query: str, limit: int = 5) -> str:
         rows = db.newest(terms, 10 + limit)
         matches = [term.match for term in rare]
         rows += db.best(matches, 20 + limit) if rare else db.newest(terms[:1], limit)
-        return lines.best([db.chunk(row) for row in dict.fromkeys(rows)], terms, query)[:limit]
+        return lines.best([db.chunk(row) for row in dict.fromkeys(rows)], terms, query, limit)
 
     hits = index.using(storage.folder_for_indexes() / INDEX, work)
     return "".join(_show(hit, times.get(hit.handle)) for hit in hits)
