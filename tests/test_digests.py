@@ -17,7 +17,7 @@ CALM = "".join(f"2026-03-01 10:00:{n % 60:02} INFO served order {n}\n" for n in 
 MODES = ["auto", "test", "log", "json", "search", "html", "text"]
 
 
-def digest(out, err="", mode="auto", lost=0, failed=False):
+def digest(out, err="", mode="auto", lost=0, failed=None):
     pieces = [(0, out), (1, err)]
     return digests.digest(pieces, mode, failed=failed, status="exit 1", handle="h", lost=lost)
 
@@ -115,6 +115,13 @@ def test_text_that_speaks_of_errors_reports_none(text):
     assert TEXTS[text] in digest(text) and "Possible" not in digest(text)
     assert "no such target" in errors(f"{text}error: no such target\n{text}")
     assert "it failed" in digest(text, err="it failed\n")
+
+
+def test_after_a_success_a_word_in_passing_is_no_error_and_is_still_shown():
+    text = f"{CALM}  --retry  Try again on any error\n{CALM}"
+    assert "any error" in errors(text)
+    shown = digest(f"{text}ERROR no route\n", failed=False)
+    assert "Possible errors:\n  L2002 ERROR no route\nLines that mention trouble:\n  L1001" in shown
 
 
 def test_a_failing_command_that_prints_code_is_read_as_a_log():

@@ -139,7 +139,8 @@ def test_errors_in_the_cut_are_kept_redacted(project, lines):
 def test_gits_history_reports_no_errors(project):
     project.write({".cm/config.yml": "capture_threshold: 5\n"})
     project.commit({}, "fatal: fix the panic")
-    assert "errors" not in project.cm("run", "git", "log", "--oneline").stdout
+    for command in (["git", "log", "--oneline"], ["sh", "-c", "git --no-pager log --oneline"]):
+        assert "errors" not in project.cm("run", *command).stdout
 
 
 def test_binary_output_is_named(project):

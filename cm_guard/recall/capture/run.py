@@ -1,5 +1,6 @@
 """`cm run`: keep what a command prints, and say what of it to show."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from cm_guard.recall.capture.storage import Capture, Storage
 # The setting comes with the clone, and decides how much memory a command's output may take.
 _MOST_MB = 100
 # Their lines can look like a log's, but only quote what people wrote.
-_HISTORY = [("git", verb) for verb in ("log", "show", "blame", "reflog", "shortlog")]
+_HISTORY = r"(?:sh -c )?git (?:-[Cc] \S+ |--\S+ )*(?:log|show|blame|reflog|shortlog)\b[^;&]*"
 
 
 class Outcome(NamedTuple):
@@ -61,11 +62,12 @@ def run(
 
     from cm_guard.recall import digest
 
-    if mode == "auto" and not ending.code and tuple(command[:2]) in _HISTORY:
+    if mode == "auto" and not ending.code and re.fullmatch(_HISTORY, " ".join(command)):
         mode = "text"
     status += f"; {ending.remark}" if ending.remark else ""
+    failed = bool(ending.code) if command or ending.code else None
     shown = digest.digest(
-        printed, mode, failed=bool(ending.code), status=clip.clean(status), handle=handle, lost=lost
+        printed, mode, failed=failed, status=clip.clean(status), handle=handle, lost=lost
     )
     if handle:
         with suppress(CmError, OSError):  # The next search catches up, or says what is wrong.

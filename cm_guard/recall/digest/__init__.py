@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from cm_guard.recall import Printed
-from cm_guard.recall.digest import page, reading, runners, search, text
+from cm_guard.recall.digest import log, page, reading, runners, search, text
 from cm_guard.recall.digest.page import Line
 
 # How much of each end of a long line of JSON is read, if its middle was cut anyway.
@@ -25,21 +25,24 @@ def digest(
     output: Sequence[Printed],
     mode: str,
     *,
-    failed: bool,
+    failed: bool | None,
     status: str,
     handle: str | None,
     lost: int,
 ) -> str:
-    """Digest a command's output, from which `lost` bytes were cut."""
+    """Digest a command's output, from which `lost` bytes were cut. A pipe's `failed` is None."""
     count = reading.count(output)
     out, err, skipped = reading.streams(output, skim=True)
-    mode = _kind(out, err, failed) if mode == "auto" else mode
+    mode = _kind(out, err, bool(failed)) if mode == "auto" else mode
     if skipped and not lost and mode not in ("log", "test"):
         out, err, skipped = reading.streams(output, skim=False)
     # Parsed, a line of JSON takes up to forty times its size.
     if shortened := lost and mode == "json" and any(len(line.text) > 2 * _END for line in out):
         out = [Line(number, long[:_END] + long[_END:][-_END:]) for number, long in out]
-    layouts = import_module(f"{__name__}.{mode}").layouts(out, err)
+    if mode == "log":
+        layouts = log.layouts(out, err, succeeded=failed is False)
+    else:
+        layouts = import_module(f"{__name__}.{mode}").layouts(out, err)
 
     size = sum(len(part.encode()) for _, part in output)
     top = f"{status} · {mode} digest of {count:,} lines, {size / 1000:,.0f} KB\n"

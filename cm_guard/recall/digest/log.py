@@ -9,15 +9,23 @@ from cm_guard.recall.digest.trouble import Level
 _FEW_ERRORS = 5
 
 
-def layouts(out: Sequence[Line], err: Sequence[Line]) -> list[Layout]:
+def layouts(out: Sequence[Line], err: Sequence[Line], *, succeeded: bool = False) -> list[Layout]:
     end = [line for line in sorted([*out[-9:], *err[-9:]]) if any(map(str.isalnum, line.text))]
     tabled, shown = table.read(out)
     # Each stream is read alone, since a line of one can land inside a message of the other.
-    found = [*places.entries([line for line in out if line not in shown]), *places.entries(err)]
-    errors, warnings, others = sections(found)
+    found = list(places.entries([line for line in out if line not in shown]))
+    # Help, history and listings speak of errors too, so after a success those words are no report.
+    passing = {entry for entry in found if succeeded and _only_mentions(entry)}
+    found = [entry for entry in found if entry not in passing] if passing else found
+    errors, warnings, others = sections([*found, *places.entries(err)])
+    mentions = Section("Lines that mention trouble", shapes.rows(passing), vital=True)
     # The room that a few errors leave goes to the warnings, not to their notes.
     warnings = warnings._replace(vital=sum(row.lines > 0 for row in errors.rows) <= _FEW_ERRORS)
-    return [[*tabled, errors, warnings, others, page.last_lines("Last lines", end, 2)]]
+    return [[*tabled, errors, mentions, warnings, others, page.last_lines("Last lines", end, 2)]]
+
+
+def _only_mentions(entry: Entry) -> bool:
+    return entry.level == Level.LIKELY and entry.place[:1] in ("", "[")
 
 
 def beside(others: Sequence[Line], data: Layout) -> Layout:
