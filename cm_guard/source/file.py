@@ -25,7 +25,8 @@ _QUOTES = (b'"""', b"'''")
 
 def _is_binary(data: bytes) -> bool:
     """Code can hold a stray NUL, as a separator in a string, and loses no definition by it."""
-    return data.count(b"\0", 0, 8000) * 200 > min(len(data), 8000)
+    start = data[:8000]
+    return b"\0" in start and start.count(b"\0") * 200 > len(start)
 
 
 def _is_minified(path: str, data: bytes) -> bool:
@@ -41,18 +42,20 @@ def _opens_comment(line: bytes) -> bool:
 def lines_with(text: str, name: str) -> Iterator[str]:
     """Yield each line that has the name as a whole word."""
     joins = "_-" if "-" in name else "_"
-    at = text.find(name)
+    # StringZilla is many times as fast, and counts bytes.
+    find = stringzilla.Str(text).find if text.isascii() else text.find
+    at = find(name)
     while at >= 0:
         end = at + len(name)
         left, right = text[at - 1 : at] or " ", text[end : end + 1] or " "
         if not (left.isalnum() or right.isalnum() or left in joins or right in joins):
             start, end = syntax.line_at(text, at)
             yield text[start:end].strip()
-        at = text.find(name, end)
+        at = find(name, end)
 
 
 def mentions(text: str, name: str) -> bool:
-    return any(lines_with(text, name))
+    return stringzilla.contains(text, name) and any(lines_with(text, name))
 
 
 class Source:
@@ -66,6 +69,10 @@ class Source:
     @cached_property
     def text(self) -> str:
         return lenient(self.data)
+
+    def has(self, piece: str) -> bool:
+        """Tell quickly whether the text has a piece anywhere."""
+        return bool(stringzilla.contains(self.data, piece))
 
     @cached_property
     def _paragraphs(self) -> list[bytes]:

@@ -37,6 +37,7 @@ def is_code(path: str) -> bool:
     return not (prose or is_generated or is_vendored(path) or re.search(_BUILT_MANUAL, path))
 
 
+@lru_cache(maxsize=2**14)
 def is_test(path: str) -> bool:
     return bool(re.search(_TEST, path))
 

@@ -8,6 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
 
+from stringzilla import contains  # type: ignore[import-not-found]
+
 from cm_guard.base.words import words
 from cm_guard.source.file import Source
 from cm_guard.source.manifests import is_manifest
@@ -15,7 +17,7 @@ from cm_guard.source.paths import is_code, path_words
 from cm_guard.staleness.model import Match, Reference
 
 # Up to here, looking for each word is quicker than splitting a file into words.
-_FEW_WORDS = 12
+_FEW_WORDS = 40
 
 
 class Index:
@@ -65,7 +67,7 @@ class Index:
             # Package names have no case, and some other declared names do.
             table, data = self._in_manifests, data + b" " + data.lower()
         few = len(table) <= _FEW_WORDS
-        present = {word for word in (table if few else self._not_ascii) if word in data}
+        present = {word for word in (table if few else self._not_ascii) if contains(data, word)}
         if not few:
             present |= table.keys() & words(data)
         return {reference for word in present for reference in table.get(word, ())}

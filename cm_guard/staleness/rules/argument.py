@@ -43,7 +43,7 @@ class Argument(Reference):
         if wanted > Match.MENTIONED:
             return Match.ABSENT
         traces = [f"--{self.name}"] if self.is_flag else [f'"{self.name}"', f"'{self.name}'"]
-        found = any(trace in source.text and mentions(source.code, trace) for trace in traces)
+        found = any(source.has(trace) and mentions(source.code, trace) for trace in traces)
         return Match.MENTIONED if found else Match.ABSENT
 
     def verdict(self, claim: Claim, loss: Loss) -> Verdict | None:

@@ -37,13 +37,13 @@ class Quote(Reference):
         return Match.DEFINED if has_it else Match.ABSENT
 
     def match_code(self, source: Source, wanted: Match) -> Match:
-        if self.name.encode() not in source.data or is_test(source.path) or is_sample(source.path):
+        if not source.has(self.name) or is_test(source.path) or is_sample(source.path):
             return Match.ABSENT
         is_whole = re.search(rf"{re.escape(self.name)}(?![\w-])", source.code)
         return Match.DEFINED if is_whole else Match.ABSENT
 
     def could_be_lost(self, removed: Source, rest: Source, wanted: Match) -> bool:
-        return self.name.encode() in removed.data
+        return removed.has(self.name)
 
     def verdict(self, claim: Claim, loss: Loss) -> Verdict | None:
         # A route that is now put together from a prefix and an end is still served.

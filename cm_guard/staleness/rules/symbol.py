@@ -88,7 +88,7 @@ class Symbol(Reference):
         if is_test(source.path) and re.fullmatch(_UPPER_SNAKE, name) and "TEST" not in name:
             return Match.ABSENT  # A test can go on setting a variable that nothing reads.
         uses = [f"{owner}.{name}", f"{owner}::{name}"] if owner else [name]
-        if any(use in source.text and mentions(source.code_without_strings, use) for use in uses):
+        if any(source.has(use) and mentions(source.code_without_strings, use) for use in uses):
             return Match.USED
         if wanted > Match.MENTIONED:
             return Match.ABSENT
@@ -96,7 +96,7 @@ class Symbol(Reference):
         traces = [name] if self.owner or distinctive(name) else _quoted(name)
         if name.isupper():
             traces += [f"${name}", f"${{{name}"]
-        found = any(trace in source.text and mentions(source.code, trace) for trace in traces)
+        found = any(source.has(trace) and mentions(source.code, trace) for trace in traces)
         return Match.MENTIONED if found else Match.ABSENT
 
     def is_owned_by_file(self, path: str) -> bool:
