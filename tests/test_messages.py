@@ -2,6 +2,10 @@
 
 import os
 
+import pytest
+
+from cm_guard.base import config
+from cm_guard.base.errors import CmError
 from tests.world import fake_token
 
 
@@ -21,3 +25,17 @@ def test_a_refusal_says_what_was_refused_and_names_a_short_path(guarded):
     assert str(guarded.context_file) in [found["path"] for found in guarded.findings("scan")]
     if os.name != "nt":
         assert " ~/.context-mode/" in guarded.cm("teach", "--scope=user", "Be brief").stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("notes: a.md\nnotes: b.md\n", "twice"), ("notes:\n  - a.md\n  - !b.md\n", "quotes")],
+)
+def test_a_setting_that_yaml_would_pass_over_is_refused(text, cause):
+    with pytest.raises(CmError, match=cause):
+        config.parse(text)
+
+
+def test_only_the_first_save_without_init_mentions_it(project):
+    assert "`cm init`" in project.cm("save", "--goal=A").stderr
+    assert project.cm("save", "--todo=B").stderr == "cm: saved main\n"

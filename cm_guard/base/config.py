@@ -39,7 +39,15 @@ def parse(text: str) -> Settings:
     if unknown := given.keys() - Settings._fields:
         key = min(unknown)
         raise CmError(f"{layout.SETTINGS} has an unknown setting `{key}`", fix=_suggestion(key))
-    return Settings(**{key: _convert(key, value) for key, value in given.items() if value})
+    # YAML would pass over both of these without a word.
+    for key in given:
+        if f"\n{files.without_bom(text)}".count(f"\n{key}:") > 1:
+            raise CmError(f"{layout.SETTINGS} sets `{key}` twice", fix="keep one")
+    settings = Settings(**{key: _convert(key, value) for key, value in given.items() if value})
+    if "" in settings.notes:
+        fix = "put quotes around one that starts with `!`"
+        raise CmError(f"{layout.SETTINGS} has an empty glob in `notes`", fix=fix)
+    return settings
 
 
 def notes_in(text: str) -> tuple[str, ...]:

@@ -32,10 +32,10 @@ JOBS = {
         "done": ("done", "Finish a context, and close its handoff"),
     },
     "Keep": {
-        "save": ("keep", "Add to the context in use, or revise it"),
-        "log": ("keep", "List earlier saves"),
-        "restore": ("keep", "Undo the last save, or bring back an earlier one"),
-        "sync": ("keep", "Exchange saves with a git remote"),
+        "save": ("save", "Add to the context in use, or revise it"),
+        "log": ("history", "List earlier saves"),
+        "restore": ("history", "Undo the last save, or bring back an earlier one"),
+        "sync": ("sync", "Exchange saves with a git remote"),
     },
     "Guard": {
         "scan": ("scan", "Find secrets in notes"),

@@ -13,9 +13,9 @@ def workspace(project: Project | None = None) -> AbstractContextManager[Workspac
     return locked(project or Project.require(), say=output.say)
 
 
-def saving() -> AbstractContextManager[Workspace]:
+def saving(project: Project) -> AbstractContextManager[Workspace]:
     """Return the workspace of `cm save`, which works in a sandbox too."""
-    return for_saving(Project.require(), output.say)
+    return for_saving(project, output.say)
 
 
 def reading() -> Workspace:

@@ -133,7 +133,7 @@ def _save_context(
         return note, archive
 
     what = [*(section for section, _ in entries), *(_IN_THE_LOG[r.action] for r in revisions)]
-    why = ", ".join(dict.fromkeys(what)) or "archived older entries"
+    why = ", ".join(dict.fromkeys(what)) or "archived older items"
     try:
         has_changed = _change(workspace, workspace.context, why, change)
     except NoSingleMatch:

@@ -63,5 +63,6 @@ KIND is one of:
 Add `--scope local` for a rule that is the user's own and not the team's, or `--scope user` if it
 holds in all their projects.
 
-cm skips a rule that it has already. Tell the user what was added.
+cm skips a rule that it has already. If the user takes one back, run `cm teach --drop WORDS`.
+Tell the user what changed.
 """

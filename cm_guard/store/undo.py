@@ -15,10 +15,14 @@ _MOST_SAVES = 200
 
 
 def last_save(store: Store, context: Context, commit_of: edits.CommitOf, remarks: list[str]) -> str:
-    """Undo the latest save that changed any words and is not undone yet. Return its revision."""
+    """Undo the latest save that changed any words and is not undone yet.
+
+    Return the revision that has the context as it was until now.
+    """
     with store.locked():
         edits.save_one(store, context, commit_of, remarks)
         saves = history.saves(store, context.folder.parent, context, _MOST_SAVES)
+        until_now = store.git.commit("HEAD") or ""
         undone = set()
         for save in saves:
             revision = save.revision[:_DIGITS]
@@ -29,7 +33,7 @@ def last_save(store: Store, context: Context, commit_of: edits.CommitOf, remarks
                 if after and not before and save != saves[-1]:
                     break  # The context moved here, and had its words before.
                 if _revert(store, context, after, before, revision, commit_of(context)):
-                    return save.revision
+                    return until_now[: len(save.revision)]
     raise CmError(
         f"{context.name} has no save to undo", fix="`cm restore REV` takes any of `cm log`"
     )
