@@ -12,9 +12,8 @@ from tests.world import fake_token
 def saved(files, *revisions, entries=(), **settings):
     note, archive = Document(files["context.md"]), files.get("archive.md", "")
     revisions = [Revision(*revision) for revision in revisions]
-    note, archive = growth.after_save(
-        note, archive, entries, revisions, Settings(**settings), "2027-01-01"
-    )
+    note, archive = growth.as_asked(note, archive, entries, revisions, "en", "2027-01-01")
+    note, archive = growth.rolled(note, archive, Settings(**settings), "2027-01-01")
     return {"context.md": note.text, "archive.md": archive}
 
 

@@ -67,7 +67,7 @@ def merged(
         elif branch:  # It was written on other work's branch, and yet it is here.
             has_come = branch not in ours
         else:
-            has_come = document.field("status").lower() == "done"
+            has_come = ownership.is_closed(document)
         if has_come and (entry := _entry(note, document, stands)).decided:
             found.append(Merged(note, entry, folder))
     # An untracked one stays behind when its branch is left.

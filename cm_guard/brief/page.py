@@ -47,9 +47,9 @@ def _left_out(found: Gathered, trimmed: list[Piece]) -> list[str]:
     count = counts.pop(CONTEXT, 0)
     place = safe.flat(found.place)
     return [
-        f"Cut for the budget: {count} of the entries in `{place}/{CONTEXT}`" if count else "",
+        f"Cut for the budget: {count} of the items in `{place}/{CONTEXT}`" if count else "",
         _naming("Cut for the budget", list(counts)),
-        f"Earlier entries, word for word: `{place}/{layout.ARCHIVE}`" if found.archived else "",
+        f"Earlier items, word for word: `{place}/{layout.ARCHIVE}`" if found.archived else "",
         _naming("Read when the task needs them", [p for p in found.unloaded if p not in counts]),
         _naming("Unreadable, or a link", found.unreadable),
     ]

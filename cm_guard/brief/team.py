@@ -90,7 +90,7 @@ def _matching(note: Note, wanted: set[str], is_rule: bool) -> tuple[list[Piece],
 def _handoff(note: Note, wanted: Wanted) -> tuple[list[Piece], bool]:
     document, name = Document(note.text), note.file.stem
     if note.path not in wanted.load:
-        if document.field("status").lower() == "done":
+        if ownership.is_closed(document):
             return [], False
         asked = f" {name.lower()} " in f" {wanted.task.lower()} " or note.path in wanted.task
         is_ours = ownership.is_of(note, document.field("branch"), wanted.names, is_checked_out=True)

@@ -118,11 +118,12 @@ def _save_context(
     settings, day = workspace.settings, now()[:10]
     told: list[str] = []
 
-    def change(before: Document, archive: str) -> tuple[Document, str]:
+    def change(before: Document, archived: str) -> tuple[Document, str]:
         asked, archive = growth.as_asked(
-            before, archive, entries, revisions, settings.language, day
+            before, archived, entries, revisions, settings.language, day
         )
-        has_removed = changes.has_removed(before, asked)
+        # All that a save removes goes to the archive.
+        has_removed = archive != archived
         if revisions or has_removed:
             told.extend(changes.described(before, asked))
         if has_removed and workspace.may_write:
@@ -175,7 +176,9 @@ def save_compaction(workspace: Workspace, context: Context, summary: str) -> boo
 
     def change(note: Document, archive: str) -> tuple[Document, str]:
         if len(summary.encode()) <= settings.summary_threshold // 2:
-            return growth.after_save(note, archive, [("summary", summary)], (), settings, day)
+            added = [("summary", summary)]
+            note, archive = growth.as_asked(note, archive, added, (), settings.language, day)
+            return growth.rolled(note, archive, settings, day)
         # It would overfill the context, and no brief has room for it.
         return summaries.archive_new(note, archive, summary, day=day, language=settings.language)
 

@@ -21,10 +21,6 @@ def described(before: Document, after: Document) -> list[str]:
     ]
 
 
-def has_removed(before: Document, after: Document) -> bool:
-    return bool(_by_words(before).keys() - _by_words(after).keys())
-
-
 def _by_words(note: Document) -> dict[tuple[str, str], Entry]:
     return {(entry.title, entry.parsed.text.strip()): entry for entry in revising.entries(note)}
 

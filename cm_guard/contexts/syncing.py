@@ -58,7 +58,7 @@ def run(
             f"has its own notes; if they are one, run `cm init --project {theirs}` in {ours}"
         )
     for name in outcome.deleted:
-        say(f"another machine deleted {name}; `cm log` and `cm restore` undo that")
+        say(f"another machine deleted {name}; `cm log` and `cm restore REV` undo that")
     for context in dict.fromkeys(outcome.conflicts):
         file = context.folder / (layout.RULES if context.holds_rules else layout.CONTEXT)
         say(f"both sides changed {file}; delete one of each `[sync conflict` pair, then save")

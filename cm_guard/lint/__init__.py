@@ -9,6 +9,7 @@ from cm_guard.base.layout import HANDOFFS
 from cm_guard.git.project import Project
 from cm_guard.lint.rule import Activity, Facts
 from cm_guard.lint.rules import RULES, handoff_idle
+from cm_guard.notes import ownership
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note
 from cm_guard.store import finished
@@ -37,7 +38,7 @@ def _unfinished(notes: Iterable[Note]) -> dict[Note, Document]:
     return {
         note: document
         for note, document in ((note, Document(note.text)) for note in notes)
-        if note.kind == "note" or document.field("status").lower() != "done"
+        if note.kind == "note" or not ownership.is_closed(document)
     }
 
 

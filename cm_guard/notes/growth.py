@@ -10,19 +10,6 @@ from cm_guard.notes.document import Document, Item
 from cm_guard.notes.headings import PASSED_ON
 
 
-def after_save(
-    note: Document,
-    archive: str,
-    entries: Sequence[tuple[str, str]],
-    revisions: Sequence[revising.Revision],
-    settings: Settings,
-    day: str,
-) -> tuple[Document, str]:
-    """Return the context and its archive. Each entry is a section's key and a text."""
-    note, archive = as_asked(note, archive, entries, revisions, settings.language, day)
-    return rolled(note, archive, settings, day)
-
-
 def as_asked(
     note: Document,
     archive: str,
@@ -31,7 +18,7 @@ def as_asked(
     language: str,
     day: str,
 ) -> tuple[Document, str]:
-    """Return the same, before anything has rolled out."""
+    """Return the context and its archive. Each entry is a section's key and a text."""
     for section, text in entries:
         if not text.strip():
             raise CmError(f"the text for {section} is empty", fix="give some")
@@ -44,6 +31,7 @@ def as_asked(
 
 
 def rolled(note: Document, archive: str, settings: Settings, day: str) -> tuple[Document, str]:
+    """Return the context and its archive, after a context that is too large has made room."""
     if _is_full(note, settings):
         note, archive = _roll_summaries(note, archive, settings, day)
     if _is_full(note, settings) and (leaving := _finished(note, settings.summary_window)):

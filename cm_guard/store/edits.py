@@ -90,7 +90,7 @@ def save_one(store: Store, context: Context, commit_of: CommitOf, remarks: list[
             home = owner.name if same_project else f"{owner.field('project')}/{owner.name}"
             remarks.append(
                 f"the text saved over {context.name} was {home}'s, so it went there. If you meant "
-                "to copy it, undo that with `cm restore`, and leave out the front matter"
+                "to copy it, undo that with `cm restore REV`, and leave out the front matter"
             )
             return True
         name = context.name

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable
 
+from cm_guard.notes import ownership
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note
 
@@ -48,7 +49,7 @@ _REPORT_DATE = r"(?im)^\W*(?:date|日期)\W+20\d\d"
 
 def is_log(note: Note, document: Document) -> bool:
     """Tell whether a note is finished or archived. Only a standing note's date makes it a log."""
-    if document.field("status").lower() == "done":
+    if ownership.is_closed(document):
         return True
     standing = note.kind == "note" and not note.path.startswith("memory/")
     dated = standing and re.search(_DATED_FILE, note.path)
