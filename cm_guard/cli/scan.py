@@ -59,7 +59,7 @@ def _in_project(*, staged: bool, fix: bool) -> Result:
         places = catalog.all_guarded(project, settings)
         if fix:
             _fix(places, project, restaged)
-        return sum_up([_files(places, project), scan.left_out(project, settings.notes)])
+        return sum_up([scan.in_files(places, project), scan.left_out(project, settings.notes)])
     if fix:
         # The worktree's copy follows, or the next `git add` would bring the secret back.
         copies = (paths.readable(project.root, path) for path in restaged)
@@ -77,17 +77,11 @@ def _named(names: Sequence[str], *, fix: bool) -> Result:
     places = catalog.named([name for name in names if name != "-"], project, others=True)
     if fix:
         _fix(places, project)
-    checked, found, unchecked = _files(places, project)
+    checked, found, unchecked = scan.in_files(places, project)
     if "-" in names:
         text = output.text_or_input("-")
         return Result(checked + 1, [*found, *secrets.findings("-", text)], unchecked)
     return Result(checked, found, unchecked)
-
-
-def _files(places: list[catalog.NoteFile], project: Project | None) -> Result:
-    unchecked: list[str] = []
-    found = scan.notes(catalog.read(places, unchecked), project)
-    return Result(len(places) - len(unchecked), found, unchecked)
 
 
 def _fix(places: list[catalog.NoteFile], project: Project | None, also: Sequence[str] = ()) -> None:

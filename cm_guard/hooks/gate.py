@@ -120,8 +120,7 @@ def in_worktree(paths: list[str]) -> Result:
     named = {Path(os.path.realpath(project.root / path)) for path in paths}
     places = catalog.guarded_in_project(project, settings) if named else []
     places = [place for place in places if place.file in named]
-    unchecked: list[str] = []
-    found = Result(len(places), scan.notes(catalog.read(places, unchecked), project), unchecked)
+    found = scan.in_files(places, project)
     return sum_up([found, scan.left_out(project, settings.notes, set(paths))]) if paths else found
 
 

@@ -16,6 +16,7 @@ _ASCII_STEMS = [stem for stem in lexicon.STEMS if stem.isascii()]
 # user, bob, pw and X in user=bob&pw=X
 _FIELD = r"(?:[^:=?&]++|&(?![a-z_]{2}[A-Za-z_]{0,18}=))++(?:==?(?![\w/+]))?"
 _URL_FIELD = r"(?:[^:=?&]++|&(?![A-Za-z_]\w{0,20}=))++(?:==?(?![\w/+]))?"  # and &q= ends one
+_SURE = (Spelling.RANDOM, Spelling.DIGEST, Spelling.HEX)
 _USER_NAME = r"[a-z][a-z\d_.@-]+(?<!-\d)"
 
 
@@ -27,10 +28,8 @@ def find(text: str, words: list[tuple[int, int]]) -> Iterator[tuple[int, str, Sp
         word = text[at:until]
         if until <= covered:
             continue
-        if "=" not in word and word.count("/") > 1 and ("." in word[:-1] or "://" in word):
-            continue  # A path or a URL, and those are many.
-        if text.startswith(("](#", "](./", "](../"), at - 2) and "=" not in word:
-            continue  # A link within the documentation.
+        if "=" not in word and _is_place(text, word, at):
+            continue
         if len(word) < 6 and not _may_be_generated(text, at, until):
             continue
         around = surroundings.of(at, until)
@@ -43,15 +42,24 @@ def find(text: str, words: list[tuple[int, int]]) -> Iterator[tuple[int, str, Sp
                 yield start, text[start:end], Spelling.GENERATED, surroundings.of(start, end)
                 if start <= at and end >= until:
                     covered = end
-        if _may_be_drawn(text, at, until):
+        values = _values(word)
+        is_known = any(v == word.rstrip(".") and spelling in _SURE for _, v, spelling in values)
+        if not is_known and _may_be_drawn(word[:64]):
             start = extent.start_of(text, at)
             end = extent.end_of(text, start, start + 1)
             if is_drawn(text[start:end]):
                 yield start, text[start:end], Spelling.DRAWN, surroundings.of(start, end)
-        for offset, value, spelling in _values(word):
+        for offset, value, spelling in values:
             start = at + offset
             own = around if value == word else surroundings.of(start, start + len(value))
             yield start, value, spelling, own
+
+
+def _is_place(text: str, word: str, at: int) -> bool:
+    """Say whether a word is a path, a URL or a link within the documentation. Many are."""
+    if word.count("/") > 1 and ("." in word[:-1] or "://" in word):
+        return True
+    return text.startswith(("](#", "](./", "](../"), at - 2)
 
 
 def _may_be_generated(text: str, start: int, end: int) -> bool:
@@ -61,8 +69,7 @@ def _may_be_generated(text: str, start: int, end: int) -> bool:
     return not _WORDY.search(text, max(start, end - 10), end)
 
 
-def _may_be_drawn(text: str, start: int, end: int) -> bool:
-    word = text[start:end][:64]
+def _may_be_drawn(word: str) -> bool:
     if word.islower() or word.isupper():
         return word.isalnum()  # unlike AES-256-GCM
     return word.isalpha() or not _WORDY.search(word)

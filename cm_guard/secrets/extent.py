@@ -63,7 +63,7 @@ def start_of(text: str, inside: int) -> int:
     """Return where the value starts that holds a place."""
     backwards = text[max(0, inside - _REACH) : inside][::-1]
     first = inside - len(_run(backwards))
-    lead = re.match(_LEAD, text[first:inside])
+    lead = first < inside and re.match(_LEAD, text[first:inside])
     start = first + (lead.end() if lead else 0)
     if start == first and start and text[start] in ":=" and not text[start - 1].isascii():
         start += 1  # 密码:X

@@ -1,46 +1,34 @@
 """The one finder, behind every refusal and every redaction."""
 
 import re
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from functools import partial
+from itertools import chain
 
 from cm_guard.base import stores
 from cm_guard.secrets.rule import Leak, Passage
 from cm_guard.secrets.rules import RULES
 
-# A text, and the places in it that one search answers for.
-Piece = tuple[str, range]
-Mapper = Callable[[Callable[[Piece], list[Leak]], Iterable[Piece]], Iterator[list[Leak]]]
+# Does what `map` does, with a search and the ranges of a text.
+Mapper = Callable[[Callable[[range], list[Leak]], Iterable[range]], Iterable[list[Leak]]]
 
 _PIECE = 2**18
 _MARGIN = 4096
 _MOST_ENCODINGS = 3
 
 
-def find(text: str) -> list[Leak]:
-    """Return the secrets of a text, in order and without overlaps."""
+def find(text: str, mapper: Mapper = map) -> list[Leak]:
+    """Return the secrets of a text, in order and without overlaps.
+
+    A `mapper` may share out the pieces of a long text.
+    """
     text = _with_line_feeds(text)
-    return _gathered(text, map(_search, _pieces(text)))
+    found = list(chain(*mapper(partial(_search, text), _pieces(text))))
+    if not found:
+        return found
+    from cm_guard.secrets import repeats
 
-
-def find_all(
-    named: Iterable[tuple[str, str]], mapper: Mapper
-) -> Iterator[tuple[str, str, list[Leak]]]:
-    """Yield each name and text with what `find` would return. `mapper` shares out the work."""
-    waiting: deque[tuple[str, str, list[Piece]]] = deque()
-
-    def jobs() -> Iterator[Piece]:
-        for name, text in named:
-            pieces = list(_pieces(_with_line_feeds(text)))
-            waiting.append((name, text, pieces))
-            yield from pieces
-
-    outcomes = mapper(_search, jobs())
-    for first in outcomes:
-        name, text, pieces = waiting.popleft()
-        searched, _ = pieces[0]
-        yield name, text, _gathered(searched, [first, *islice(outcomes, len(pieces) - 1)])
+    return _merged([*found, *repeats.find(text, found)])
 
 
 def _with_line_feeds(text: str) -> str:
@@ -48,20 +36,20 @@ def _with_line_feeds(text: str) -> str:
     return re.sub("\r(?!\n)", "\n", text) if "\r" in text else text
 
 
-def _pieces(text: str) -> Iterator[Piece]:
+def _pieces(text: str) -> Iterator[range]:
     """Cut at blank lines, which no table crosses. The margins hold all else that reaches over."""
     start = 0
     while True:
         blank = start + _PIECE < len(text) and re.compile("\n\r?\n").search(text, start + _PIECE)
         end = blank.start() if blank else len(text)
-        yield text, range(start, end)
+        yield range(start, end)
         if not blank:
             return
         start = end
 
 
-def _search(piece: Piece) -> list[Leak]:
-    text, owned = piece
+def _search(text: str, owned: range) -> list[Leak]:
+    """Return the leaks that start within a range."""
     offset, margin = max(0, owned.start - _MARGIN), _MARGIN
     while True:
         stop = owned.stop + margin
@@ -115,15 +103,6 @@ def _in_encodings(passage: Passage) -> Iterator[Leak]:
         for leak in _leaks(Passage(decoded.text, passage.depth + 1)):
             start, end = decoded.span(leak.start, leak.end)
             yield leak._replace(start=start, end=end)
-
-
-def _gathered(text: str, outcomes: Iterable[list[Leak]]) -> list[Leak]:
-    found = list(chain(*outcomes))
-    if not found:
-        return found
-    from cm_guard.secrets import repeats
-
-    return _merged([*found, *repeats.find(text, found)])
 
 
 def _merged(found: list[Leak]) -> list[Leak]:

@@ -8,6 +8,7 @@ import re
 
 from cm_guard.base.odd_shapes import ODD, OUTLINE
 from cm_guard.secrets import search
+from cm_guard.secrets.terse import terse
 
 _SHORTEST = 6
 # A short word may be a piece of a generated password, or a group of a TOTP seed.
@@ -15,13 +16,18 @@ _PIECE = rb"""(?x) (?![a-z\d]+\b) (?:
           (?<=[!-~][]()[{}<>;,|\\]) | [!-~]+ []()[{}<>;,|\\] [!-~]
         | [A-Z2-7]{4} \  [A-Z2-7]{4} \b )"""
 # What odd words mostly are. No rule could make a secret of these.
-_COMMON = rb"""(?x) [*\#~]* (?:
+_COMMON = terse(r"""[*\#~]* (?:
           [A-Za-z]{6,7} | [a-z]+ (?:[A-Z][a-z]++){1,4} (?<=[a-z]{3})     # a product, a name in code
+        | (?=.*[a-z]{5}) (?: [A-Z]?[a-z]{2,14}+ (?![a-z]) | [A-Z]{2,5} (?![a-z]) | [._/-] )++
         | v?[\d.-]{1,12} | [A-Z]{2,6}-\d{1,5} | HEAD~\d+ | base64        # a version, a ticket
-        | [\w/-]+ \.[a-z]{2,4} :[\d-]+                                  # a line of a file
+        | 20\d\d-[\d-]{5} T [\d:.+-]++ Z?                               # a time
+        | [\d.-]{1,12} (?:px|r?em|ms|[KMG]B|%)                          # a measure
+        | (?<=\#) (?: [a-z-]++ | [\da-fA-F]{6} )                        # an anchor, a colour
+        | [./]* (?:[A-Za-z\d]{1,14}+ [-_./])+ (?<=\.) [a-z]{2,4} (?:\#[a-z\d-]+)?   # a file
+        | [\w/-]+ \.[a-z]{2,4} :[\d-]+                                  # a line of one
         | sha(?:256|512)[:-] [\w+/=]+                                   # a digest
         | (?:iVBORw0KGg|/9j/4|R0lGOD|UklGR) [\w+/=]+                    # a picture
-    ) (?:\*\*)? [.:]?"""
+    ) (?:\*\*)? [.:]?""").encode()
 
 
 def as_ascii(text: str) -> bytes:

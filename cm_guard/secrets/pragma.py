@@ -5,8 +5,6 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
-from cm_guard.base.files import BOM
-
 # A pragma that opens a code span or lies in a JSON string is only quoted. Otherwise a report
 # that shows the remedy, or a whole note on one line of JSON, would escape redaction.
 _PRAGMA = (
@@ -48,7 +46,7 @@ def _covered(text: str) -> Iterator[tuple[int, int]]:
         match = re.compile(_PRAGMA).search(text, start, end)
         if match and not match[1]:
             yield start, end
-        elif match and not text[start : match.start()].strip(f" \t>{BOM}"):
+        elif match and not text[start : match.start()].strip(" \t>\ufeff"):
             yield end, _line_end(text, end + 1)
 
 

@@ -81,14 +81,17 @@ def is_generated(value: str) -> bool:
     return _odds(value) > (-0.7 if 16 <= len(value) <= 32 else -0.5)
 
 
+@lru_cache(maxsize=256)
 def is_drawn(value: str) -> bool:
     """Say whether a string of any alphabet is further from words than code and names ever are."""
     if len(value) < 10 or not value.isascii() or " " in value:
         return False
     sample = value[:128]
     letters = "".join(filter(str.isalpha, sample))
+    if len(letters) < len(sample) / 3:
+        return False
     is_unspeakable = sample.isalnum() and rare_pairs(letters) > max(2, len(letters) / 4)
-    if len(letters) < len(sample) / 3 or (_odds(sample) < -1.3 and not is_unspeakable):
+    if not is_unspeakable and _odds(sample) < -1.3:
         return False
     return not re.search(_NOTATION, sample) and not is_code(sample)
 
@@ -98,7 +101,8 @@ def _is_word(letters: str) -> bool:
 
 
 def rare_pairs(word: str) -> int:
-    return sum(pair not in _common() for pair in pairwise(word.lower()))
+    pairs = list(pairwise(word.lower()))
+    return len(pairs) - sum(map(_common().__contains__, pairs))
 
 
 def is_code(value: str) -> bool:

@@ -15,7 +15,7 @@ _COULD_BE_A_NAME = r"[A-Za-z][a-z]*|[a-z]+\d?(?:-[a-z]+\d?)+"
 _STAND_IN = r"\[REDACTED\]|\$\{\w+\}"
 _LONGEST_NAME = 200
 # A value of this length is no part of a longer word by chance.
-_UNIQUE = 12
+_UNIQUE = 16
 # For more values than this, one slow pass over the text beats a quick one for each.
 _MANY = 2000
 _HEAD = 6

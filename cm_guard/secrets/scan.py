@@ -3,11 +3,12 @@
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cm_guard import secrets
-from cm_guard.base import files, layout, parallel, paths
+from cm_guard.base import cache, files, layout, parallel, paths
 from cm_guard.base.errors import CmError
-from cm_guard.base.finding import Finding, Result
+from cm_guard.base.finding import Finding, Result, sum_up
 from cm_guard.git import versions
 from cm_guard.git.project import Project, store_home_of
 from cm_guard.git.runner import Git, GitError
@@ -15,7 +16,9 @@ from cm_guard.git.versions import Version
 from cm_guard.notes import names, selection
 from cm_guard.notes.kinds import Note
 from cm_guard.notes.selection import Globs
-from cm_guard.secrets.finder import find_all
+
+if TYPE_CHECKING:
+    from cm_guard.notes.catalog import NoteFile
 
 BASELINE = ".secrets.baseline"
 _BY_HAND = (
@@ -68,15 +71,32 @@ class StoreGate(Gate):
 
 
 def notes(notes: Iterable[Note], project: Project | None) -> list[Finding]:
+    outcomes = parallel.each(partial(_in_note, Gate.of(project)), notes, lambda n: len(n.text))
+    return [finding for found in outcomes for finding in found]
+
+
+def in_files(places: Sequence["NoteFile"], project: Project | None) -> Result:
+    """Check files as they lie. Each is read by the process that scans it."""
     gate = Gate.of(project)
-    texts = ((note.path, note.text) for note in notes)
-    return [
-        finding
-        for path, text, found in find_all(
-            texts, partial(parallel.each, size=lambda piece: len(piece[1]))
-        )
-        for finding in _described(path, text, gate.refused(path, text, found))
-    ]
+
+    def check(place: "NoteFile") -> Result:
+        try:
+            note = place.read()
+        except CmError as error:
+            return Result(0, [], [str(error)])
+        return Result(1, _in_note(gate, note))
+
+    return sum_up(list(parallel.each(check, places, _size)))
+
+
+def _size(place: "NoteFile") -> int:
+    stamp = cache.stamp(place.file)
+    return stamp[1] if stamp else 0
+
+
+def _in_note(gate: Gate, note: Note) -> list[Finding]:
+    found = secrets.find(note.text, partial(parallel.each, size=len))
+    return _described(note.path, note.text, gate.refused(note.path, note.text, found))
 
 
 def staged(git: Git, changes: list[Version], guarded: Container[str], gate: Gate) -> Result:

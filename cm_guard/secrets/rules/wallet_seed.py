@@ -1,15 +1,12 @@
 """A wallet's seed phrase that nothing names: twelve or more words in a row from BIP 39's list."""
 
+import os
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING
 
 from cm_guard.secrets import search
 from cm_guard.secrets.rule import Leak, Passage, Rule
-
-if TYPE_CHECKING:
-    from mnemonic import Mnemonic
 
 _FEWEST = 12
 _MOST = 24
@@ -24,8 +21,9 @@ _LIST_REACH = 400
 _WORD = rb"(?!(?:the|and|for|with|are|not|from|your|which)\b)[A-Za-z]{3,8}+"
 _GAP = rb"""(?:[\s,>"']++|- |\d\d?[.)]){1,4}+"""
 _WORDS = rb"%b(?:%b%b){11,}+" % (_WORD, _GAP, _WORD)
-# The same, roughly, in a form that is quick to search for. Eleven words take 43 characters.
-_SHORT_WORDS = rb"[ \n\"'](?=(?s:.){43})%b" % rb"[^A-Za-z]++".join([rb"[A-Za-z]{3,8}+"] * 11)
+# The same, roughly, in an outline of the letters, which is quick to search.
+_LETTERS = bytes(ord("a") if bytes([byte]).isalpha() else 32 for byte in range(256))
+_SHORT_WORDS = b" aaaa{0,5}+" + b" ++a{3,8}+" * 10
 
 
 def find(passage: Passage) -> Iterator[Leak]:
@@ -51,15 +49,19 @@ def _likely_places(text: bytes) -> list[tuple[int, int]]:
     if not places:
         return []
     has_short_words = re.compile(_SHORT_WORDS).search
-    return sorted(place for place in places if has_short_words(text, *place))
+    letters = search.translated(text, _LETTERS)
+    return sorted(place for place in places if has_short_words(letters, *place))
 
 
 @cache
-def _standard() -> tuple["Mnemonic", frozenset[str]]:
-    from mnemonic import Mnemonic
+def _word_list() -> frozenset[str]:
+    """Importing the library for its list would take as long as scanning a note does."""
+    from importlib.machinery import PathFinder
 
-    english = Mnemonic("english")
-    return english, frozenset(english.wordlist)
+    package = PathFinder.find_spec("mnemonic")
+    folder = os.path.dirname((package and package.origin) or "")
+    with open(f"{folder}/wordlist/english.txt", encoding="utf-8") as words:
+        return frozenset(words.read().split())
 
 
 def _listed(words: re.Match[bytes]) -> Iterator[list[tuple[int, str]]]:
@@ -70,7 +72,7 @@ def _listed(words: re.Match[bytes]) -> Iterator[list[tuple[int, str]]]:
         if word.istitle():  # A capital can start a seed, as it starts a sentence.
             yield run
             run = []
-        if word.lower() in _standard()[1]:
+        if word.lower() in _word_list():
             run.append((match.start(), word.lower()))
         else:
             yield run
@@ -89,11 +91,13 @@ def _seeds(run: list[tuple[int, str]]) -> Iterator[Leak]:
     # Test wallets repeat one word, and a page about the list has it in order.
     if len(set(words)) < 0.8 * len(words) or words == sorted(words):
         return
+    from mnemonic import Mnemonic
+
     count, spare = len(words) // 3 * 3, len(words) % 3
     whole = [
         run[first : first + count]
         for first in range(spare + 1)
-        if count <= _MOST and _standard()[0].check(" ".join(words[first : first + count]))
+        if count <= _MOST and Mnemonic("english").check(" ".join(words[first : first + count]))
     ]
     seed = whole[0] if len(whole) == 1 else run
     last_at, last = seed[-1]
