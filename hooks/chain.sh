@@ -31,7 +31,8 @@ if [ -x "$cm_aside/$cm_event" ]; then
     case $cm_name in *.sample) continue ;; esac
     [ -e "$cm_aside/$cm_name" ] || ln -sf "../hooks/$cm_name" "$cm_aside/$cm_name" 2>/dev/null
     # Where no link can be made, as in Git Bash, it gets a copy that is kept up to date.
-    [ -L "$cm_aside/$cm_name" ] || cp -Rpu "$cm_file" "$cm_aside" 2>/dev/null
+    [ -L "$cm_aside/$cm_name" ] || cp -Rpu "$cm_file" "$cm_aside" 2>/dev/null ||
+      cp -Rp "$cm_file" "$cm_aside" 2>/dev/null # The cp of macOS has no -u.
   done
   case $cm_event in pre-push | post-rewrite) cm_keep_input ;; esac
   "$cm_aside/$cm_event" "$@" || cm_status=$?

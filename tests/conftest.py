@@ -6,10 +6,18 @@ import subprocess
 import pytest
 from hypothesis import settings
 
+from tests.not_on_windows import REASONS
 from tests.world import BIN, Machine
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items if os.name == "nt" else ():
+        file = item.path.name
+        if reason := REASONS.get(file) or REASONS.get(f"{file}::{item.originalname}"):
+            item.add_marker(pytest.mark.skip(reason=reason))
 
 
 @pytest.fixture
@@ -59,6 +67,8 @@ def new_git(machine):
     git = os.environ.get("CM_TEST_NEW_GIT") or shutil.which("git")
     if git_version(git) < (2, 54):
         pytest.skip("git 2.54 or newer is not installed; name one in CM_TEST_NEW_GIT")
+    if git == shutil.which("git"):
+        return
     folder = machine.home / "new-git"
     folder.mkdir()
     (folder / "git").symlink_to(git)

@@ -12,6 +12,8 @@ COMMIT = "abdb25c"
 
 class Released:
     def __init__(self, machine, scratch):
+        if sys.platform == "win32":
+            pytest.skip("version 0.1 did not run on Windows")
         archive, self.library = scratch / "released.tar", scratch / f"{machine.home.name}-library"
         home = machine.folder(".")
         if home.git("-C", REPOSITORY, "archive", "-o", archive, COMMIT, code=None).returncode:

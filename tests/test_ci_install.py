@@ -134,7 +134,7 @@ def workflows(project):
     for name, given in {"github": ON_GITHUB, "elsewhere": ELSEWHERE}.items():
         workflow.add(project, given)
         (project.root / workflow.FILE).rename(project.root / f".github/workflows/{name}.yml")
-    return [*(project.root / ".github/workflows").iterdir(), REPOSITORY / workflow.FILE]
+    return [*project.root.glob(".github/workflows/*"), *REPOSITORY.glob(".github/workflows/*")]
 
 
 def test_the_workflows_and_the_action_pass_their_schemas_and_zizmor(project, workflows):

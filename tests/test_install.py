@@ -197,3 +197,12 @@ def test_a_shell_without_cm_home_uses_the_store_of_the_hooks(project):
     project.git("switch", "-c", "x")
     project.git("switch", "main")
     assert project.section("goal") == ["here"] and not project.machine.store.exists()
+
+
+def test_cms_files_are_known_after_an_editor_gave_them_crlf(project):
+    files = [project.root / ".git/info/exclude", project.root / ".git/hooks/pre-commit"]
+    project.cm("init")
+    for file in files:
+        file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
+    project.cm("uninstall")
+    assert b"cm-guard" not in files[0].read_bytes() and not files[1].exists()

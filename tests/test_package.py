@@ -10,7 +10,8 @@ import click
 
 from cm_guard import cli
 from cm_guard.base import parallel
-from tests.world import REPOSITORY
+from tests import not_on_windows
+from tests.world import BIN, REPOSITORY
 
 PACKAGE = REPOSITORY / "cm_guard"
 # These take values and return values.
@@ -86,9 +87,9 @@ def test_the_wheel_works_outside_the_checkout(project, tmp_path):
     project.run(*pip, "wheel", "--no-deps", "-w", tmp_path / "dist", REPOSITORY, env=builder)
     project.run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "env")
     (wheel,) = (tmp_path / "dist").iterdir()
-    project.run(*pip, "--python", tmp_path / "env/bin/python", "install", wheel, env=builder)
+    project.run(*pip, "--python", tmp_path / "env", "install", wheel, env=builder)
 
-    cm = tmp_path / "env/bin/cm"
+    cm = tmp_path / "env" / BIN.name / "cm"
     shown = project.run(cm, "demo").stdout
     for guard in ("now in context refunds", "GitHub token", "OrderStatus", "main: edited"):
         assert guard in shown
@@ -97,6 +98,12 @@ def test_the_wheel_works_outside_the_checkout(project, tmp_path):
     project.run(cm, "init", "--ci", "github")
     assert str(REPOSITORY) not in project.read(".git/cm/run")
     assert "now in context x" in project.git("switch", "-c", "x").stderr
+
+
+def test_each_name_that_windows_skips_is_a_test():
+    for name in not_on_windows.REASONS:
+        file, _, test = name.partition("::")
+        assert f"def {test or 'test_'}" in (REPOSITORY / "tests" / file).read_text("utf-8"), name
 
 
 def test_work_divided_between_cores_comes_back_whole():

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -113,14 +114,13 @@ def test_the_hooks_work_without_cm_init_or_cm_on_path(machine, project, tool):
     )
     project.run(tool, "install")
     call(project, "pre_commit.add", source.root.as_uri())
-    folders = machine.env["PATH"].split(":")
-    machine.env["PATH"] = ":".join(path for path in folders if not shutil.which("cm", path=path))
+    folders = machine.env["PATH"].split(os.pathsep)
+    machine.env["PATH"] = os.pathsep.join(f for f in folders if not shutil.which("cm", path=f))
     project.commit({}, "Use cm-guard")
 
     switched = project.git("switch", "-c", "refunds")
     assert "my own hook" not in switched.stderr
-    with (project.root / ".cm/context/context.md").open("a", encoding="utf-8") as context:
-        context.write("- 支持部分退款\n")
+    project.type_in("- 支持部分退款\n")
 
     project.write({"CLAUDE.md": f"Deploy with {fake_token()}\n"})
     project.git("add", "CLAUDE.md")

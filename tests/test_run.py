@@ -13,6 +13,7 @@ import pytest
 
 from cm_guard.recall.capture import process
 from cm_guard.recall.capture.clip import Clip
+from tests.conftest import needs
 from tests.world import fake_token
 
 
@@ -177,7 +178,7 @@ def test_what_is_left_in_the_background_can_go_on_printing(project):
     wait = "until [ -e {} ]; do sleep 0.05; done"
     later = f"({wait.format('go')}; seq 100000 && seq 100000 >&2; echo $? >a; mv a alive) &"
     project.cm("run", "sh", "-c", later)
-    project.run("timeout", "20", "sh", "-c", f"touch go; {wait.format('alive')}")
+    project.run(needs("timeout"), "20", "sh", "-c", f"touch go; {wait.format('alive')}")
     assert project.read("alive") == "0\n"
 
 

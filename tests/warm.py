@@ -56,6 +56,9 @@ def start(project, *args, output=None):
 
 def cm(project, *args):
     """Run a command that must succeed, and return what it printed."""
+    if sys.platform != "linux":  # Only there is a fork of a process with threads known to work.
+        done = project.cm(*args)
+        return done.stdout + done.stderr
     with tempfile.TemporaryFile() as output:
         _, status = os.waitpid(start(project, *args, output=output), 0)
         output.seek(0)

@@ -1,5 +1,8 @@
 """The error that every way in turns into one line."""
 
+import errno
+import sys
+
 
 class CmError(Exception):
     """Something that cm could not do, with the remedy."""
@@ -23,6 +26,13 @@ class NoSingleMatch(CmError):
     def __init__(self, problem: str, fix: str, candidates: list[str]) -> None:
         super().__init__(problem, fix=fix)
         self.candidates = candidates
+
+
+def is_closed_pipe(error: BaseException) -> bool:
+    """Return whether the reader has gone, as `head` does. Windows calls that a wrong argument."""
+    if sys.platform == "win32" and isinstance(error, OSError) and not error.filename:
+        return error.errno in (errno.EINVAL, errno.EPIPE)
+    return isinstance(error, BrokenPipeError)
 
 
 def describe(error: BaseException) -> str:

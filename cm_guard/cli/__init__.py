@@ -10,7 +10,7 @@ from cm_guard.cli import interrupts  # isort: skip  # noqa: F401
 import click
 
 from cm_guard.base import utf8
-from cm_guard.base.errors import CmError, NoSingleMatch, describe
+from cm_guard.base.errors import CmError, NoSingleMatch, describe, is_closed_pipe
 from cm_guard.base.finding import Refused, Result
 
 # Job, then each command with its module and summary. The module calls it `NAME_command`.
@@ -103,7 +103,9 @@ def main() -> None:
     try:
         code = _run()
         sys.stdout.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
         os._exit(141)
     gc.freeze()
     sys.exit(code)
@@ -136,6 +138,8 @@ def _run() -> int:
 
         click.echo(reports.candidates(error), err=True)
     except (CmError, OSError) as error:
+        if is_closed_pipe(error):
+            raise
         output.say(describe(error))
     except Exception:
         _report_fault()

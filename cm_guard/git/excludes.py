@@ -1,6 +1,7 @@
 """Keeping cm's generated files out of git, through a block in `info/exclude`."""
 
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +11,8 @@ from cm_guard.git import worktree
 from cm_guard.git.project import Project
 
 _FIRST, _LAST = b"# cm-guard: generated files\n", b"# cm-guard: end\n"
+# An editor may have changed the line endings.
+_BLOCK = (rb"(?s)%s(.*?)(?:%s|\Z)" % (_FIRST, _LAST)).replace(b"\n", rb"\r?\n")
 _OWN_FILE = _FIRST + b"/.gitignore\n"
 
 
@@ -68,6 +71,7 @@ def stop_ignoring(project: Project) -> None:
 
 def _excludes(project: Project) -> tuple[Path, bytes, bytes, bytes]:
     file = (project.common_dir / "info" / "exclude").resolve()
-    before, found, rest = cache.content(file).partition(_FIRST)
-    ours, _, after = rest.partition(_LAST)
-    return (file, before, ours, after) if found else (file, b"", b"", before)
+    text = cache.content(file)
+    if block := re.search(_BLOCK, text):
+        return file, text[: block.start()], block[1].replace(b"\r", b""), text[block.end() :]
+    return file, b"", b"", text

@@ -119,7 +119,7 @@ class Objects:
             self._process_id, self._running, self._owed = os.getpid(), {}, deque()
 
     def _request(self, names: list[bytes]) -> None:
-        with suppress(BrokenPipeError):  # `_receive` notices that git has died.
+        with suppress(OSError):  # `_receive` notices that git has died.
             self._send(_CAT, b"".join(name + b"\0" for name in names))
 
     def _receive(self, name: bytes) -> Object | None:
@@ -169,5 +169,5 @@ class Objects:
         requests.flush()
 
     def _stop(self, command: tuple[str, ...]) -> None:
-        with suppress(BrokenPipeError), self._running.pop(command) as process:
+        with suppress(OSError), self._running.pop(command) as process:
             process.kill()

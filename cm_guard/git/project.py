@@ -1,6 +1,7 @@
 """The git worktree that cm was called in."""
 
 import os
+import sys
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -50,7 +51,9 @@ class Project:
         root, git_dir, common_dir, shallow = answer.split("\n")
         if not folder and os.path.exists(f"{common_dir}/{layout.READY}"):
             return _through_link()
-        found = cls(Path(root), Path(git_dir), Path(common_dir), shallow=shallow == "true")
+        # On Windows, git and Python may spell a mapped drive or a short name differently.
+        folders = (Path(os.path.realpath(name)) for name in (root, git_dir, common_dir))
+        found = cls(*folders, shallow=shallow == "true")
         found.git.foreign = foreign
         return found
 
@@ -238,7 +241,7 @@ class Project:
 
 def _known_here() -> Project | None:
     """Spare git's process at the root of a plain worktree of the user's that cm has shown."""
-    if os.name != "posix" or not os.environ.keys().isdisjoint(_REDIRECTING):
+    if sys.platform == "win32" or not os.environ.keys().isdisjoint(_REDIRECTING):
         return None
     git_dir, common_dir = (Path(os.path.realpath(folder)) for folder in quick.directories())
     if not (git_dir / layout.RECORD).exists() or git_dir.stat().st_uid != os.geteuid():

@@ -13,7 +13,7 @@ EVENTS = (
     *("post-commit", "post-merge", "post-rewrite"),
 )
 # Only the line with this ending is ours. People and tools add their own lines to a hook.
-_OUR_LINE = re.compile(rb"(?m)^.*# cm-guard's hook$\n?")
+_OUR_LINE = re.compile(rb"(?m)^.*# cm-guard's hook\r?$\n?")
 _JOB = re.compile(rb"; cm_guard (\S+) .*# cm-guard's hook")
 # On Windows, pre-commit starts a hook only if it finds the shell on PATH.
 _SHEBANG = b"#!/usr/bin/env sh\n" if os.name == "nt" else b"#!/bin/sh\n"

@@ -4,6 +4,7 @@ It runs in an isolated interpreter, where each module costs time, so it imports 
 """
 
 import os
+import sys
 
 from cm_guard.base import layout
 from cm_guard.contexts import view
@@ -87,5 +88,5 @@ def _follow(
             return False
     view.show(root, state, target, found, arrived=checkout)
     if target.context != shown.context:
-        os.write(2, f"{target.remark}\n".encode())
+        sys.stderr.buffer.write(f"{target.remark}\n".encode())  # A Windows console needs this way.
     return True
