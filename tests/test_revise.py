@@ -238,7 +238,7 @@ def test_done_ticks_the_handoffs_of_this_branch(guarded):
     theirs = "---\nbranch: other\n---\n## Next Steps\n- Write the docs\n- Tell the bank\n"
     guarded.write({"memory/handoffs/other.md": theirs})
     guarded.cm("save", "--todo=Write the docs")
-    path = guarded.cm("handoff").stdout.strip()
+    path = guarded.cm("handoff", "pay").stdout.strip()
     guarded.write({path: guarded.read(path).replace("docs\n", "docs\n- Ship it\n")})
     guarded.cm("save", "--done=docs", "--done=ship", f"--goal={fake_token()}", code=1)
     assert "[x]" not in guarded.read(path)

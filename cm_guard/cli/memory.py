@@ -34,7 +34,8 @@ def _gated() -> Iterator[None]:
 def handoff_command(name: str | None, dash: str | None) -> None:
     """Write memory/handoffs/NAME.md from the context in use and the branch's changes.
 
-    NAME is the context's by default. Commit the file to hand the work over.
+    With no NAME it updates the branch's open handoff, or else takes the context's name. Commit
+    the file to hand the work over.
 
     With `-`, standard input gives fields as Markdown, under the headings Role, Objective,
     Constraints, Progress, Decisions, Next Steps and Shared Resources. Running it again updates
@@ -50,7 +51,7 @@ def handoff_command(name: str | None, dash: str | None) -> None:
         name, dash = None, name
     given = output.text_or_input(dash) if dash else None
     with _gated(), here.workspace() as workspace:
-        stem = workspace.context.name.replace(" ", "-") if name is None else name
+        stem = handoff.usual_name(workspace.work) if name is None else name
         path, warnings = refresh_after(
             workspace,
             lambda: handoff.write(workspace.work, workspace.label, stem, given, workspace.remarks),

@@ -68,6 +68,17 @@ def write(
     return path, [finding for finding in findings if finding.path == path]
 
 
+def usual_name(work: Work) -> str:
+    """Return the name of the one open handoff that states this branch, or else the context's."""
+    own = []
+    for note in folder.notes(work.project.root)[0]:
+        document = Document(note.text)
+        is_own = document.field("branch") == work.branch and not ownership.is_closed(document)
+        if is_own and note.path == f"{HANDOFFS}{note.file.stem}.md":
+            own.append(note.file.stem)
+    return own[0] if len(own) == 1 else work.context.name.replace(" ", "-")
+
+
 def mark(project: Project, names: set[str], *, is_checked_out: bool, is_done: bool) -> list[str]:
     """Close or open the handoffs of a branch that has these names. Return those that changed."""
     before, after = {}, {}

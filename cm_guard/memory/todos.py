@@ -58,7 +58,9 @@ def _chosen(
         problem = f'"{part}" is only in the handoff of another branch, so nothing was saved'
         raise NoSingleMatch(problem, "give the whole to-do", revising.described(theirs))
     is_open = any(not entry.parsed.ticked for entry in revising.holding(saved, part))
-    wording = revising.named(saved if is_open else saved + own, revision)[0].wording
+    known = {entry.wording for entry in saved}
+    only_there = [] if is_open else [entry for entry in own if entry.wording not in known]
+    wording = revising.named(saved + only_there, revision)[0].wording
     return [entry for entry in saved + own if entry.wording == wording]
 
 
