@@ -113,6 +113,18 @@ def test_a_revert_is_known_by_its_changes_too(guarded, way, undoing, is_undone):
     assert ("done, merged" not in guarded.cm("list", "--done").stdout) == is_undone
 
 
+def test_a_revert_in_the_parent_branch_counts(guarded):
+    guarded.git("switch", "-qc", "develop")
+    guarded.commit({"first.py": "x = 1\n"})
+    work_on(guarded, "payback")
+    guarded.git("switch", "-q", "develop")
+    merge(guarded, "merge commit", "payback")
+    guarded.git("branch", "-qd", "payback")
+    assert DECISION in shown(guarded)
+    guarded.git("revert", "--no-edit", "-m1", "HEAD")
+    assert DECISION not in shown(guarded)
+
+
 def test_a_revert_withdraws_a_deleted_branch_only_if_it_takes_all(guarded):
     merged(guarded)
     guarded.git("branch", "-qD", "payback")

@@ -84,7 +84,7 @@ class Judge:
         end = finished.ending(context.record())
         if not end or not end.tip.isalnum():
             return
-        targets = self._targets("")
+        targets = self._targets(end.into)
         found = [landings.find(self.project, context, end.tip, t, roughly=True) for t in targets]
         landing = next((f.landing for f in found if f.landing), "")
         if landing and landing != end.landing:  # A rebase has rewritten the merge.

@@ -2,22 +2,19 @@
 
 import os
 import shlex
-import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from cm_guard.base import atomic, cache, context_link, layout, rows
+from cm_guard.base import cache, layout, rows
 from cm_guard.base.errors import CmError
-from cm_guard.base.finding import Refused
-from cm_guard.base.rows import Rows
-from cm_guard.contexts import former, same_work
+from cm_guard.contexts import format_1, former
 from cm_guard.contexts.binding import Bindings
 from cm_guard.contexts.state import Record
 from cm_guard.git import clones
 from cm_guard.git.clones import CHOSEN, FOUND, LEFT, Clone
 from cm_guard.git.project import CLONE, PROJECT, SEEN, Project
-from cm_guard.store import Store, claims, copying, edits, records, saving, worktrees
+from cm_guard.store import Store, records, worktrees
 from cm_guard.store import context as stored
 from cm_guard.store.context import safe_name
 
@@ -32,17 +29,8 @@ def place(project: Project, store: Store, label: str, remarks: list[str]) -> boo
         upgraded = not project.clone_id and _place_others(project, store, remarks)
         _place(project, store, label, remarks)
         if upgraded:
-            remarks.insert(0, _after_the_upgrade(store))
+            remarks.insert(0, format_1.news(store))
         return upgraded
-
-
-def _after_the_upgrade(store: Store) -> str:
-    from cm_guard.store import sync
-
-    said = "upgraded the notes of version 0.1; run `cm check` once, since it now reads more"
-    if sync.remote_url(store):
-        said += ". Then run `cm sync`, and upgrade cm-guard on your other machines"
-    return said
 
 
 def worktrees_of(store: Store) -> Iterator[Project]:
@@ -88,30 +76,10 @@ def _place(project: Project, store: Store, label: str, remarks: list[str]) -> No
         folder = clones.home_of(folder, {clone.id})
         clone = _changed(store, folder, clone, clones.of_project(folder))
     else:
-        shared = folder
-        folder = _after_format_1(project, store, shared, clone)
-        folder = folder or _copy(store, shared, label, remarks)
-        shown = stored.Context(Path(context_link.target(project.root)))
-        if folder != shared == shown.folder.parent and copying.move_edit(store, shown, folder):
-            remarks.append(f"the unsaved edit of {shown.name} was taken for this clone's")
+        folder = format_1.home(project, store, clone, label, handle(store, folder), remarks)
     enter(project, store, folder, clone, label)
     if is_new and len(clones.of_project(folder)) == 1:
         remarks += hints(project, store)
-
-
-def _after_format_1(project: Project, store: Store, shared: Path, clone: Clone) -> Path | None:
-    """Return the project that format 1 put a clone in, or the copy of it that has its relatives."""
-    if not clones.of_project(shared):
-        return shared
-    homes = [shared, *_copies(store, shared)]
-    related = (home for home in homes if any(map(clone.belongs_with, clones.of_project(home))))
-    found = next(related, None) or clones.find(project, clone)
-    return found if found in homes else None
-
-
-def _copies(store: Store, shared: Path) -> list[Path]:
-    every = clones.projects(store.contexts)
-    return [folder for folder in every if clones.is_copy(rows.of_project(folder), shared)]
 
 
 def _changed(store: Store, folder: Path, clone: Clone, members: list[Clone]) -> Clone:
@@ -125,12 +93,8 @@ def _changed(store: Store, folder: Path, clone: Clone, members: list[Clone]) -> 
 
 def start(store: Store, name: str) -> Path:
     folder = store.contexts / os.urandom(6).hex()
-    records.write_project(store, folder, _new_record(name))
+    records.write_project(store, folder, records.of_new_project(name))
     return folder
-
-
-def _new_record(name: str) -> Rows:
-    return Rows().plus("name", safe_name(name)).plus("since", str(rows.moment()))
 
 
 def hints(project: Project, store: Store) -> list[str]:
@@ -152,32 +116,13 @@ def hints(project: Project, store: Store) -> list[str]:
     return []
 
 
-def _copy(store: Store, shared: Path, label: str, remarks: list[str]) -> Path:
-    """Give a clone a project of its own, with all that it could see in the one that it shared."""
-    for folder in _copies(store, shared):
-        if not clones.of_project(folder) and stored.project_name(folder) == safe_name(label):
-            return folder  # The command that made it was cut short.
-    draft = store.private / "copy"
-    shutil.rmtree(draft, ignore_errors=True)
-    commit, has_changed = copying.copy(store, shared, draft)
-    record = _new_record(label).plus("from", shared.name, commit)
-    atomic.write(draft / layout.PROJECT_RECORD, record.text)
-    if has_changed:
-        name = handle(store, shared)
-        remarks.append(
-            f"this clone now has its own copy of the contexts of {name}, as they were at the "
-            f"upgrade; `cm switch {name}/NAME` shows what was written there since"
-        )
-    return draft.rename(store.contexts / os.urandom(6).hex())
-
-
 def enter(project: Project, store: Store, folder: Path, clone: Clone, label: str) -> None:
     """Record a clone as a project's, in the store and in its own configuration."""
     members, record = clones.of_project(folder), rows.of_project(folder)
     if earlier := next((member for member in members if clone.returns_as(member)), None):
         standing = CHOSEN if record.has(clones.NAMED) else clone.standing
         clone = clone._replace(id=earlier.id, standing=standing)
-    is_unclaimed = not record  # It is of format 1.
+    is_unclaimed = not record
     if not record.has("name"):
         record = record.plus("name", safe_name(label))
     record = record.minus("clone", clone.id).plus("clone", *clone)
@@ -186,40 +131,14 @@ def enter(project: Project, store: Store, folder: Path, clone: Clone, label: str
         for branch, context in former.bindings_of(bindings).items():
             bindings.bind(branch, context)
         if is_unclaimed:
-            _end_sharing(store, bindings)
-        _mark_default(store, bindings)
+            format_1.claim(store, bindings)
+        format_1.mark_default(store, bindings)
     # In this order, the next command finds the same project wherever this one is cut short.
     project.remember(PROJECT, folder.name)
     project.remember(CLONE, clone.id)
     records.write_project(store, folder, record)
     project.remember(SEEN, project.as_seen)
     project.forget()
-
-
-def _end_sharing(store: Store, bindings: Bindings) -> None:
-    """Save all that format 1's clones wrote, so that each copy has it in their common past."""
-
-    def commit_of(context: stored.Context) -> str | None:
-        branch = bindings.branch_of(context)
-        return bindings.project.commit(f"refs/heads/{branch}") if branch else None
-
-    for context in edits.unsaved(store, bindings.folder):
-        # A deleted context, or another's text, is for a save that tells the user.
-        if context.written and not edits.owner_of_text(store, context):
-            with suppress(Refused, CmError):
-                saving.save(store, context, "edited", commit_of(context))
-    copying.remember(store, bindings.folder)
-
-
-def _mark_default(store: Store, bindings: Bindings) -> None:
-    """Format 1's records know a default branch only by the usual names. The clone knows its own."""
-    branch = same_work.default_branch(bindings.project)
-    context = bindings.bound(branch) if branch else None
-    if context and not context.id and context.written and not context.record().has(claims.DEFAULT):
-        file = context.folder / layout.CONTEXT_RECORD
-        atomic.write(file, context.record().plus(claims.DEFAULT).text)
-        if records.has_saves(store, context.folder):
-            records.commit(store, [file])
 
 
 def named(store: Store, name: str) -> list[Path]:

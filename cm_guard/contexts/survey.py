@@ -1,6 +1,7 @@
 """Noticing that a branch was merged or deleted. Git has no hook that says either.
 
-So each refresh compares the default branch and the list of branches with what it saw last time.
+So each refresh compares the list of branches, and those that work is merged into, with what it saw
+last time.
 """
 
 import os
@@ -14,7 +15,9 @@ from cm_guard.base.finding import Refused
 from cm_guard.contexts import same_work, tips
 from cm_guard.contexts.workspace import Workspace
 from cm_guard.git import refs, standing, undoing
+from cm_guard.git.runner import Git
 from cm_guard.store import finished
+from cm_guard.store.finished import Entry
 
 
 def catch_up(workspace: Workspace) -> None:
@@ -25,12 +28,14 @@ def catch_up(workspace: Workspace) -> None:
     file = project.common_dir / layout.SURVEY
     last = cache.load(file)
     if last.get("by") != cache.installation():
-        last = {"default": None, "bound": {}, "verdicts": {}, "own": None}
+        last = {"default": None, "parents": {}, "bound": {}, "verdicts": {}, "own": None}
     default = same_work.default_branch(project)
     own = workspace.own.context
+    merged = {f: entry for f, entry in finished.index(workspace.folder).items() if entry.landing}
     now: dict[str, Any] = last | {
         "by": cache.installation(),
         "default": refs.tips(project, default) if default else [],
+        "parents": _parents(workspace, merged),
         "bound": dict.fromkeys(workspace.bindings.folders),
         "own": (own.folder.name, project.head) if finished.ending(own.record()) else None,
     }
@@ -47,7 +52,11 @@ def catch_up(workspace: Workspace) -> None:
             due = {f for f in gone if f in last["bound"] or f not in last["verdicts"]}
         # The default branch's own context never ends, and most surveys have no other to look at.
         due.discard(workspace.default.context.folder.name)
-        undone = _in_doubt(workspace, last["default"], now["default"])
+        undone = _in_doubt(project.git, merged, last["default"] or [], now["default"])
+        for parent, after in now["parents"].items():
+            its = {folder: entry for folder, entry in merged.items() if entry.into == parent}
+            before = last["parents"].get(parent) or [entry.landing for entry in its.values()]
+            undone += _in_doubt(project.git, its, before, after)
         if due or undone or now["own"]:
             from cm_guard.contexts.endings import Judge
 
@@ -82,15 +91,17 @@ def _settle_fetched(
     return elsewhere.settle(workspace, folders, watched, last["default"] or [], now["default"])
 
 
-def _in_doubt(workspace: Workspace, before: list[str] | None, after: list[str]) -> list[str]:
-    """Return the merged contexts whose merge the default branch's move may have undone."""
-    if not before or before == after or not any(after):
+def _parents(workspace: Workspace, merged: dict[str, Entry]) -> dict[str, list[str]]:
+    """Return the tips of the other branches that work is merged into, by context folder."""
+    branches = workspace.bindings.folders
+    folders = branches.keys() & {entry.into for entry in merged.values()}
+    return {folder: refs.tips(workspace.project, branches[folder]) for folder in folders}
+
+
+def _in_doubt(git: Git, merged: dict[str, Entry], before: list[str], after: list[str]) -> list[str]:
+    """Return the merged contexts whose merge a branch's move may have undone."""
+    if not merged or not any(before) or not any(after) or before == after:
         return []
-    entries = finished.index(workspace.folder).items()
-    merged = {folder: entry for folder, entry in entries if entry.landing}
-    if not merged:
-        return []
-    git = workspace.project.git
     old, new = ([tip for tip in side if tip] for side in (before, after))
     # A revert by hand changes the same files as the work did.
     by_files = defaultdict(list)

@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from cm_guard.base import atomic, cache, layout
+from cm_guard.base import atomic, cache, layout, rows
 from cm_guard.base.finding import Refused
 from cm_guard.base.rows import Rows
 from cm_guard.git import commits, objects
 from cm_guard.store import RECORD_ONLY, Store, claims
 from cm_guard.store import context as stored
 from cm_guard.store.context import Context
+
+
+def of_new_project(name: str) -> Rows:
+    return Rows().plus("name", stored.safe_name(name)).plus("since", str(rows.moment()))
 
 
 def write_project(store: Store, folder: Path, record: Rows) -> None:
