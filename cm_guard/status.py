@@ -135,7 +135,7 @@ def _sync(store: Store, notes: list[Note]) -> Iterator[Line]:
         yield Line("sync", f"unpushed saves: {count}", "cm sync")
     else:
         yield Line("sync", "all pushed")
-    if has_remote:
+    if has_remote and not rivals:
         yield _last_sync(store)
 
 

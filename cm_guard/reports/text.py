@@ -32,7 +32,11 @@ def listing(findings: Sequence[Finding], *, colour: bool) -> str:
         for finding in chain(*groups):
             answered.setdefault(finding.shared_fix, []).append(finding)
         for remedy, same in answered.items():
-            yield f"  {paint(_CYAN, 'fix:')} {safe.line(remedy if same[1:] else same[0].fix)}\n"
+            names = dict.fromkeys(f"`{f.reference}`" for f in same if f.reference)
+            listed = words.clip(", ".join(names), 60)
+            whose = f" for {listed}" if listed and len(answered) > 1 else ""
+            advice = remedy if same[1:] else same[0].fix
+            yield f"  {paint(_CYAN, f'fix{whose}:')} {safe.line(advice)}\n"
 
     blocks: dict[tuple[str, str], list[list[Finding]]] = {}
     for group in words.by_commit(safe.findings(places.of_findings(findings))):
