@@ -226,3 +226,19 @@ def test_a_summary_goes_to_the_context_that_it_is_about(project, restarts_first)
     project.git("switch", "pay")
     assert project.section("summary") == ["Refund work"]
     assert "Refund work" in project.read(".cm/brief.md")
+
+
+def test_the_brief_gets_its_marks_after_a_reset_and_its_reviews_after_a_turn(project):
+    code = "def charge_card(order):\n    return order.total * 2\n"
+    project.commit({"pay.py": code})
+    agent = Agent(project, "claude")
+    project.cm("save", "--decision", "`charge_card()` doubles the total")
+    project.commit({"pay.py": ""})
+    assert "[STALE" in project.read(".cm/brief.md")
+    agent.runs("git reset -q --hard HEAD~")
+    assert "[STALE" not in project.read(".cm/brief.md")
+
+    project.commit({"pay.py": code.replace("total * 2", "price + 3")}, "Stop doubling the total")
+    assert "[REVIEW" not in project.read(".cm/brief.md")
+    agent.hook(agent.stop)
+    assert "[REVIEW" in project.read(".cm/brief.md")

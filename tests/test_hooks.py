@@ -70,6 +70,19 @@ def test_the_hook_warns_of_a_heading_and_of_code_that_becomes_a_string(guarded):
     assert "CLAUDE.md:2" in commit(guarded, {"guide.md": "# Refunds\n"})
 
 
+def test_the_brief_marks_what_a_cherry_pick_breaks(guarded):
+    guarded.commit({"orders.py": CODE})
+    guarded.git("switch", "-c", "topic")
+    culprit = guarded.commit({"orders.py": "def total():\n    return 1\n"})
+    guarded.git("switch", "main")
+    guarded.cm("save", "--decision", "States come from `OrderStatus`.")
+    guarded.commit({"README.md": "Other\n", "more.py": "x = 1\n"})
+    guarded.commit({"more.py": ""})
+    assert "[STALE" not in guarded.read(".cm/brief.md")
+    guarded.git("cherry-pick", culprit)
+    assert "[STALE" in guarded.read(".cm/brief.md")
+
+
 def test_a_setting_makes_that_stop_the_commit(cited):
     cited.commit({".cm/config.yml": "block_stale: true\n"})
     assert "OrderStatus" in commit(cited, {"orders.py": ""}, code=1)
@@ -105,6 +118,7 @@ def test_the_hot_path_imports_next_to_nothing(cited):
 
     said = cited.git("switch", "main").stderr
     said += commit(cited, {"orders.py": CODE.replace("return 1", "return 3")})
+    cited.cm("save", "--progress", "No other branch inherits this")
     said += cited.git("switch", "b").stderr + cited.git("switch", "main").stderr
 
     def modules(log):
@@ -115,7 +129,7 @@ def test_the_hot_path_imports_next_to_nothing(cited):
     ours = """
         hook hooks hooks.fast hooks.fast.watch hooks.fast.reach hooks.fast.last_part
         contexts contexts.view contexts.state contexts.tips notes notes.names
-        git git.quick git.staged git.standing
+        git git.quick git.diffs contexts.kept_marks git.standing
         base base.atomic base.cache base.context_link base.layout base.odd_shapes base.words
     """
     assert extra == {"cm_guard", *(f"cm_guard.{name}" for name in ours.split())}
@@ -125,6 +139,10 @@ def test_the_hot_path_imports_next_to_nothing(cited):
     sifting = modules(commit(cited, {"orders.py": CODE}))
     assert "cm_guard.staleness.watched" in sifting
     assert not sifting & {"dataclasses", "hashlib", "subprocess", "cm_guard.secrets"}
+
+    cited.cm("save", "--decision", "Every branch inherits this")
+    cited.git("switch", "b")
+    assert "Every branch inherits this" in cited.read(".cm/brief.md")
 
 
 def test_a_secret_that_skipped_the_commit_hook_is_not_pushed(guarded):

@@ -83,8 +83,8 @@ STILL_TRUE = {
 def verdicts(tmp_path_factory):
     """Judge each case in a repository of its own, in this process, which is many times quicker."""
     from cm_guard.base import config
+    from cm_guard.git import diffs
     from cm_guard.git.project import Project
-    from cm_guard.git.staged import Staged
     from cm_guard.hooks.fast.watch import Removals
     from cm_guard.notes import catalog
     from cm_guard.staleness import check
@@ -104,7 +104,7 @@ def verdicts(tmp_path_factory):
             found = Project.require(project.root)
             notes = list(catalog.read(catalog.in_project(found, config.Settings()), []))
             patch.chdir(project.root)
-            removals = Removals(Staged())
+            removals = Removals(diffs.staged())
             is_suspect = removals and removals.weaken_any({"CLAUDE.md": watched(note)})
             staged = check.staged(found, notes) if is_suspect else []
             commit = project.commit({})

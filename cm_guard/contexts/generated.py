@@ -7,7 +7,7 @@ from pathlib import Path
 from cm_guard import secrets
 from cm_guard.base import context_link, layout
 from cm_guard.base.errors import CmError
-from cm_guard.contexts import tips, upgrade, view
+from cm_guard.contexts import heirs, tips, upgrade, view
 from cm_guard.contexts.state import NO_STANDING, Record, State, View
 from cm_guard.contexts.workspace import Workspace
 from cm_guard.git import reflog, worktree
@@ -41,11 +41,14 @@ def make_view(workspace: Workspace) -> View:
         stored.append(workspace.folder)
     paths = [*map(str, stored), *agents.renew_settings(project, workspace.remarks)]
     sources = view.sources(str(project.root), str(project.common_dir), workspace.branch_tag, paths)
+    elders = {default, *work.parents} - {context}
+    inherited = {str(elder.file): heirs.passed_on(elder) for elder in elders if elder.exists}
     standing = NO_STANDING
     try:
         composed = brief.compose(work, workspace.stale_lines)
         text, stands = composed.text, composed.standing
         _note_tip(workspace, stands)
+        heirs.keep_views(workspace.state, context, project.head)
         # A commit may reopen finished work, which only the ordinary path can do.
         if context.exists and not finished.ending(workspace.own.context.record()):
             earlier = str(merged), composed.watched
@@ -71,6 +74,7 @@ def make_view(workspace: Workspace) -> View:
         commit=project.head,
         stored=paths,
         sources=sources,
+        inherited=inherited,
         standing=standing,
         remark=reports.remark(f"now in context {context.name}"),
         **files,

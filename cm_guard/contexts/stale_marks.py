@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from cm_guard.base import cache, layout
 from cm_guard.base.errors import CmError
+from cm_guard.contexts import kept_marks
+from cm_guard.contexts.kept_marks import Key
 from cm_guard.contexts.state import State
 from cm_guard.git.project import Project
 from cm_guard.notes import origins
@@ -24,15 +26,15 @@ _BLANK = origins.line_id("")
 
 
 class _Checked(NamedTuple):
-    """One note at one commit: a checksum of its answers, its lines' ids, and their marks by id.
+    """One note at one commit: a checksum of its answers, its lines, and their marks.
 
-    The errors hold for good, and the reviews `until` a time. That is 0 if they are the parent's.
+    The errors hold for good, and the reviews `until` a time.
     """
 
     until: int
     answers: bytes
-    lines: set[str]
-    marks: dict[str, str]
+    lines: set[Key]
+    marks: dict[Key, str]
 
 
 def stale_lines(
@@ -40,23 +42,21 @@ def stale_lines(
 ) -> Marks:
     if not project.head or project.shallow:
         return {}
-    cached = cache.checked(
-        state.marks.get(project.head), dict[str, tuple[int, bytes, set[str], dict[str, str]]]
-    )
+    cached = kept_marks.at(state, project.head)
     known = {path: _Checked(*fields) for path, fields in cached.items()}
     now = int(time.time())
     if renew_reviews:
         known = {path: entry for path, entry in known.items() if entry.until > now}
-    ids = {note.path: _line_keys(note) for note in notes}
+    keys = {note.path: _line_keys(note) for note in notes}
     outdated = [
         note
         for note in notes
-        if not _holds(project, note, ids[note.path], known.get(note.path), renew_reviews)
+        if not _holds(project, note, keys[note.path], known.get(note.path), renew_reviews)
     ]
     for note in outdated:
-        known[note.path] = _Checked(sys.maxsize, _answers(project, note), set(ids[note.path]), {})
+        known[note.path] = _Checked(sys.maxsize, _answers(project, note), set(keys[note.path]), {})
     # A line that was written at this very commit can't be stale.
-    if doubtful := [note for note in outdated if _has_older(project, note, ids[note.path])]:
+    if doubtful := [note for note in outdated if _has_older(project, note, keys[note.path])]:
         from cm_guard.staleness import check
         from cm_guard.staleness.history.window import window_of
 
@@ -69,12 +69,12 @@ def stale_lines(
                 del known[note.path]
         for finding in findings:
             if finding.line:
-                label = "STALE" if finding.level == "error" else "REVIEW"
+                label = kept_marks.ERROR if finding.level == "error" else kept_marks.REVIEW
                 cause = f" in {finding.commit[:8]}" if finding.commit else ""
                 mark = f"{label}: {finding.message}{cause}"
                 if finding.rule == "possibly-changed":
                     known[finding.path] = known[finding.path]._replace(until=now + _PASSING)
-                known[finding.path].marks.setdefault(ids[finding.path][finding.line - 1], mark)
+                known[finding.path].marks.setdefault(keys[finding.path][finding.line - 1], mark)
     cache.keep(state.marks, project.head, {path: tuple(entry) for path, entry in known.items()})
     return {
         path: {
@@ -82,41 +82,42 @@ def stale_lines(
             for n, line in enumerate(lines, 1)
             if line in known[path].marks
         }
-        for path, lines in ids.items()
+        for path, lines in keys.items()
         if path in known
     }
 
 
-def _line_keys(note: Note) -> list[str]:
-    """Return each line's id. Twins are numbered, as one may be stale and the other in a log."""
+def _line_keys(note: Note) -> list[Key]:
+    """Twins are numbered, as one may be stale and the other in a log."""
     ids = [origins.line_id(line) for line in split_lines(note.text)]
     total, seen = Counter(ids), Counter[str]()
     keys = []
-    for name in ids:
-        seen[name] += 1
-        is_twin = total[name] > 1 and name != _BLANK
-        keys.append(f"{name} {seen[name]} of {total[name]}" if is_twin else name)
+    for line_id in ids:
+        seen[line_id] += 1
+        keys.append(
+            (line_id, 1, 1) if line_id == _BLANK else (line_id, seen[line_id], total[line_id])
+        )
     return keys
 
 
 def _holds(
-    project: Project, note: Note, ids: list[str], checked: _Checked | None, renew_reviews: bool
+    project: Project, note: Note, keys: list[Key], checked: _Checked | None, renew_reviews: bool
 ) -> bool:
     if not checked or checked.answers != _answers(project, note):
         return False
     if note.kind != "context":
         # An edit, such as `status: done`, can end other lines' errors. A new line has none.
-        has_errors = any(mark.startswith("STALE") for mark in checked.marks.values())
-        return set(ids) == checked.lines or not (has_errors or renew_reviews)
+        has_errors = kept_marks.has_errors(checked.marks)
+        return set(keys) == checked.lines or not (has_errors or renew_reviews)
     # A sync or a restore brings old lines into a context.
-    return not _has_older(project, note, list(set(ids) - checked.lines))
+    return not _has_older(project, note, list(set(keys) - checked.lines))
 
 
-def _has_older(project: Project, note: Note, ids: list[str]) -> bool:
+def _has_older(project: Project, note: Note, keys: list[Key]) -> bool:
     if note.kind != "context":
         return True
     table = Context(note.file.parent).origins()
-    rows = (table.get(key.partition(" ")[0]) for key in ids)
+    rows = (table.get(line_id) for line_id, _, _ in keys)
     return any(row and row.commit != project.head for row in rows)
 
 

@@ -30,6 +30,7 @@ class View:
     commit: str | None
     stored: list[str]  # the store's files that went into the brief, and the agents' settings
     sources: list[object]  # what `view.sources` gave before the brief was made
+    inherited: dict[str, bytes]  # for the files of other contexts, what `heirs.passed_on` gave
     files: dict[str, bytes]  # generated files, by their path from the root
     copies: list[str]  # those of them that only repeat something, for an agent or a shell
     # Those that hold the user's settings too, each with the brief as it stands there. Settings

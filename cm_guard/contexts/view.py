@@ -30,6 +30,18 @@ def sources(root: str, common_dir: str, branch_tag: str | None, stored: list[str
     ]
 
 
+def restamp(view: View, file: str, stamp: cache.Stamp | None) -> None:
+    """Accept a change of one of a view's `stored` files."""
+    if view.sources and isinstance(stamps := view.sources[-1], list):
+        stamps[:] = [stamp if f == file else s for f, s in zip(view.stored, stamps, strict=False)]
+
+
+def outdate(state: State) -> None:
+    """Have the next refresh make the view again, though none of its sources has changed."""
+    if state.shown:
+        state.shown.sources = []
+
+
 def _in_worktree(root: str) -> dict[str, bytes]:
     """Return the checksums of the worktree's files that a view depends on."""
     paths = [layout.SETTINGS, layout.PROJECT_ACKS]

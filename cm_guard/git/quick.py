@@ -97,12 +97,6 @@ def identity(common_dir: str, branch_tag: str | None) -> bytes:
     return cache.checksum(os.fsencode("\n".join(found)))
 
 
-def paths_between(old: str, new: str) -> list[str]:
-    """Return the paths in which two commits differ."""
-    listed = run("diff-tree", "-r", "--name-only", "--no-renames", "-z", old, new, "--")
-    return os.fsdecode(listed).split("\0")[:-1]
-
-
 def run(*args: str, stdin: bytes = b"") -> bytes:
     """`stdin` must fit a pipe. A partial clone fetches nothing for this."""
     variables = {key: value for key, value in os.environ.items() if "PATHSPECS" not in key}

@@ -10,7 +10,7 @@ import sys
 
 from cm_guard.base import cache, layout
 from cm_guard.base.errors import CmError, describe
-from cm_guard.contexts import view
+from cm_guard.contexts import kept_marks, view
 from cm_guard.contexts.state import State
 from cm_guard.git import quick, standing
 from cm_guard.hooks import dialects
@@ -56,7 +56,8 @@ class _Shown:
     """The context that the worktree shows, if any, its brief, and its sources' checksum."""
 
     def __init__(self, git_dir: str) -> None:
-        self.view = State(git_dir).shown
+        self.state = State(git_dir)
+        self.view = self.state.shown
         self.context, self.brief, self.sources = "", "", b""
         if not self.view:
             return
@@ -68,6 +69,10 @@ class _Shown:
             self.context = self.view.context
             self.brief = self.view.files.get(layout.BRIEF, b"").decode()
             self.sources = cache.checksum(ascii(self.view.sources).encode())
+
+    @property
+    def lacks_reviews(self) -> bool:
+        return bool(self.view and kept_marks.are_carried(self.state, self.view.commit))
 
     def is_as(self, other: "_Shown") -> bool:
         return (self.context, self.brief, self.sources) == (
@@ -82,8 +87,10 @@ def _answer(job: str, event: "Event") -> dict[str, object]:
     git_dir, common_dir = _enter(event.get("cwd", "."))
     before = shown = _Shown(git_dir)
     remarks = ""
-    if not (shown.view and view.holds(os.getcwd(), git_dir, common_dir, shown.view)):
-        remarks = _follow(may_complain=name in (*_STOPS, "PreCompact"))
+    # A commit leaves the brief's reviews for later. Nobody waits for a tool between two turns.
+    is_due = name in (*_STARTS, *_STOPS) and shown.lacks_reviews
+    if is_due or not (shown.view and view.holds(os.getcwd(), git_dir, common_dir, shown.view)):
+        remarks = _follow(anew=is_due, may_complain=name in (*_STOPS, "PreCompact"))
         shown = _Shown(git_dir)
     # This reaches the user and not the model.
     to_user: dict[str, object] = {"systemMessage": remarks} if remarks else {}
@@ -258,14 +265,15 @@ def _project() -> "tuple[Project, Settings]":
         return project, Settings()  # Git's hooks and every command say what is wrong.
 
 
-def _follow(*, may_complain: bool) -> str:
+def _follow(*, anew: bool, may_complain: bool) -> str:
     """Take in edits and waiting saves, and renew the brief. Return what was not saved."""
     from cm_guard import reports
     from cm_guard.contexts import refresh
 
     remarks: list[str] = []
+    before = (lambda here: view.outdate(here.state)) if anew else None
     try:
-        saved = refresh.follow(*_project(), remarks.append, arrived=False)
+        saved = refresh.follow(*_project(), remarks.append, arrived=False, before=before)
     except (CmError, OSError) as error:
         return reports.remark(describe(error)) if may_complain else ""
     lines = [reports.remark(remark) for remark in remarks if not remark.startswith("now in ")]

@@ -3,21 +3,25 @@
 import functools
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cm_guard.base import layout
 from cm_guard.base.finding import Finding, Result
 from cm_guard.contexts import upgrade, view
 from cm_guard.contexts.state import Record, State, lock
+from cm_guard.git import diffs
 from cm_guard.git.project import Project
-from cm_guard.git.staged import Staged
 from cm_guard.hooks.common import complain, project_and_settings, say
 from cm_guard.hooks.fast import watch
 from cm_guard.notes import kinds
 
+if TYPE_CHECKING:
+    from cm_guard.notes.catalog import NoteFile
+
 _PATIENCE = 5
 _MOST_SHOWN = 8
 # Two steps of pre-commit ask, and git is run once.
-_staged = functools.cache(Staged)
+_staged = functools.cache(diffs.staged)
 
 
 def renew_brief(job: str) -> bool:
@@ -35,8 +39,8 @@ def renew_brief(job: str) -> bool:
             return False
         with workspace.locked(project, settings, say=say, patience=workspace.OF_A_HOOK) as here:
             here.renews_reviews = False
-            if is_staged and here.state.shown:
-                here.state.shown.sources = []
+            if is_staged:
+                view.outdate(here.state)
             refresh.refresh_files(here)
     return False
 
@@ -48,7 +52,7 @@ def check_staged_change(job: str) -> bool:
         return False
     upgrade.take_over(project, _PATIENCE)
     findings = []
-    if _may_break(project):
+    if may_break := _may_break(project):
         from cm_guard.staleness import check
 
         findings = check.staged(project, _notes())
@@ -61,7 +65,7 @@ def check_staged_change(job: str) -> bool:
     with suppress(OSError), lock(project.git_dir, _PATIENCE):
         state = State(project.git_dir)
         state.harmless = ""
-        if not findings:
+        if not may_break:
             watch.tell_post_commit(state, project.head, _staged())
         state.save()
     return False
@@ -80,15 +84,23 @@ def _may_break(project: Project) -> bool:
 
 
 def _renew(project: Project, watched: watch.WatchList) -> None:
-    notes, tables = _notes(), {}
-    if unknown := [note for note in notes if not watched.has(note.path)]:
+    """Read the notes that the list lacks. One that can't be read refers to nothing."""
+    from cm_guard.notes import catalog
+
+    places = [catalog.NoteFile(path, Path(path), "context") for path in watched.contexts]
+    if watched.notes is None:
+        watched.notes = [place.path for place in _in_project()]
+        places += _in_project()
+    lacking = watched.lacks([place.path for place in places])
+    for path in lacking:
+        watched.learn(path, {})
+    if notes := list(catalog.read((place for place in places if place.path in lacking), [])):
         from cm_guard.base.content_cache import ContentCache
         from cm_guard.staleness.parsed_note import parsed
         from cm_guard.staleness.watched import table_of
 
-        read = parsed(unknown, ContentCache(project.common_dir))
-        tables = {each.note.path: table_of(each.claims) for each in read}
-    watched.renew([note.path for note in notes], tables)
+        for each in parsed(notes, ContentCache(project.common_dir)):
+            watched.learn(each.note.path, table_of(each.claims))
     if (project.git_dir / layout.STATE).exists():
         with suppress(OSError):
             watched.save()
@@ -106,12 +118,18 @@ def warn_of_incoming(job: str) -> bool:
 
 
 @functools.cache
+def _in_project() -> "list[NoteFile]":
+    from cm_guard.notes import catalog
+
+    return catalog.in_project(*project_and_settings())
+
+
 def _notes() -> list[kinds.Note]:
     """Return the project's notes and the context in use."""
     from cm_guard.notes import catalog
 
-    project, settings = project_and_settings()
-    places = catalog.in_project(project, settings)
+    project, _ = project_and_settings()
+    places = list(_in_project())
     record = Record(project.git_dir)
     if record.context and record.context.startswith(record.project):
         file = Path(record.context, layout.CONTEXT)

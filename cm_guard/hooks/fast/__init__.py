@@ -11,7 +11,8 @@ from cm_guard.contexts import view
 from cm_guard.contexts.state import State, View, lock
 from cm_guard.git import quick
 
-_JOBS = ("post-checkout", "post-commit", "pre-commit", "secrets", "stale")
+_GATE_ALONE = ("secrets", "pre-merge-commit")
+_JOBS = ("post-checkout", "post-commit", "pre-commit", "stale", *_GATE_ALONE)
 
 
 def handle(job: str, args: list[str]) -> bool:
@@ -43,15 +44,19 @@ def handle(job: str, args: list[str]) -> bool:
 
 
 def _nothing_to_check(state: State, head: str, job: str, named: list[str]) -> bool:
-    from cm_guard.git.staged import Staged
+    from cm_guard.git import diffs
     from cm_guard.hooks.fast import reach, watch
 
-    staged = Staged()
+    staged = diffs.staged()
     # `pre-commit run` names files or commits of its own.
     paths = [*staged.paths, *named]
     if "PRE_COMMIT_FROM_REF" in os.environ or not reach.misses(state, head, paths):
         return False
-    return job == "secrets" or watch.nothing_to_check(state, head, staged)
+    if job in _GATE_ALONE:
+        return True
+    if is_harmless := watch.is_harmless(state, staged):
+        watch.tell_post_commit(state, head, staged)
+    return is_harmless
 
 
 def _follow(
@@ -68,7 +73,9 @@ def _follow(
     if not checkout:
         from cm_guard.hooks.fast import watch
 
-        is_harmless = watch.carry_marks_over(state, commit)
+        # The commits of a rebase are left to post-rewrite.
+        is_new = bool(branch) and target is shown and shown.commit != commit
+        is_harmless = watch.carry_marks_over(state, commit, may_sift=is_new)
     root = os.getcwd()
     if branch and target.commit != commit and not is_harmless:
         return False

@@ -8,7 +8,7 @@ import os
 
 from cm_guard.base import atomic, cache, layout
 from cm_guard.contexts.state import State
-from cm_guard.git import quick
+from cm_guard.git import diffs
 from cm_guard.notes import names
 
 
@@ -36,7 +36,7 @@ def misses(state: State, head: str, paths: list[str]) -> bool:
     if not known or settings != _settings("."):
         return False
     if known != head:
-        paths = paths + quick.paths_between(known, head)
+        paths = paths + diffs.between(known, head).paths
     if maybe_guarded(hints, paths):
         return False
     state.reach = (hints, settings, head, _index_stamp(state))

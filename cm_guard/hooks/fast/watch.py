@@ -9,9 +9,10 @@ import os
 
 from cm_guard.base import cache, layout
 from cm_guard.base.words import among, path_key, words
+from cm_guard.contexts import kept_marks
 from cm_guard.contexts.state import Record, State
-from cm_guard.git import staged as git_staged
-from cm_guard.git.staged import Staged
+from cm_guard.git import diffs, quick
+from cm_guard.git.diffs import Diff
 from cm_guard.hooks.fast import reach
 
 TYPE_CHECKING = False
@@ -25,51 +26,62 @@ _OPENERS = (b"/*", b"<!--", b'"""', b"'''")
 
 
 class WatchList:
-    """A cache of the worktree's. Its `tables` hold only while it `is_current`."""
+    """A cache of the worktree's, for the project's notes and the context in use."""
 
     def __init__(self, state: State) -> None:
         self._file = f"{state.git_dir}/{layout.WATCH}"
         kept = cache.load(self._file)
         if kept.get("by") != cache.installation():
             kept = {}
-        # For each note's path, a checksum of its text, and its table.
-        self._notes: dict[str, tuple[bytes, Table]] = kept.get("notes", {})
+        # For each path, a checksum of its text, and its table.
+        self._known: dict[str, tuple[bytes, Table]] = kept.get("known", {})
         self._listing = _listing(state)
-        self.is_current = self._listing == kept.get("listing") and all(map(self.has, self._notes))
+        # The project's notes, or None if they must be listed again. An edit can import another.
+        self.notes: list[str] | None = kept.get("notes")
+        if self._listing != kept.get("listing") or self.lacks(self.notes or []):
+            self.notes = None
+        folder = Record(state.git_dir).context
+        self.contexts = [os.path.join(folder, layout.CONTEXT)] if folder else []
 
-    def has(self, path: str) -> bool:
-        """Return whether a note is known as it lies."""
-        return path in self._notes and self._notes[path][0] == cache.seal(cache.content(path))
+    def lacks(self, paths: list[str]) -> list[str]:
+        """Return those of some notes that are not known as they lie."""
+        return [p for p in paths if p not in self._known or self._known[p][0] != _checksum(p)]
+
+    @property
+    def is_current(self) -> bool:
+        return self.notes is not None and not self.lacks(self.contexts)
 
     @property
     def tables(self) -> "dict[str, Table]":
-        return {path: table for path, (_, table) in self._notes.items()}
+        return {path: self._known[path][1] for path in (*(self.notes or ()), *self.contexts)}
 
-    def renew(self, paths: list[str], tables: "dict[str, Table]") -> None:
-        """Watch these notes from now on, given the table of each that it doesn't have."""
-        self._notes |= {path: (cache.seal(cache.content(path)), tables[path]) for path in tables}
-        self._notes = {path: self._notes[path] for path in paths}
+    def learn(self, path: str, table: "Table") -> None:
+        self._known[path] = (_checksum(path), table)
 
     def save(self) -> None:
-        fields = {"by": cache.installation(), "listing": self._listing, "notes": self._notes}
-        cache.dump(self._file, fields)
+        known = {path: self._known[path] for path in (*(self.notes or ()), *self.contexts)}
+        fields = {"listing": self._listing, "notes": self.notes, "known": known}
+        cache.dump(self._file, {"by": cache.installation(), **fields})
+
+
+def _checksum(path: str) -> bytes:
+    return cache.seal(cache.content(path))
 
 
 def _listing(state: State) -> bytes:
-    """Return a checksum that changes when a note comes or goes."""
-    untracked = reach.maybe_guarded(state.reach[0], git_staged.untracked())
-    settings, context = cache.content(layout.SETTINGS), Record(state.git_dir).context
-    return cache.seal(ascii([state.guarded, untracked, settings, context]).encode())
+    """Return a checksum that changes when one of the project's notes comes or goes."""
+    untracked = reach.maybe_guarded(state.reach[0], diffs.untracked())
+    return cache.seal(ascii([state.guarded, untracked, _checksum(layout.SETTINGS)]).encode())
 
 
 class Removals:
     """What a commit takes away. It is false if that is nothing that a note could refer to."""
 
-    def __init__(self, staged: Staged) -> None:
-        if len(staged.changes) - len(staged.added) > _MOST_SIFTED:
+    def __init__(self, diff: Diff) -> None:
+        if len(diff.changes) - len(diff.added) > _MOST_SIFTED:
             raise LookupError("too many changes")
-        self._deleted = staged.deleted
-        self._edits = staged.edits()
+        self._deleted = diff.deleted
+        self._edits = diff.edits()
         at_risk = {path: _at_risk(path, old, new) for path, old, new in self._edits}
         self._texts = {path: text for path, text in at_risk.items() if text}
 
@@ -108,27 +120,25 @@ def _at_risk(path: str, old: bytes, new: bytes) -> bytes:
     return b"\n".join(removed)
 
 
-def nothing_to_check(state: State, head: str, staged: Staged) -> bool:
-    if removals := Removals(staged):
-        watched = WatchList(state)
-        if not watched.is_current or removals.weaken_any(watched.tables):
-            return False
-    tell_post_commit(state, head, staged)
-    return True
+def is_harmless(state: State, diff: Diff) -> bool:
+    if not (removals := Removals(diff)):
+        return True
+    watched = WatchList(state)
+    return watched.is_current and not removals.weaken_any(watched.tables)
 
 
-def tell_post_commit(state: State, head: str, staged: Staged) -> None:
+def tell_post_commit(state: State, head: str, staged: Diff) -> None:
     """Record that the commit being made breaks no note."""
     state.harmless = "" if _adds_a_named_file(state, head, staged) else _commit_being_made(head)
 
 
-def _adds_a_named_file(state: State, head: str, staged: Staged) -> bool:
+def _adds_a_named_file(state: State, parent: str, diff: Diff) -> bool:
     """A new file can be what a to-do asks for, which the brief should then mark."""
-    if not staged.added:
+    if not diff.added:
         return False
     # The notes of the brief are those that have marks.
-    said = b"\n".join(map(cache.content, cache.checked(state.marks.get(head), dict[str, object])))
-    names = {os.fsencode(path.rpartition("/")[2]) for path in staged.added}
+    said = b"\n".join(map(cache.content, kept_marks.at(state, parent)))
+    names = {os.fsencode(path.rpartition("/")[2]) for path in diff.added}
     stems = {name.partition(b".")[0] for name in names}
     return any(name in said for name in names) or not stems.isdisjoint(words(said))
 
@@ -140,21 +150,20 @@ def _commit_being_made(parent: str | None) -> str:
     return f"{parent} {date}" if date else ""
 
 
-def carry_marks_over(state: State, commit: str) -> bool:
+def carry_marks_over(state: State, commit: str, *, may_sift: bool = False) -> bool:
     """If the commit just made was harmless, let its parent's marks stand for it too.
 
-    Their reviews count as out of date, so the next command that makes a brief works them out.
+    A cherry-pick, a revert and `--no-verify` skip pre-commit, and are found harmless by a sift.
     """
     parent = state.shown.commit if state.shown else None
-    harmless, state.harmless = state.harmless, ""
-    if not parent or not harmless or harmless != _commit_being_made(parent):
+    told, state.harmless = state.harmless, ""
+    if not parent or not kept_marks.can_carry(state, parent):
         return False
-    # The fields are those of contexts/stale_marks.py, which is too slow to import here.
-    notes = cache.checked(
-        state.marks.get(parent), dict[str, tuple[int, bytes, set[str], dict[str, str]]]
-    )
-    # Any commit can put back what an error misses.
-    if any(mark.startswith("STALE") for *_, marks in notes.values() for mark in marks.values()):
-        return False
-    cache.keep(state.marks, commit, {path: (0, *entry[1:]) for path, entry in notes.items()})
+    if not told or told != _commit_being_made(parent):
+        if not may_sift or quick.run("rev-parse", f"{commit}^").split() != [parent.encode()]:
+            return False
+        diff = diffs.between(parent, commit)
+        if _adds_a_named_file(state, parent, diff) or not is_harmless(state, diff):
+            return False
+    kept_marks.carry(state, parent, commit)
     return True

@@ -1,4 +1,4 @@
-"""The commit that is being made, for the hot path. Git is asked each thing once, when needed."""
+"""What a commit changes, for the hot path."""
 
 import os
 
@@ -18,11 +18,11 @@ class Change:
         self.is_submodule = "160000" in (old_mode, new_mode)
 
 
-class Staged:
+class Diff:
     """A rename is two `changes`."""
 
-    def __init__(self) -> None:
-        listed = quick.run("diff-index", "--cached", "--raw", "-z", "--no-renames", "HEAD", "--")
+    def __init__(self, command: str, *sides: str) -> None:
+        listed = quick.run(command, "-r", "--raw", "-z", "--no-renames", *sides, "--")
         fields = os.fsdecode(listed).split("\0")
         self.changes = list(map(Change, fields[:-1:2], fields[1::2]))
         self.paths = [change.path for change in self.changes]
@@ -42,6 +42,14 @@ class Staged:
                 if change.old in texts and change.new in texts
             ]
         return found
+
+
+def staged() -> Diff:
+    return Diff("diff-index", "--cached", "HEAD")
+
+
+def between(old: str, new: str) -> Diff:
+    return Diff("diff-tree", old, new)
 
 
 def untracked() -> list[str]:

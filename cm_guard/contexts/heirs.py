@@ -1,0 +1,29 @@
+"""Keeping other branches' views through a save that changes nothing that they inherit."""
+
+from cm_guard.base import cache, files
+from cm_guard.contexts import kept_marks, view
+from cm_guard.contexts.state import State, View
+from cm_guard.notes.document import Document
+from cm_guard.notes.headings import PASSED_ON
+from cm_guard.store.context import Context
+
+
+def passed_on(context: Context) -> bytes:
+    """Return a checksum of all that another context's brief takes from this one."""
+    note = Document(files.lenient(cache.content(context.file)))
+    sections = (section for section in note.sections if section.key in PASSED_ON)
+    texts = [(section.key, note.span(note.content(section))) for section in sections]
+    return cache.checksum(ascii([context.written, note.field("name"), texts]).encode())
+
+
+def keep_views(state: State, context: Context, head: str | None) -> None:
+    """Mark the views that inherit from a context as current with it, if their part is the same."""
+    file = str(context.file)
+    if any(marks for path, (*_, marks) in kept_marks.at(state, head).items() if path == file):
+        return  # An heir shows the marks too, and may lack these.
+    views = filter(None, map(View.restored, state.views.values()))
+    if heirs := [each for each in views if file in each.inherited]:
+        stamp, now = cache.stamp(file), passed_on(context)
+        for heir in heirs:
+            if heir.inherited[file] == now:
+                view.restamp(heir, file, stamp)
