@@ -10,8 +10,7 @@ from cm_guard.base.progress import Progress
 from cm_guard.check import secrets_in
 from cm_guard.contexts import membership
 from cm_guard.contexts.workspace import Workspace
-from cm_guard.git.project import Project
-from cm_guard.install import hooks, managers, scripts
+from cm_guard.install import health
 from cm_guard.notes import catalog, entries
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note, only_notes
@@ -73,7 +72,7 @@ def lines(workspace: Workspace, progress: Progress | None = None) -> Iterator[Li
         lambda: check.erring_lines(project, only_notes(notes), progress),
     )
     yield from _sync(workspace.store, notes)
-    yield _hooks(workspace)
+    yield Line("hooks", *health.describe(project))
 
 
 def _context(workspace: Workspace) -> str:
@@ -147,26 +146,3 @@ def _last_sync(store: Store) -> Line:
     if outcome and outcome.problem:
         return Line("last sync", f"{when}, failed: {outcome.problem}", "cm sync")
     return Line("last sync", when)
-
-
-def _hooks(workspace: Workspace) -> Line:
-    project = workspace.project
-    missing = managers.missing(project)
-    if missing and _is_in_pre_commit(project):
-        if managers.framework_installed(project):
-            return Line("hooks", "run by the pre-commit framework")
-        return Line("hooks", "in the pre-commit config, but not installed", "cm init --pre-commit")
-    if missing:
-        silenced = any(hooks.is_present(project.common_dir, event) for event in missing)
-        which = "" if len(missing) == len(hooks.EVENTS) else f": {', '.join(missing)}"
-        state = "silenced by core.hooksPath" if silenced else "missing"
-        return Line("hooks", state + which, "cm init")
-    if not scripts.runner_works(project.common_dir):
-        return Line("hooks", "they call a cm-guard that is gone", "cm init")
-    return Line("hooks", "installed")
-
-
-def _is_in_pre_commit(project: Project) -> bool:
-    from cm_guard.install import pre_commit
-
-    return pre_commit.configured(project)

@@ -157,6 +157,24 @@ def test_an_earlier_hook_finds_its_helpers_as_they_are_now(app):
     assert app.git("commit", "-q", "--allow-empty", "-m", "x").stderr == "second\n"
 
 
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows has junctions")
+def test_without_developer_mode_the_link_is_a_junction(tmp_path, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError("a required privilege is not held")
+
+    monkeypatch.setattr(os, "symlink", refuse)
+    root, contexts = tmp_path / "app", [tmp_path / "main", tmp_path / "退款"]
+    for folder in (root / ".git", *contexts):
+        folder.mkdir(parents=True)
+    for folder in contexts:
+        context_link.point(root, str(folder))
+        assert context_link.target(root) == str(folder)
+        (root / ".cm/context/context.md").write_bytes(b"typed")
+    context_link.remove(root)
+    assert not os.listdir(root / ".cm")
+    assert [(folder / "context.md").read_bytes() for folder in contexts] == [b"typed"] * 2
+
+
 def test_the_prompt_knows_the_context(app):
     app.cm("init")
     app.cm("save", "--goal", "x")

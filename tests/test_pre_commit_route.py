@@ -149,6 +149,7 @@ def test_a_branch_without_cms_hooks_gets_its_own_context(project):
     project.git("branch", "older")
     project.cm("init", "--pre-commit", "--source", f"{project.root.as_uri()}@v1")
     assert "pins cm-guard at `v1`" in project.cm("init", "--pre-commit").stderr
+    assert "framework, which pins `v1`\n" in project.cm("status").stdout
     project.write({config.FILE: None})
     project.git("switch", "older")
     assert project.shown == "older"

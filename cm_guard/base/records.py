@@ -19,7 +19,7 @@ def read(place: Path, parse: Callable[[dict[str, Any]], _Value], *, fix: str) ->
     """Return what `parse` makes of a record, or of `{}` if there is none. `fix` is for damage."""
     file = Path(f"{place}.json")
     if not file.exists():
-        # A record may also stand at `place` itself, unversioned and in the cache's format.
+        # Version 0.1 kept it at `place` itself, in the cache's format.
         return parse(cache.load_unsealed(place))
     try:
         stored = json.loads(file.read_bytes())

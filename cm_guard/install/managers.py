@@ -106,17 +106,3 @@ def _lefthook_files(project: Project) -> list[bytes]:
 
 def _named_by_lefthook(project: Project, event: str) -> bool:
     return any(f'sh "$cm" {event}'.encode() in text for text in _lefthook_files(project))
-
-
-def framework_installed(project: Project) -> bool:
-    """Return whether git calls pre-commit or prek at a commit and at a checkout."""
-    folder = project.root / _folder(project)
-    configured = {
-        value
-        for key, value in project.config.items()
-        if key.startswith("hook.") and not key.startswith("hook.cm-")
-    }
-    return all(
-        hooks.framework_of(folder / event) or event in configured
-        for event in ("pre-commit", "post-checkout")
-    )

@@ -19,12 +19,13 @@ from cm_guard.install.pre_commit_config import FILE
 _OURS = "cm.precommitstages"
 
 
-def configured(project: Project) -> bool:
-    """Say whether the project's config names a hook of cm's. A broken one runs none."""
-    return pinned(project) is not None
+def is_installed(project: Project) -> bool:
+    """Return whether git calls pre-commit or prek at a commit and at a checkout."""
+    return {"pre-commit", "post-checkout"} <= _managers(project).keys()
 
 
 def pinned(project: Project) -> str | None:
+    """Return the `rev` of cm's hooks, or None if the config is broken or names none of them."""
     try:
         return config.pinned(files.read_or_empty(paths.readable(project.root, FILE)))
     except CmError:
@@ -76,7 +77,7 @@ def remove(project: Project) -> list[str]:
     """Undo `add`, and return what to tell the user."""
     file = project.root / FILE
     old = "" if file.is_symlink() else files.read_or_empty(file)
-    new = config.removed(old) if configured(project) else old
+    new = old if pinned(project) is None else config.removed(old)
     lines = []
     managers = _managers(project)
     stages = [stage for stage in project.config.get(_OURS, "").split() if stage in managers]
@@ -90,7 +91,7 @@ def remove(project: Project) -> list[str]:
         else:
             file.unlink()
         lines.append(f"took cm's hooks out of {FILE}; commit that")
-    if configured(project):
+    if pinned(project) is not None:
         lines.append(f"{FILE} names hooks of cm's that `cm init` did not add; remove them by hand")
     return lines
 
