@@ -59,7 +59,7 @@ class Machine:
         return project
 
     def clone(self, source, name, *options):
-        self.folder(".").git("clone", "-q", *options, source.root.as_uri(), name)
+        self.folder(".").git("clone", "-q", *options, f"file://{source.root.as_posix()}", name)
         return Project(self, self.home / name)
 
 
