@@ -66,7 +66,7 @@ def staged(project: Project, globs: Globs) -> tuple[list[Version], Selection]:
     changed = {version.path for version in changes}
     has_new_settings = layout.SETTINGS in changed
     led_to = {p for p in selected.roles if has_new_settings or not names.role_of(p)} - changed
-    may_lead = has_new_settings or any(v.is_link or v.path in selected for v in changes)
+    may_lead = has_new_settings or any(v.is_link or v.path in selected.leading for v in changes)
     if led_to and may_lead and project.head:
         old = _in_tree(
             git, versions.in_commit(git, project.head), () if has_new_settings else globs

@@ -79,6 +79,8 @@ class Selection:
         self.hints = {_hint(glob) for each in (globs, *others) for glob in each if glob[:1] != "!"}
         # Imports of what isn't there yet. One may be no path at all, but part of a password.
         self.absent: set[str] = set()
+        # The guarded files that can make others guarded.
+        self.leading: set[str] = set()
 
         for path in self._paths:
             if role := self._role_by_name(path):
@@ -90,9 +92,11 @@ class Selection:
             notes, self._unread = self._unread, []
             for note, text in files.read(notes):
                 if loaded.names_files(note):
+                    self.leading.add(note)
                     self._follow_settings(note, text)
                 else:
                     for path in _imports(note, text, files.root):
+                        self.leading.add(note)
                         self._import(path)
 
     def __contains__(self, path: object) -> bool:
@@ -138,6 +142,9 @@ class Selection:
             self._add_plugin(folder)
         elif name == "plugin.json" and folder.endswith("-plugin"):
             self._add_plugin(posixpath.dirname(folder))
+        else:
+            return
+        self.leading.add(path)
 
     def _add_prose(self, folder: str) -> None:
         if not names.role_of(f"{folder}/a.md"):

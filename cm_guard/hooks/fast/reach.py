@@ -35,9 +35,9 @@ def misses(state: State, head: str, paths: list[str]) -> bool:
     hints, settings, known, _ = state.reach
     if not known or settings != _settings("."):
         return False
-    if known != head:
-        paths = paths + diffs.between(known, head).paths
     if maybe_guarded(hints, paths):
+        return False
+    if known != head and maybe_guarded(hints, diffs.between(known, head).paths):
         return False
     state.reach = (hints, settings, head, _index_stamp(state))
     return True
