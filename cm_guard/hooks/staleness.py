@@ -12,7 +12,7 @@ from cm_guard.contexts.state import Record, State, lock
 from cm_guard.git import diffs
 from cm_guard.git.project import Project
 from cm_guard.hooks.common import complain, project_and_settings, say
-from cm_guard.hooks.fast import watch
+from cm_guard.hooks.fast import reach, watch
 from cm_guard.notes import kinds
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def check_staged_change(job: str) -> bool:
         return False
     upgrade.take_over(project, _PATIENCE)
     findings = []
-    if may_break := _may_break(project):
+    if may_break := _may_break(project, _staged()):
         from cm_guard.staleness import check
 
         findings = check.staged(project, _notes())
@@ -71,9 +71,9 @@ def check_staged_change(job: str) -> bool:
     return False
 
 
-def _may_break(project: Project) -> bool:
+def _may_break(project: Project, diff: diffs.Diff) -> bool:
     try:
-        if not (removals := watch.Removals(_staged())):
+        if not (removals := watch.Removals(diff)):
             return False
         watched = watch.WatchList(State(project.git_dir))
     except (OSError, LookupError):
@@ -110,7 +110,14 @@ def warn_of_incoming(job: str) -> bool:
     """Say what a pull, merge or rebase has just made stale."""
     project, _ = project_and_settings()
     before = project.commit("ORIG_HEAD")
-    if before and before != project.head and not project.shallow and (notes := _notes()):
+    if not before or not project.head or before == project.head or project.shallow:
+        return False
+    with suppress(OSError):
+        diff = diffs.between(before, project.head)
+        has_same_notes = reach.misses(State(project.git_dir), project.head, diff.paths)
+        if has_same_notes and not _may_break(project, diff):
+            return False
+    if notes := _notes():
         from cm_guard.staleness import check
 
         _warn(check.errors(project, notes, before), "cm stale")
