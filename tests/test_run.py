@@ -146,7 +146,7 @@ def test_gits_history_reports_no_errors(project):
 
 def test_binary_output_is_named(project):
     done = project.cm("run", *python("import os; os.write(1, os.urandom(9000))"))
-    assert done.stdout == "[cm: 9,000 bytes of binary or UTF-16 output, not kept]\n"
+    assert done.stdout == "[cm: 9,000 bytes of binary output, not kept]\n"
 
 
 def test_a_timeout_ends_children_and_orphans(project):
@@ -213,6 +213,15 @@ def test_captures_are_private_untracked_and_expire(guarded):
 def test_text_in_another_encoding_keeps_its_places(project):
     code = "import os; os.write(1, '错误：找不到文件 配置 a.c:3\\n'.encode('gbk') * 3)"
     assert project.cm("run", *python(code)).stdout.count("a.c:3\n") == 3
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "gbk"])
+def test_what_windows_programs_print_is_read_and_redacted(monkeypatch, encoding):
+    monkeypatch.setattr("locale.getencoding", lambda: "gbk")
+    kept = Clip(10**6)
+    kept.add(f"Error 上传失败 {fake_token()}\r\n".encode(encoding))
+    kept.add(f"后来 {fake_token(1)}\n".encode())
+    assert kept.text(10**6) == ("Error 上传失败 [REDACTED]\r\n后来 [REDACTED]\n", 0)
 
 
 def test_an_unended_stream_does_not_shift_the_others_line_numbers(project):

@@ -1,7 +1,9 @@
 """A stream of any length, reduced to redacted text of a bounded size."""
 
+import locale
 import re
 from collections import deque
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from cm_guard import secrets
@@ -19,6 +21,8 @@ _ERROR_SHARE = 25
 _GAP = "\n\2"
 # Terminal controls: a colour or cursor move, a title or link, and the short ones.
 _ESCAPES = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|[ -/]*[0-~])"
+# It starts with its mark, or else with letters that are each followed by a NUL.
+_UTF16 = rb"\xff\xfe|(?:[\t\n\r -~]\0){4}"
 _CONTROLS = bytes(byte for byte in (*range(32), 127) if byte not in b"\t\n\r\x1b")
 
 
@@ -28,8 +32,36 @@ def clean(text: str) -> str:
 
 
 def plain(raw: bytes) -> str:
-    text = raw.replace(b"\0", b"\n").translate(None, _CONTROLS).decode(errors="replace")
+    raw = raw.replace(b"\0", b"\n").translate(None, _CONTROLS)
+    try:
+        text = raw.decode()
+    except UnicodeDecodeError:
+        text = "\n".join(map(_decoded, raw.split(b"\n")))
     return re.sub(_ESCAPES, "", text).replace("\x1b", "") if "\x1b" in text else text
+
+
+def _decoded(line: bytes) -> str:
+    """A program that doesn't print UTF-8 prints the system's encoding, such as GBK on Windows."""
+    for encoding in ("utf-8", locale.getencoding()):
+        with suppress(UnicodeDecodeError, LookupError):
+            return line.decode(encoding)
+    return line.decode(errors="replace")
+
+
+def _without_utf16(raw: bytes) -> bytes:
+    """Turn what PowerShell prints into UTF-8. What follows its last NUL is another program's."""
+    if not re.match(_UTF16, raw):
+        return raw
+    end = (raw.rfind(b"\0") | 1) + 1 if b"\0" in raw else len(raw)
+    text = raw[:end].decode("utf-16-le", errors="replace")
+    return text.removeprefix("\ufeff").encode() + raw[end:]
+
+
+def _is_binary(sample: bytes) -> bool:
+    printable = sample.translate(None, _CONTROLS)
+    readable = printable.decode(errors="ignore").encode()
+    # Text in another encoding, such as GBK, is unreadable too, but has no control bytes.
+    return len(readable) < 0.7 * len(sample) and len(printable) < 0.98 * len(sample)
 
 
 class Clip:
@@ -62,22 +94,16 @@ class Clip:
             self._middle = self._middle or _error_lines(self._limit)
             self._middle.add(self._tail.popleft())
 
-    @property
-    def is_binary(self) -> bool:
-        sample = bytes(self._head[:8192] + self._unended)[:8192]
-        printable = sample.translate(None, _CONTROLS)
-        readable = printable.decode(errors="ignore").encode()
-        # Text in another encoding, such as GBK, is unreadable too, but has no control bytes.
-        return len(readable) < 0.7 * len(sample) and len(printable) < 0.98 * len(sample)
-
     def text(self, limit: int) -> tuple[str, int]:
         """Return at most `limit` bytes of clean text, and how many bytes were cut from it."""
-        if self.is_binary:
-            return f"[cm: {self.size:,} bytes of binary or UTF-16 output, not kept]\n", 0
-        tail = b"".join([*self._tail, self._unended])
-        head = bytes(self._head)
-        raw = [head, bytes(self._middle.kept), tail] if self._middle else [head + tail]
-        missing = self.size - sum(map(len, raw))
+        head, tail = bytes(self._head), b"".join([*self._tail, self._unended])
+        if self._middle:
+            raw = [head, bytes(self._middle.kept), tail]
+            missing = self.size - sum(map(len, raw))
+        else:
+            raw, missing = [_without_utf16(head + tail)], 0
+        if _is_binary(raw[0][:8192]):
+            return f"[cm: {self.size:,} bytes of binary output, not kept]\n", 0
         # As one text, since a password that one part names may stand bare in another.
         parts = secrets.redact_all(_GAP.join(map(plain, raw))).encode().split(_GAP[1:].encode())
         whole = b"".join(parts)
