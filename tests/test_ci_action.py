@@ -210,14 +210,15 @@ def test_a_separate_notes_repository_is_checked_against_the_project(machine, app
     notes.git("init", "-q")
     notes.git("remote", "add", "origin", f"{SERVER}/acme/notes")
     notes.commit({"plans/q1.md": "- Our private plan: extend `OrderStatus`.\n"}, date=LATER)
+    notes.commit({"plans/q2.md": "- See [the offer](CHANGES.md#takeover).\n"}, date=LATER)
     app.write({".git/info/exclude": "team notes\n"})
-    app.commit({"orders.py": "", "CLAUDE.md": None})
+    app.commit({"orders.py": "", "CLAUDE.md": None, "CHANGES.md": "# Changes\n"})
 
     seen = step(1, notes="team notes")
     assert "q1.md" in seen.summary
-    assert "private plan" not in seen.everywhere
+    assert "private plan" not in seen.everywhere and "takeover" not in seen.everywhere
     seen = step(1, payload={"repository": {"private": True}}, notes="team notes")
-    assert "private plan" in seen.summary
+    assert "private plan" in seen.summary and "takeover" in seen.summary
     assert f"({SERVER}/acme/notes/blob/" in seen.summary
     assert "no-such" in step(2, notes="no-such").summary
 

@@ -13,6 +13,8 @@ from cm_guard.github.job import Job
 from cm_guard.notes import catalog
 from cm_guard.staleness.history.window import Window
 
+_WITHHELD = "this line is in doubt; `cm check` in a clone says why"
+
 
 class Elsewhere:
     """The repository that the input `notes` names."""
@@ -66,5 +68,9 @@ class Elsewhere:
 
     def _presented(self, finding: Finding) -> Finding:
         finding = finding.with_path(self.shown + finding.path.removeprefix(self.prefix))
-        # The notes may be private where the project is not.
-        return finding._replace(quote=None) if self.job.public else finding
+        if not self.job.public:
+            return finding
+        # The notes may be private. An error names what the code had, but a review any words.
+        if finding.level == "review":
+            finding = finding._replace(message=_WITHHELD, reference=None)
+        return finding._replace(quote=None)

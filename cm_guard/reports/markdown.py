@@ -150,9 +150,9 @@ def _head(result: Result, sections: dict[str, list[_Item]], page: Page) -> str:
         fine = max(0, result.checked - troubled)
         counts.append(f"{'Unaffected' if page.new_only else 'Fine'}: **{fine}** of {notes}")
     head = f"## cm-guard: {verdict}\n\n{' · '.join(counts)}\n"
-    if secrets := sum(finding.check == "secret" for finding in result.findings):
+    if leaks := sum(finding.check == "secret" for finding in result.findings):
         head += (
-            f"\n> [!CAUTION]\n> **{words.count(secrets, 'secret')}** in the notes. Run `cm scan` "
+            f"\n> [!CAUTION]\n> **{words.count(leaks, 'secret')}** in the notes. Run `cm scan` "
             "in a clone to see where. Revoke each one, then run `cm scan --fix`.\n"
         )
     return head
