@@ -97,6 +97,10 @@ def test_a_handoff_does_not_bring_back_what_its_context_has_revised(guarded, els
     assert [old for old in ("Old goal", "Redis", "Rust", "[ ] Port") if old in text] == []
     assert ("Typed away" in text) == elsewhere
     assert "Added by a person" in text and "Use Valkey" in text
+    guarded.cm("handoff", "pay")
+    text = guarded.read("memory/handoffs/pay.md")
+    assert [old for old in ("Old goal", "Redis", "Rust", "[ ] Port") if old in text] == []
+    assert "Added by a person" in text and "Use Valkey" in text and "- New\n" in text
 
 
 def test_rolled_out_summaries_show_as_digests_until_a_clear(guarded):

@@ -4,12 +4,11 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from cm_guard.base import cache, layout
 from cm_guard.brief.pieces import Piece
 from cm_guard.git import standing, worktree
 from cm_guard.git.project import Project
 from cm_guard.memory.work import Work
-from cm_guard.notes import archive, markdown, ownership, prohibitions
+from cm_guard.notes import markdown, ownership, prohibitions
 from cm_guard.notes.document import Document
 from cm_guard.notes.headings import PASSED_ON
 from cm_guard.notes.kinds import Note
@@ -32,10 +31,8 @@ def without_outdated(found: list[Piece], project: Project, context: Context) -> 
     from cm_guard.memory import handoff
 
     # The record also covers edits by hand, and the archive what was done on another machine.
-    texts = handoff.taken_from(project, context, found[0].path)
-    archived = cache.content(context.folder / layout.ARCHIVE).decode(errors="replace")
-    closed = [*archive.closed(archived), *archive.closed(context.peek())]
-    known = set(map(_wording, [*texts, *closed]))
+    texts = [*handoff.taken_from(project, context, found[0].path), *handoff.closed_in(context)]
+    known = set(map(_wording, texts))
     return [piece for piece in found if _wording(piece.text) not in known]
 
 

@@ -12,7 +12,7 @@ from cm_guard.git import worktree
 from cm_guard.git.project import Project
 from cm_guard.memory import draft, folder, revision
 from cm_guard.memory.work import Work
-from cm_guard.notes import ownership
+from cm_guard.notes import archive, ownership
 from cm_guard.notes.document import Document
 from cm_guard.store import backups, finished
 from cm_guard.store.context import Context, now
@@ -46,7 +46,9 @@ def write(
     if before.strip():
         versions = records.read(place, _parse, fix="delete it; the next run then only adds")
     latest = next(reversed(versions.values()), {})
-    last = versions.get(note.field("updated"), latest)
+    last = versions.get(note.field("updated"), latest) or revision.presumed(
+        closed_in(work.context), saved
+    )
     fields = {} if markdown is None else draft.from_input(given)
     note, record, displaced = revision.revise(note, last, saved, fields, language)
     for key, lines in given.fields.items():
@@ -91,6 +93,12 @@ def mark(project: Project, names: set[str], *, is_checked_out: bool, is_done: bo
             after[note.path] = document.with_field("status", "done" if is_done else "open").text
     folder.write(project.root, after, before)
     return list(after)
+
+
+def closed_in(context: Context) -> list[str]:
+    """Return the entries that a context has ticked, dropped or replaced, on any machine."""
+    archived = cache.content(context.folder / layout.ARCHIVE).decode(errors="replace")
+    return [*archive.closed(archived), *archive.closed(context.peek())]
 
 
 def taken_from(project: Project, context: Context, path: str) -> set[str]:

@@ -32,6 +32,12 @@ class Revision(NamedTuple):
     displaced: bool  # words have gone that no context holds
 
 
+def presumed(closed: list[str], saved: Fields) -> Record:
+    """Stand in for the record of another clone: cm wrote what the context has since `closed`."""
+    earlier = {_words(box + text) for text in closed for box in ("", "[ ] ")}
+    return {field: Inputs(earlier - _by_words(saved, field).keys(), set()) for field in saved}
+
+
 def revise(note: Document, last: Record, saved: Fields, given: Fields, language: str) -> Revision:
     record, displaced = dict(last), False
     for field in saved | given:
