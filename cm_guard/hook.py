@@ -20,7 +20,8 @@ def main() -> None:
     if sys.flags.no_site:
         sys.meta_path.append(_SiteOnDemand())
     try:
-        code = 0 if not outdated and fast.handle(job, args) else _ordinary(job, renew=outdated)
+        left = job if outdated else fast.handle(job, args)
+        code = 0 if left is None else _ordinary(left, renew=outdated)
     except KeyboardInterrupt:
         code = 130
     sys.stdout.flush()

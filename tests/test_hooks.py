@@ -127,7 +127,8 @@ def test_the_hot_path_imports_next_to_nothing(cited):
     bare = [sys.executable, "-I", "-S", "-X", "importtime", "-c", "import os, time, fcntl, gc"]
     extra = modules(said) - modules(subprocess.run(bare, capture_output=True, text=True).stderr)
     ours = """
-        hook hooks hooks.fast hooks.fast.watch hooks.fast.reach hooks.fast.last_part
+        hook hooks hooks.fast hooks.fast.watch hooks.fast.reach
+        hooks.fast.marks hooks.fast.last_part
         contexts contexts.view contexts.state contexts.tips notes notes.names
         git git.quick git.diffs contexts.kept_marks git.standing
         base base.atomic base.cache base.context_link base.layout base.odd_shapes base.words

@@ -94,9 +94,10 @@ def _line_keys(note: Note) -> list[Key]:
     keys = []
     for line_id in ids:
         seen[line_id] += 1
-        keys.append(
-            (line_id, 1, 1) if line_id == _BLANK else (line_id, seen[line_id], total[line_id])
-        )
+        if line_id == _BLANK:
+            keys.append((line_id, 1, 1))
+        else:
+            keys.append((line_id, seen[line_id], total[line_id]))
     return keys
 
 

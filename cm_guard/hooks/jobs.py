@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from cm_guard.base.errors import CmError, describe
 from cm_guard.hooks.common import complain, project_and_settings, say
+from cm_guard.hooks.fast import PAST_THE_GATE
 
 # Python itself exits 1 and 2, and the shim must tell a refusal from a broken install.
 REFUSED = 3
@@ -50,10 +51,10 @@ def _follow(job: str) -> bool:
         here.renews_reviews = job not in _FOLLOWING
         here.after_a_merge = job == "post-merge"
         if job == "post-commit" and project.head:
-            from cm_guard.hooks.fast import reach, watch
+            from cm_guard.hooks.fast import marks, reach
 
             reach.carry_over(here.state, project.head)
-            watch.carry_marks_over(here.state, project.head)
+            marks.carry_over(here.state, project.head)
 
     arrived = job == "post-checkout"
     if complain(refresh.follow(project, settings, say, arrived=arrived, before=carry_marks_over)):
@@ -69,6 +70,7 @@ def _steps(job: str) -> tuple[Sequence[_Step], Sequence[_Step]]:
 
     jobs: dict[str, list[_Step]] = {
         "pre-commit": [gate.scan_staged, staleness.check_staged_change, staleness.renew_brief],
+        PAST_THE_GATE: [staleness.check_staged_change, staleness.renew_brief],
         "pre-merge-commit": [gate.scan_staged],
         "pre-push": [gate.scan_pushed],
         "post-merge": [_follow, staleness.warn_of_incoming],

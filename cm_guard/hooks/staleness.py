@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from cm_guard.base import layout
 from cm_guard.base.finding import Finding, Result
 from cm_guard.contexts import upgrade, view
-from cm_guard.contexts.state import Record, State, lock
+from cm_guard.contexts.state import State, lock
 from cm_guard.git import diffs
 from cm_guard.git.project import Project
 from cm_guard.hooks.common import complain, project_and_settings, say
-from cm_guard.hooks.fast import reach, watch
+from cm_guard.hooks.fast import marks, reach, watch
 from cm_guard.notes import kinds
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def check_staged_change(job: str) -> bool:
         return False
     upgrade.take_over(project, _PATIENCE)
     findings = []
-    if may_break := _may_break(project, _staged()):
+    if _may_break(project, _staged()):
         from cm_guard.staleness import check
 
         findings = check.staged(project, _notes())
@@ -65,8 +65,8 @@ def check_staged_change(job: str) -> bool:
     with suppress(OSError), lock(project.git_dir, _PATIENCE):
         state = State(project.git_dir)
         state.harmless = ""
-        if not may_break:
-            watch.tell_post_commit(state, project.head, _staged())
+        if not findings:
+            marks.tell_post_commit(state, project.head, _staged())
         state.save()
     return False
 
@@ -87,7 +87,7 @@ def _renew(project: Project, watched: watch.WatchList) -> None:
     """Read the notes that the list lacks. One that can't be read refers to nothing."""
     from cm_guard.notes import catalog
 
-    places = [catalog.NoteFile(path, Path(path), "context") for path in watched.contexts]
+    places = _contexts()
     if watched.notes is None:
         watched.notes = [place.path for place in _in_project()]
         places += _in_project()
@@ -131,17 +131,19 @@ def _in_project() -> "list[NoteFile]":
     return catalog.in_project(*project_and_settings())
 
 
-def _notes() -> list[kinds.Note]:
-    """Return the project's notes and the context in use."""
+def _contexts() -> "list[NoteFile]":
     from cm_guard.notes import catalog
 
     project, _ = project_and_settings()
-    places = list(_in_project())
-    record = Record(project.git_dir)
-    if record.context and record.context.startswith(record.project):
-        file = Path(record.context, layout.CONTEXT)
-        places.append(catalog.NoteFile(str(file), file, "context"))
-    return list(catalog.read(places, []))
+    return [
+        catalog.NoteFile(file, Path(file), "context") for file in watch.contexts(project.git_dir)
+    ]
+
+
+def _notes() -> list[kinds.Note]:
+    from cm_guard.notes import catalog
+
+    return list(catalog.read([*_in_project(), *_contexts()], []))
 
 
 def _warn(findings: list[Finding], command: str) -> None:

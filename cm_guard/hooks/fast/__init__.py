@@ -1,6 +1,6 @@
 """The hot path: a checkout or a commit that can be answered from what is cached.
 
-It runs in an isolated interpreter, where each module costs time, so it imports next to nothing.
+Each module costs time here, so it imports next to nothing until a commit must be sifted.
 """
 
 import os
@@ -11,52 +11,55 @@ from cm_guard.contexts import view
 from cm_guard.contexts.state import State, View, lock
 from cm_guard.git import quick
 
+# What is left of pre-commit when nothing that is staged can be guarded.
+PAST_THE_GATE = "pre-commit-of-code"
 _GATE_ALONE = ("secrets", "pre-merge-commit")
 _JOBS = ("post-checkout", "post-commit", "pre-commit", "stale", *_GATE_ALONE)
+_DONE = None
 
 
-def handle(job: str, args: list[str]) -> bool:
-    """Do a hook's job, or return False to leave it to the ordinary path."""
+def handle(job: str, args: list[str]) -> str | None:
+    """Do a hook's job. Return None, or else the job that is left for the ordinary path."""
     if job == "post-checkout" and "0" in (*args[2:], os.environ.get("PRE_COMMIT_CHECKOUT_TYPE")):
-        return True  # Files were checked out, not a branch.
+        return _DONE  # Files were checked out, not a branch.
     if job not in _JOBS:
-        return False
+        return job
     git_dir, common_dir = quick.directories()
     if not os.path.exists(f"{git_dir}/{layout.STATE}"):
-        return False
+        return job
     try:
         with lock(git_dir, patience=0):
             state = State(git_dir)
             branch, commit = quick.position(git_dir, common_dir)
-            if job == "post-commit":
-                from cm_guard.hooks.fast import reach
-
-                reach.carry_over(state, commit)
-            if job.startswith("post-"):
-                done = _follow(state, common_dir, branch, commit, checkout=job == "post-checkout")
+            if not job.startswith("post-"):
+                left = _check(state, commit, job, args)
+            elif _follow(state, common_dir, branch, commit, checkout=job == "post-checkout"):
+                left = _DONE
             else:
-                done = state.is_loaded and _nothing_to_check(state, commit, job, args)
-            if done:
+                left = job
+            if left != job:
                 state.save()
-            return done
+            return left
     except Exception:
-        return False  # The ordinary path copes, or says what is wrong.
+        return job  # The ordinary path copes, or says what is wrong.
 
 
-def _nothing_to_check(state: State, head: str, job: str, named: list[str]) -> bool:
+def _check(state: State, head: str, job: str, named: list[str]) -> str | None:
     from cm_guard.git import diffs
-    from cm_guard.hooks.fast import reach, watch
+    from cm_guard.hooks.fast import marks, reach, watch
 
-    staged = diffs.staged()
     # `pre-commit run` names files or commits of its own.
-    paths = [*staged.paths, *named]
-    if "PRE_COMMIT_FROM_REF" in os.environ or not reach.misses(state, head, paths):
-        return False
+    if not state.is_loaded or "PRE_COMMIT_FROM_REF" in os.environ:
+        return job
+    staged = diffs.staged()
+    if not reach.misses(state, head, [*staged.paths, *named]):
+        return job
     if job in _GATE_ALONE:
-        return True
-    if is_harmless := watch.is_harmless(state, staged):
-        watch.tell_post_commit(state, head, staged)
-    return is_harmless
+        return _DONE
+    if watch.is_harmless(state, staged):
+        marks.tell_post_commit(state, head, staged)
+        return _DONE
+    return PAST_THE_GATE if job == "pre-commit" else job
 
 
 def _follow(
@@ -71,11 +74,12 @@ def _follow(
         return False
     is_harmless = False
     if not checkout:
-        from cm_guard.hooks.fast import watch
+        from cm_guard.hooks.fast import marks, reach
 
+        reach.carry_over(state, commit)
         # The commits of a rebase are left to post-rewrite.
         is_new = bool(branch) and target is shown and shown.commit != commit
-        is_harmless = watch.carry_marks_over(state, commit, may_sift=is_new)
+        is_harmless = marks.carry_over(state, commit, may_sift=is_new)
     root = os.getcwd()
     if branch and target.commit != commit and not is_harmless:
         return False

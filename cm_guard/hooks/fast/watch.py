@@ -7,11 +7,10 @@ depends on the list.
 
 import os
 
-from cm_guard.base import cache, layout
-from cm_guard.base.words import among, path_key, words
-from cm_guard.contexts import kept_marks
+from cm_guard.base import atomic, cache, layout
+from cm_guard.base.words import among, path_key
 from cm_guard.contexts.state import Record, State
-from cm_guard.git import diffs, quick
+from cm_guard.git import diffs
 from cm_guard.git.diffs import Diff
 from cm_guard.hooks.fast import reach
 
@@ -40,8 +39,7 @@ class WatchList:
         self.notes: list[str] | None = kept.get("notes")
         if self._listing != kept.get("listing") or self.lacks(self.notes or []):
             self.notes = None
-        folder = Record(state.git_dir).context
-        self.contexts = [os.path.join(folder, layout.CONTEXT)] if folder else []
+        self.contexts = contexts(state.git_dir)
 
     def lacks(self, paths: list[str]) -> list[str]:
         """Return those of some notes that are not known as they lie."""
@@ -64,6 +62,13 @@ class WatchList:
         cache.dump(self._file, {"by": cache.installation(), **fields})
 
 
+def contexts(git_dir: atomic.StrPath) -> list[str]:
+    """Return the file of the context in use, unless that is another project's."""
+    record = Record(git_dir)
+    is_own = record.context and record.context.startswith(record.project)
+    return [os.path.join(record.context, layout.CONTEXT)] if is_own else []
+
+
 def _checksum(path: str) -> bytes:
     return cache.seal(cache.content(path))
 
@@ -75,7 +80,10 @@ def _listing(state: State) -> bytes:
 
 
 class Removals:
-    """What a commit takes away. It is false if that is nothing that a note could refer to."""
+    """What a commit takes away. It is false if that is nothing that a note could refer to.
+
+    For a change that is too large to sift, this raises OSError or LookupError.
+    """
 
     def __init__(self, diff: Diff) -> None:
         if len(diff.changes) - len(diff.added) > _MOST_SIFTED:
@@ -125,45 +133,3 @@ def is_harmless(state: State, diff: Diff) -> bool:
         return True
     watched = WatchList(state)
     return watched.is_current and not removals.weaken_any(watched.tables)
-
-
-def tell_post_commit(state: State, head: str, staged: Diff) -> None:
-    """Record that the commit being made breaks no note."""
-    state.harmless = "" if _adds_a_named_file(state, head, staged) else _commit_being_made(head)
-
-
-def _adds_a_named_file(state: State, parent: str, diff: Diff) -> bool:
-    """A new file can be what a to-do asks for, which the brief should then mark."""
-    if not diff.added:
-        return False
-    # The notes of the brief are those that have marks.
-    said = b"\n".join(map(cache.content, kept_marks.at(state, parent)))
-    names = {os.fsencode(path.rpartition("/")[2]) for path in diff.added}
-    stems = {name.partition(b".")[0] for name in names}
-    return any(name in said for name in names) or not stems.isdisjoint(words(said))
-
-
-def _commit_being_made(parent: str | None) -> str:
-    """Return a name for a commit that is the same in its pre-commit and its post-commit hook."""
-    # Git gives both hooks of one commit the same date, which tells an aborted commit from this.
-    date = os.environ.get("GIT_AUTHOR_DATE")
-    return f"{parent} {date}" if date else ""
-
-
-def carry_marks_over(state: State, commit: str, *, may_sift: bool = False) -> bool:
-    """If the commit just made was harmless, let its parent's marks stand for it too.
-
-    A cherry-pick, a revert and `--no-verify` skip pre-commit, and are found harmless by a sift.
-    """
-    parent = state.shown.commit if state.shown else None
-    told, state.harmless = state.harmless, ""
-    if not parent or not kept_marks.can_carry(state, parent):
-        return False
-    if not told or told != _commit_being_made(parent):
-        if not may_sift or quick.run("rev-parse", f"{commit}^").split() != [parent.encode()]:
-            return False
-        diff = diffs.between(parent, commit)
-        if _adds_a_named_file(state, parent, diff) or not is_harmless(state, diff):
-            return False
-    kept_marks.carry(state, parent, commit)
-    return True
