@@ -1,7 +1,7 @@
 """Every command, hook and MCP tool in real projects: python -m tests.bench.commands OWNER/NAME...
 
 The figures are CPU time, with that of git. `--only PATTERN` takes the rows that match.
-`--crowded OWNER/NAME` adds a column with 2,500 contexts, 20,000 saves and 1,000 captures.
+`--crowded OWNER/NAME` adds a column with 1,500 contexts, 4,000 saves and 1,000 captures.
 """
 
 import argparse
@@ -116,10 +116,11 @@ def set_up(machine, name):
 
 
 def crowd(project):
-    hooks.fill(project, 2000, 20000)
+    hooks.fill(project, 1000, 4000)
     hooks.finish(project, 500)
     recall.fill(project, large=2)
     project.cm("recall", "error")
+    project.cm("sync")
 
 
 def git_jobs(project, source):
