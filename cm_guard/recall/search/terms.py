@@ -30,9 +30,10 @@ def extra_words(text: str) -> str:
     if not text.isascii() and (runs := _runs(text)):
         for run in set(runs):
             found += [*run, *_pairs(run)]
-        # A word that touches Chinese is swallowed by it.
-        found += set(re.findall(f"{_UNSPACED}([a-zA-Z0-9]+)", text))
-        found += set(re.findall(f"(?<![a-zA-Z0-9])([a-zA-Z0-9]++){_UNSPACED}", text))
+        # A word that touches Chinese is swallowed by it. That pattern is too slow to compile twice.
+        marked = re.sub(_UNSPACED, "\0", text)
+        found += set(re.findall("\0([a-zA-Z0-9]+)", marked))
+        found += set(re.findall("(?<![a-zA-Z0-9])([a-zA-Z0-9]++)\0", marked))
     return " ".join(filter(None, found))
 
 
