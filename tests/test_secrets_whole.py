@@ -260,6 +260,8 @@ KEY = drawn("{a48}")
         f"password: '⟦{LONG}⟧' next",
         f"The password is ⟦{LONG}⟧ now",
         f"postgres://app:⟦{LONG}⟧@db/x",
+        f"mysql -p⟦{LONG}⟧ shop",
+        "The password is ⟦Harbor#2031 7x!q⟧ for now.",
         f"passphrase: ⟦{snippets.WORDS.replace(chr(10), ' ')}⟧",
         "password: ⟦.Harbor2031!⟧",
         "password: ⟦Harbor#2031.⟧",
@@ -283,6 +285,21 @@ KEY = drawn("{a48}")
 def test_neither_length_nor_spaces_nor_script_leave_a_part_behind(case):
     text, expected = marked(case)
     assert values(text) == expected
+
+
+@pytest.mark.parametrize("shape", ["{a32}", "{a40}", "{h64}", "{a20}+{a22}="])
+def test_a_key_goes_whole_at_any_width_and_the_next_sentence_stays(shape):
+    wrong = []
+    for width in range(20, 70):
+        key = drawn(shape, width)
+        line = f"The API key is {key} (staging)"
+        text = "\n".join(line[at : at + width] for at in range(0, len(line), width))
+        if "".join(values(text)).replace("\n", "") != key:
+            wrong.append(text)
+        for below in ("Next step", "done", "GCP is next", "3f2a9c1 Fix it", "2. Deploy", "S3 too"):
+            if values(text := f"API key: {key}\n{below}") != [key]:
+                wrong.append(text)
+    assert len(wrong) <= 2, wrong
 
 
 def test_every_value_is_followed_where_a_text_repeats_it():

@@ -39,7 +39,7 @@ _NEXT_FIELD = terse(rf"""
     | [,;&|]+ (?: [a-z_]{{3,}}\w* | [A-Z][a-z]{{2,}}\w* | [A-Z_]{{3,}} ) =    # &user=
     | [,;&|]+ [A-Za-z][a-z]{{3,}} (?: : | \.[\w.]+= )                      # ,user:
     | [;&|]+ (?:{"|".join(_COMMANDS.split())}) [.,]? $                     # ;psql
-    | [;&|]+ \./ | [,;] (?:and|but|then|which) $
+    | [;&|]+ \./
     | [,;] ["'] \w+ ["']
 """)
 # In the first column of CSV, what follows the separator is the next field.

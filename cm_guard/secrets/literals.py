@@ -27,8 +27,8 @@ _LONG_WORD = "[A-Za-z][a-z]{7,}|[A-Za-z]{6,}!+"  # swordfish, Harbor!
 _UNSPACED = r"(?!.*[A-Za-z]{3})(?=.*[\d!@#$%^&*]{3})[\w!@#$%^&*]{5,40}"
 # Any run of characters turns up in a random value that is long enough.
 _SAMPLE = 128
-# a**, get(x), ~/a, a://b, a.b/c
-_MASK_CALL_OR_PATH = r"\*\*|^[\w.]+[(\[]\D*$|^[~./$%@!*&]|://|\s|^[\w./:@#-]+$"
+# a**, get(x), ~/a, a.b/c
+_MASK_CALL_OR_PATH = r"\*\*|^[\w.]+[(\[]\D*$|^[~./$%@!*&]|\s|^[\w./:@#-]+$"
 
 
 @lru_cache(maxsize=1024)
@@ -54,7 +54,7 @@ def is_real(value: str, allow_plain_words: bool) -> bool:
 
 def is_surely_real(value: str) -> bool:
     """For a place where a word, or a name such as `cache-v2`, is as likely as a password."""
-    if " " in value or not value.isprintable():
+    if " " in value:
         return False
     spelled = spelling.classify(value)
     if spelled is spelling.Spelling.NAME and not re.search(r"[a-z]\d\d+$", value):

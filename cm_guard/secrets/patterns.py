@@ -72,6 +72,12 @@ def is_real(value: str, *, allow_plain_words: bool = False) -> bool:
     return literals.is_real(value, allow_plain_words)
 
 
+def is_surely_real(value: str) -> bool:
+    from cm_guard.secrets import literals
+
+    return literals.is_surely_real(value)
+
+
 def rule(
     rule_id: str, *patterns: Pattern, kind: str, remedy: str, when: Callable[[str], bool] = is_real
 ) -> Rule:

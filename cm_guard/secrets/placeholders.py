@@ -13,8 +13,8 @@ _REFERENCE = (
 _REFERENCE += "|^%(?:25)*(?:24|3C|7B)"  # the same in a URL
 _MADE_UP = (
     r"your|example|sample|placeholder|change.?(?:me|it|this)|replace|redacted|dummy|fake|xxx"
-    r"|1234567|abcdef|abc123|123abc|xyz|a1b2c3|foobar|[-_ ]here"
-    r"|generate|hardcoded|^test[-_][a-z]+[-_]|[-_](?:with|the|from)[-_]"
+    r"|abcdef|xyz|foobar|[-_ ]here"
+    r"|generate|hardcoded|^test[-_][a-z]+[-_]"
 )
 # A mark, and between letters a digit that stands for no letter: Sample#Rk82x.
 _PARTLY_DRAWN = r"(?=.*[!@#$%^&*]).*[A-Za-z](?!\d*123)\d*[2689]\d*[A-Za-z]"

@@ -24,13 +24,10 @@ _FOLLOWERS = """
 """
 # What is full of marks and still no password.
 _NOTATION = terse(r"""
-      a-z | A-Z | 0-9 | a-f | \\[dwsS][+*{] | \(\?[:=!]     # a regex
-    | %[YymdHMS]\W?%[YymdHMS]                             # a date's format
+      a-z | A-Z | 0-9 | \\[dwsS][+*{] | \(\?[:=!]           # a regex
     | \$\{\w{3,}[}:] | \{\{.*\}\} | \[REDACTED\]            # a variable, or our own mark
     | ^(?:[a-z_.]{3}|[a-z\d]+_[a-z]{3})[\w.]*\(           # a call
-    | ![A-Z]*\d*:[A-Z]*\d*$ | \]\(\#                       # a range of cells, a link
-    | <[a-z_-]{4,}> | \w::\w+\( | &\#\d                       # a blank, a path in code, an entity
-    | \*\*\*                                               # a mask
+    | <[a-z_-]{4,}> | \*\*\*                               # a blank, a mask
     | ^[~.]*/[a-z]+/                                      # a path
     | :// | %[\dA-F]{2}.*%[\dA-F]{2} | (?:%[\da-f]{2}){2}  # a URL
     | ^\$\w{1,10}\$.*\$                                   # a password's hash

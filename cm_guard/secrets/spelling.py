@@ -24,34 +24,32 @@ _HEX = "0123456789abcdef"
 MARKS = frozenset("!@#$%^&*")
 _JOINERS = frozenset("-_.+")
 # Code, in three patterns by the marks that it needs, so that most notes compile only the first.
-_CODE = r"HEAD|0x[\da-fA-F]+$|v?\d[\d.]*(?:alpha|beta|rc)\d*$"  # a revision, a number, a version
+_CODE = r"0x[\da-fA-F]+$|v?\d[\d.]*(?:alpha|beta|rc)\d*$"  # a number, a version
 _JOINED_CODE = terse(r"""
       [-.] | [a-z_]+\.[A-Za-z_]                                     # a flag, an attribute
     | [A-Z\d]{2,}(?:_[A-Z]{3,})+$ | [a-z]+_\d_[a-z]+$               # E2E_USER, phase_2_pilot
-    | [A-Z]+(?:-[A-Z]+)*-\d+\.\d+$ | [A-Z]+(?:-[A-Z]+)+-\d+$        # a requirement's id
-    | [a-z]{2}-(?:north|south|east|west|central)[a-z]*-\d[a-z]?$    # a cloud's region
     | \$?\d[\d.]*[kKMB]?[-+]\$?[\d.]*[kKMB]?$ | ([A-Z]+)\d+-\1\d+$  # a range
 """)
 _JOINED_INSIDE = terse(r"""
-      \.(?:[a-z]{2}|[A-Za-z_]{3,})(?:[.\#]|$) | \.[ch]$ | __        # a file, a host, a name
+      \.(?:[a-z]{2}|[A-Za-z_]{3,})(?:[.\#]|$)                       # a file, a host, a name
     | \d\.\d+\.[\dx] | 20\d\d-[01]\d-[0-3]\d(?:$|[T\#-])            # a version, a date
-    | a-z | A-Z | 0-9 | [-_]\*$                                     # a regex, a glob
+    | a-z | A-Z | 0-9                                               # a regex
 """)
 _MARKED_CODE = terse(r"""
       ~ | \$[A-Z_\d]+$ | \$[a-z][\w-]*$                             # a home, a variable
     | [\da-f]{7,40}[~^][\d~^!@]*$                                   # a revision
-    | [@\#](?:[a-z]|\d+[a-z]*-)[a-z\d/-]+$ | @_                     # a handle, an anchor
+    | [@\#](?:[a-z]|\d+[a-z]*-)[a-z\d/-]+$                          # a handle, an anchor
     | [a-z][\w-]*@[a-z][a-z-]{3,}\d?$ | [a-z][\w-]*[a-z]@$          # user@host, package@
     | [A-Za-z_-]{3,}@(?!ss)[a-z]{3,}(?:[A-Z]|\W[a-z]+)?$            # a name at a place
     | [A-Za-z]+@(?:\d|10+|[kK]|\d+(?:m?s|p?x|fps|[kKMG]?Hz))$       # pass@10, wait@60s
     | [a-z]+\d&[a-z]+$                                              # a query
     | \#[\da-fA-F]+$ | \$\w+\$                                      # a colour, a hash
     | [A-Za-z_]+\*\d(?:\.\.\d*)?$                                   # a product, a path in Cypher
-    | \w+![A-Z]+\d*$ | [A-Z]{3,}\#[\dA-Z\#-]+$                      # a cell, a DynamoDB key
+    | [A-Z]{3,}\#[\dA-Z\#-]+$                                       # a DynamoDB key
 """)
 _MARKED_INSIDE = terse(r"""
       @[v^~]?\d+\.[\dx] | @(?:[\da-f]{7,}|v\d+)$ | \*\*              # a version, a mask
-    | %[2c][\da-f]%[2c][\da-f] | %(?:2[fF]|00)$ | %(?:25)*3[DF]\w | &\#  # an escape
+    | %(?:2[fF]|00)$ | &\#                                          # an escape
     | %[YymdHMS]\W?%[YymdHMS]                                       # a date's format
 """)
 _FIGURES = (
@@ -64,9 +62,9 @@ _PUBLIC_START = r"0x[\da-fA-F]{8}|sha\d+-|pk[_-]|age1"  # an address, a digest, 
 _HOLDS_DIGEST = r"(?:^|[-_.])(?:[\da-f]{32}|[\da-f]{8}-[\da-f-]{27})"  # key-<32 of hex>, or a UUID
 _HEX_PART = r"(?<![^-_./])[\da-f]+(?![^-_./])"
 _PERCENT_ESCAPE = r"%[\dA-F]{2}(?!\d*$)"
-_PACKAGE_OR_TICKET = r"[\w-]+[@#]\d\d?|[a-z-]+#\d+|[A-Z]+#\d+"  # lodash@4, cli#1203, Order#17
+_PACKAGE_OR_TICKET = r"[\w-]+[@#]\d\d?|[a-z-]+#\d+"  # lodash@4, cli#1203
 _TWO_INNER_MARKS = r"\w\W+\w+[^\w-]+\w"  # a#b!c
-_MARKED_NAME = r"[a-z][-.][a-z]|^[a-z_\d]+[*#]"  # db-host@2, pool_2*a
+_MARKED_NAME = r"[a-z][-.][a-z]"  # db-host@2
 _MARK_FOR_LETTER = r"[A-Z]\w*[@$][a-z$]"  # H@rbor
 _WORD_AND_YEAR = r"[A-Z][a-z]{3,}(?:19|20)\d\d"  # Harbor2031
 _DOTTED = r"(?:[A-Za-z]{3,}\.){2,}\d\d+"  # harbor.gate.88: in code, no name starts with a digit
@@ -91,10 +89,14 @@ def classify(value: str) -> Spelling | None:
             return Spelling.HEX
     if len(value) == 66 and value.startswith("0x"):
         return Spelling.HEX  # A wallet's key, but more often a transaction.
-    if len(value) >= 20 and re.fullmatch(_TOKEN_ALPHABET, value) and _is_drawn(value):
+    if (
+        len(value) >= 20
+        and re.fullmatch(_TOKEN_ALPHABET, value)
+        and _is_random_apart_from_hex(value)
+    ):
         return None if re.match(_PUBLIC_START, value) else Spelling.RANDOM
     name, _, tail = value.partition(".")
-    if name.isalnum() and len(tail) >= 16 and tail.isalnum() and _is_drawn(tail):
+    if name.isalnum() and len(tail) >= 16 and tail.isalnum() and _is_random_apart_from_hex(tail):
         return None if is_wordy(tail) else Spelling.RANDOM  # An id, a full stop and its secret.
     if "/" in value or (value.isalpha() and not is_random(value)):
         return None
@@ -104,7 +106,11 @@ def classify(value: str) -> Spelling | None:
         return None
     if not MARKS.isdisjoint(value):
         return _marked(value)
-    if len(value) >= 8 and _is_drawn(value) and is_random(_without_terms(value[:200])):
+    if (
+        len(value) >= 8
+        and _is_random_apart_from_hex(value)
+        and is_random(_without_terms(value[:200]))
+    ):
         return Spelling.RANDOM if len(value) >= 16 else Spelling.SCRAMBLED
     if re.search(_HOLDS_DIGEST, value):
         return Spelling.DIGEST
@@ -121,7 +127,7 @@ def _is_code(value: str) -> bool:
     return is_marked and bool(re.search(_MARKED_INSIDE, value) or re.match(_MARKED_CODE, value))
 
 
-def _is_drawn(value: str) -> bool:
+def _is_random_apart_from_hex(value: str) -> bool:
     """A name stays a name with a hash on its end, as in `db-creds-7f9c6b5d4`."""
     return is_random(re.sub(_HEX_PART, "", value[:200]))
 
@@ -138,7 +144,7 @@ def _without_terms(value: str) -> str:
 
 def _marked(value: str) -> Spelling | None:
     rest = re.sub(_PERCENT_ESCAPE, "", value)
-    if len(value) > 128 or len(re.findall("[A-Za-z]", value)) < 2:
+    if len(re.findall("[A-Za-z]", value)) < 2:
         return None
     if re.fullmatch(_PACKAGE_OR_TICKET, value):
         stem = re.split("[@#]", value)[0]
@@ -163,20 +169,15 @@ def _numbered(value: str) -> Spelling | None:
     digits = len(value) - len(stem)
     if _is_counted(stem.rstrip("-_")) or re.match(_TICKET, value):
         return None
-    if digits == 1 and TAGS.get(re.split("[-_]", stem.lower())[-1]) == Tag.USER:
-        return None
     # People put a password's number last. Names in code have it anywhere: n8n_manage_tables.
-    in_words = re.search(_ENDS_IN_WORDS, value)
-    if in_words:
-        return None
-    if digits == 1 and re.search("Password|Token|Secret|Key", value[1:]):
+    if re.search(_ENDS_IN_WORDS, value):
         return None
     if stem.isalpha():
         # Products are written `Chrome120`.
         likely = len(stem) >= 3 and digits >= (2 if stem.islower() else 4)
     elif re.fullmatch(_WORDS_AND_NUMBER, value):
         words = re.findall("[a-z]+", value.lower())
-        likely = all(word not in TAGS and word not in NUMBERED_THINGS for word in words)
+        likely = all(word not in TAGS for word in words)
     else:
         # Names keep to one case, and have no digit for a letter.
         chosen = r"[A-Za-z][013457]+[a-z]|^[a-z]{3,}[-_.][A-Z][a-z]{2,}[-_.]?\d\d+$"

@@ -40,7 +40,8 @@ def _as_read(text: str, leak: Leak, floor: int, other: int) -> tuple[int, int]:
     """Widen a find to the end of its word, over line breaks and over spaces."""
     start, end = leak.start, leak.end
     if leak.kind == PASSWORD and end - start > _LONG:
-        start, end = _uncut(text, start, end, floor)
+        # A URL's or a command's grammar has found the start already.
+        start, end = _uncut(text, start, end, floor if leak.rule == "password" else start)
     if leak.kind in (KEY, PASSWORD) or leak.rule == _VENDOR:
         start = wrapping.start_of(text, start, end, floor)
         if not (leak.rule == _VENDOR and vendor_tokens.is_whole(text, start, end)):

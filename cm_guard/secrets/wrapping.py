@@ -25,6 +25,7 @@ _BLOCK = r": [|>][+-]? *\r?\n([ \t>]+)\Z"
 _CLOSES_LINE = r"""["']?[ \t]*\r?(?:\n|\Z)"""
 _NUMBERING = r"\d\d?[.)] "
 _WIDEST = 500
+_SHORT_COMMIT = 7
 
 
 def next_piece(text: str, end: int) -> re.Match[str] | None:
@@ -97,7 +98,8 @@ def _belongs(piece: str, value: str, text: str, at: int) -> bool:
     is_hex = len(value) >= 8 and _is_hex(value)
     if is_hex and not _is_hex(piece):
         return False
-    if len(piece) >= 7 and _is_hex(piece) and not _is_hex(value):
+    is_whole_hex = is_hex and len(value) % 8 == 0 and len(piece) == _SHORT_COMMIT
+    if len(piece) >= _SHORT_COMMIT and _is_hex(piece) and (is_whole_hex or not _is_hex(value)):
         return False  # A commit.
     if is_token_piece(piece) or (piece.endswith("=") and not piece[:-1].isalpha()):
         return True

@@ -16,6 +16,7 @@ NOTES = [
     *("a1(B!", "a1,b\n", "%253D", "QUJD", "VVZWS1JB", "ghp_a1B2c3D4\n", "AKIA1B2C3D4E5F6G7H8J "),
     *("kind: Secret\ndata:\n", "seed: cat ", "backup codes: ", "login('a1', ", "password="),
     *("sk-proj-", "eyJ-", "://a:", "# pragma: ", "-----BEGIN PRIVATE " + "KEY-----"),
+    *("password: Ab1!x9 ", "q7ZxW2mK9pLr4TvB\n", "Grüße2031!", "PROFIT ARREST "),
     *("password:Ab1!", "password:aaaa", "cat dog ", "12. cat ", '"kind":"Secret","data":{"a":"'),
 ]
 CODE = ["/* ", "a ", "a<b> ", "(/[", '"""x', "fun a.", "const a = ("]

@@ -26,11 +26,11 @@ def find(passage: Passage) -> Iterator[Leak]:
         if not re.compile(_THREE_GROUPS).search(passage.text, cue.end(), cue.end() + _REACH):
             continue
         match = re.compile(_GROUPS).match(passage.text, cue.end())
-        if match and _is_drawn(match[1].split()):
+        if match and _are_no_words(match[1].split()):
             yield Leak(*match.span(1), "password", PASSWORD)
 
 
-def _is_drawn(groups: list[str]) -> bool:
+def _are_no_words(groups: list[str]) -> bool:
     from cm_guard.secrets.randomness import rare_pairs
 
     if any(group.lower() in _IN_ORDER or len(set(group)) == 1 for group in groups):

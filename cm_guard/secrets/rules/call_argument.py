@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from cm_guard.secrets.patterns import QUOTED, Pattern, matcher
+from cm_guard.secrets.patterns import QUOTED, Pattern, is_surely_real, matcher
 from cm_guard.secrets.rule import KEY, ODD, PASSWORD, Leak, Passage, Rule
 
 # How the names of calls end, in lower case, by the place of their secret among the arguments.
@@ -52,7 +52,7 @@ def find(passage: Passage) -> Iterator[Leak]:
         for match in _named(passage)
     )
     for name, match in (*named, *_arguments(passage)):
-        if _is_secret(match[match.lastindex or 0]):
+        if is_surely_real(match[match.lastindex or 0]):
             kind = KEY if re.search(_TAKES_KEY, name) else PASSWORD
             yield Leak(*match.span(match.lastindex or 0), "call-password", kind)
 
@@ -84,12 +84,6 @@ def _likely_places(passage: Passage) -> Iterator[tuple[int, int]]:
             else:
                 continue
             done = end
-
-
-def _is_secret(value: str) -> bool:
-    from cm_guard.secrets import literals
-
-    return literals.is_surely_real(value)
 
 
 RULE = Rule(("call-password",), find, remedy="Pass a variable, and replace the value")

@@ -19,7 +19,7 @@ _IN_COOKIE_JAR = rf"(?:TRUE|FALSE)\t\d+\t[\w.-]*?{_SESSION}[\w.-]{{0,50}}\t{_VAL
 _NAMED_COOKIE = rf"(?:connect\.sid|\b_\w+_session|laravel_session|user_session)[=\t]{_VALUE}"
 
 
-def _is_drawn(value: str) -> bool:
+def _is_key(value: str) -> bool:
     from cm_guard.secrets.placeholders import is_placeholder
     from cm_guard.secrets.randomness import is_random
 
@@ -40,5 +40,5 @@ RULE = rule(
     Pattern(ODD, r"FlyV1 ([\w+/=,-]{40,})", hints="flyv1 "),
     kind=KEY,
     remedy="Revoke the key, or end the session",
-    when=_is_drawn,
+    when=_is_key,
 )

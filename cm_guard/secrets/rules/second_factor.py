@@ -34,14 +34,14 @@ _WORD = "[A-Z][a-z]{3}|^[a-z]+$"  # Remember, printed
 
 def find(passage: Passage) -> Iterator[Leak]:
     for match in _seeds(passage):
-        if _is_drawn(match[1]) and (match[1].isupper() or len(re.findall(r"\d", match[1])) > 1):
+        if _is_no_word(match[1]):
             yield Leak(*match.span(1), "second-factor", "TOTP seed")
     done = 0
     for cue in sorted(match.end() for match in _cues(passage)):
         listed = _listed(passage.text, cue) if cue >= done else []
         done = listed[-1].end() if listed else done
         # A word of the next sentence can have the shape of a code.
-        while listed and not (_is_recovery_code(listed[-1][1]) or _is_drawn(listed[-1][1])):
+        while listed and not (_is_recovery_code(listed[-1][1]) or _is_no_word(listed[-1][1])):
             listed.pop()
         if any(_is_recovery_code(code[1]) for code in listed):
             yield from (Leak(*code.span(1), "second-factor", "recovery code") for code in listed)
@@ -62,7 +62,7 @@ def _shape(code: str) -> str:
     return re.sub(r"\w", "x", code)
 
 
-def _is_drawn(value: str) -> bool:
+def _is_no_word(value: str) -> bool:
     from cm_guard.secrets.placeholders import is_placeholder
     from cm_guard.secrets.randomness import is_wordy
 
@@ -76,7 +76,7 @@ def _is_recovery_code(value: str) -> bool:
     bare = re.sub("[ -]", "", value)
     if re.fullmatch(r"[\da-f]+", bare):
         return not is_placeholder(bare) and not re.fullmatch(_YEARS, value)
-    return not re.search(_WORD, bare) and _is_drawn(bare)
+    return not re.search(_WORD, bare) and _is_no_word(bare)
 
 
 RULE = Rule(("second-factor",), find, remedy="Set the second factor up again")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from cm_guard.secrets.patterns import Pattern, matcher
+from cm_guard.secrets.patterns import Pattern, is_surely_real, matcher
 from cm_guard.secrets.rule import KEY, Leak, Passage, Rule
 
 _kinds = matcher(Pattern("secret", r"""kind["']?: ?["']?Secret\b""", hints="kind"))
@@ -14,7 +14,7 @@ _ENTRY = (
     r"""(?m)^[ \t>+-]+"?(\.?\w[\w.-]*)"?: +(?:[|>][+-]?\s+)?["']?([!-~]+?)["']?,?(?: +#.*| *)\r?$"""
 )
 # The same on one line, as `jq -c` and kubectl's last-applied-configuration have it.
-_INLINE_DATA = r"""\b(?P<field>data|stringData)["']?: ?(?P<entries>\{[^\n]*?\})(?=[,}\s]|\Z)"""
+_INLINE_DATA = r"""\b(?P<field>data|stringData)["']?: ?(?P<entries>\{.*?(?:\}(?![^,}\s])|(?!.)))"""
 _INLINE_ENTRY = (
     r"""[{,] ?["']?(\.?\w[\w.-]*+)["']?: ?["']?([!-~]{1,2000}?)["']?(?= ?\}$|(?<=["']),|, )"""
 )
@@ -40,11 +40,11 @@ def find(passage: Passage) -> Iterator[Leak]:
             start, done = _document(text, kind.start(), done)
             yield from _values(text, start, done)
     for literal in _literals(passage):
-        if not _is_public(literal[1]) and _is_secret(literal[2]):
+        if not _is_public(literal[1]) and is_surely_real(literal[2]):
             yield Leak(*literal.span(2), "stored-secret", KEY)
     for command in _commands(passage):
         output = re.compile(_OUTPUT).match(text, command.end())
-        if output and _is_secret(output[1]):
+        if output and is_surely_real(output[1]):
             yield Leak(*output.span(1), "stored-secret", KEY)
 
 
@@ -63,7 +63,7 @@ def _values(text: str, start: int, end: int) -> Iterator[Leak]:
         for block in re.compile(data).finditer(text, start, end):
             for entry in re.compile(entries).finditer(text, *block.span("entries")):
                 value = from_base_64(entry[2]).strip() if block["field"] == "data" else ""
-                if not _is_public(entry[1]) and _is_secret(value or entry[2]):
+                if not _is_public(entry[1]) and is_surely_real(value or entry[2]):
                     yield Leak(*entry.span(2), "stored-secret", KEY)
 
 
@@ -71,12 +71,6 @@ def _is_public(key: str) -> bool:
     from cm_guard.base.identifiers import parts
 
     return any(re.fullmatch(_PUBLIC, word) for word in parts(key)[-1:])
-
-
-def _is_secret(value: str) -> bool:
-    from cm_guard.secrets import literals
-
-    return literals.is_surely_real(value)
 
 
 RULE = Rule(("stored-secret",), find, remedy="Show the Secret's name alone, and replace the value")
