@@ -37,6 +37,9 @@ SKIPPED = {
     "on Windows the hot path starts git through subprocess": """
         test_hooks.py::test_the_hot_path_imports_next_to_nothing
     """,
+    "it drives a Unix shell by its paths": """
+        test_install.py::test_shell_init
+    """,
     "the workflow that cm writes runs on Linux": """
         test_ci_act.py
         test_ci_action.py::test_a_python_that_is_new_enough_is_found

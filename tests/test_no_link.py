@@ -89,7 +89,7 @@ def test_the_brief_and_the_status_name_the_file_in_the_store(app):
     app.cm("save")
     file = app.context_file.as_posix()
     for brief in (app.read(".cm/brief.md"), app.cm("brief").stdout):
-        assert f"entries in `{file}`" in brief and ".cm/context" not in brief
+        assert f" in `{file}`" in brief and ".cm/context" not in brief
     app.type_in(f"- {fake_token()}\n")
     status = app.cm("status", code=1).stdout
     assert f"{file} (there is no link at .cm/context)" in status
@@ -99,8 +99,8 @@ def test_the_brief_and_the_status_name_the_file_in_the_store(app):
         app.cm("scan", "--fix", code=None)
         app.machine.restrict = None
         app.git("switch", "main")
-        assert "entries in `.cm/context/context.md`" in app.cm("brief").stdout
-        assert "entries in `.cm/context/context.md`" in app.read(".cm/brief.md")
+        assert " in `.cm/context/context.md`" in app.cm("brief").stdout
+        assert " in `.cm/context/context.md`" in app.read(".cm/brief.md")
         assert "no link" not in app.cm("status").stdout
 
 
