@@ -83,6 +83,18 @@ def test_the_brief_marks_what_a_cherry_pick_breaks(guarded):
     assert "[STALE" in guarded.read(".cm/brief.md")
 
 
+def test_a_save_passes_on_the_marks_of_inherited_lines(guarded):
+    guarded.commit({"orders.py": CODE})
+    guarded.cm("save", "--decision", "States come from `OrderStatus`.")
+    guarded.git("switch", "-c", "topic")
+    guarded.cm("save", "--goal", "Refund orders")
+    guarded.git("switch", "main")
+    guarded.commit({"orders.py": ""})
+    guarded.cm("save", "--progress", "Orders are gone")
+    guarded.git("switch", "topic")
+    assert "[STALE" in guarded.read(".cm/brief.md")
+
+
 def test_a_setting_makes_that_stop_the_commit(cited):
     cited.commit({".cm/config.yml": "block_stale: true\n"})
     assert "OrderStatus" in commit(cited, {"orders.py": ""}, code=1)

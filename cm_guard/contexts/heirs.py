@@ -19,11 +19,15 @@ def passed_on(context: Context) -> bytes:
 def keep_views(state: State, context: Context, head: str | None) -> None:
     """Mark the views that inherit from a context as current with it, if their part is the same."""
     file = str(context.file)
-    if any(marks for path, (*_, marks) in kept_marks.at(state, head).items() if path == file):
-        return  # An heir shows the marks too, and may lack these.
     views = filter(None, map(View.restored, state.views.values()))
     if heirs := [each for each in views if file in each.inherited]:
         stamp, now = cache.stamp(file), passed_on(context)
         for heir in heirs:
-            if heir.inherited[file] == now:
+            if heir.inherited[file] == now and _has_same_marks(state, file, heir.commit, head):
                 view.restamp(heir, file, stamp)
+
+
+def _has_same_marks(state: State, file: str, heir: str | None, head: str | None) -> bool:
+    """An inherited line is judged on its own branch, whose commits may have marked it since."""
+    shown, current = (kept_marks.at(state, commit).get(file) for commit in (heir, head))
+    return not shown or not current or shown[-1] == current[-1]
