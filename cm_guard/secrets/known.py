@@ -15,8 +15,6 @@ _ENTRY = r"(?ms)^## (\w+)\r?\n\s*(`{3,})\r?\n(.*?)\r?\n\2\r?$"
 _SHORTEST = 6
 # Passwords such as `wordpress` and 123456, which notes have for other reasons too.
 _COMMON = r"[A-Z]?[a-z]{1,15}|[A-Z]{1,15}|123456(?:7|78|789|7890)?|(\d)\1+"
-# One line of a key, or the word of a password that makes it hard to guess.
-_TELLING_PART = r"(?=.*\d)(?=.*[A-Za-z]).{8,}"
 _LINE_BREAK = r"\\?\r?\n[ \t>]*"
 
 
@@ -59,7 +57,6 @@ def _forms(value: str) -> list[str]:
         from urllib.parse import quote, unquote
 
         plain = {re.sub(_LINE_BREAK, "", value), Unescaped(value).text, unquote(value)}
-        parts = (word.rstrip(".,;") for word in value.split())
-        forms |= plain | {part for part in parts if re.fullmatch(_TELLING_PART, part)}
+        forms.update(plain, repeats.telling_parts(value))
         forms |= {quote(form, safe=safe) for form in forms for safe in ("", "!*'()")}
     return [form for form in forms if len(form) >= _SHORTEST and not re.fullmatch(_COMMON, form)]

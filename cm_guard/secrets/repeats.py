@@ -11,6 +11,8 @@ from cm_guard.secrets.rule import Leak
 _SHORTEST = 8
 # Elsewhere in the text these are likelier a word, a package or a host than the password again.
 _COULD_BE_A_NAME = r"[A-Za-z][a-z]*|[a-z]+\d?(?:-[a-z]+\d?)+"
+# A digit, a mark or an inner capital beside a letter.
+_TELLING = r"[A-Za-z][\d!@#$%^&*]|[\d!@#$%^&*][A-Za-z]|[a-z][A-Z]"
 # What redaction and `--fix` write. They would never end if they found a value in it.
 _STAND_IN = r"\[REDACTED\]|\$\{\w+\}"
 _LONGEST_NAME = 200
@@ -24,11 +26,21 @@ _HEAD = 6
 def find(text: str, found: list[Leak]) -> Iterator[Leak]:
     """Yield each place at which a text has a value that was found in it."""
     cued = {text[leak.start : leak.end]: leak for leak in found if leak.rule != "vendor-token"}
+    cued = {part: leak for v, leak in cued.items() for part in telling_parts(v)} | cued
     values = [v for v in cued if len(v) >= _SHORTEST and not re.fullmatch(_COULD_BE_A_NAME, v)]
     exempt = Exempt(text)
     for start, value in places(text, values):
         if start not in exempt:
             yield cued[value]._replace(start=start, end=start + len(value))
+
+
+def telling_parts(value: str) -> list[str]:
+    """Return the lines or words of a value that are hard to guess.
+
+    What was found may have taken in a neighbour, and one line of a key is a secret too.
+    """
+    parts = (word.rstrip(".,;\\") for word in value.split())
+    return [part for part in parts if len(part) >= _SHORTEST and re.search(_TELLING, part)]
 
 
 def places(text: str, values: Collection[str]) -> Iterator[tuple[int, str]]:

@@ -26,6 +26,8 @@ _CLOSES_LINE = r"""["']?[ \t]*\r?(?:\n|\Z)"""
 _NUMBERING = r"\d\d?[.)] "
 _WIDEST = 500
 _SHORT_COMMIT = 7
+# From this length on, a piece of a value can be told from a word.
+_TELLING = 8
 
 
 def next_piece(text: str, end: int) -> re.Match[str] | None:
@@ -35,7 +37,7 @@ def next_piece(text: str, end: int) -> re.Match[str] | None:
 
 def is_token_piece(piece: str) -> bool:
     """Say whether a piece is surely neither a word nor a name."""
-    return len(piece) >= 8 and is_random(piece) and not is_wordy(piece)
+    return len(piece) >= _TELLING and is_random(piece) and not is_wordy(piece)
 
 
 def start_of(text: str, start: int, end: int, floor: int) -> int:
@@ -77,20 +79,15 @@ def end_of(text: str, start: int, end: int, *, has_marks: bool = False, other: i
             goes_on = _belongs(piece, value, text, end)
         elif more.start("piece") == other:
             goes_on = False
-        elif has_marks:
-            goes_on = not is_wordy(value) and _belongs(piece, value, text, end)
+        elif len(piece) < _TELLING and (has_marks or length % 8 == 0) and piece[-1] != "=":
+            # So few characters may be a word, and the value may well be complete without them.
+            goes_on = _is_wrapped(text, end) and _belongs(piece, value, text, end)
         else:
-            goes_on = _completes(piece, length) or _belongs(piece, value, text, end)
+            goes_on = not (has_marks and is_wordy(value)) and _belongs(piece, value, text, end)
         if not goes_on:
             break
         end, length = more.end(), length + len(piece)
     return end
-
-
-def _completes(piece: str, length: int) -> bool:
-    """Say whether a few characters that could be anything give a key a round length."""
-    is_round = (length + len(piece)) % (4 if piece.endswith("=") else 8) == 0
-    return is_round and length % 4 > 0 and len(piece) < 8 and not _is_surely_a_word(piece)
 
 
 def _belongs(piece: str, value: str, text: str, at: int) -> bool:
@@ -98,46 +95,42 @@ def _belongs(piece: str, value: str, text: str, at: int) -> bool:
     is_hex = len(value) >= 8 and _is_hex(value)
     if is_hex and not _is_hex(piece):
         return False
-    is_whole_hex = is_hex and len(value) % 8 == 0 and len(piece) == _SHORT_COMMIT
-    if len(piece) >= _SHORT_COMMIT and _is_hex(piece) and (is_whole_hex or not _is_hex(value)):
+    if len(piece) >= _SHORT_COMMIT and _is_hex(piece) and not _is_hex(value):
         return False  # A commit.
     if is_token_piece(piece) or (piece.endswith("=") and not piece[:-1].isalpha()):
         return True
-    upper_start, upper_end = _line(text, at)
-    lower_start, lower_end = _line(text, text.find("\n", at) + 1)
-    width = upper_end - upper_start
     # What wraps a value fills the line first.
-    if lower_end - lower_start > width or re.compile(_NUMBERING).match(text, lower_start):
+    below = text.find("\n", at) + 1
+    if _width(text, below) > _width(text, at) or re.compile(_NUMBERING).match(text, below):
         return False
     if is_hex or not _reads_as_word(piece, value):
         return True
-    # Two lines of one width were wrapped, and then even a word is likelier a piece.
-    above_start, above_end = _line(text, upper_start - 1) if upper_start else (0, 0)
-    is_wrapped = width in (above_end - above_start, lower_end - lower_start)
-    return is_wrapped and not _is_surely_a_word(piece)
+    return _is_wrapped(text, at) and not _is_surely_a_word(piece)
 
 
-def _line(text: str, at: int) -> tuple[int, int]:
-    floor = max(0, at - _WIDEST)
-    end = text.find("\n", at, at + _WIDEST)
-    return text.rfind("\n", floor, at) + 1 or floor, end if end >= 0 else min(
-        len(text), at + _WIDEST
-    )
+def _is_wrapped(text: str, at: int) -> bool:
+    """Say whether a line is as wide as the one above or below it."""
+    above = text.rfind("\n", max(0, at - _WIDEST), at)
+    neighbours = [place for place in (above, text.find("\n", at) + 1) if place > 0]
+    return any(_width(text, place) == _width(text, at) for place in neighbours)
+
+
+def _width(text: str, at: int) -> int:
+    before, after = text[max(0, at - _WIDEST) : at], text[at : at + _WIDEST]
+    return len(before.rpartition("\n")[2]) + len(after.partition("\n")[0])
 
 
 def _reads_as_word(piece: str, value: str) -> bool:
-    """Know `Next`, `done`, `GCP`, `S3`, `2031` and `---`."""
-    if len(piece) >= 8:
+    """Know `Next`, `npm`, `k8s`, `GCP`, `S3`, `2031` and `---`."""
+    if len(piece) >= _TELLING:
         return is_wordy(piece)
-    if len(piece) == 1:
-        return piece in "aAI#*+-"
+    if piece == piece.lower() and not value.islower():
+        return True
     words = parts(piece)
     if len(words) > 2 or (len(words) == 2 and not words[1].isdigit()):
         return False
-    is_acronym = piece.isupper() and not value.isupper()
-    return (
-        not words or (is_acronym and len(piece) < 5) or not rare_pairs(words[0]) or piece.isdigit()
-    )
+    is_acronym = piece.isupper() and not value.isupper() and len(piece) < 5
+    return not words or is_acronym or not rare_pairs(words[0])
 
 
 def _is_surely_a_word(piece: str) -> bool:
