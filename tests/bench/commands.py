@@ -1,6 +1,7 @@
 """Every command, hook and MCP tool in real projects: python -m tests.bench.commands OWNER/NAME...
 
-The figures are CPU time, with that of git. `--only PATTERN` takes the rows that match.
+Each figure is the median CPU time of three runs, with that of git, so caches are warm.
+`--only PATTERN` takes the rows that match.
 `--crowded OWNER/NAME` adds a column with 1,500 contexts, 4,000 saves and 1,000 captures.
 """
 
@@ -38,7 +39,7 @@ TOOLS = {
     "MCP `run_and_index`": {"command": "git log -200"},
 }
 SOURCES = ("*.py", "*.ts", "*.go", "*.rs", "*.java")
-ROUNDS, ENOUGH_SECONDS = 3, 2
+ROUNDS = 3
 counter = itertools.count()
 
 
@@ -54,7 +55,7 @@ def cpu_of_children():
 def milliseconds(work, prepare=None, clock=cpu_of_children):
     """Return the median CPU time of some work, each time after its untimed preparation."""
     taken = []
-    while len(taken) < ROUNDS and sum(taken) < ENOUGH_SECONDS:
+    for _ in range(ROUNDS):
         if prepare:
             prepare()
         start = clock()
