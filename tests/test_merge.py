@@ -173,3 +173,9 @@ def test_a_label_goes_once_its_rival_is_deleted(left, settled):
         return "# Decisions\r\n" + "".join(f"- {line}\r\n" for line in lines)
 
     assert entries.without_lone_labels(note("1A 2B 1C 2D"), note(left)) == note(settled)
+
+
+@pytest.mark.parametrize(("gives_way", "stays"), [("done", "active"), ("active", "blocked")])
+def test_a_status_that_cm_wrote_is_no_rival(gives_way, stays):
+    one, other = (f"---\nstatus: {status}\n---\n" for status in (gives_way, stays))
+    assert merge.notes("", one, other) == merge.notes("", other, one) == other

@@ -157,6 +157,10 @@ def _merge_front(
             or (one and one == other and _is_flat(mine + yours))
         ):
             lines.append(yours)
+        elif top and key == "status" and "active" in (one, other):
+            # It is only the template's. And the record, not this key, says whether work is done.
+            active, changed = (mine, yours) if one == "active" else (yours, mine)
+            lines.append(active if "done" in (one, other) else changed)
         elif top and key in ("created", "updated"):
             mine_is_later = str(one).replace("T", " ") > str(other).replace("T", " ")
             earlier, later = (yours, mine) if mine_is_later else (mine, yours)
