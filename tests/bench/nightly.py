@@ -18,8 +18,16 @@ SETS = {
         "max-sixty/worktrunk",
         "tursodatabase/turso",
         "ActiveMemory/ctx",
+        "langfuse/langfuse",
+        "PrefectHQ/prefect",
+        "cloudflare/workers-sdk",
     ),
-    "untouched": (),
+    "untouched": (
+        "vercel/ai",
+        "payloadcms/payload",
+        "dotnet/aspire",
+        "getsentry/sentry-javascript",
+    ),
 }
 
 
