@@ -86,7 +86,8 @@ def old_view(git_dir: Path) -> View | None:
     own = shown.get("context") if branch and not chosen else ""
     tag = quick.tag(branch) if isinstance(branch, str) else None
     shown = shown | {"chosen": chosen, "own": own, "branch": tag}
-    return View.restored(shown | {"shared": {}, "waiting": "", "standing": NO_STANDING})
+    added = {"shared": {}, "inherited": {}, "waiting": "", "standing": NO_STANDING}
+    return View.restored(shown | added)
 
 
 def _add_to_ledger(shown: View) -> None:
