@@ -18,8 +18,9 @@ from cm_guard.base import processes
 from cm_guard.base.errors import CmError, NoSingleMatch, describe
 from cm_guard.base.finding import Refused, Result
 from cm_guard.contexts import actions
-from cm_guard.contexts.refresh import for_reading, refresh_after
-from cm_guard.contexts.workspace import for_saving, locked
+from cm_guard.contexts.locking import for_saving, locked
+from cm_guard.contexts.refresh import for_reading
+from cm_guard.contexts.showing import refresh_after
 from cm_guard.git.project import PROVISIONAL, Project
 from cm_guard.memory import prompts
 from cm_guard.notes import revising
@@ -106,7 +107,7 @@ def save(
             refresh_after(workspace, lambda: actions.reopen(workspace, workspace.context))
     with for_saving(_project(worktree), remarks.append) as workspace:
         saved = refresh_after(workspace, lambda: actions.save(workspace, entries, revisions))
-    remarks.append(f"saved {workspace.context.name}" if saved else "nothing new to save")
+    remarks.append(f"saved {' and '.join(saved)}" if saved else "nothing new to save")
     if finish_context:
         with locked(_project(worktree), say=remarks.append) as workspace:
             remarks += refresh_after(workspace, lambda: actions.finish(workspace, None))

@@ -245,7 +245,7 @@ def test_the_manual_has_a_row_for_each_agent_with_its_files():
     page = (REPOSITORY / "docs/agents.md").read_text(encoding="utf-8")
     rows = dict(re.findall(r"(?m)^\| `([a-z]+)` \|(.*)", page))
     assert tuple(rows) == agents.NAMES
-    for name, agent in agents.load(agents.NAMES).items():
+    for agent in agents.load(agents.NAMES).values():
         assert all(f"`{file.path}`" in page for file in agent.files[:1])
     modules = (REPOSITORY / "cm_guard/agents").glob("*.py")
     assert {file.stem for file in modules if "\nAGENT = " in file.read_text("utf-8")} == set(rows)

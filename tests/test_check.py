@@ -68,9 +68,10 @@ def test_a_project_without_commits_is_checked(machine):
 
 def test_a_shallow_clone_is_refused(machine, app):
     app.commit({"orders.py": ""})
-    done = machine.clone(app, "shallow", "--depth", "1").cm("check", code=2)
-    assert "--unshallow" in done.stderr
-    assert not done.stdout
+    shallow = machine.clone(app, "shallow", "--depth", "1")
+    done = shallow.cm("check", code=2)
+    assert "--unshallow" in done.stderr and not done.stdout
+    assert "--unshallow" in shallow.cm("status", code=None).stdout
 
 
 def test_markdown_links_to_github_without_the_remotes_credentials(app):

@@ -178,3 +178,10 @@ def test_a_busy_worktree_does_not_let_a_blocked_commit_through(cited):
     cited.commit({".cm/config.yml": "block_stale: true\n"})
     with state.lock(cited.root / ".git", 0):
         assert "OrderStatus" in commit(cited, {"orders.py": ""}, code=1)
+
+
+@pytest.mark.parametrize("target", ["## Setup\n", "Setup\n-----\n", '<a id="setup"></a>\n'])
+def test_a_commit_that_removes_a_links_target_is_warned_of(guarded, target):
+    guarded.commit({"guide.md": f"{target}\nText\n", "CLAUDE.md": "See [it](guide.md#setup)\n"})
+    assert commit(guarded, {"guide.md": f"{target}\nOther text\n"}) == ""
+    assert "guide.md#setup" in commit(guarded, {"guide.md": "Other text\n"})

@@ -220,6 +220,8 @@ def test_work_that_goes_on_is_reopened(clone):
 def test_done_closes_the_handoff_and_switch_reopens(guarded):
     work_on(guarded, "payback")
     guarded.cm("handoff", "money")
+    earlier = "---\nbranch: payback\nstatus: done\n---\n## Objective\n- A first try\n"
+    guarded.write({"memory/handoffs/old.md": earlier})
     assert "closed memory/handoffs/money.md" in guarded.cm("done").stderr
     assert "status: done" in guarded.read("memory/handoffs/money.md")
     guarded.commit({})
@@ -231,6 +233,7 @@ def test_done_closes_the_handoff_and_switch_reopens(guarded):
 
     assert "reopened memory/handoffs/money.md" in guarded.cm("switch", "payback").stderr
     assert "status: open" in guarded.read("memory/handoffs/money.md")
+    assert guarded.read("memory/handoffs/old.md") == earlier
     guarded.commit({"later.py": "x = 1\n"})
     assert listed(guarded) == ["payback"]
     assert "status: active" in guarded.cm("cat").stdout

@@ -16,6 +16,11 @@ from tests.world import BIN, REPOSITORY
 PACKAGE = REPOSITORY / "cm_guard"
 # These take values and return values.
 PURE = ("source.", "staleness.rules.", "staleness.reading.", "secrets.rules.", "lint.rules.")
+# Two classes hand themselves to modules that take them as an argument, and load those late.
+CALLED_BACK = {
+    "store.__init__": ("store.moving", "store.records", "store.copying"),  # to recover or upgrade
+    "git.project": ("git.clones",),  # to find the project of a clone that has not joined one
+}
 
 
 def imports():
@@ -35,6 +40,13 @@ def own(names):
     return {name.removeprefix("cm_guard.") for name in names if name.startswith("cm_guard.")}
 
 
+def holder(name, modules):
+    """Return the module that an imported name is, or lies in."""
+    above = name.rpartition(".")[0]
+    candidates = (name, f"{name}.__init__", above, f"{above}.__init__".lstrip("."))
+    return next(filter(modules.__contains__, candidates))
+
+
 def part(module):
     return module.partition(".")[0]
 
@@ -46,14 +58,21 @@ def test_no_parts_import_each_other():
     assert set(TopologicalSorter(graph).static_order()) == set(graph)
 
 
+def test_no_files_import_each_other():
+    modules = imports()
+    graph = {}
+    for module, names in modules.items():
+        used = {holder(name, modules) for name in own(names)}
+        graph[module] = used - {module, *CALLED_BACK.get(module, ())}
+    assert set(TopologicalSorter(graph).static_order()) == set(graph)
+
+
 def test_rules_readers_and_source_cannot_reach_git():
     modules = imports()
 
     def reached(module, seen):
         for name in own(modules[module]):
-            holders = (name, f"{name}.__init__", name.rpartition(".")[0])
-            holders += (f"{holders[-1]}.__init__",)
-            if (used := next(filter(modules.__contains__, holders))) not in seen:
+            if (used := holder(name, modules)) not in seen:
                 reached(used, seen.add(used) or seen)
         return seen
 

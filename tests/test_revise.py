@@ -250,7 +250,8 @@ def test_done_ticks_the_handoffs_of_this_branch(guarded):
     assert "## Next Steps\n- [x] Ship it\n" in guarded.read(path)
 
     assert "another branch" in guarded.cm("save", "--done=bank", code=2).stderr
-    guarded.cm("save", "--done=tell the bank")
+    said = guarded.cm("save", "--done=tell the bank").stderr
+    assert said.endswith("cm: saved memory/handoffs/other.md\n")
     assert guarded.read("memory/handoffs/other.md") == theirs.replace("Tell", "[x] Tell")
 
 
@@ -259,6 +260,7 @@ def test_a_taught_rule_is_dropped(guarded):
     guarded.cm("teach", "--scope=user", "Use uv")
     guarded.git("switch", "-c", "pay")
     own_file = guarded.cm("teach", "Use early returns").stderr.split()[3].rstrip(",")
+    guarded.cm("teach", "--drop", "--kind=decision", "tabs", code=2)
     assert "cm teach --drop tabs" in guarded.cm("save", "--drop=tabs", code=2).stderr
     assert "several rules" in guarded.cm("teach", "--drop", "use", code=2).stderr
     guarded.cm("teach", "--drop", "--scope=user", "use")

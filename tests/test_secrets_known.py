@@ -1,6 +1,9 @@
 """A value that secrets.md holds is caught wherever it turns up again."""
 
 import base64
+import os
+import re
+import time
 from urllib.parse import quote
 
 import pytest
@@ -84,6 +87,36 @@ def test_no_way_out_lets_a_known_value_pass(machine):
     assert not any(VALUE in result.stdout + result.stderr for result in shown)
     kept = (file for file in (store / "db").rglob("*") if file.is_file())
     assert not any(VALUE.encode() in file.read_bytes() for file in kept)
+
+
+def test_output_that_was_kept_before_is_recalled_without_the_value(guarded):
+    guarded.write({"login.txt": BARE, "AGENTS.md": f"{BARE}\n"})
+    guarded.cm("run", "--", "cat", "login.txt")
+    before = guarded.cm("recall", "worked").stdout
+    assert before.count(VALUE) == 2
+    [handle] = re.findall(r"(?m)^[0-9a-f]{8}\b", before)
+
+    guarded.write({"CLAUDE.md": f"The db password is {VALUE}\n"})
+    guarded.cm("scan", "--fix", "CLAUDE.md")
+    assert guarded.cm("recall", "worked").stdout.count("Then [REDACTED] worked.") == 2
+    assert guarded.cm("recall", "--raw", handle).stdout.strip() == "Then [REDACTED] worked."
+
+
+def test_a_new_value_leaves_the_dates_of_an_untracked_note(guarded):
+    guarded.commit({"pay.py": "def charge_card(): ...\n"}, date="2020-01-01T00:00:00")
+    note = guarded.root / "CLAUDE.local.md"
+    note.write_text("Call `charge_card()`\n")
+    os.utime(note, (1.6e9, 1.6e9))
+    guarded.git("commit", "--allow-empty", "-m", "Wait")
+    assert guarded.findings("stale") == []
+    guarded.git("rm", "pay.py")
+    guarded.git("commit", "-m", "Remove it")
+    guarded.type_in("Be brief\n", note)
+    os.utime(note, (time.time() + 5,) * 2)
+
+    guarded.write({"AGENTS.md": f"The db password is {VALUE}\n"})
+    guarded.cm("scan", "--fix", "AGENTS.md")
+    assert [finding["level"] for finding in guarded.findings("stale")] == ["error"]
 
 
 def test_one_fix_cleans_a_note_that_comes_before_the_one_with_the_cue(guarded):

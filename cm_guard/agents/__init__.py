@@ -15,9 +15,8 @@ if TYPE_CHECKING:
 # Each is a module of this package, with an `AGENT`.
 NAMES = ("claude", "codex", "gemini", "cursor", "copilot", "opencode", "qwen", "aider")
 
-# In git's configuration: the wired agents, and the Python that serves MCP if there is one.
+# In git's configuration: the wired agents.
 WIRED = "cm.agents"
-SERVER = "cm.mcp"
 # In a worktree's git directory: a cache of the wiring's record, which spares a checkout reading it.
 CHECKED = "cm/wiring-checked"
 
@@ -49,22 +48,6 @@ def copies(project: "Project", brief: str) -> "list[Copy]":
     return found
 
 
-def renew_settings(project: "Project", remarks: list[str]) -> list[str]:
-    """Put cm into the wired agents' settings where this worktree lacks it, and notice edits.
-
-    Return the files that hold the user's settings and only change when someone edits them.
-    """
-    if not wired(project):
-        return []
-    checked = cache.load(project.git_dir / CHECKED)
-    if checked != checked_now(project, checked.get("files", []), checked.get("shared", [])):
-        from cm_guard.agents import wiring
-
-        remarks += wiring.catch_up(project)
-        checked = cache.load(project.git_dir / CHECKED)
-    return [f"{project.root}/{path}" for path in checked.get("files", [])]
-
-
 def checked_now(project: "Project", files: list[str], shared: list[str]) -> dict[str, object]:
     """Identify the settings files, and whether git has replaced a `shared` generated one."""
     stamps = [cache.stamp(project.root / path) for path in files]
@@ -81,6 +64,6 @@ def signature(project: "Project") -> list[str]:
     return [
         str(project.root),
         cache.installation(),
-        project.config.get(SERVER, ""),
+        project.config.get(layout.MCP_PYTHON, ""),
         *wired(project),
     ]

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from cm_guard import agents
 from cm_guard.base import layout
 from cm_guard.base.errors import CmError
 from cm_guard.git.project import Project
@@ -95,7 +94,7 @@ def allow_rules(project: Project, shell_tool: str) -> list[str]:
 
 def server_command(project: Project) -> dict[str, Any]:
     """Return how to start the MCP server, or nothing if the extra is not installed."""
-    if not (python := project.config.get(agents.SERVER)):
+    if not (python := project.config.get(layout.MCP_PYTHON)):
         return {}
     # Agents start it in the project, from which `-P` keeps Python from importing.
     command: dict[str, Any] = {"command": python, "args": ["-P", "-m", "cm_guard", "mcp"]}

@@ -12,7 +12,7 @@ from cm_guard import agents, secrets
 from cm_guard.agents import advice, merging, record, rescue
 from cm_guard.agents.model import Setting, check_path, unparsed
 from cm_guard.agents.record import Change
-from cm_guard.base import atomic, cache, paths
+from cm_guard.base import atomic, cache, layout, paths
 from cm_guard.base.errors import CmError
 from cm_guard.git import excludes, worktree
 from cm_guard.git.project import Project
@@ -26,7 +26,7 @@ def wire(project: Project, names: Sequence[str]) -> list[str]:
     if not wired:
         return advice.to_wire(project)
     project.remember(agents.WIRED, " ".join(wired))
-    project.remember(agents.SERVER, sys.executable if agents.can_serve() else None)
+    project.remember(layout.MCP_PYTHON, sys.executable if agents.can_serve() else None)
     scripts.write_runner(project.common_dir)
     config_hooks.add_alias(project)
     problems = _watch(project, record.read(project).changes) + _set_up(project, puts_back=True)

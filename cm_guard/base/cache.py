@@ -37,7 +37,10 @@ def dump(file: atomic.StrPath, value: "dict[str, Any]") -> None:
 
 
 def seal(data: bytes) -> bytes:
-    """Return the hash that Python checks its own compiled files with. It is built in, and quick."""
+    """Return the hash that Python checks its own compiled files with. It is built in, and quick.
+
+    Another Python may give another, so what must last takes a `checksum`.
+    """
     return _imp.source_hash(0, data)
 
 

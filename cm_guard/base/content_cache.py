@@ -23,8 +23,7 @@ class ContentCache:
     def __init__(self, common_dir: Path | None) -> None:
         folder = common_dir and common_dir / layout.CONTENT_CACHE
         self._folder = folder if folder and folder.parent.is_dir() else None
-        # A text that was clean, or was redacted, may hold a value that has become known since.
-        self._known = str(sorted({stamp for _, stamp in stores.vaults()})) if self._folder else ""
+        self._known = stores.vault_version() if self._folder else ""
 
     def get(self, key: Key, compute: Callable[[], _Value]) -> _Value:
         """Return the result of `compute`, which must follow from the key."""
@@ -72,7 +71,7 @@ def _drop_oldest(folder: Path) -> None:
 
 @functools.cache
 def _code_stamp() -> int:
-    """Identify cm's own code, so that an upgrade or an edited rule finds no old result."""
+    """Identify all of cm's code: unlike `cache.installation`, this sees one edited rule."""
     stamp = 0
     for folder, folders, names in os.walk(paths.PACKAGE):
         folders[:] = [name for name in folders if name != "__pycache__"]

@@ -1,6 +1,7 @@
 """Frozen dataclasses, for classes that load inside a commit.
 
 Importing `dataclasses` and making a dozen classes with it would be a seventh of that commit's time.
+Only mypy holds them frozen, and checks the names of their fields.
 """
 
 from typing import Any, ClassVar, dataclass_transform

@@ -26,6 +26,7 @@ RECORD = "cm/worktree"
 # In the git directory that worktrees share: CM_HOME as `cm init` saw it.
 CHOSEN_STORE = "cm/store"
 CONTENT_CACHE = "cm/cache"
+FIRST_SEEN = "cm/first-seen"
 HINTS = "cm/hints"
 TIPS = "cm/tips"
 PAST_TIPS = "cm/past-tips"
@@ -33,6 +34,8 @@ SURVEY = "cm/survey"
 # Held while answers or notes are rewritten. That works without `cm init`, so it is not in `cm/`.
 ANSWERS_LOCK = "cm-answers.lock"
 
+# In git's configuration: the Python that serves MCP, if there is one.
+MCP_PYTHON = "cm.mcp"
 # In git's configuration on Windows: the alias by which an agent runs a hook.
 HOOK_ALIAS = "cm-hook"
 

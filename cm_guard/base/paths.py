@@ -11,7 +11,10 @@ PACKAGE = Path(__file__).parent.parent
 
 
 def store_home(chosen: str = "") -> Path:
-    """Return the store's folder. Inside a project, ask `Project.store_home` instead."""
+    """Return the store's folder, and have the secret finder know that store's values.
+
+    Inside a project, ask `Project.store_home` instead.
+    """
     home = Path(chosen or stores.default()).expanduser().absolute()
     stores.use(home)
     return home

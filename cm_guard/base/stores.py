@@ -8,11 +8,12 @@ import os
 
 from cm_guard.base import cache, layout
 
+USUAL = "~/.context-mode"
 _in_use: dict[str, None] = {}
 
 
 def default() -> str:
-    return os.environ.get("CM_HOME") or "~/.context-mode"
+    return os.environ.get("CM_HOME") or USUAL
 
 
 def use(home: os.PathLike[str]) -> None:
@@ -24,3 +25,8 @@ def vaults() -> tuple[tuple[str, cache.Stamp], ...]:
     homes = list(_in_use) or [os.path.expanduser(default())]
     files = (f"{home}/{layout.VAULT}" for home in homes)
     return tuple((file, stamp) for file in files if (stamp := cache.stamp(file)))
+
+
+def vault_version() -> str:
+    """Return a text that changes when a value becomes known, and so outdates what was redacted."""
+    return str(sorted({stamp for _, stamp in vaults()}))

@@ -8,7 +8,7 @@ from cm_guard.brief.pieces import Piece
 from cm_guard.git import standing, worktree
 from cm_guard.git.project import Project
 from cm_guard.memory.work import Work
-from cm_guard.notes import markdown, ownership, prohibitions
+from cm_guard.notes import markdown, ownership, revising
 from cm_guard.notes.document import Document
 from cm_guard.notes.headings import PASSED_ON
 from cm_guard.notes.kinds import Note
@@ -37,7 +37,7 @@ def without_outdated(found: list[Piece], project: Project, context: Context) -> 
 
 
 def _wording(text: str) -> str:
-    return markdown.list_entry(prohibitions.wording(text)).text
+    return markdown.list_entry(revising.wording(text)).text
 
 
 def merged(
@@ -78,7 +78,8 @@ def _entry(note: Note, document: Document, stands: standing.BranchCommits) -> En
 
     written = 0.0
     with suppress(ValueError):
-        written = datetime.fromisoformat(document.field("updated")).replace(tzinfo=UTC).timestamp()
+        updated = datetime.fromisoformat(document.field("updated"))
+        written = updated.replace(tzinfo=updated.tzinfo or UTC).timestamp()
     files = {word.strip("`,;:") for word in said("shared_resources").split()}
     return Entry(
         name=note.path,

@@ -10,8 +10,9 @@ from cm_guard import secrets
 from cm_guard.base import processes
 from cm_guard.cli import here, output
 from cm_guard.contexts import actions
-from cm_guard.contexts.refresh import refresh_after, refresh_files
-from cm_guard.contexts.workspace import Workspace, unlocked
+from cm_guard.contexts.locking import unlocked
+from cm_guard.contexts.showing import refresh_after, refresh_files
+from cm_guard.contexts.workspace import Workspace
 from cm_guard.git.project import Project
 from cm_guard.notes.document import Document
 

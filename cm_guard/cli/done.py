@@ -5,7 +5,7 @@ import click
 from cm_guard.base.errors import CmError
 from cm_guard.cli import here, output
 from cm_guard.contexts import actions
-from cm_guard.contexts.refresh import refresh_after
+from cm_guard.contexts.showing import refresh_after
 from cm_guard.git.project import Project
 from cm_guard.store import waiting
 

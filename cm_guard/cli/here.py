@@ -3,8 +3,9 @@
 from contextlib import AbstractContextManager
 
 from cm_guard.cli import output
+from cm_guard.contexts.locking import for_saving, locked
 from cm_guard.contexts.refresh import for_reading
-from cm_guard.contexts.workspace import Workspace, for_saving, locked
+from cm_guard.contexts.workspace import Workspace
 from cm_guard.git.project import Project
 
 

@@ -6,7 +6,7 @@ import click
 
 from cm_guard.cli import here, output
 from cm_guard.contexts import actions, changes
-from cm_guard.contexts.refresh import refresh_after
+from cm_guard.contexts.showing import refresh_after
 from cm_guard.git.project import Project
 from cm_guard.notes.document import Document
 from cm_guard.store import Store, history, undo

@@ -9,7 +9,8 @@ from cm_guard import memory, secrets
 from cm_guard.base.finding import Refused, Result
 from cm_guard.cli import here, output
 from cm_guard.contexts import same_work
-from cm_guard.contexts.refresh import refresh_after, refresh_everywhere
+from cm_guard.contexts.refresh import refresh_everywhere
+from cm_guard.contexts.showing import refresh_after
 from cm_guard.git.project import Project, store_home_of
 from cm_guard.memory import teach
 from cm_guard.notes import private
@@ -90,6 +91,8 @@ def teach_command(
       cm teach --drop Redis
     """
     text = output.text_or_input(" ".join(words))
+    if drop and (kind or when):
+        raise click.UsageError("--drop finds a rule by its words, so it takes no --kind or --when.")
     if drop:
         _drop(text, [scope] if scope else memory.SCOPES)
         return

@@ -7,7 +7,7 @@ import click
 from cm_guard.base.finding import Refused, Result, sum_up
 from cm_guard.cli import here, output
 from cm_guard.contexts import actions
-from cm_guard.contexts.refresh import refresh_files
+from cm_guard.contexts.showing import refresh_files
 from cm_guard.git.project import Project
 from cm_guard.notes import revising
 from cm_guard.store import edits
@@ -51,7 +51,7 @@ def save_command(
 
     Each option may be repeated, and a TEXT of - is read from standard input. PART is a few
     words of one item. If none or several hold it, they are listed and nothing is saved. What is
-    dropped or replaced goes to the archive, and `cm restore` undoes the save.
+    dropped or replaced goes to the archive, and `cm restore` undoes a context's last save.
 
     \b
     Example:
@@ -71,7 +71,7 @@ def save_command(
     project = Project.require()
     is_first_use = not project.in_use
     with here.workspace(project) if everything else here.saving(project) as workspace:
-        results = []
+        results, changed = [], []
         if everything:
             results.append(workspace.save_edits())
             results.append(
@@ -79,7 +79,8 @@ def save_command(
             )
         if entries or revisions or not any(result.exit_code for result in results):
             try:
-                results.append(Result(actions.save(workspace, entries, revisions), []))
+                changed = actions.save(workspace, entries, revisions)
+                results.append(Result(len(changed), []))
             except Refused as refusal:
                 results.append(Result(0, refusal.findings))
         refresh_files(workspace)
@@ -87,7 +88,7 @@ def save_command(
     if code := output.complain(saved):
         output.say("that is not saved" + (", but the rest is" if saved.checked else ""))
     elif saved.checked:
-        output.say("saved every edit" if everything else f"saved {workspace.context.name}")
+        output.say("saved every edit" if everything else f"saved {' and '.join(changed)}")
     else:
         output.say("nothing new to save")
     if is_first_use:

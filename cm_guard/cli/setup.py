@@ -9,7 +9,8 @@ from cm_guard import agents
 from cm_guard.base import paths
 from cm_guard.base.errors import CmError
 from cm_guard.cli import here, output
-from cm_guard.contexts.refresh import record_everything, refresh, refresh_files
+from cm_guard.contexts.refresh import record_everything, refresh
+from cm_guard.contexts.showing import refresh_files
 from cm_guard.git.project import Project
 from cm_guard.git.runner import Git
 from cm_guard.recall import DEFAULT_MODEL

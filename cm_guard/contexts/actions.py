@@ -63,18 +63,18 @@ def find(workspace: Workspace, name: str) -> Context:
 
 def finish(workspace: Workspace, name: str | None) -> list[str]:
     """Finish a context, or the one in use. Return what to tell the user."""
-    from cm_guard.contexts import life
+    from cm_guard.contexts import closing
 
     survey.catch_up(workspace)
-    return life.close(workspace, find(workspace, name) if name else workspace.context)
+    return closing.close(workspace, find(workspace, name) if name else workspace.context)
 
 
 def reopen(workspace: Workspace, context: Context) -> None:
     survey.catch_up(workspace)  # A merge that is noticed later would finish it again.
-    if end := finished.over(context.record()):
-        from cm_guard.contexts import life
+    if finished.over(context.record()):
+        from cm_guard.contexts import closing
 
-        life.resume(workspace, context, end)
+        closing.resume(workspace, context)
 
 
 def once_called(workspace: Workspace, name: str) -> Context:
@@ -93,23 +93,25 @@ def save(
     workspace: Workspace,
     entries: Sequence[tuple[str, str]] = (),
     revisions: Sequence[Revision] = (),
-) -> bool:
-    """Revise the context in use and add (section, text) entries. Return whether it changed.
+) -> list[str]:
+    """Revise the context in use and add (section, text) entries.
 
+    Return what changed: the context's name, and the path of each handoff that had an item ticked.
     The remarks say what it removed or ticked, which may be more than the user had in mind.
     """
+    own = [workspace.context.name]
     if not any(revision.action == "done" for revision in revisions):
-        return _save_context(workspace, entries, revisions)
+        return own if _save_context(workspace, entries, revisions) else []
     from cm_guard.memory import folder, todos
 
     ticks = todos.ticks(workspace.work, Document(workspace.text()), revisions)
     folder.gate(ticks.after)
-    has_changed = _save_context(workspace, entries, ticks.revisions)
+    saved = own if _save_context(workspace, entries, ticks.revisions) else []
     folder.write(workspace.project.root, ticks.after, ticks.before)
     for path, text in ticks.after.items():
         told = changes.described(Document(ticks.before[path]), Document(text))
         workspace.remarks += [f"{path}: {line}" for line in told]
-    return has_changed or bool(ticks.after)
+    return [*saved, *ticks.after]
 
 
 def _save_context(

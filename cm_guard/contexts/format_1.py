@@ -67,7 +67,7 @@ def _copy(store: Store, shared: Path, label: str, name: str, remarks: list[str])
 
 
 def claim(store: Store, bindings: Bindings) -> None:
-    """Save all that format 1's clones wrote, so that each copy has it in their common past."""
+    """Commit a shared project's hand edits before it is copied, so that every copy has them."""
 
     def commit_of(context: Context) -> str | None:
         branch = bindings.branch_of(context)

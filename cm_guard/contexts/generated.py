@@ -26,7 +26,8 @@ _READ_ONLY = "\nThe store can't be written from here, so saves wait in the workt
 
 
 def make_view(workspace: Workspace) -> View:
-    from cm_guard import agents, brief, reports
+    from cm_guard import brief, reports
+    from cm_guard.agents.renewal import renew_settings
 
     project, store, context = workspace.project, workspace.store, workspace.context
     work, default = workspace.work, workspace.default.context
@@ -39,7 +40,7 @@ def make_view(workspace: Workspace) -> View:
     if not context.written or not default.exists:
         # A context that appears later may be the one to adopt.
         stored.append(workspace.folder)
-    paths = [*map(str, stored), *agents.renew_settings(project, workspace.remarks)]
+    paths = [*map(str, stored), *renew_settings(project, workspace.remarks)]
     sources = view.sources(str(project.root), str(project.common_dir), workspace.branch_tag, paths)
     elders = {default, *work.parents} - {context}
     inherited = {str(elder.file): heirs.passed_on(elder) for elder in elders if elder.exists}

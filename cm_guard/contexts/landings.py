@@ -1,4 +1,7 @@
-"""Whether a context's work is in a branch, stayed there, and wasn't a rival's look-alike."""
+"""Whether a context's work is in a branch and stayed there.
+
+A rival is another branch with much the same changes, whose squash may be the one that landed.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress

@@ -2,19 +2,17 @@
 
 import os
 import shlex
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from cm_guard.base import cache, layout, rows
+from cm_guard.base import rows
 from cm_guard.base.errors import CmError
-from cm_guard.contexts import format_1, former
+from cm_guard.contexts import format_1, former, neighbours
 from cm_guard.contexts.binding import Bindings
-from cm_guard.contexts.state import Record
 from cm_guard.git import clones
 from cm_guard.git.clones import CHOSEN, FOUND, LEFT, Clone
 from cm_guard.git.project import CLONE, PROJECT, SEEN, Project
-from cm_guard.store import Store, records, worktrees
+from cm_guard.store import Store, records
 from cm_guard.store import context as stored
 from cm_guard.store.context import safe_name
 
@@ -33,24 +31,10 @@ def place(project: Project, store: Store, label: str, remarks: list[str]) -> boo
         return upgraded
 
 
-def worktrees_of(store: Store) -> Iterator[Project]:
-    """Yield this machine's worktrees that use a store, and have not gone on to another."""
-    for root in worktrees.registered(store.home):
-        with suppress(CmError, OSError):
-            tree = Project.find(root, foreign=True)
-            if not tree or tree.root != root or not tree.in_use:
-                continue
-            chosen = os.fsdecode(cache.content(tree.common_dir / layout.CHOSEN_STORE))
-            last = Record(tree.git_dir).home or chosen
-            if not os.path.isdir(last) or store.home.samefile(last):
-                tree.store_home = store.home
-                yield tree
-
-
 def _place_others(project: Project, store: Store, remarks: list[str]) -> bool:
     """Bring this machine's clones up to date first. Return whether any was of format 1."""
     found = {project.common_dir: project} if project.in_use else {}
-    for other in worktrees_of(store):
+    for other in neighbours.worktrees_of(store):
         found.setdefault(other.common_dir, other)
     outdated = {other: clones.describe(other) for other in found.values() if not other.is_as_seen}
     of_format_1 = [other for other in outdated if CLONE not in other.config]

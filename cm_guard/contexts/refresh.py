@@ -1,71 +1,20 @@
-"""Bringing a worktree's link and generated files up to date."""
+"""The refreshes that hooks and commands ask for. Each takes the locks that it needs."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import TypeVar
+from collections.abc import Callable
+from contextlib import suppress
 
-from cm_guard.base import context_link, layout
+from cm_guard.base import layout
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError, describe
-from cm_guard.base.finding import Refused, Result
-from cm_guard.contexts import keeping, survey, upgrade, view
+from cm_guard.base.finding import Result
+from cm_guard.contexts import keeping, neighbours, upgrade
+from cm_guard.contexts.locking import NO_PATIENCE, OF_A_HOOK, Say, locked, reported, unlocked
+from cm_guard.contexts.showing import refresh_files
 from cm_guard.contexts.state import Record
-from cm_guard.contexts.workspace import (
-    NO_PATIENCE,
-    OF_A_HOOK,
-    Patience,
-    Say,
-    Workspace,
-    locked,
-    unlocked,
-)
-from cm_guard.git import excludes, quick
+from cm_guard.contexts.workspace import Workspace
+from cm_guard.git import quick
 from cm_guard.git.project import Project
-from cm_guard.store import Store, finished, waiting, worktrees
-
-_Answer = TypeVar("_Answer")
-
-
-def refresh_files(workspace: Workspace, *, arrived: bool = False) -> None:
-    """Show the context in use. `arrived` has current.md follow even if the context is the same."""
-    if not workspace.may_write:
-        return
-    project, state = workspace.project, workspace.state
-    context = workspace.context
-    survey.catch_up(workspace)
-    finished.index(context.folder.parent)  # A view is outdated by the summary that this renews.
-    root = str(project.root)
-    if not context_link.target(root):
-        excludes.ignore(project, [layout.CONTEXT_LINK])
-        view.start_link(root, str(context.folder))
-    target = shown = state.shown
-    if (
-        not target
-        or (target.context, target.chosen) != (str(context.folder), workspace.chosen)
-        or (target.branch, target.commit) != (workspace.branch_tag, project.head)
-        or view.is_outdated(root, str(project.common_dir), target)
-        or not view.can_replace(
-            root, target, target, view.on_disk(root, target.home, list(target.files))
-        )
-    ):
-        from cm_guard.contexts import generated
-
-        target = generated.make_view(workspace)
-    if context_link.is_blocked(root):
-        link = project.root / layout.CONTEXT_LINK
-        raise CmError(f"{link} is in the way of the link to the context", fix="move it elsewhere")
-    excludes.ignore(project, [layout.CONTEXT_LINK, layout.WAITING, *target.files])
-    moved = workspace.record.context != target.context
-    found = view.on_disk(root, target.home, list(target.files))
-    view.show(root, state, target, found, arrived=moved or arrived)
-    state.save(if_changed=target is shown)
-    if moved:
-        workspace.remarks.append(f"now in context {context.name}")
-    if project.has_moved():
-        # The hook of that checkout may have given up waiting for the lock.
-        project.forget()
-        parts = (project, workspace.settings, workspace.store, workspace.remarks)
-        refresh_files(Workspace(*parts, may_write=True), arrived=True)
+from cm_guard.store import Store, waiting, worktrees
 
 
 def take_in_from_others(project: Project, say: Say | None) -> None:
@@ -130,17 +79,6 @@ def follow(
         raise
 
 
-def refresh_after(workspace: Workspace, change: Callable[[], _Answer]) -> _Answer:
-    """Make a change and refresh the files, even if the gate refuses it after saving an edit."""
-    try:
-        answer = change()
-    except Refused:
-        refresh_files(workspace)
-        raise
-    refresh_files(workspace)
-    return answer
-
-
 def refresh(project: Project, say: Say | None = None, *, thorough: bool = False) -> Result:
     """Save the contexts' edits and refresh the files, if cm is in use here."""
     if not project.in_use:
@@ -173,37 +111,14 @@ def refresh_everywhere(
     store: Store, say: Say, *, in_each_clone: Callable[[Workspace], None] | None = None
 ) -> None:
     """Refresh the files of every worktree on this machine."""
-    from cm_guard.contexts import membership
-
     upgrade.take_over_store(store.home)
     clones = set()
-    for project in membership.worktrees_of(store):
-        with _reported(project, say), locked(project, say=say) as workspace:
+    for project in neighbours.worktrees_of(store):
+        with reported(project, say), locked(project, say=say) as workspace:
             if in_each_clone and project.common_dir not in clones:
                 clones.add(project.common_dir)
                 in_each_clone(workspace)
             refresh_files(workspace)
-
-
-def refresh_others(project: Project, store: Store, say: Say, patience: Patience) -> None:
-    """After an upgrade, point each other worktree's link at the context that is now its own."""
-    from cm_guard.contexts import membership
-
-    for other in membership.worktrees_of(store):
-        if other.root != project.root:
-            remarks: list[str] = []
-            with _reported(other, say), locked(other, say=remarks.append, patience=patience) as its:
-                refresh_files(its)
-            for remark in remarks:
-                say(f"{other.root}: {remark}")
-
-
-@contextmanager
-def _reported(project: Project, say: Say) -> Iterator[None]:
-    try:
-        yield
-    except (CmError, OSError) as error:
-        say(f"the brief in {project.root} may be old: {describe(error)}")
 
 
 def drop_caches(store: Store) -> None:

@@ -95,13 +95,13 @@ def _has_pushed(
     bindings: Bindings, branch: str, record: Rows, made: list[refs.Made]
 ) -> bool | None:
     """Ask the clone that made a context, if it is on this machine and keeps a reflog."""
-    from cm_guard.contexts import membership
+    from cm_guard.contexts import neighbours
     from cm_guard.git import clones
 
     project, clone_id = bindings.project, record.one("clone")
     maker: Project | None = project
     if clone_id != project.clone_id:
-        trees = membership.worktrees_of(Store(project.store_home))
+        trees = neighbours.worktrees_of(Store(project.store_home))
         maker = next((tree for tree in trees if tree.clone_id == clone_id), None)
     if not maker or project.config.get(f"branch.{branch}.remote", "origin") != "origin":
         return None

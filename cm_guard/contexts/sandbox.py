@@ -5,54 +5,27 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from cm_guard.base import cache, layout
 from cm_guard.base.errors import Busy, CmError
 from cm_guard.base.finding import Refused
 from cm_guard.contexts import choosing
+from cm_guard.contexts.workspace import Workspace
 from cm_guard.store import backups, saving, waiting
 from cm_guard.store import context as stored
 from cm_guard.store.context import Context
 from cm_guard.store.disk import Texts
-
-if TYPE_CHECKING:
-    from cm_guard.contexts.workspace import Workspace
 
 WAITS = "the store is read-only here, so the save waits in the worktree for the next hook outside"
 # In seconds. A folder that has had no manifest for so long belongs to a save that was killed.
 _ABANDONED = 600
 
 
-class _WithWaiting(Context):
-    """A context whose text is that of its latest waiting save."""
-
-    latest: Path
-
-    @property
-    def file(self) -> Path:
-        return self.latest / layout.CONTEXT
-
-
-def with_waiting(workspace: "Workspace", context: Context) -> Context:
-    """Return the context in use as it will be once what waits is taken in."""
-    for folder, save in reversed(waiting.saves(workspace.project).items()):
-        if save.context:
-            is_its = workspace.recorded(save.context) == context
-        else:
-            is_its = not context.exists and save.branch == _branch(workspace)
-        if is_its:
-            shown = _WithWaiting(context.folder)
-            shown.latest = folder
-            return shown
-    return context
-
-
-def _branch(workspace: "Workspace") -> str:
+def _branch(workspace: Workspace) -> str:
     return stored.safe_name(workspace.branch or "")
 
 
-def save(workspace: "Workspace", why: str, change: Callable[[Texts], Texts]) -> bool:
+def save(workspace: Workspace, why: str, change: Callable[[Texts], Texts]) -> bool:
     """Leave a change of the context in use in the worktree. Return whether anything differs."""
     context = workspace.context
     before = waiting.texts(context.file.parent) | {layout.CONTEXT: workspace.text()}
@@ -70,7 +43,7 @@ def save(workspace: "Workspace", why: str, change: Callable[[Texts], Texts]) -> 
     return True
 
 
-def take_in(workspace: "Workspace") -> None:
+def take_in(workspace: Workspace) -> None:
     """Commit the saves that wait, in order. With a busy or read-only store they go on waiting."""
     project = workspace.project
     if waiting.is_needed(project):
@@ -89,7 +62,7 @@ def take_in(workspace: "Workspace") -> None:
         waiting.prune(project)
 
 
-def _take_in_one(workspace: "Workspace", folder: Path) -> None:
+def _take_in_one(workspace: Workspace, folder: Path) -> None:
     """After a kill this is done again, and the merge then finds nothing new."""
     from cm_guard.notes import merge
 
@@ -127,7 +100,7 @@ def _take_in_one(workspace: "Workspace", folder: Path) -> None:
     waiting.remove(folder)
 
 
-def _target(workspace: "Workspace", save: waiting.Save) -> Context:
+def _target(workspace: Workspace, save: waiting.Save) -> Context:
     """Return the context that a save was made in, whatever has been checked out since."""
     context = workspace.recorded(save.context)
     if context and context.exists:

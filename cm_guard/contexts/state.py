@@ -64,7 +64,9 @@ class State:
         # For each recent branch's tag, the fields of its own context's latest view.
         self.views = cache.checked(kept.get("views"), dict[str, object])
         # For each recent commit, what stale_marks.py found there.
-        self.marks = cache.checked(kept.get("marks"), dict[str, object])
+        # Another version of cm has other rules.
+        is_ours = kept.get("by") == cache.installation()
+        self.marks = cache.checked(is_ours and kept.get("marks"), dict[str, object])
         # What else may be guarded than the names say, and when: see hooks/fast/reach.py.
         reach = cache.checked(kept.get("reach"), tuple[str, bytes, str, str])
         self.reach = reach or ("", b"", "", "")
@@ -77,7 +79,7 @@ class State:
         """Write the state, after the record of what it shows."""
         file = f"{self.git_dir}/{layout.STATE}"
         shown = vars(self.shown) if self.shown else None
-        fields = vars(self) | {"version": STATE_VERSION, "shown": shown}
+        fields = vars(self) | {"version": STATE_VERSION, "by": cache.installation(), "shown": shown}
         del fields["git_dir"], fields["is_loaded"]
         if if_changed and fields == cache.load(file) and Record(self.git_dir).context:
             return

@@ -8,8 +8,8 @@ from cm_guard.base import layout
 from cm_guard.base.errors import CmError, describe
 from cm_guard.base.finding import Refused, Result, sum_up
 from cm_guard.contexts import membership
+from cm_guard.contexts.locking import Say
 from cm_guard.contexts.refresh import after_a_sync, record_everything, refresh, refresh_everywhere
-from cm_guard.contexts.workspace import Say
 from cm_guard.git import clones
 from cm_guard.git.project import Project
 from cm_guard.store import Store, edits, sync

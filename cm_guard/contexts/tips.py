@@ -33,7 +33,10 @@ def noted(common_dir: atomic.StrPath, place: str = layout.TIPS) -> list[str]:
 
 
 def retire(common_dir: atomic.StrPath, folder: str) -> None:
-    """Remember a deleted branch that nobody wrote about: it may have beaten a rival."""
+    """Keep the tip of a deleted branch that nobody wrote about.
+
+    If it was squashed, another branch with much the same changes must not be taken for merged.
+    """
     if not read(common_dir, folder)[0]:
         return
     past = f"{common_dir}/{layout.PAST_TIPS}"

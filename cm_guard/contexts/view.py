@@ -18,7 +18,7 @@ def sources(root: str, common_dir: str, branch_tag: str | None, stored: list[str
     """Identify everything that a view depends on, the commit aside."""
     return [
         # A new version of cm, or another store, makes another view.
-        cache.stamp(__file__),
+        cache.installation(),
         quick.chosen_store(common_dir) or os.path.expanduser("~"),
         root,
         # Without a link, the brief names the context by its place in the store.

@@ -1,16 +1,15 @@
 """A worktree together with its part of the store."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
-from cm_guard.base import context_link, rows
+from cm_guard.base import layout, rows
 from cm_guard.base.config import Settings
-from cm_guard.base.errors import Busy, CmError
+from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Refused, Result
-from cm_guard.contexts import choosing, keeping, lineage, same_work, stale_marks, state, upgrade
+from cm_guard.contexts import choosing, keeping, lineage, same_work, stale_marks, state
 from cm_guard.contexts.binding import Bindings
 from cm_guard.contexts.choosing import Choice
 from cm_guard.git import quick, refs
@@ -21,113 +20,19 @@ from cm_guard.store import Store, edits
 from cm_guard.store import context as stored
 from cm_guard.store.context import Context
 
-Say = Callable[[str], None]
 
+class _WithWaiting(Context):
+    """A context whose text is that of its latest waiting save."""
 
-class Patience(NamedTuple):
-    """How many seconds to wait for each lock."""
+    latest: Path
 
-    worktree: float
-    store: float
-
-
-OF_A_COMMAND, OF_A_HOOK, NO_PATIENCE = Patience(60, 60), Patience(2, 0.5), Patience(0, 0)
-
-
-@contextmanager
-def locked(
-    project: Project,
-    settings: Settings | None = None,
-    *,
-    say: Say | None = None,
-    patience: Patience = OF_A_COMMAND,
-) -> Iterator["Workspace"]:
-    """Hold a worktree's lock. Once it is free again, `say` gets the remarks for the user."""
-    settings = settings or project.settings()
-    store = Store(project.store_home, patience.store)
-    remarks: list[str] = []
-    branch = project.branch
-    _prepare(project, store, patience)
-    try:
-        with state.lock(project.git_dir, patience.worktree):
-            project.forget()
-            if patience == OF_A_COMMAND and project.branch != branch:
-                raise CmError("the branch changed while cm waited", fix="run the command again")
-            if not project.is_as_seen:
-                _place_clone(project, store, settings, remarks, patience)
-            workspace = Workspace(project, settings, store, remarks, may_write=True)
-            _take_in_strays(workspace)
-            if workspace.has_waiting:
-                from cm_guard.contexts import sandbox
-
-                sandbox.take_in(workspace)
-            yield workspace
-            workspace.may_write = False
-    finally:
-        if say:
-            for remark in remarks:
-                say(remark)
-
-
-@contextmanager
-def for_saving(project: Project, say: Say) -> Iterator["Workspace"]:
-    """Like `locked`, but in a sandbox give a workspace whose saves wait in the worktree."""
-    from cm_guard.store import waiting
-
-    if waiting.is_needed(project):
-        workspace = unlocked(project)
-        yield workspace
-        for remark in workspace.remarks:
-            say(remark)
-    else:
-        with locked(project, say=say) as workspace:
-            yield workspace
-
-
-def _prepare(project: Project, store: Store, patience: Patience) -> None:
-    """Finish what an upgrade or a crash has left. A read-only store stays as it is."""
-    with suppress(OSError):
-        upgrade.take_over(project, patience.worktree)
-        if patience != OF_A_COMMAND:
-            with suppress(Busy):
-                store.recover()
-        elif store.exists:
-            # Waiting here, and not under the worktree's lock, lets a checkout go ahead meanwhile.
-            with store.locked():
-                pass
-
-
-def _place_clone(
-    project: Project, store: Store, settings: Settings, remarks: list[str], patience: Patience
-) -> None:
-    from cm_guard.contexts import membership, refresh
-
-    try:
-        if membership.place(project, store, settings.project or project.label, remarks):
-            refresh.refresh_others(project, store, remarks.append, patience)
-    except (Busy, OSError):
-        if not project.noted_key:
-            raise
-
-
-def _take_in_strays(workspace: "Workspace") -> None:
-    if context_link.is_blocked(workspace.project.root):
-        from cm_guard.contexts import strays
-
-        with suppress(Busy, OSError), workspace.store.locked():
-            in_use = workspace.context  # This starts one that a read-only store couldn't.
-            shown = workspace.recorded(workspace.record.context) or in_use
-            workspace.remarks += strays.take_in(workspace.project, workspace.store, shown)
-
-
-def unlocked(project: Project) -> "Workspace":
-    """Return a workspace that only reads, and so works wherever the store can be read."""
-    store = Store(project.store_home, patience=0)
-    return Workspace(project, project.settings(), store, [], may_write=False)
+    @property
+    def file(self) -> Path:
+        return self.latest / layout.CONTEXT
 
 
 class Workspace:
-    """Get one from `locked` or `unlocked`. Only `refresh.py` changes the worktree's files."""
+    """Get one from `locking.py`. Only `showing.py` changes the worktree's files."""
 
     def __init__(
         self,
@@ -207,9 +112,7 @@ class Workspace:
         if self._context is None:
             self._context = context = self._resolve()
             if not self.may_write and self.has_waiting:
-                from cm_guard.contexts import sandbox
-
-                self._context = sandbox.with_waiting(self, context)
+                self._context = self._with_waiting(context)
             if self.may_write and edits.is_touched(self.store, context):
                 with suppress(Refused, CmError, OSError):  # The next save says why.
                     if edits.owner_of_text(self.store, context):
@@ -221,6 +124,21 @@ class Workspace:
     def has_waiting(self) -> bool:
         """Whether a command in a sandbox may have left something in the worktree."""
         return self.project.waiting_folder.exists()
+
+    def _with_waiting(self, context: Context) -> Context:
+        """Return the context in use as it will be once what waits is taken in."""
+        from cm_guard.store import waiting
+
+        for folder, save in reversed(waiting.saves(self.project).items()):
+            if save.context:
+                is_its = self.recorded(save.context) == context
+            else:
+                is_its = not context.exists and save.branch == stored.safe_name(self.branch or "")
+            if is_its:
+                shown = _WithWaiting(context.folder)
+                shown.latest = folder
+                return shown
+        return context
 
     def _resolve(self) -> Context:
         own = self.own.context

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cm_guard import check
-from cm_guard.base import layout
+from cm_guard.base import layout, stores
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Finding, Result
@@ -36,7 +36,7 @@ class Elsewhere:
         nested = not self.is_store and root.is_relative_to(project.root)
         self.prefix = f"{(root.relative_to(project.root) if nested else root).as_posix()}/"
         # Readers have the store on their own machines, and that is where they answer a finding.
-        self.shown = "~/.context-mode/" if self.is_store else self.prefix
+        self.shown = f"{stores.USUAL}/" if self.is_store else self.prefix
 
     def check(self, settings: Settings, window: Window) -> Result:
         if self.is_store:

@@ -208,7 +208,7 @@ def _save_summary(summary: str, folder: str) -> dict[str, object]:
     """Save it in the context that the conversation was about, whatever is checked out by now."""
     from cm_guard import reports
     from cm_guard.base.finding import Refused
-    from cm_guard.contexts import actions, refresh, workspace
+    from cm_guard.contexts import actions, locking, showing
     from cm_guard.recall.capture import clip
 
     # Claude Code passes on the model's whole answer, in which a draft comes first.
@@ -217,12 +217,12 @@ def _save_summary(summary: str, folder: str) -> dict[str, object]:
     if not summary:
         return {}
     try:
-        with workspace.locked(*_project(), patience=workspace.Patience(10, 10)) as here:
+        with locking.locked(*_project(), patience=locking.Patience(10, 10)) as here:
             context = here.recorded(folder) if folder != _NO_CONTEXT else None
             if context and context != here.context and not context.exists:
                 raise CmError("the conversation's context is gone", fix="save it with `cm save`")
             actions.save_compaction(here, context or here.context, summary)
-            refresh.refresh_files(here)
+            showing.refresh_files(here)
     except (CmError, OSError, Refused) as error:
         why = "the context holds a secret" if isinstance(error, Refused) else describe(error)
         return {"systemMessage": reports.remark(f"the compaction's summary is not saved: {why}")}

@@ -32,16 +32,16 @@ def renew_brief(job: str) -> bool:
     handoffs = layout.root_handoffs(str(project.root))
     is_staged = handoffs and project.head and not set(handoffs).isdisjoint(_staged().paths)
     if shown and (is_staged or view.is_outdated(str(project.root), str(project.common_dir), shown)):
-        from cm_guard.contexts import refresh, workspace
+        from cm_guard.contexts import locking, showing
         from cm_guard.store import waiting
 
         if waiting.is_needed(project):
             return False
-        with workspace.locked(project, settings, say=say, patience=workspace.OF_A_HOOK) as here:
+        with locking.locked(project, settings, say=say, patience=locking.OF_A_HOOK) as here:
             here.renews_reviews = False
             if is_staged:
                 view.outdate(here.state)
-            refresh.refresh_files(here)
+            showing.refresh_files(here)
     return False
 
 

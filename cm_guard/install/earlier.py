@@ -24,7 +24,7 @@ def set_aside(file: Path, event: str) -> None:
 
 
 def is_hook(file: Path) -> bool:
-    """Return whether a file of that folder was moved there, and doesn't stand for a helper."""
+    """Return whether a file of that folder is a hook, and not a link that `add_helper` made."""
     if file.is_symlink():
         return file.readlink() != Path("../hooks", file.name)
     return file.exists()

@@ -14,6 +14,7 @@ from cm_guard.memory import draft, folder, revision
 from cm_guard.memory.work import Work
 from cm_guard.notes import archive, ownership
 from cm_guard.notes.document import Document
+from cm_guard.notes.kinds import Note
 from cm_guard.store import backups, finished
 from cm_guard.store.context import Context, now
 
@@ -81,14 +82,23 @@ def usual_name(work: Work) -> str:
     return own[0] if len(own) == 1 else work.context.name.replace(" ", "-")
 
 
-def mark(project: Project, names: set[str], *, is_checked_out: bool, is_done: bool) -> list[str]:
-    """Close or open the handoffs of a branch that has these names. Return those that changed."""
-    before, after = {}, {}
+def of_branch(project: Project, names: set[str], *, is_checked_out: bool) -> list[Note]:
+    """Return the handoffs of a branch that has these names."""
+    found = []
     for note in folder.for_a_brief(project)[0]:
-        document = Document(note.text)
-        branch, was_done = document.field("branch"), ownership.is_closed(document)
+        branch = Document(note.text).field("branch")
         is_own = ownership.is_of(note, branch, names, is_checked_out=is_checked_out)
-        if note.kind == "handoff" and is_own and was_done != is_done:
+        if note.kind == "handoff" and is_own:
+            found.append(note)
+    return found
+
+
+def mark(project: Project, handoffs: list[Note], *, is_done: bool) -> list[str]:
+    """Close or open some handoffs. Return those that changed."""
+    before, after = {}, {}
+    for note in handoffs:
+        document = Document(note.text)
+        if ownership.is_closed(document) != is_done:
             before[note.path] = document.text
             after[note.path] = document.with_field("status", "done" if is_done else "open").text
     folder.write(project.root, after, before)

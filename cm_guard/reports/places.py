@@ -4,10 +4,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from cm_guard.base import context_link, layout
+from cm_guard.base import context_link, layout, stores
 from cm_guard.base.finding import Finding
-
-_USUAL_STORE = "~/.context-mode"
 
 
 def shortened(text: str) -> str:
@@ -17,7 +15,7 @@ def shortened(text: str) -> str:
     if folder := _in_use():
         text = text.replace(folder + os.sep, f"{layout.CONTEXT_LINK}/")
     # The shells of Windows don't all know the tilde.
-    return text if os.name == "nt" else text.replace(os.path.expanduser(_USUAL_STORE), _USUAL_STORE)
+    return text if os.name == "nt" else text.replace(os.path.expanduser(stores.USUAL), stores.USUAL)
 
 
 def of_findings(findings: Sequence[Finding]) -> list[Finding]:

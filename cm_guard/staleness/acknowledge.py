@@ -12,7 +12,7 @@ from cm_guard.git.objects import Change
 from cm_guard.git.project import Project
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note
-from cm_guard.staleness import acks, findings, judging
+from cm_guard.staleness import acks, findings, full_check
 from cm_guard.staleness.acks import Ack
 from cm_guard.staleness.history.branch import Branch
 from cm_guard.staleness.history.grouping import by_branch
@@ -56,7 +56,7 @@ def _open(project: Project, note: Note, window: Window) -> Iterator[tuple[int, A
         for ref, history, notes in by_branch(project, [note], pending):
             branch = Branch(project, history, notes)
             new_commits = 1 if pending else commits_in(history, ref, window)
-            problems = judging.problems(branch, new_commits, window.base, new_only=bool(pending))
+            problems = full_check.problems(branch, new_commits, window.base, new_only=bool(pending))
             for problem in findings.unanswered(branch, problems):
                 yield problem.line, findings.answer_to(branch, problem)
 

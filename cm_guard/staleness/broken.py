@@ -53,8 +53,8 @@ def problems(
         found += _gone_already(branch, dates, [c for c in claims if c in unexplained], lacking)
 
     def counts(problem: Problem) -> bool:
-        passes = new_only or problem.verdict.breakage == POSSIBLY_CHANGED
-        return problem.position < new_commits or not passes
+        expires = new_only or problem.verdict.breakage == POSSIBLY_CHANGED
+        return problem.position < new_commits or not expires
 
     return list(filter(counts, _distinct(found)))
 

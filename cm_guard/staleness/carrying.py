@@ -24,16 +24,16 @@ def errors(
     same = {p for p in names.keys() & earlier.keys() - committed if earlier[p].name == names[p]}
     found = {path: earlier[path] for path in same}
     if age:
-        from cm_guard.staleness.bearing import borne_on
+        from cm_guard.staleness.touched import notes_touched
 
-        for path in borne_on(history, age, found, ContentCache(project.common_dir)):
+        for path in notes_touched(history, age, found, ContentCache(project.common_dir)):
             del found[path]
     if in_doubt := [note for note in notes if note.path not in found]:
         from cm_guard.staleness import rejudging
         from cm_guard.staleness.history.branch import Branch
 
         branch = Branch(project, history, in_doubt, steps)
-        found |= rejudging.judged(
+        found |= rejudging.brought_up_to_date(
             branch, {n.path: names[n.path] for n in in_doubt}, earlier, same, age
         )
         looked_up = looked_up | branch.looked_up

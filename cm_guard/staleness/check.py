@@ -52,11 +52,11 @@ def _findings(
     if kept := remembered.load(project, key):
         return list(kept.result)
 
-    from cm_guard.staleness import findings, judging
+    from cm_guard.staleness import findings, full_check
     from cm_guard.staleness.history.branch import Branch
 
     branch = Branch(project, history, notes, steps)
-    problems = judging.problems(branch, asked.new_commits, asked.base, new_only=asked.new_only)
+    problems = full_check.problems(branch, asked.new_commits, asked.base, new_only=asked.new_only)
     found = findings.findings(branch, problems, asked.new_commits)
     remembered.store(project, key, remembered.Kept(found, branch.looked_up))
     return found
@@ -65,9 +65,10 @@ def _findings(
 def erring_lines(
     project: Project, notes: Sequence[Note], progress: Progress | None = None
 ) -> list[tuple[str, int]]:
-    """Return the note and line of each error that the clone's history shows."""
+    """Return the note and line of each error."""
     from cm_guard.staleness import acks, carrying
 
+    require_history(project)
     found = set()
     for _, history, group in by_branch(project, notes):
         judged = carrying.errors(project, history, group, Steps(progress, _STEPS))

@@ -5,7 +5,6 @@ from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
-from cm_guard import secrets
 from cm_guard.base.finding import Finding
 from cm_guard.git.history import PENDING
 from cm_guard.git.log import Commit
@@ -19,7 +18,6 @@ from cm_guard.staleness.rewriting import rewritten
 # How many reviews of each rule one note shows.
 _MOST_SHOWN = {POSSIBLY_CHANGED.id: 3}
 _MOST_OF_OTHERS = 10
-_redact, _redact_all = cache(secrets.redact), cache(secrets.redact_all)
 
 
 class Problem(NamedTuple):
@@ -50,7 +48,7 @@ def answer_to(branch: Branch, problem: Problem) -> Ack:
     """Return the entry, without its date, that answers a problem."""
     note = branch.notes[problem.note]
     line = origins.line_id(note.quote(problem.line))
-    return Ack(acks.ack_name(note.note), line, _redact(problem.text), problem.state)
+    return Ack(acks.ack_name(note.note), line, branch.redact(problem.text), problem.state)
 
 
 def unanswered(branch: Branch, problems: list[Problem]) -> list[Problem]:
@@ -99,16 +97,16 @@ def _strongest_reviews(problems: list[Problem]) -> list[Problem]:
 
 def _finding(branch: Branch, problem: Problem, new_commits: int | None) -> Finding:
     landed, made = branch.history.at(problem.position) or problem.commit, problem.commit
-    message = _redact(_message(problem))
+    message = branch.redact(_message(problem))
     if problem.is_caused and landed.id != made.id:
-        message += f" (merged commit {made.id[:7]} by {_redact_all(made.author)})"
+        message += f" (merged commit {made.id[:7]} by {branch.redact_all(made.author)})"
     finding = Finding(
         check="stale",
         rule=problem.verdict.breakage.id,
         level=problem.verdict.level,
         path=problem.note,
         line=problem.line,
-        reference=_redact(problem.text) or None,
+        reference=branch.redact(problem.text) or None,
         message=message,
         fix="",
         new=None if new_commits is None else problem.position < new_commits,
@@ -120,7 +118,7 @@ def _finding(branch: Branch, problem: Problem, new_commits: int | None) -> Findi
     if landed.id == PENDING or not problem.is_caused:
         return finding
     date = time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime(landed.time))
-    author, subject = _redact_all(landed.author), _redact_all(landed.subject)
+    author, subject = branch.redact_all(landed.author), branch.redact_all(landed.subject)
     return finding._replace(commit=landed.id, author=author, date=date, subject=subject)
 
 

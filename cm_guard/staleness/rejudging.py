@@ -1,4 +1,4 @@
-"""Judging only the lines that are new, or that the latest commits bear on."""
+"""Judging only the lines that are new, or that the latest commits may have touched."""
 
 import zlib
 from collections.abc import Mapping, Set
@@ -10,10 +10,13 @@ from cm_guard.staleness.model import Claim
 from cm_guard.staleness.remembered import Judged, table_key
 
 
-def judged(
+def brought_up_to_date(
     branch: Branch, names: dict[str, str], earlier: Mapping[str, Judged], same: Set[str], age: int
 ) -> dict[str, Judged]:
-    """`earlier` is from `age` commits ago, and the `same` notes have not been edited since."""
+    """Return what holds of each note now. Lines that are not in doubt keep their verdicts.
+
+    `earlier` has the verdicts of `age` commits ago, and the `same` notes are unedited since.
+    """
     claims = branch.claims
     checksums = {claim: _checksum(branch, claim) for claim in claims if claim.note not in same}
     was_broken = {c: earlier[c.note].broken.get((c.line, c.text)) for c in claims if c.note in same}
@@ -37,15 +40,15 @@ def judged(
     for path in same & branch.notes.keys():
         _, errors, breaks, sound, _ = earlier[path]
         found[path].errors.extend(error for error in errors if (path, error[0]) not in lines)
-        found[path].broken.update({c: p for c, p in breaks.items() if (path, c[0]) not in lines})
+        found[path].broken.update({c: e for c, e in breaks.items() if (path, c[0]) not in lines})
         found[path].sound.update(sound)
     for problem in broken.problems(branch) if lines else ():
         if problem.verdict.level == "error":
             found[problem.note].errors.append((problem.line, findings.answer_to(branch, problem)))
     for claim, checksum in checksums.items():
         found[claim.note].sound.add(checksum)
-    for claim, passes in branch.broken.items():
-        found[claim.note].broken[claim.line, claim.text] = passes
+    for claim, expires in branch.broken.items():
+        found[claim.note].broken[claim.line, claim.text] = expires
         found[claim.note].sound.discard(_checksum(branch, claim))
     for path, own in found.items():
         its_claims = branch.notes[path].claims if path in branch.notes else []

@@ -45,6 +45,4 @@ def load(project: Project, key: Key) -> Kept | None:
 
 
 def store(project: Project, key: Key, kept: Kept) -> None:
-    # The same commit has other errors once its history has been fetched.
-    if not project.shallow:
-        ContentCache(project.common_dir).store(key, kept)
+    ContentCache(project.common_dir).store(key, kept)

@@ -22,7 +22,7 @@ from cm_guard.store.context import Context
 MERGED, DELETED, CLOSED = "merged", "deleted", "closed"
 # A long-lived branch is merged. Its decisions are passed on, but its context stays open.
 ONGOING = "ongoing"
-_DONE, _CHANGED, _REOPENED = "done", "changed", "reopened"
+_DONE, _CHANGED, _HANDOFF, _REOPENED = "done", "changed", "handoff", "reopened"
 _MOST_CHANGED = 200
 
 
@@ -71,8 +71,10 @@ def described(end: Ending) -> str:
     return "done, branch deleted" if end.why == DELETED else "done"
 
 
-def ended(record: Rows, end: Ending, files: Iterable[str]) -> Rows:
+def ended(record: Rows, end: Ending, files: Iterable[str], closed: Iterable[str]) -> Rows:
     record = record.minus(_DONE).minus(_CHANGED).minus(_REOPENED)
+    for handoff in sorted(closed):
+        record = record.plus(_HANDOFF, handoff)
     record = record.plus(_DONE, end.why, str(end.time), end.tip, end.landing, end.into)
     digests = sorted(files)[:_MOST_CHANGED]
     return record.plus(_CHANGED, *digests) if digests else record
@@ -82,10 +84,15 @@ def changed(record: Rows) -> set[str]:
     return {digest for row in record.all(_CHANGED) for digest in row}
 
 
+def closed_handoffs(record: Rows) -> set[str]:
+    return {digest for row in record.all(_HANDOFF) for digest in row}
+
+
 def reopened(record: Rows, time: int) -> Rows:
     end = ending(record)
     merge = (end.landing, end.tip) if end and end.landing else ("", "")
-    return record.minus(_DONE).minus(_CHANGED).minus(_REOPENED).plus(_REOPENED, str(time), *merge)
+    record = record.minus(_DONE).minus(_CHANGED).minus(_HANDOFF)
+    return record.minus(_REOPENED).plus(_REOPENED, str(time), *merge)
 
 
 def merged_tip(record: Rows) -> str:

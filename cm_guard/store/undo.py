@@ -1,4 +1,4 @@
-"""Undoing a context's last save. What other machines or cm itself did since then stays."""
+"""Undoing a context's last save, whoever made it. Later changes to other lines stay."""
 
 from cm_guard.base import layout
 from cm_guard.base.errors import CmError

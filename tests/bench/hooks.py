@@ -97,7 +97,7 @@ def finish(project, contexts):
         text = text.replace("# Decisions\n", f"# Decisions\n- Orders of kind {n} wait in a queue\n")
         end = finished.Ending(finished.MERGED, 1 + n, head, head)
         changed = [standing.digest(f"src/{n}/{m}.py") for m in range(8)]
-        record = finished.ended(claims.of_format_1(name, name), end, changed)
+        record = finished.ended(claims.of_format_1(name, name), end, changed, ())
         files = {"context.md": text, "origins.tsv": "", "record.tsv": record.text}
         project.write({home / name / file: content for file, content in files.items()})
     project.store_git("add", "-A")

@@ -113,19 +113,29 @@ class Removals:
 
 
 def _at_risk(path: str, old: bytes, new: bytes) -> bytes:
-    """Return all that `Source.lines_missing_from` may find. Loading that takes longer."""
+    """Return the old text in which a reference may have been lost, without loading the rules."""
+    if layout.is_markdown(path):
+        return b"\n".join(_link_targets(old) - _link_targets(new))
     surplus: dict[bytes, int] = {}
     for side, step in ((old, 1), (new, -1)):
         for line in side.split(b"\n"):
             surplus[line] = surplus.get(line, 0) + step
     removed = [line for line, count in surplus.items() if count > 0]
-    if layout.is_markdown(path):
-        return b"\n".join(line for line in removed if line.startswith(b"#"))
     added = b"\n".join(line for line, count in surplus.items() if count < 0)
     # A member can go to another class with its lines unchanged.
     if new.count(b"class ") > 1 or any(opener in added for opener in _OPENERS):
         return old
     return b"\n".join(removed)
+
+
+def _link_targets(page: bytes) -> set[bytes]:
+    """Return the lines that may be a heading, underlined or not, or hold an anchor."""
+    lines = page.splitlines()
+    return {
+        line
+        for line, below in zip(lines, [*lines[1:], b""], strict=False)
+        if b"#" in line or b'"' in line or (below.strip() and not below.strip(b"=- \t"))
+    }
 
 
 def is_harmless(state: State, diff: Diff) -> bool:

@@ -1,51 +1,28 @@
 """A stream of any length, reduced to redacted text of a bounded size."""
 
-import locale
 import re
 from collections import deque
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from cm_guard import secrets
+from cm_guard.recall.capture.terminal import CONTROLS, LONGEST_LINE, plain
 
 if TYPE_CHECKING:
     from cm_guard.recall.capture.error_lines import ErrorLines
 
-# Of what is cut, no longer line is kept: a part of one could hold a part of a secret.
-LONGEST_LINE = 4096
 # Text is redacted with this much of what is cut beside it, which is more than any private key.
 _MARGIN = 2**16
 # The error lines of what is cut take at most one byte in this many.
 _ERROR_SHARE = 25
 # It stands where bytes are missing. No plain text holds it.
 _GAP = "\n\2"
-# Terminal controls: a colour or cursor move, a title or link, and the short ones.
-_ESCAPES = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|[ -/]*[0-~])"
 # It starts with its mark, or else with letters that are each followed by a NUL.
 _UTF16 = rb"\xff\xfe|(?:[\t\n\r -~]\0){4}"
-_CONTROLS = bytes(byte for byte in (*range(32), 127) if byte not in b"\t\n\r\x1b")
 
 
 def clean(text: str) -> str:
     """Return a program's words without terminal controls or secrets."""
     return secrets.redact_all(plain(text.encode(errors="replace")))
-
-
-def plain(raw: bytes) -> str:
-    raw = raw.replace(b"\0", b"\n").translate(None, _CONTROLS)
-    try:
-        text = raw.decode()
-    except UnicodeDecodeError:
-        text = "\n".join(map(_decoded, raw.split(b"\n")))
-    return re.sub(_ESCAPES, "", text).replace("\x1b", "") if "\x1b" in text else text
-
-
-def _decoded(line: bytes) -> str:
-    """A program that doesn't print UTF-8 prints the system's encoding, such as GBK on Windows."""
-    for encoding in ("utf-8", locale.getencoding()):
-        with suppress(UnicodeDecodeError, LookupError):
-            return line.decode(encoding)
-    return line.decode(errors="replace")
 
 
 def _without_utf16(raw: bytes) -> bytes:
@@ -58,7 +35,7 @@ def _without_utf16(raw: bytes) -> bytes:
 
 
 def _is_binary(sample: bytes) -> bool:
-    printable = sample.translate(None, _CONTROLS)
+    printable = sample.translate(None, CONTROLS)
     readable = printable.decode(errors="ignore").encode()
     # Text in another encoding, such as GBK, is unreadable too, but has no control bytes.
     return len(readable) < 0.7 * len(sample) and len(printable) < 0.98 * len(sample)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from cm_guard.recall.capture.clip import LONGEST_LINE, plain
+from cm_guard.recall.capture.terminal import LONGEST_LINE, plain
 from cm_guard.recall.digest import shapes, trouble
 
 # Reading takes the command's time, so it stops after this many bytes of unlike lines.

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from cm_guard.base import atomic, cache, layout
+from cm_guard.base import atomic, cache, layout, stores
 from cm_guard.base.errors import CmError
 from cm_guard.git.project import PROVISIONAL, Project
 from cm_guard.store import waiting
@@ -87,12 +87,12 @@ class Storage:
         return [folder for folder in (self.folder, *left) if folder.is_dir()]
 
     def read(self, handle: str) -> Capture:
-        raw = b""
         for file in (folder / (handle + _SUFFIX) for folder in self._folders()):
             with suppress(FileNotFoundError):
-                raw = raw if raw or file.is_symlink() else file.read_bytes()
-        title, _, text = raw.decode(errors="replace").partition("\n")
-        return Capture(title, text)
+                if not file.is_symlink():
+                    title, _, text = _redacted(file).partition("\n")
+                    return Capture(title, text)
+        return Capture("", "")
 
     def handles(self) -> dict[str, float]:
         """Return each live capture's handle and time, the oldest first."""
@@ -115,6 +115,16 @@ class Storage:
         for setting in self._top.glob("*/days"):
             if (days := cache.content(setting)).isdigit():
                 _expire(setting.parent, int(days))
+
+
+def _redacted(file: Path) -> str:
+    """Return a capture's file, without the values that have become known since it was kept."""
+    text, kept = file.read_bytes().decode(errors="replace"), file.stat().st_mtime_ns
+    if all(changed < kept for _, (changed, _, _) in stores.vaults()):
+        return text
+    from cm_guard import secrets
+
+    return secrets.redact_all(text)
 
 
 def _written(folder: Path) -> dict[str, float]:

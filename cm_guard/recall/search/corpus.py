@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from cm_guard.base import cache, files, layout, paths
+from cm_guard.base import cache, files, layout, paths, stores
 from cm_guard.base.errors import CmError
 from cm_guard.base.layout import is_markdown
 from cm_guard.git.project import Project
@@ -18,10 +18,11 @@ def update(
     db: Index, storage: Storage, captures: Iterable[str], notes: dict[str, Path] | None
 ) -> None:
     """Take in these captures and notes. With `notes`, they are all that there is."""
-    found = notes or {}
-    listed = [Searchable(handle, "") for handle in captures]
+    found, known = notes or {}, stores.vault_version()
+    listed = [Searchable(handle, known) for handle in captures]
     listed += [
-        Searchable(name, f"{cache.stamp(file)}", lasting=True) for name, file in found.items()
+        Searchable(name, f"{cache.stamp(file)}{known}", lasting=True)
+        for name, file in found.items()
     ]
 
     def rows(name: str) -> Iterable[Row]:

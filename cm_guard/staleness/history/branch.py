@@ -1,8 +1,10 @@
 """What a check works on: one branch's history and files, and the notes that speak of it."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import tee
 
+from cm_guard import secrets
 from cm_guard.base.content_cache import ContentCache
 from cm_guard.base.progress import Steps
 from cm_guard.git.history import History
@@ -34,8 +36,10 @@ class Branch:
         self.written: dict[NoteLine, Written] = {}  # what `line_origin` has dated so far
         # What a cached result must ask again: the paths that were looked for in the worktree,
         self.looked_up: dict[str, OnDisk] = {}
-        # and the claims that were found broken, each with whether that ends after a few commits.
+        # and the claims that were found broken, each with whether its verdict expires soon.
         self.broken: dict[Claim, bool] = {}
+        # Many findings name the same commit.
+        self.redact, self.redact_all = cache(secrets.redact), cache(secrets.redact_all)
         self._kept: dict[tuple[str, str], Source | None] = {}
         self._kept_bytes = 0
 

@@ -1,12 +1,14 @@
 """When each line of a note was written, and which commits show the code that its author saw."""
 
+import functools
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
-from functools import cache
+from contextlib import suppress
 from pathlib import Path
 
-from cm_guard.base import files, layout
+from cm_guard.base import cache, files, layout
+from cm_guard.base.content_cache import digest
 from cm_guard.base.layout import is_markdown
 from cm_guard.git.history import PENDING, History, reader
 from cm_guard.git.log import Commit
@@ -53,7 +55,7 @@ def _dated(branch: Branch, lines: set[NoteLine], within: int | None) -> dict[Not
 def when_named(branch: Branch, claims: Iterable[Claim]) -> dict[Claim, Written]:
     """Date the claims that the lines of a note outside the project took over from earlier ones."""
 
-    @cache
+    @functools.cache
     def tables(path: str) -> dict[str, Origin]:
         note = branch.notes[path].note
         is_untracked = note.kind != "context" and path not in branch.history.files
@@ -78,11 +80,15 @@ def _saved_origins(note: Note) -> dict[str, Origin]:
 def _first_seen(branch: Branch, path: str) -> dict[str, Origin]:
     """Date lines by the first edit in which cm saw them, so that a later edit renews none."""
     parsed = branch.notes[path]
-    key, lines = ("origins", str(parsed.note.file)), parsed.document.lines
-    before, table = branch.cache.load(key) or ([], "")
+    folder, lines = branch.project.common_dir / layout.FIRST_SEEN, parsed.document.lines
+    file = folder / digest(str(parsed.note.file))
+    kept = cache.load(file)
+    before, table = kept.get("lines", []), kept.get("table", "")
     if lines != before:
         table = origins.updated(table, before, lines, _last_edit(parsed.note))
-        branch.cache.store(key, (lines, table))
+        if folder.parent.is_dir():  # Without `cm init`, nothing is kept.
+            with suppress(OSError):
+                cache.dump(file, {"lines": lines, "table": table})
     return origins.parse(table)
 
 

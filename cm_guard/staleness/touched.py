@@ -1,4 +1,4 @@
-"""Which notes the latest commits can bear on, found without reading a note."""
+"""Which notes the latest commits may have touched, found without reading a note."""
 
 import posixpath
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from cm_guard.staleness.remembered import Judged, table_key
 _MOST_SIFTED = 200
 
 
-def borne_on(
+def notes_touched(
     history: History, age: int, judged: Mapping[str, Judged], cache: ContentCache
 ) -> set[str]:
     """Return the notes in which the newest `age` commits may have broken or mended something."""
@@ -34,7 +34,7 @@ def borne_on(
     # A later page of a diary makes a log of an earlier one.
     folders = {posixpath.dirname(path) for path in came_or_went if is_markdown(path)}
     for path, own in judged.items():
-        passes = any(own.broken.values())
-        if passes or not changed.isdisjoint(own.mended_by) or posixpath.dirname(path) in folders:
+        expires = any(own.broken.values())
+        if expires or not changed.isdisjoint(own.mended_by) or posixpath.dirname(path) in folders:
             found.add(path)
     return found
