@@ -46,6 +46,21 @@ NO_ERROR = {
     "a namesake is left": ("CLAUDE.md", "```\nsrc/\n├── jobs/\n│   └── ...\n```", {"jobs/a.py": "a = 1\n", "src/jobs/b.py": ""}, {"jobs/a.py": None}),
     "an underlined heading": ("CLAUDE.md", "[it](a.md#setup)", {"a.md": "## Setup\n"}, {"a.md": "Setup\n-----\n"}),
     "targets in a variable": ("CLAUDE.md", "Run `make build`", {"Makefile": "build:\n\tcc\n"}, {"Makefile": "ALL = build\n$(ALL):\n\tcc\n"}),
+    "said in Chinese not to exist": ("CLAUDE.md", "没有单独的 `new AppState`", *STATE),
+    "denied, with a word between": ("CLAUDE.md", "No global `AppState` calls", *STATE),
+    "the second of two bans": ("CLAUDE.md", "Don't use `Store` / `AppState`", *STATE),
+    "told as past": ("CLAUDE.md", "项目已从 `AppState` 迁移到 `Store`", *STATE),
+    "nested in finished work": ("CLAUDE.md", "- [x] State\n  - `AppState` holds it", *STATE),
+    "led into as finished": ("CLAUDE.md", "**Phase 2** (2019-08-15)\n\n- `AppState` holds it", *STATE),
+    "a column of examples": ("CLAUDE.md", "| Kind | Example |\n|---|---|\n| Type | `AppState` |", *STATE),
+    "a sample that shares a line": ("CLAUDE.md", "```py\nclass AppState: ...\nclass SampleOrder: ...\nclass SampleInvoice: ...\n```", *STATE),
+    "a file to create": ("CLAUDE.md", "First create `notes/state.md`", {"notes/state.md": "x\n"}, {"notes/state.md": None}),
+    "a file that may be there": ("CLAUDE.md", "Read `notes/state.md` if it exists", {"notes/state.md": "x\n"}, {"notes/state.md": None}),
+    "a kind of file": ("CLAUDE.md", "Each change has its `tasks.md`", {"a/tasks.md": "x\n", "b/tasks.md": "y\n"}, {"a/tasks.md": None, "b/tasks.md": None}),
+    "a borrowed note": ("CLAUDE.md", "".join(f"- `{name}.py`\n" for name in "abcdefgh"), {"a.py": "x = 1\n"}, {"a.py": None}),
+    "another program's flag": ("CLAUDE.md", "Run `openspec show --kind spec`", {"up.py": 'p.add_argument("--kind")\n'}, {"up.py": None}),
+    "a name in an agent's rules": ("CLAUDE.md", "Set `LOG_LEVEL`", {".windsurfrules": "LOG_LEVEL=info\n"}, {".windsurfrules": None}),
+    "a title that was kept": ("AGENTS.md", "# CLAUDE.md", {"CLAUDE.md": "x\n"}, {"CLAUDE.md": None}),
     "a generated getter": ("CLAUDE.md", "`getName()`", {"A.java": "class A {\n  public String getName() { return n; }\n}\n"}, {"A.java": "@Getter class A {}\n"}),
 }  # fmt: skip
 
@@ -113,6 +128,18 @@ def test_a_word_in_a_name_or_a_line_hides_no_error(project, path, line):
     project.commit({"src/a.py": "x = 1\n", path: f"{line}\n"}, date=OLD)
     project.commit({"src/a.py": None}, date=OLD)
     assert [finding["level"] for finding in project.findings("stale")] == ["error"]
+
+
+def test_an_entry_that_later_ones_followed_gets_a_review(project):
+    note = "# Main\nSee `a.py`\n"
+    project.commit({"HANDOFF.md": note, "a.py": "", "b.py": "", "c.py": ""})
+    for entry in ("## Rates\nSee `b.py`\n", "## Taxes\nSee `c.py`\n"):
+        note += entry
+        project.commit({"HANDOFF.md": note})
+    project.commit(dict.fromkeys(["a.py", "b.py", "c.py"]))
+    project.commit({"HANDOFF.md": f"{note}## Later\nText\n"})
+    levels = {f["line"]: f["level"] for f in project.findings("stale")}
+    assert levels == {2: "error", 4: "review", 6: "error"}
 
 
 def test_an_item_is_open_or_done_by_its_marks_and_not_by_its_topic(project):

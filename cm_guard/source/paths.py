@@ -10,6 +10,7 @@ _VENDORED = re.compile(
 _NOT_CODE = re.compile(
     r"(?i)md[xc]?|markdown|rst|adoc|txt|snap|golden|lock|sum|log|[ct]sv|jsonl|ndjson|ipynb|map|svg"
     r"|patch|diff|po|png|jpe?g|gif|webp|ico|icns|pdf|zip|t?gz|jar|woff2?|[ot]tf|mp[34]|wav|webm|mov"
+    r"|(?:cursor|cline|windsurf|roo|kilocode)rules(?:-\w+)?|roomodes|goosehints"
     r"|bin|exe|dll|so|pyc|class|wasm|db|sqlite|xlsx|docx|pptx|pt|npy|parquet|bak|orig"
 )
 _BOILERPLATE = r"^(?:\.|_|(?:index|mod|doc|README|CLAUDE|AGENTS|conftest)\.)|\.d\.ts$"

@@ -7,7 +7,7 @@ from itertools import islice
 
 from cm_guard.git.objects import Change
 from cm_guard.source import comparison
-from cm_guard.staleness import examples
+from cm_guard.staleness import signs
 from cm_guard.staleness.findings import Problem
 from cm_guard.staleness.history import past, search
 from cm_guard.staleness.history.branch import Branch
@@ -18,6 +18,7 @@ from cm_guard.staleness.history.past import Snapshots
 from cm_guard.staleness.model import POSSIBLY_CHANGED, SOON, Claim, Found, Match, Reference, Verdict
 from cm_guard.staleness.prefilter import Index, weakened
 from cm_guard.staleness.reading import gone
+from cm_guard.staleness.signs.case import case_of
 
 # Past this many changes since the oldest line, sifting them costs more than it saves.
 _MOST_SIFTED = 400
@@ -147,7 +148,8 @@ def _judged(branch: Branch, broken: list[Break]) -> Iterator[Problem]:
     deleted -= branch.history.files.keys()
     # A file that only left git is still there, or may be on other machines if git now ignores it.
     on_disk = branch.on_disk(deleted)
-    for (claim, _, cause), loss in zip(broken, losses(branch, broken), strict=True):
+    for each, loss in zip(broken, losses(branch, broken), strict=True):
+        claim, cause = each.claim, each.cause
         is_slight = loss.now >= claim.reference.FAIR
         branch.broken[claim] = is_slight and cause.position <= SOON
         if is_slight and cause.position > SOON:
@@ -157,7 +159,7 @@ def _judged(branch: Branch, broken: list[Break]) -> Iterator[Problem]:
             continue
         if verdict.level == "review" and not claim.reference.ONLY_REVIEWS:
             verdict = verdict._replace(breakage=POSSIBLY_CHANGED)
-        if not (verdict := examples.weighed(branch.notes[claim.note], claim, loss, verdict)):
+        if not (verdict := signs.weighed(case_of(branch, each, loss), verdict)):
             continue
         if left and left.is_ignored:
             message = f"{loss.path} is no longer tracked"

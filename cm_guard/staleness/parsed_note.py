@@ -2,14 +2,14 @@
 
 import posixpath
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from cm_guard import secrets
 from cm_guard.base import files, parallel
 from cm_guard.base.content_cache import ContentCache
-from cm_guard.notes import origins
+from cm_guard.notes import markdown, origins
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note
 from cm_guard.staleness.model import Claim
@@ -71,6 +71,27 @@ class ParsedNote:
         """Return the fenced block that a line stands in, or ""."""
         return next((self.document.span(f) for f in self.document.fences if line - 1 in f), "")
 
+    def items_above(self, line: int) -> Iterator[str]:
+        """Yield the list items that a line is nested in, from the inside out."""
+        depth = _indent(self.document.lines[line - 1])
+        for n in reversed(range(line - 1)):
+            text = self.document.lines[n]
+            if depth == 0:
+                return
+            if text.strip() and _indent(text) < depth:
+                depth = _indent(text)
+                if markdown.bullet_of(text):
+                    yield text
+
+    def column_title(self, line: int, before: str) -> str:
+        """In a table, return the title of the column that the words `before` end in."""
+        top = line - 1
+        while top > 0 and self.document.lines[top - 1].startswith("|"):
+            top -= 1
+        titles = self.document.lines[top].split("|")
+        column = before.count("|")
+        return titles[column] if before.startswith("|") and column < len(titles) else ""
+
     def quote(self, line: int) -> str:
         return self.document.lines[line - 1].strip()
 
@@ -85,6 +106,10 @@ class ParsedNote:
     @cached_property
     def _lines(self) -> list[str]:
         return Document(self.note.text).lines
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 @lru_cache(maxsize=64)  # The old side of one commit is the new side of an earlier one.

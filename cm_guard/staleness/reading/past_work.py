@@ -1,7 +1,7 @@
 """Which sections and lines are a log of past work, and so claim nothing."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 
 from cm_guard.notes import headings, markdown
 from cm_guard.notes.document import Document
@@ -88,7 +88,8 @@ def live_lines(
                 title = heading
             if found.level <= log_level:
                 is_diary = kind == "note" and _is_dated(heading, title, dates)
-                is_old = has_grown and n > _RECENT and not _is_of_the_present(above)
+                sections = [text for level, text in above.items() if level > 1]
+                is_old = has_grown and n > _RECENT and not is_of_the_present(sections)
                 is_log = _is_log(heading, title, kind) or is_diary or is_old
                 log_level = found.level if is_log else _NONE
         if log_level == _NONE and not (is_standing and _is_done(line.rstrip(), title + heading)):
@@ -141,9 +142,18 @@ def _reports(document: Document) -> Iterator[int]:
             yield n
 
 
-def _is_of_the_present(above: dict[int, str]) -> bool:
-    sections = [title for level, title in above.items() if level > 1]
-    is_known = headings.key_of(above.get(2, "")) in ("goal", "constraints", "decisions")
+def tells_of_finished_work(line: str) -> bool:
+    """Tell whether a line above a list, or an item with a list in it, would be a log's title."""
+    text = line.lower().strip(" \t\r\n*:：")
+    is_title = len(text) < 100 and not re.search(_DECISION, text)
+    is_dated = re.search(f"{_OTHER_DATE}|{_DAY}", text) and not re.search(_AS_OF, text)
+    is_log = is_dated or re.search(_DONE_TITLE, text) or re.search(_LOG_TITLE, text)
+    return _is_done(line.rstrip(), "") or bool(is_title and is_log)
+
+
+def is_of_the_present(sections: Sequence[str]) -> bool:
+    """Tell whether the headings below a note's title open work to do, or something to look up."""
+    is_known = any(headings.key_of(t) in ("goal", "constraints", "decisions") for t in sections[:1])
     return (
         is_known
         or is_open(sections)

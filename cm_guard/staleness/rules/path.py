@@ -106,7 +106,10 @@ class Path(Reference):
         if is_made and (loss.held < WHOLE or is_sample(loss.path)):
             return None
         # A name without a folder may have meant one of its namesakes all along.
-        is_ambiguous = loss.now and ("/" not in claim.text.strip("/"))
+        has_namesakes = loss.now or (
+            tokens.is_file(name) and "*" not in name and len(loss.held_in) > 1
+        )
+        is_ambiguous = has_namesakes and "/" not in claim.text.strip("/")
         is_example = (
             is_ambiguous
             or is_made

@@ -11,7 +11,7 @@ from cm_guard.source.paths import is_test, is_vendored, path_words
 from cm_guard.staleness.model import Breakage, Claim, Loss, Match, Mention, Reference, Verdict
 from cm_guard.staleness.reading import nouns
 from cm_guard.staleness.reading.line import Fragment, Line
-from cm_guard.staleness.reading.tokens import Place, Token, around, distinctive
+from cm_guard.staleness.reading.tokens import Place, Token, distinctive
 
 REMOVED = Breakage("symbol-removed", "removes", "What replaced it.")
 RENAMED = Breakage("symbol-renamed", "renames", "`cm stale --fix` writes it.")
@@ -29,7 +29,6 @@ _READ_OR_SET = r"(?a)\$\{?([A-Z]{3,})\b|\b([A-Z]{3,})(?==| = | is [\"'\d])"
 _PLACEHOLDER = r"<[\w-]+>$"
 _WIRE_TAG = r"(?:\b(?:json|yaml|xml):|\b(?:rename|alias) ?= ?|@(?:SerializedName|JsonProperty)\()"
 _FORBIDS = r"(?i)\b(?:never|avoid|don'?t|not|no|bad|wrong)\b|❌|禁止|不要|避免"
-_FORBIDS_NEXT = r"(?i)(?:\b(?:never|avoid|no|don'?t|not)|禁止|不要) ?(?:use|set|使用|设置)?\W*$"
 _LOMBOK = r"@(?:Getter|Setter|Data)\b"  # These write a class's accessors.
 _BRANCHES = ("main", "master", "dev", "develop")
 # In these languages a file is often named after its one class or function.
@@ -186,11 +185,11 @@ class Symbol(Reference):
         if loss.path.endswith(".json") and kind != "string":
             return None  # It stood in some text of a data file.
         if claim.text.isupper():
-            forbidden = re.search(_FORBIDS_NEXT, around(loss.line, claim.text)[0][-60:])
             is_outside = loss.path.startswith(".github/") or loss.path.endswith("Makefile")
-            return "review" if forbidden or is_outside else "error"
+            return "review" if is_outside else "error"
         # A word inside a longer string, such as a URL or a message, shows little.
-        was_meant = loss.held == Match.USED or kind == "string"
+        # Nor does a word with hyphens, which is no name in most languages.
+        was_meant = (loss.held == Match.USED and "-" not in self.name) or kind == "string"
         return "error" if was_meant and not re.search(_FORBIDS, loss.line) else "review"
 
     def _went_to_another_type(self, loss: Loss) -> bool:
