@@ -9,7 +9,7 @@ _VENDORED = re.compile(
 )
 _NOT_CODE = re.compile(
     r"(?i)md[xc]?|markdown|rst|adoc|txt|snap|golden|lock|sum|log|[ct]sv|jsonl|ndjson|ipynb|map|svg"
-    r"|patch|diff|po|png|jpe?g|gif|webp|ico|icns|pdf|zip|t?gz|jar|woff2?|[ot]tf|mp[34]|wav|webm|mov"
+    r"|patch|diff|po|xlf|xliff|png|jpe?g|gif|webp|ico|icns|pdf|zip|t?gz|jar|woff2?|[ot]tf|mp[34]|wav|webm|mov"
     r"|(?:cursor|cline|windsurf|roo|kilocode)rules(?:-\w+)?|roomodes|goosehints"
     r"|bin|exe|dll|so|pyc|class|wasm|db|sqlite|xlsx|docx|pptx|pt|npy|parquet|bak|orig"
 )
@@ -19,6 +19,7 @@ _SAMPLE = (
     r"(?i)(?:^|/)(?<!com/)(?<!org/)_?(?:examples?|samples?|demos?|playground|sandbox|templates?)/"
 )
 _BUILT_MANUAL = r"(?:^|/)(?:_?site|docs?)/(?:.*\.html?|(?:.*/)?search[\w-]*\.js(?:on)?)$"
+_SNAPSHOT = ".verified."  # A test's expected output, which may be code in any language.
 _GENERATED = (".min.js", ".min.css", "-lock.json", "-lock.yaml", "LICENSE", "CHANGELOG")
 
 
@@ -34,7 +35,7 @@ def is_code(path: str) -> bool:
         path.endswith(".txt") and ("requirements" in path or "CMake" in path)
     )
     # cm's own answers quote the very names that are gone.
-    is_generated = path.endswith(_GENERATED) or path.startswith(".cm/")
+    is_generated = path.endswith(_GENERATED) or path.startswith(".cm/") or _SNAPSHOT in path
     return not (prose or is_generated or is_vendored(path) or re.search(_BUILT_MANUAL, path))
 
 

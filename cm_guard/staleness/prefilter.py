@@ -59,6 +59,11 @@ class Index:
             return True
         return bool(self._in_code or (self._in_manifests and is_manifest(path))) and is_code(path)
 
+    def may_be_in(self, source: Source) -> bool:
+        """Rule a file out by a quick look, where the words are few enough for that."""
+        is_few = len(self._in_manifests) <= _FEW_WORDS
+        return not is_few or bool(self.in_text(source.path, source.data))
+
     def in_text(self, path: str, data: bytes) -> set[Reference]:
         if path in self._in_documents:
             return self.wanted.keys() & self._in_documents[path]
@@ -83,6 +88,8 @@ def weakened(
             if (match := reference.match_path(path)) >= had.get(reference, reference.needs):
                 had[reference] = match
     for old, new in edits:
+        if not index.may_be_in(old):
+            continue
         removed = old.lines_missing_from(new)
         for reference in index.in_text(old.path, removed.data):
             if had.get(reference) == Match.DEFINED:

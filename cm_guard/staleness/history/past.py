@@ -146,6 +146,9 @@ class _Walk:
         matches: dict[Reference, Match] = {}
         unjudged: set[Reference] = set()
         for version, (newer, source) in zip(versions, pairwise(sources), strict=True):
+            if not self.index.may_be_in(source):
+                matches = {}
+                continue
             removed = source.lines_missing_from(newer)
             candidates = self.index.in_text(path, removed.data) - unjudged
             unjudged |= {r for r in candidates if self._may_match(r, version, removed, newer)}
