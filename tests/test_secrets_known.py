@@ -90,7 +90,7 @@ def test_no_way_out_lets_a_known_value_pass(machine):
 
 
 def test_output_that_was_kept_before_is_recalled_without_the_value(guarded):
-    guarded.write({"login.txt": BARE, "AGENTS.md": f"{BARE}\n"})
+    guarded.write({"login.txt": BARE, "AGENTS.md": f"At last, {VALUE} worked for us.\n"})
     guarded.cm("run", "--", "cat", "login.txt")
     before = guarded.cm("recall", "worked").stdout
     assert before.count(VALUE) == 2
@@ -98,7 +98,7 @@ def test_output_that_was_kept_before_is_recalled_without_the_value(guarded):
 
     guarded.write({"CLAUDE.md": f"The db password is {VALUE}\n"})
     guarded.cm("scan", "--fix", "CLAUDE.md")
-    assert guarded.cm("recall", "worked").stdout.count("Then [REDACTED] worked.") == 2
+    assert guarded.cm("recall", "worked").stdout.count("[REDACTED] worked") == 2
     assert guarded.cm("recall", "--raw", handle).stdout.strip() == "Then [REDACTED] worked."
 
 

@@ -58,7 +58,6 @@ NO_ERROR = {
     "a file that may be there": ("CLAUDE.md", "Read `notes/state.md` if it exists", {"notes/state.md": "x\n"}, {"notes/state.md": None}),
     "a kind of file": ("CLAUDE.md", "Each change has its `tasks.md`", {"a/tasks.md": "x\n", "b/tasks.md": "y\n"}, {"a/tasks.md": None, "b/tasks.md": None}),
     "a borrowed note": ("CLAUDE.md", "".join(f"- `{name}.py`\n" for name in "abcdefgh"), {"a.py": "x = 1\n"}, {"a.py": None}),
-    "another program's flag": ("CLAUDE.md", "Run `openspec show --kind spec`", {"up.py": 'p.add_argument("--kind")\n'}, {"up.py": None}),
     "a name in an agent's rules": ("CLAUDE.md", "Set `LOG_LEVEL`", {".windsurfrules": "LOG_LEVEL=info\n"}, {".windsurfrules": None}),
     "a title that was kept": ("AGENTS.md", "# CLAUDE.md", {"CLAUDE.md": "x\n"}, {"CLAUDE.md": None}),
     "a generated getter": ("CLAUDE.md", "`getName()`", {"A.java": "class A {\n  public String getName() { return n; }\n}\n"}, {"A.java": "@Getter class A {}\n"}),

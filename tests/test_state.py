@@ -159,7 +159,9 @@ def upgraded(project, tmp_path):
 def test_an_upgraded_install_keeps_switching_and_refusing(upgraded):
     project, second = upgraded
     project.write({"README.md": "changed\n"})
-    assert project.git("commit", "-qam", "x").stderr == ""
+    said = project.git("commit", "-qam", "x").stderr
+    assert said.startswith("cm: upgraded") and "kept" not in said
+    assert project.git("commit", "-qm", "y", "--allow-empty").stderr == ""
     assert "spike goal" in project.read(".cm/brief.md")
     assert project.git("switch", "-qc", "third").stderr == "cm: now in context third\n"
     assert project.git("switch", "-q", "refunds").stderr == "cm: now in context refunds\n"

@@ -10,7 +10,6 @@ from cm_guard.staleness.reading import commands, nouns
 from cm_guard.staleness.reading.line import Line
 from cm_guard.staleness.reading.packages import may_be_package
 from cm_guard.staleness.reading.tokens import Place
-from cm_guard.staleness.rules.symbol import Symbol
 from cm_guard.staleness.rules.target import REMOVED
 
 
@@ -18,7 +17,6 @@ class Argument(Reference):
     BREAKAGES = (REMOVED,)
 
     is_flag: bool = False
-    program: str = ""  # where the line names it
 
     @classmethod
     def read(cls, line: Line, earlier: list[Mention]) -> Iterator[Mention]:
@@ -48,23 +46,14 @@ class Argument(Reference):
         found = any(source.has(trace) and mentions(source.code, trace) for trace in traces)
         return Match.MENTIONED if found else Match.ABSENT
 
-    def namesake(self, claim: Claim) -> Reference | None:
-        return Symbol(self.program) if self.program else None
-
     def verdict(self, claim: Claim, loss: Loss) -> Verdict | None:
         if self._became_a_constant(loss):
             return None
         message = f"`{claim.text}` was removed from {loss.path}"
         # A sub-command that has a new module of its name has moved, however it is registered.
         has_module = not self.is_flag and any(self.name in path for path in loss.added)
-        is_kept = loss.now and self._kept_in_use(loss)
-        unsure = has_module or is_kept or self._is_another_programs(loss)
+        unsure = has_module or (loss.now and self._kept_in_use(loss))
         return Verdict(REMOVED, message, "review" if unsure else "error")
-
-    def _is_another_programs(self, loss: Loss) -> bool:
-        """A program of which the code knows nothing may only share the word with the project's."""
-        is_known = self.program in loss.path or self.program in loss.before.text.lower()
-        return not is_known and not loss.namesake.match
 
     def _became_a_constant(self, loss: Loss) -> bool:
         """Tell whether its file now spells it as a name: `flags.DryRun` for "dry-run"."""
@@ -88,16 +77,15 @@ def _in_command(text: str) -> Iterator[tuple[str, Argument]]:
         program = commands.program(words)
         if not commands.is_own(program):
             continue
-        name = "" if program.startswith("-") else program.partition(".")[0]
         # After `cargo run`, the program's arguments follow a `--`.
         if program == "--" or not program.startswith("-"):
             for word in words[1:3]:
                 if not re.fullmatch(r"[a-z][a-z0-9:_-]+", word):
                     break
-                yield word, Argument(word, program=name)
+                yield word, Argument(word)
         for word in words:
             if flag := re.match(r"\[?--([a-z][a-z0-9_-]+)", word):
-                yield f"--{flag[1]}", Argument(flag[1], is_flag=True, program=name)
+                yield f"--{flag[1]}", Argument(flag[1], is_flag=True)
 
 
 RULE = Argument

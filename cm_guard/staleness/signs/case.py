@@ -19,8 +19,7 @@ class Case(NamedTuple):
     passage: Passage
     claim: Claim
     loss: Loss
-    held_at: int  # the position of a commit at which it held,
-    broken_at: int  # and of the one that broke it
+    broken_at: int  # the position of the commit that broke it
     before: str
     after: str
 
@@ -50,7 +49,6 @@ def case_of(branch: Branch, broken: Break, loss: Loss) -> Case:
         passage=passage,
         claim=claim,
         loss=loss,
-        held_at=broken.held.snapshot.position,
         broken_at=broken.cause.position,
         before=before,
         after=after,

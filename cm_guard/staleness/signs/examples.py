@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from cm_guard.source.paths import is_sample, is_test
+from cm_guard.staleness.history.line_origin import when_written
 from cm_guard.staleness.model import Match
 from cm_guard.staleness.reading.tokens import Place, distinctive, is_file
 from cm_guard.staleness.rules.argument import Argument
@@ -153,8 +154,9 @@ def _is_a_mere_name_in_a_borrowed_note(case: Case) -> bool:
     named = {path for path in paths if isinstance(path, Path)}
     if len(named) < _ENOUGH_FILES:
         return False
-    history = case.branch.history
-    changed = (path for _, changes in history.newest(case.held_at) for path in changes)
+    history, line = case.branch.history, (case.claim.note, case.claim.line)
+    since = history.newest(when_written(case.branch, [line])[line].position)
+    changed = (path for _, changes in since for path in changes)
     return len(_found(named, chain(history.files, changed))) < len(named) * _OWN_SHARE
 
 
