@@ -39,3 +39,8 @@ def test_a_setting_that_yaml_would_pass_over_is_refused(text, cause):
 def test_only_the_first_save_without_init_mentions_it(project):
     assert "`cm init`" in project.cm("save", "--goal=A").stderr
     assert project.cm("save", "--todo=B").stderr == "cm: saved main\n"
+
+
+def test_uninstall_says_whether_there_was_anything_to_remove(guarded):
+    assert "removed from this project" in guarded.cm("uninstall").stderr
+    assert "there was nothing" in guarded.cm("uninstall").stderr

@@ -117,6 +117,7 @@ def uninstall_command() -> None:
     from cm_guard.store import waiting
 
     project = Project.require()
+    was_here = project.in_use or (project.common_dir / "cm").exists()
     with suppress(CmError, OSError):
         output.complain(refresh(project, output.say, thorough=True))
         for tree in removal.worktrees(project)[1:]:
@@ -131,7 +132,10 @@ def uninstall_command() -> None:
     removal.remove(project)
     for line in lines:
         output.say(line)
-    output.say(f"removed from this project; the notes stay in {project.store_home}")
+    if was_here or lines:
+        output.say(f"removed from this project; the notes stay in {project.store_home}")
+    else:
+        output.say("there was nothing of cm's in this project")
 
 
 @click.command("shell-init")
