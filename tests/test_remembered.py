@@ -62,7 +62,7 @@ def test_a_secret_is_found_in_a_note_that_was_clean_and_stays_out_of_the_cache(c
     cached.write({"CLAUDE.md": f"- The token is {fake_token()}, for `src/pay.py`.\n"})
     assert "CLAUDE.md:1" in status(cached, "secrets")
     assert [f["check"] for f in cached.findings("check")] == ["secret"]
-    kept = b"".join(file.read_bytes() for file in (cached.root / ".git/cm/cache").iterdir())
+    kept = b"".join(file.read_bytes() for file in (cached.root / ".git/cm/cache").glob("*/*"))
     assert fake_token().encode() not in kept
 
 

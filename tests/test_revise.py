@@ -270,3 +270,12 @@ def test_a_taught_rule_is_dropped(guarded):
     assert "Use tabs" in brief and "Use uv" not in brief and "early" not in brief
     assert "style.md: Use tabs" in guarded.cm("teach", "--drop", "tabs").stderr
     assert "tabs" not in guarded.read("memory/rules/style.md")
+
+
+def test_restore_names_the_other_files_that_it_changes(guarded):
+    guarded.cm("save", "--goal", "One")
+    revision = guarded.cm("log").stdout.split()[0]
+    guarded.write({guarded.context_file.with_name("design.md"): "A sketch\n"})
+    guarded.cm("save")
+    assert "removed design.md" in guarded.cm("restore", revision).stderr
+    assert "brought back design.md" in guarded.cm("restore").stderr

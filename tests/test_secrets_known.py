@@ -134,3 +134,18 @@ def test_one_fix_cleans_a_save_that_comes_before_the_one_with_the_cue(guarded):
     guarded.store_git("commit", "--no-verify", "-am", "By hand")
     guarded.cm("scan", "--history", "--fix")
     assert VALUE not in guarded.store_git("log", "-p", "--all").stdout
+
+
+def test_the_cache_drops_what_it_kept_before_a_value_became_known(guarded):
+    guarded.commit({"pay.py": "", "CLAUDE.md": f"Then `{VALUE}` worked with `pay.py`.\n"})
+    guarded.commit({"pay.py": None})
+
+    def is_cached():
+        guarded.cm("check", code=None)
+        files = (guarded.root / ".git/cm/cache").glob("*/*")
+        return any(VALUE.encode() in file.read_bytes() for file in files)
+
+    assert is_cached()
+    guarded.write({"AGENTS.md": f"The db password is {VALUE}\n"})
+    guarded.cm("scan", "--fix")
+    assert not is_cached()

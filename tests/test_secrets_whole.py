@@ -333,6 +333,21 @@ def test_a_seed_phrase_needs_no_name(size, gap):
     assert values(f"Import {seed} again.") == [seed]
 
 
+@pytest.mark.parametrize("name", ["", "seed: "])
+@pytest.mark.parametrize("other", ["never push to main", "fork", "keep code simple"])
+@pytest.mark.parametrize("gap", ["\n- ", "\r\n* ", "\n\n"])
+def test_a_seed_phrase_leaves_the_items_beside_it(name, other, gap):
+    seed = " ".join(random.Random(3).sample(Mnemonic("english").wordlist, 12))
+    assert values(gap.join(["", other, name + seed, other])) == [seed]
+    twice = values(gap.join(["", name + seed, seed, other]))
+    assert gap.join(twice) == seed + gap + seed
+
+
+def test_a_seed_phrase_as_a_list_leaves_the_next_item():
+    seed = "\n- ".join(seed_words(16))
+    assert values(f"Seed:\n- {seed}\n- never push to main\n") == [seed]
+
+
 def test_a_test_wallet_and_the_word_list_are_no_seed():
     assert not values("hello world, clay example, quick start, code box, short answer, token limit")
     assert values("test " * 11 + "junk") == []

@@ -248,3 +248,28 @@ def test_errors_since_a_base_leave_out_older_ones(app):
     assert [(f.line, f.commit, f.new) for f in check.errors(project, notes, base)] == [
         (2, culprit, True)
     ]
+
+
+def test_a_context_is_judged_alike_from_any_branch(guarded):
+    guarded.commit({"src/pay.py": STATUS})
+    guarded.git("switch", "-c", "pay")
+    guarded.cm("save", "--decision", "Charging lives in `src/pay.py`")
+    guarded.commit({"src/pay.py": None})
+    on_its_own = errors(guarded)
+    guarded.git("switch", "main")
+    assert on_its_own and errors(guarded) == on_its_own
+
+
+def test_a_replaced_commit_hides_no_error(guarded):
+    guarded.commit({"pay.py": STATUS, "CLAUDE.md": LINE})
+    broke = guarded.commit({"pay.py": ""})
+    guarded.git("replace", "--graft", "HEAD")
+    assert errors(guarded) == [(1, broke, True)]
+
+
+@pytest.mark.parametrize(("module", "found"), [("fsnotify/fsnotify", 1), ("pkg/errors", 0)])
+def test_a_go_module_in_passing_counts_if_its_owner_has_its_name(project, module, found):
+    note = f"Files are watched via {module.partition('/')[2]} events.\n"
+    project.commit({"go.mod": f"module a\nrequire github.com/{module} v1.0.0\n", "CLAUDE.md": note})
+    project.commit({"go.mod": "module a\n"})
+    assert len(errors(project)) == found

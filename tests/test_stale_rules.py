@@ -38,7 +38,7 @@ def test_the_cache_changes_no_answer(guarded, damage):
     first = guarded.findings("stale")
     assert [finding["rule"] for finding in first] == ["symbol-removed"]
     cache = guarded.root / ".git/cm/cache"
-    entries = list(cache.iterdir())
+    entries = list(cache.glob("*/*"))
     assert entries and not any(token[4:].encode() in entry.read_bytes() for entry in entries)
     assert guarded.findings("stale") == first
     if damage is None:

@@ -3,6 +3,7 @@
 from cm_guard import agents
 from cm_guard.agents import record
 from cm_guard.agents.model import HARMLESS_COMMANDS, HARMLESS_TOOLS, server_command
+from cm_guard.git import worktree
 from cm_guard.git.project import Project
 
 
@@ -21,10 +22,13 @@ def to_wire(project: Project) -> list[str]:
 
 def once_wired(project: Project) -> list[str]:
     wired, said = agents.load(agents.wired(project)), []
-    if names := ", ".join(name for name in wired if wired[name].approves_commands):
+    generated = [file.path for agent in wired.values() for file in agent.files]
+    written = {*record.read(project).changes, *generated}
+    written -= set(worktree.tracked(project.git, written))
+    approving = [name for name in wired if wired[name].approvals in written]
+    if names := ", ".join(name for name in approving if wired[name].approves_commands):
         said.append(f"{names} may run these cm commands unasked: {', '.join(HARMLESS_COMMANDS)}")
-    names = ", ".join(name for name in wired if wired[name].approves_tools)
-    if names and server_command(project):
+    if (names := ", ".join(approving)) and server_command(project):
         said.append(f"{names} may call these MCP tools unasked: {', '.join(HARMLESS_TOOLS)}")
     return said + [agent.advice for agent in wired.values() if agent.advice]
 

@@ -59,5 +59,5 @@ AGENT = Agent(
     ],
     settings=_settings,
     approves_commands=True,
-    approves_tools=True,
+    approvals=_SETTINGS,
 )

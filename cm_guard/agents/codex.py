@@ -126,6 +126,6 @@ AGENT = Agent(
     signs=["AGENTS.md", ".codex"],
     files=[GeneratedFile(_CONFIG, _config, restore=_without_block, part=_brief_part)],
     settings=_settings,
-    approves_tools=True,
+    approvals=_CONFIG,
     advice="Codex reads the brief once you trust this project; trust cm's hooks too, in /hooks",
 )

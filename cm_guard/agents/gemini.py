@@ -36,6 +36,6 @@ AGENT = Agent(
     signs=["GEMINI.md", ".gemini"],
     files=[brief_file(_BRIEF)],
     settings=_settings,
-    approves_tools=True,
+    approvals=_SETTINGS,
     advice="Gemini CLI reads the brief, and runs cm's hooks, only in a folder that it trusts",
 )

@@ -63,9 +63,8 @@ class Agent(NamedTuple):
     files: Sequence[GeneratedFile] = ()
     settings: Callable[[Project], list[Setting]] = lambda _: []
     advice: str = ""  # what `cm init` tells the user
-    # Whether its settings let it use the harmless commands, and the harmless tools, unasked.
-    approves_commands: bool = False
-    approves_tools: bool = False
+    approvals: str = ""  # the file that lets it call the harmless tools unasked
+    approves_commands: bool = False  # whether that covers the harmless commands too
 
 
 def brief_file(path: str, front_matter: str = "") -> GeneratedFile:

@@ -34,5 +34,5 @@ AGENT = Agent(
     files=[brief_file(".qwen/rules/cm-brief.md")],
     settings=_settings,
     approves_commands=True,
-    approves_tools=True,
+    approvals=_SETTINGS,
 )

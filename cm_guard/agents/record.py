@@ -1,13 +1,14 @@
 """The record of what cm has put into the agents' settings in one worktree."""
 
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from cm_guard import agents
 from cm_guard.agents.model import Setting
-from cm_guard.base import records
+from cm_guard.base import atomic, layout, records
 from cm_guard.git.project import Project
 
-_PLACE = "cm/wiring"
+_PLACE = layout.WIRING.removesuffix(".json")
 
 
 class Change(NamedTuple):
@@ -21,6 +22,14 @@ class Record(NamedTuple):
 
 
 def read(project: Project) -> Record:
+    return _read(project.git_dir / _PLACE)
+
+
+def of_removed_worktree(twins: Path) -> Record:
+    return _read(twins / _PLACE.replace("/", "%"))
+
+
+def _read(place: Path) -> Record:
     def parse(stored: dict[str, Any]) -> Record:
         changes = {
             path: Change(original, [Setting(path, tuple(keys), value) for keys, value in added])
@@ -28,7 +37,7 @@ def read(project: Project) -> Record:
         }
         return Record(stored.get("for", []), changes)
 
-    return records.read(project.git_dir / _PLACE, parse, fix="delete it, then run `cm init` again")
+    return records.read(place, parse, fix="delete it, then run `cm init` again")
 
 
 def write(project: Project, changes: dict[str, Change]) -> None:
@@ -37,3 +46,6 @@ def write(project: Project, changes: dict[str, Change]) -> None:
         for path, change in changes.items()
     }
     records.write(project.git_dir / _PLACE, {"for": agents.signature(project), "files": files})
+    if project.git_dir != project.common_dir:
+        twin = layout.twin(str(project.git_dir), layout.WIRING)
+        atomic.twin(project.git_dir / layout.WIRING, twin)

@@ -55,7 +55,11 @@ def catch_up(project: Project) -> list[str]:
         if has_all and last.signature == agents.signature(project):
             edited = _with_edits(project, last.changes)
             record.write(project, edited)
-            _show_the_users(project, edited)
+            for path in _show_the_users(project, edited):
+                remarks.append(
+                    f"git now sees {path}, since it has settings of yours; "
+                    "cm's part of it is for this machine, so commit only your own"
+                )
             _remember_checked(project, edited)
         else:
             _set_up(project, puts_back=False)
@@ -75,19 +79,26 @@ def _with_edits(project: Project, changes: dict[str, Change]) -> dict[str, Chang
     return edited
 
 
-def _show_the_users(project: Project, changes: dict[str, Change]) -> None:
-    """A checkout overwrites an ignored file without asking, so git must see the user's settings."""
-    for path, change in changes.items():
-        # By its name, a local file is for this machine alone.
-        if change.original is not None and ".local." not in path:
-            excludes.show(project, path)
+def _show_the_users(project: Project, changes: dict[str, Change]) -> list[str]:
+    """A checkout overwrites an ignored file without asking, so git must see the user's settings.
+
+    Return the files that were hidden until now.
+    """
+    # By its name, a local file is for this machine alone.
+    theirs = [p for p in changes if changes[p].original is not None and ".local." not in p]
+    return [path for path in theirs if excludes.show(project, path)]
 
 
 def _watch(project: Project, changes: dict[str, Change]) -> list[str]:
-    own_parts: dict[str, rescue.OwnPart] = dict(_shared(agents.wired(project)))
+    return rescue.watch(project, own_parts(project, changes))
+
+
+def own_parts(project: Project, changes: dict[str, Change]) -> dict[str, rescue.OwnPart]:
+    """Return each file that may hold the user's settings beside cm's, with how to get those."""
+    found: dict[str, rescue.OwnPart] = dict(_shared(agents.wired(project)))
     for path, change in changes.items():
-        own_parts[path] = partial(_own_part_or_all, path, change)
-    return rescue.watch(project, own_parts)
+        found[path] = partial(_own_part_or_all, path, change)
+    return found
 
 
 def _shared(names: Iterable[str]) -> dict[str, Callable[[str], str]]:

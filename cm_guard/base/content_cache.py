@@ -22,8 +22,10 @@ class ContentCache:
 
     def __init__(self, common_dir: Path | None) -> None:
         folder = common_dir and common_dir / layout.CONTENT_CACHE
-        self._folder = folder if folder and folder.parent.is_dir() else None
-        self._known = stores.vault_version() if self._folder else ""
+        self._folder = None
+        if folder and folder.parent.is_dir():
+            # What was kept before a value became known may hold it, and is of no more use.
+            self._folder = folder / digest(stores.vault_version())[:8]
 
     def get(self, key: Key, compute: Callable[[], _Value]) -> _Value:
         """Return the result of `compute`, which must follow from the key."""
@@ -33,7 +35,7 @@ class ContentCache:
 
     def load(self, key: Key) -> Any:
         """Return what was stored under a key, or None."""
-        kept = cache.content(self._folder / _name(self._known, *key)) if self._folder else b""
+        kept = cache.content(self._folder / _name(*key)) if self._folder else b""
         # A damaged entry may still unpickle, so each starts with a digest of the rest.
         if kept[:_DIGEST_SIZE] == _digest(kept[_DIGEST_SIZE:]):
             return pickle.loads(kept[_DIGEST_SIZE:])
@@ -43,8 +45,12 @@ class ContentCache:
         """Keep a value, which must hold no secret. The key may."""
         if not self._folder:
             return
-        file, data = self._folder / _name(self._known, *key), pickle.dumps(value)
+        file, data = self._folder / _name(*key), pickle.dumps(value)
         with suppress(OSError):  # A check also runs where nothing can be written.
+            if not self._folder.exists():
+                import shutil
+
+                shutil.rmtree(self._folder.parent, ignore_errors=True)
             atomic.write(file, _digest(data) + data, mode=0o600, sync=False)
             if file.name.startswith("00"):  # One write in 256 is often enough.
                 _drop_oldest(self._folder)

@@ -51,11 +51,13 @@ def restore_command(revision: str | None, name: str | None) -> None:
 def _undo() -> str:
     with here.workspace() as workspace:
         store, context, before = workspace.store, workspace.context, Document(workspace.text())
+        files = changes.other_files(context)
         revision = refresh_after(
             workspace,
             lambda: undo.last_save(store, context, workspace.commit_of, workspace.remarks),
         )
         workspace.remarks += changes.described(before, context.document())
+        workspace.remarks += changes.of_files(files, changes.other_files(context))
     back = f"cm restore {revision} {shlex.quote(context.name)}"
     return f"undid a save of {context.name}; `{back}` brings it back"
 
@@ -68,10 +70,11 @@ def _restore(revision: str, name: str | None) -> str:
         own = list(set(history.changed_by(store, commit, workspace.folder).values()))
         context = own[0] if len(own) == 1 else workspace.context
         context = actions.once_called(workspace, name) if name else context
-        before = Document(context.peek())
+        before, files = Document(context.peek()), changes.other_files(context)
         differed = refresh_after(
             workspace,
             lambda: history.restore(store, context, commit, workspace.commit_of, workspace.remarks),
         )
         workspace.remarks += changes.described(before, context.document())
+        workspace.remarks += changes.of_files(files, changes.other_files(context))
     return f"{'restored' if differed else 'nothing to change in'} {context.name}"

@@ -1,9 +1,11 @@
 """Telling the user which items a change took out of a context, put in, or ticked."""
 
 from cm_guard import secrets
+from cm_guard.base import cache, layout
 from cm_guard.notes import revising, summaries
 from cm_guard.notes.document import Document
 from cm_guard.notes.revising import Entry
+from cm_guard.store.context import Context
 
 _MOST_OF_A_KIND = 6
 _LONGEST = 100
@@ -18,6 +20,20 @@ def described(before: Document, after: Document) -> list[str]:
         *_lines("added to", [entry for key, entry in new.items() if key not in old]),
         *_lines("ticked in", [entry for entry in toggled if entry.parsed.ticked]),
         *_lines("unticked in", [entry for entry in toggled if not entry.parsed.ticked]),
+    ]
+
+
+def other_files(context: Context) -> dict[str, bytes]:
+    """Return the Markdown that people have put beside a context."""
+    names = set(layout.editable_files(str(context.folder)))
+    names -= {layout.CONTEXT, layout.ARCHIVE, layout.ACKS}
+    return {name: cache.content(context.folder / name) for name in names}
+
+
+def of_files(before: dict[str, bytes], after: dict[str, bytes]) -> list[str]:
+    return [
+        *(f"removed {name}" for name in sorted(before.keys() - after.keys())),
+        *(f"brought back {name}" for name in sorted(after) if before.get(name) != after[name]),
     ]
 
 

@@ -186,7 +186,7 @@ def remove(tree: Project) -> list[str]:
         if file.parent.resolve() != file.parent or not is_there:
             continue
         if content := edited.get(f"{tree.root}/{path}"):
-            remarks.append(_keep_edit(tree, Path(record.home), str(file), content))
+            remarks.append(_keep_edit(tree, Path(record.home), f"{tree.root}/{path}", content))
         else:
             file.unlink()
         if not any(file.parent.iterdir()):
@@ -200,6 +200,10 @@ def _keep_edit(project: Project, home: Path, file: str, content: bytes) -> str:
     os.unlink(file)
     place = f"{layout.CONTEXT_LINK}/{layout.CONTEXT}"
     remedy = f"write in {place}" if context_link.target(project.root) else "use `cm edit`"
+    path = file.removeprefix(f"{project.root}/")
+    if path != file and layout.is_editable(path):
+        Path(layout.twin(str(project.git_dir), path)).unlink(missing_ok=True)
+        remedy = "give your version another name"
     return (
         f"{Path(file).name} is generated, and your edit of it is kept as {kept}; {remedy} instead"
     )

@@ -7,7 +7,7 @@ from cm_guard.base import layout
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError, describe
 from cm_guard.base.finding import Result
-from cm_guard.contexts import keeping, neighbours, upgrade
+from cm_guard.contexts import keeping, neighbours, taken, upgrade
 from cm_guard.contexts.locking import NO_PATIENCE, OF_A_HOOK, Say, locked, reported, unlocked
 from cm_guard.contexts.showing import refresh_files
 from cm_guard.contexts.state import Record
@@ -18,7 +18,11 @@ from cm_guard.store import Store, waiting, worktrees
 
 
 def take_in_from_others(project: Project, say: Say | None) -> None:
-    """Commit what waits in the clone's other worktrees, before `git worktree remove` loses it."""
+    """Save what `git worktree remove` would lose of the clone's other worktrees, or has taken."""
+    with suppress(CmError, OSError):
+        for remark in taken.from_removed_worktrees(project):
+            if say:
+                say(remark)
     with suppress(CmError, OSError):
         for tree in waiting.other_worktrees(project):
             if waiting.is_needed(tree):

@@ -1,12 +1,13 @@
 """Bringing a locked worktree's link and generated files up to date."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from cm_guard.base import context_link, layout
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Refused
-from cm_guard.contexts import survey, view
+from cm_guard.contexts import survey, taken, view
 from cm_guard.contexts.workspace import Workspace
 from cm_guard.git import excludes
 from cm_guard.store import finished
@@ -47,6 +48,9 @@ def refresh_files(workspace: Workspace, *, arrived: bool = False) -> None:
     found = view.on_disk(root, target.home, list(target.files))
     view.show(root, state, target, found, arrived=moved or arrived)
     state.save(if_changed=target is shown)
+    if target is not shown:
+        with suppress(OSError):  # The twins wait for a store that can be written.
+            workspace.remarks += taken.watch(project, {*workspace.record.generated, *target.copies})
     if moved:
         workspace.remarks.append(f"now in context {context.name}")
     if project.has_moved():

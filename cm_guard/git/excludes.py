@@ -55,12 +55,13 @@ def remove_own_files(project: Project, root: Path) -> None:
                 os.removedirs(rules.parent)
 
 
-def show(project: Project, path: str) -> None:
-    """Have git see a path again."""
+def show(project: Project, path: str) -> bool:
+    """Have git see a path again. Return whether cm had hidden it."""
     file, before, ours, after = _excludes(project)
     lines = [line for line in ours.splitlines(keepends=True) if line != f"/{path}\n".encode()]
     if (rest := b"".join(lines)) != ours:
         atomic.write(file, before + _FIRST + rest + _LAST + after, sync=False)
+    return rest != ours
 
 
 def stop_ignoring(project: Project) -> None:

@@ -21,8 +21,11 @@ _MOST_MERGED = 1000
 
 
 def reader(git: Git) -> Objects:
-    """Return a reader for history, which skips large files and never uses the network."""
-    return Objects(git, limit=LARGEST_FILE, offline=True)
+    """Return a reader for history, which skips large files and never uses the network.
+
+    It sees the commits that CI will, whatever `git replace` shows, so their ids say all.
+    """
+    return Objects(git.as_sent(), limit=LARGEST_FILE, offline=True)
 
 
 class History:

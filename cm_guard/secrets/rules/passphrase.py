@@ -57,6 +57,7 @@ def find(passage: Passage) -> Iterator[Leak]:
 
 def _seed(match: re.Match[str]) -> Iterator[Leak]:
     """Wallets differ in how many words they have, so a seed ends only where a sentence starts."""
+    from cm_guard.secrets import seed_layout
     from cm_guard.secrets.lexicon import GRAMMAR
 
     found = re.compile(r"[^\W\d]+").finditer(match.string, *match.span(1))
@@ -64,7 +65,8 @@ def _seed(match: re.Match[str]) -> Iterator[Leak]:
     if len(words) >= _FEWEST and any(
         _is_word_list([word[0].lower() for word in some]) for some in (words[:_FEWEST], words)
     ):
-        yield Leak(match.start(1), words[-1].end(), "passphrase", "seed phrase")
+        own = seed_layout.own_words(match.string, [word.span() for word in words])
+        yield Leak(own[0][0], own[-1][1], "passphrase", "seed phrase")
 
 
 def _is_word_list(words: list[str]) -> bool:

@@ -33,7 +33,7 @@ def find(passage: Passage) -> Iterator[Leak]:
             done = words.end()
             for run in _listed(words):
                 if len(run) >= _FEWEST and not _is_list_of_phrases(text, run):
-                    yield from _seeds(run)
+                    yield from _seeds(_without_neighbours(passage.text, run))
 
 
 def _likely_places(text: bytes) -> list[tuple[int, int]]:
@@ -85,11 +85,18 @@ def _is_list_of_phrases(text: bytes, run: list[tuple[int, str]]) -> bool:
     return 2 < text.count(b",", run[0][0], run[-1][0]) < len(run) - 3
 
 
+def _without_neighbours(text: str, run: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    from cm_guard.secrets import seed_layout
+
+    own = seed_layout.own_words(text, [(at, at + len(word)) for at, word in run])
+    return [(start, text[start:end].lower()) for start, end in own]
+
+
 def _seeds(run: list[tuple[int, str]]) -> Iterator[Leak]:
     """Yield a run, less a word of the sentence on either side if the checksum tells it apart."""
     words = [word for _, word in run]
     # Test wallets repeat one word, and a page about the list has it in order.
-    if len(set(words)) < 0.8 * len(words) or words == sorted(words):
+    if len(set(words)) < 0.8 * _FEWEST or words == sorted(words):
         return
     from mnemonic import Mnemonic
 

@@ -58,7 +58,11 @@ class Branch:
     def on_disk(self, paths: Iterable[str]) -> dict[str, OnDisk]:
         found = look_up(self.project, paths)
         self.looked_up |= found
-        return found
+        if self.history.tip == self.project.head:
+            return found
+        # A file that the checked-out branch tracks says nothing of another branch.
+        others = [path for path in found if found[path].is_tracked]
+        return found | {path: found[path]._replace(exists=False, is_file=False) for path in others}
 
     def edits(self, changes: Iterable[Change]) -> Iterator[tuple[Source, Source]]:
         """Yield each file before and after its change, unless one side can't be read."""

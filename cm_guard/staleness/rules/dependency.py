@@ -77,7 +77,9 @@ class Dependency(Reference):
         text, name = loss.before.text.lower(), re.escape(self.name)
         is_whole = re.search(rf"(?<![\w/.-]){name}(?![\w/.-])", text) or not re.search(name, text)
         is_scoped = re.search(rf"@[\w-]+/{name}\b", text) and not distinctive(self.name)
-        if not is_whole and (is_scoped or claim.place is Place.GUESS):
+        # A project that is named after its one module, as `github.com/go-chi/chi` is.
+        is_module = re.search(rf"\.[a-z]+/[\w-]*{name}[\w-]*/{name}(?:/v\d+)?\s", text)
+        if not (is_whole or is_module) and (is_scoped or claim.place is Place.GUESS):
             return None
         # `left-pad` lives on as `left-pad.core`, which the same commit asks for.
         variant = re.compile(rf"(?<![\w.-]){name}[.-]\w+")
