@@ -209,3 +209,12 @@ def test_a_line_that_never_held_is_marked_as_soon_as_it_is_written(project):
     assert "[REVIEW: " not in project.cm("brief", "--load", path).stdout
     project.write({path: "# Main\n- Start at [the guide](docs/guide.md)\n"})
     assert "[REVIEW: " in project.cm("brief", "--load", path).stdout
+
+
+def test_a_member_of_a_quoted_type_is_no_sample(project):
+    opening = "export interface InstallResult {\n"
+    fence = f"```ts\n{opening}  installedCommands: string[] // the new ones\n}}\n"
+    fence += "function summarise(result: InstallResult): string\n```\n"
+    project.commit({"CLAUDE.md": fence, "a.ts": f"{opening}  installedCommands: string[]\n}}\n"})
+    project.commit({"a.ts": f"{opening}}}\n"})
+    assert [finding["level"] for finding in project.findings("stale")] == ["error"]

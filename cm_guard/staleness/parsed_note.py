@@ -9,7 +9,7 @@ from pathlib import Path
 from cm_guard import secrets
 from cm_guard.base import files, parallel
 from cm_guard.base.content_cache import ContentCache
-from cm_guard.notes import markdown, origins
+from cm_guard.notes import origins
 from cm_guard.notes.document import Document
 from cm_guard.notes.kinds import Note
 from cm_guard.staleness.model import Claim
@@ -71,8 +71,8 @@ class ParsedNote:
         """Return the fenced block that a line stands in, or ""."""
         return next((self.document.span(f) for f in self.document.fences if line - 1 in f), "")
 
-    def items_above(self, line: int) -> Iterator[str]:
-        """Yield the list items that a line is nested in, from the inside out."""
+    def lines_above(self, line: int) -> Iterator[str]:
+        """Yield the lines that a line is indented under, from the inside out."""
         depth = _indent(self.document.lines[line - 1])
         for n in reversed(range(line - 1)):
             text = self.document.lines[n]
@@ -80,8 +80,7 @@ class ParsedNote:
                 return
             if text.strip() and _indent(text) < depth:
                 depth = _indent(text)
-                if markdown.bullet_of(text):
-                    yield text
+                yield text
 
     def column_title(self, line: int, before: str) -> str:
         """In a table, return the title of the column that the words `before` end in."""

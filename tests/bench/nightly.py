@@ -21,11 +21,12 @@ SETS = {
         "langfuse/langfuse",
         "PrefectHQ/prefect",
         "cloudflare/workers-sdk",
+        "dotnet/aspire",
     ),
     "untouched": (
+        "microsoft/agent-framework",
         "vercel/ai",
         "payloadcms/payload",
-        "dotnet/aspire",
         "getsentry/sentry-javascript",
     ),
 }

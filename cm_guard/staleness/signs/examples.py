@@ -58,10 +58,15 @@ def _is_sample_code(case: Case) -> bool:
 
 
 def _is_quoted(case: Case) -> bool:
-    """Tell whether the fence names the file that lost the name, or is mostly that file's lines."""
+    """Tell whether the fence names the file that lost the name, or has enough of its lines.
+
+    Enough is most of them, or the first of the block that the name stands in.
+    """
     lines = {line.strip() for line in case.fence.split("\n") if len(line.strip()) > 15}
     shared = lines & {line.strip() for line in case.loss.before.text.split("\n")}
-    return len(shared) * 2 > len(lines) or posixpath.basename(case.loss.path) in case.fence
+    opening = next(case.note.lines_above(case.claim.line), "").strip()
+    is_copied = len(shared) * 2 > len(lines) or opening in shared
+    return is_copied or posixpath.basename(case.loss.path) in case.fence
 
 
 def _is_made_up(case: Case) -> bool:

@@ -25,7 +25,7 @@ def _is_part_of_finished_work(case: Case) -> bool:
     """The words that lead into its list, or an item that it is nested in, say so."""
     if case.note.note.kind != "note":
         return False
-    above = [case.passage.lead, *case.note.items_above(case.claim.line)]
+    above = [case.passage.lead, *filter(markdown.bullet_of, case.note.lines_above(case.claim.line))]
     return any(map(past_work.tells_of_finished_work, above))
 
 
