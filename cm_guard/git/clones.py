@@ -47,8 +47,8 @@ def describe(project: Project, clone_id: str = "", standing: str = FOUND) -> Clo
     host, path = _origin(project)
     # Forges ignore case, and local paths have no host.
     origin = f"{host}/{path.lower() if host else path}" if path else ""
-    own = str(project.common_dir).removesuffix("/.git")
-    home = os.path.realpath(Path.home())
+    own = project.common_dir.as_posix().removesuffix("/.git")
+    home = _real(Path.home())
     paths = (text.removesuffix(".git").strip("/") for text in (path, own, own.removeprefix(home)))
     return Clone(clone_id, standing, root_of(project), _digest(origin), *map(_digest, paths))
 
@@ -64,10 +64,16 @@ def _origin(project: Project) -> tuple[str, str]:
         from urllib.parse import urlsplit
         from urllib.request import url2pathname
 
-        address = url2pathname(urlsplit(address).path)
+        url = urlsplit(address)
+        # Git takes `file://C:/app`, with the drive in the host's place.
+        address = os.path.splitdrive(url.netloc)[0] + url2pathname(url.path)
     folder = project.root / os.path.expanduser(address)
     folder = folder if folder.exists() else Path(f"{folder}.git")
-    return "", os.path.realpath(folder).removesuffix(f"{os.sep}.git").removesuffix(".git")
+    return "", _real(folder).removesuffix("/.git").removesuffix(".git")
+
+
+def _real(folder: Path) -> str:
+    return Path(os.path.realpath(folder)).as_posix()
 
 
 def root_of(project: Project) -> str:
