@@ -232,7 +232,8 @@ def test_the_commit_hook_watches_a_note_that_arrived_unchecked(guarded):
 
 
 def test_an_import_is_followed_however_it_is_written(project):
-    forms = ("_@{}_", "见@{}。", "[@{}](x)", "|@{}|", f"@{project.root}/{{}}", "@~/app/{}")
+    root = project.root.as_posix()
+    forms = ("_@{}_", "见@{}。", "[@{}](x)", "|@{}|", f"@{root}/{{}}", "@~/app/{}")
     imported = {f"docs/{number}.md": form for number, form in enumerate(forms)}
     note = "\n\n".join(form.format(path) for path, form in imported.items())
     project.write({"CLAUDE.md": note + " me_@docs/code.md", "docs/code.md": TOKEN})

@@ -110,7 +110,7 @@ def _files(git: Git, held: list[Version]) -> Files:
     def read(notes: list[str]) -> Iterator[tuple[str, str]]:
         return _texts(git, (v for note in notes for v in by_path[note] if not v.is_link))
 
-    return Files(list(by_path), dict(links), read, str(git.folder))
+    return Files(list(by_path), dict(links), read, git.folder.as_posix())
 
 
 def _texts(git: Git, wanted: Iterable[Version]) -> Iterator[tuple[str, str]]:
