@@ -175,10 +175,11 @@ def test_a_server_left_in_the_background_is_not_waited_for(project):
 
 
 def test_what_is_left_in_the_background_can_go_on_printing(project):
+    timeout = needs("timeout")
     wait = "until [ -e {} ]; do sleep 0.05; done"
     later = f"({wait.format('go')}; seq 100000 && seq 100000 >&2; echo $? >a; mv a alive) &"
     project.cm("run", "sh", "-c", later)
-    project.run(needs("timeout"), "20", "sh", "-c", f"touch go; {wait.format('alive')}")
+    project.run(timeout, "20", "sh", "-c", f"touch go; {wait.format('alive')}")
     assert project.read("alive") == "0\n"
 
 

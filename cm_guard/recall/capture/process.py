@@ -37,8 +37,9 @@ def run(
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env=_environment(),
-            # What the shell opened for the command, as with `<(...)`, must reach it.
-            close_fds=stdin is not None,
+            # What the shell opened for the command, as with `<(...)`, must reach it. On Windows
+            # cm's own output would too, and a server left running would keep its reader waiting.
+            close_fds=stdin is not None or os.name == "nt",
             # A session holds even orphans together, but has no terminal to ask for a password on.
             start_new_session=timeout is not None,
         )
