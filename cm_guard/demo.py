@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cm_guard import secrets
-from cm_guard.base import atomic, layout
+from cm_guard.base import atomic, layout, processes
 from cm_guard.base.errors import CmError
 from cm_guard.contexts.state import Record
 from cm_guard.git.runner import Git
@@ -90,7 +90,9 @@ class _Sandbox:
         self.run("cm", "init")
 
     def run(self, *command: str, code: int = 0) -> str:
-        program = [sys.executable, "-m", "cm_guard"] if command[0] == "cm" else [command[0]]
+        program = (
+            [sys.executable, "-m", "cm_guard"] if command[0] == "cm" else [processes.program("git")]
+        )
         done = subprocess.run(
             [*program, *command[1:]],
             cwd=self.root,
