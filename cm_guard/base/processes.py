@@ -76,7 +76,7 @@ def calling_git() -> "psutil.Process | None":
     """Return the git that runs this hook, behind any shells and hook managers."""
     import psutil
 
-    with suppress(psutil.Error):
+    with suppress(psutil.Error, OSError):  # psutil passes on what it has no name for.
         process = psutil.Process().parent()
         while process and process.name().removesuffix(".exe") != "git":
             process = process.parent()
