@@ -1,5 +1,6 @@
 import json
 import marshal
+import os
 import re
 import tomllib
 
@@ -38,7 +39,7 @@ def hook(project, event, **fields):
     """Run Claude Code's hook as it would, without cm on PATH, and return the answer."""
     command = json.loads(project.read(CLAUDE))["hooks"][event][-1]["hooks"][0]["command"]
     given = {"hook_event_name": event, "session_id": "s", "cwd": str(project.root), **fields}
-    env = {"PATH": project.machine.env["PATH"].partition(":")[2]}
+    env = {"PATH": project.machine.env["PATH"].partition(os.pathsep)[2]}
     return json.loads(
         project.run("sh", "-c", command, stdin=json.dumps(given), env=env).stdout or "{}"
     )
@@ -78,7 +79,7 @@ def test_each_worktrees_copies_follow_it_and_uninstall_leaves_nothing(project, m
         "git-commit-verify": True,
     }
     first, second = (json.loads(tree.read(CLAUDE)) for tree in (project, other))
-    closed = [f"{project.root}/.git/cm", f"{project.root}/.git/worktrees/second-tree/cm"]
+    closed = [str(project.root / path) for path in (".git/cm", ".git/worktrees/second-tree/cm")]
     assert first.pop("sandbox") == {"filesystem": {"denyWrite": closed[:1]}}
     assert second.pop("sandbox") == {"filesystem": {"denyWrite": closed}}
     assert second == first

@@ -40,7 +40,7 @@ def _command(name: str, summary: str, prompt: str) -> GeneratedFile:
 def _settings(project: Project) -> list[Setting]:
     settings = [Setting(_SETTINGS, ("permissions", "allow"), allow_rules(project, "Bash"))]
     # Its sandbox protects git's hooks, but not the script and the state that cm's hooks rely on.
-    own = sorted({f"{project.common_dir}/cm", f"{project.git_dir}/cm"})
+    own = sorted({str(project.common_dir / "cm"), str(project.git_dir / "cm")})
     settings.append(Setting(_SETTINGS, ("sandbox", "filesystem", "denyWrite"), own))
     for event in _EVENTS:
         matcher = {"matcher": "^(Bash|mcp__cm-guard__save)$"} if "Tool" in event else {}
