@@ -34,11 +34,18 @@ SKIPPED = {
         test_run.py::test_stopping_cm_stops_the_command_and_keeps_its_output
         test_store_format.py::test_a_killed_upgrade_is_finished_by_the_next_command
     """,
+    "Windows neither swaps two files nor replaces an open one": """
+        test_unread.py::test_an_editors_rename_after_the_last_look_is_merged_in
+        test_unread.py::test_edits_before_and_after_a_file_is_replaced_are_merged_in
+    """,
     "on Windows the hot path starts git through subprocess": """
         test_hooks.py::test_the_hot_path_imports_next_to_nothing
     """,
     "it drives a Unix shell by its paths": """
         test_install.py::test_shell_init
+    """,
+    "its stand-in for git is a shell script, which Windows can't start": """
+        test_git_settings.py::test_an_old_git_is_named
     """,
     "the workflow that cm writes runs on Linux": """
         test_ci_act.py

@@ -2,8 +2,10 @@
 
 import json
 import os
+import shlex
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -107,18 +109,19 @@ def test_the_framework_in_ci_and_at_a_push_of_several_refs(project, manager):
 def lose_cm(project):
     for git_dir in (project.root / ".git", project.machine.store / ".git"):
         runner = git_dir / "cm/run"
-        runner.write_text(runner.read_text().replace(sys.executable, "/gone/python"))
+        python = os.fsencode(Path(sys.executable).as_posix())
+        runner.write_bytes(runner.read_bytes().replace(python, b"/gone/python"))
 
 
 def path_without_cm(project):
     folders = project.machine.env["PATH"].split(os.pathsep)
-    return os.pathsep.join(f for f in folders if not os.path.exists(f"{f}/cm-guard-hook"))
+    return os.pathsep.join(f for f in folders if not shutil.which("cm-guard-hook", path=f))
 
 
 def test_without_cm_another_copy_does_the_work(guarded):
     lose_cm(guarded)
     script(guarded.machine.home / "broken/cm-guard-hook", "cat; exit 127")
-    env = {"PATH": f"{guarded.machine.home}/broken:{guarded.machine.env['PATH']}"}
+    env = {"PATH": f"{guarded.machine.home}/broken{os.pathsep}{guarded.machine.env['PATH']}"}
     assert "now in context x" in guarded.git("switch", "-c", "x", env=env).stderr
     commit_unchecked(guarded, {"CLAUDE.md": TOKEN})
     add_remote(guarded, "origin")
@@ -320,7 +323,8 @@ def test_a_file_that_was_imported_only_in_the_middle_of_a_push_is_guarded(guarde
 def test_without_any_cm_what_git_cannot_list_is_held(guarded, failing):
     lose_cm(guarded)
     tools = guarded.machine.home / "tools"
-    script(tools / "git", f'[ "$1" != {failing} ] && exec {shutil.which("git")} "$@"')
+    real = shlex.quote(shutil.which("git"))
+    script(tools / "git", f'[ "$1" != {failing} ] && exec {real} "$@"')
     env = {"PATH": f"{tools}{os.pathsep}{path_without_cm(guarded)}"}
     job = "pre-commit" if failing == "diff" else "pre-push"
     assert "refused" in guarded.run("sh", ".git/cm/run", job, code=1, env=env).stderr

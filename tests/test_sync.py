@@ -74,14 +74,15 @@ def test_a_lost_race_is_retried_and_an_edit_made_meanwhile_survives(pair, notes)
     desk, laptop = pair
     desk.cm("save", "--decision", "desk")
     laptop.cm("save", "--decision", "laptop")
-    once = desk.machine.home / "once"
-    rival = f"git -C {laptop.machine.store} push -q --no-verify origin HEAD:main"
+    receive = desk.machine.home / "receive"
+    once, file = f"{receive.as_posix()}.done", desk.context_file.as_posix()
+    rival = f"git -C {laptop.machine.store.as_posix()} push -q --no-verify origin HEAD:main"
     script(
-        desk.machine.home / "receive",
-        f"[ -e {once} ] || {{ touch {once}; echo '- typed' >> {desk.context_file}; {rival}; }}\n"
+        receive,
+        f"[ -e {once} ] || {{ touch {once}; echo '- typed' >> {file}; {rival}; }}\n"
         'exec git receive-pack "$@"',
     )
-    desk.store_git("config", "remote.origin.receivepack", desk.machine.home / "receive")
+    desk.store_git("config", "remote.origin.receivepack", receive.as_posix())
     desk.cm("sync")
     assert desk.section("decisions") == ["desk", "laptop"]
     assert desk.section("todo") == ["[ ] Migrate", "typed"]
