@@ -16,7 +16,12 @@ def test_a_checkout_changes_the_context_and_says_so_once(two):
 
 
 def test_branches_never_share_a_context_by_accident(guarded):
-    branches = ["feature/pay", "feature-pay", "fix/pay", "pay", "Pay", "a$(id)", "退款", "x" * 245]
+    branches = ["feature/pay", "feature-pay", "fix/pay", "pay", "a$(id)", "退款"]
+    # A branch is a file, so the file system has a say in its name.
+    if not (guarded.root / "readme.MD").exists():
+        branches.append("Pay")
+    if os.name != "nt":
+        branches.append("x" * 245)
     for branch in branches:
         guarded.git("switch", "-c", branch)
         guarded.cm("save", "--decision", branch)
