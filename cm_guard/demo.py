@@ -90,9 +90,8 @@ class _Sandbox:
         self.run("cm", "init")
 
     def run(self, *command: str, code: int = 0) -> str:
-        program = (
-            [sys.executable, "-m", "cm_guard"] if command[0] == "cm" else [processes.program("git")]
-        )
+        is_cm = command[0] == "cm"
+        program = [sys.executable, "-m", "cm_guard"] if is_cm else [processes.program("git")]
         done = subprocess.run(
             [*program, *command[1:]],
             cwd=self.root,
