@@ -144,6 +144,7 @@ def test_the_hot_path_imports_next_to_nothing(cited):
         contexts contexts.view contexts.state contexts.tips notes notes.names
         git git.quick git.diffs contexts.kept_marks git.standing
         base base.atomic base.cache base.context_link base.layout base.odd_shapes base.words
+        base.twins
     """
     assert extra == {"cm_guard", *(f"cm_guard.{name}" for name in ours.split())}
 

@@ -378,3 +378,11 @@ def test_a_clone_that_merges_a_branch_it_only_fetched_finishes_it(clone, host, m
     other.git("commit", "-qm", "All of it", "--allow-empty")
     assert DECISION in other.cm("brief", "--task", "pay.py").stdout
     assert listed(other) == ["empty"]
+
+
+def test_a_handoff_that_a_second_done_closes_is_reopened_too(guarded):
+    work_on(guarded, "payback")
+    guarded.cm("done")
+    path = guarded.cm("handoff", "money").stdout.strip()
+    assert f"closed {path}" in guarded.cm("done").stderr
+    assert f"reopened {path}" in guarded.cm("switch", "payback").stderr

@@ -98,6 +98,7 @@ def test_output_that_was_kept_before_is_recalled_without_the_value(guarded):
 
     guarded.write({"CLAUDE.md": f"The db password is {VALUE}\n"})
     guarded.cm("scan", "--fix", "CLAUDE.md")
+    os.utime(guarded.machine.store / "secrets.md", (1e9, 1e9))  # As after `cp -p`.
     assert guarded.cm("recall", "worked").stdout.count("[REDACTED] worked") == 2
     assert guarded.cm("recall", "--raw", handle).stdout.strip() == "Then [REDACTED] worked."
 
@@ -116,6 +117,9 @@ def test_a_new_value_leaves_the_dates_of_an_untracked_note(guarded):
 
     guarded.write({"AGENTS.md": f"The db password is {VALUE}\n"})
     guarded.cm("scan", "--fix", "AGENTS.md")
+    guarded.root = guarded.root.rename(guarded.root.with_name("moved"))
+    records = (guarded.root / ".git/cm/first-seen").iterdir()
+    assert {b"charge_card" in record.read_bytes() for record in records} == {False}
     assert [finding["level"] for finding in guarded.findings("stale")] == ["error"]
 
 

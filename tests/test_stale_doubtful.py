@@ -218,3 +218,18 @@ def test_a_member_of_a_quoted_type_is_no_sample(project):
     project.commit({"CLAUDE.md": fence, "a.ts": f"{opening}  installedCommands: string[]\n}}\n"})
     project.commit({"a.ts": f"{opening}}}\n"})
     assert [finding["level"] for finding in project.findings("stale")] == ["error"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Run `src/pay.py` before each release, and use the cache if available.",
+        "Retries are no longer automatic, so call `charge_card()` yourself.",
+        "Old clients were removed, and `charge_card()` handles all requests.",
+        "Avoid blocking in `charge_card()`.",
+    ],
+)
+def test_another_clause_hides_no_error(project, line):
+    project.commit({"CLAUDE.md": line, "src/pay.py": "def charge_card(): ...\n"})
+    project.commit({"src/pay.py": None})
+    assert [finding["level"] for finding in project.findings("stale")] == ["error"]

@@ -1,6 +1,7 @@
 """What people add to an agent's files outlasts git, which deletes ignored files without asking."""
 
 import json
+import shutil
 
 import pytest
 
@@ -23,8 +24,8 @@ def add_setting(project, path):
     project.write({path: json.dumps(json.loads(project.read(path)) | {"mine": 1})})
 
 
-@pytest.mark.parametrize("comes_back", [False, True])
-def test_a_removed_worktrees_settings_and_edits_are_kept(wired, comes_back):
+@pytest.mark.parametrize("then", ["status", "uninstall", "another of that name"])
+def test_a_removed_worktrees_settings_and_edits_are_kept(wired, then):
     other, untouched = (Project(wired.machine, wired.machine.home / name) for name in "ab")
     for tree in (other, untouched):
         wired.git("worktree", "add", tree.root)
@@ -35,7 +36,10 @@ def test_a_removed_worktrees_settings_and_edits_are_kept(wired, comes_back):
     for tree in (other, untouched):
         wired.git("worktree", "remove", tree.root)
 
-    said = (wired.git("worktree", "add", other.root) if comes_back else wired.cm("status")).stderr
+    if " " in then:
+        wired.git("worktree", "add", "--no-checkout", other.root)
+        other.cm("save", "--goal", "Start again")
+    said = wired.cm("status" if " " in then else then).stderr
     assert said.count("in the removed a is kept as") == 3
     codex, command, claude = kept(wired)
     assert (codex.strip(), json.loads(claude)) == ("# my model", {"mine": 1})
@@ -51,6 +55,27 @@ def test_an_edited_command_is_kept_when_a_pull_brings_another(wired, edit):
     wired.git("pull", "--ff-only", mate.root, "main")
     assert wired.read(COMMAND) == "The team's\n"
     assert [text.splitlines()[-1] for text in kept(wired)] == edit.splitlines()
+
+
+def test_a_command_that_the_user_took_over_is_kept_only_when_git_takes_it(wired):
+    for text in ("My own\n", "My own, reworded\n"):
+        wired.write({COMMAND: None})
+        wired.write({COMMAND: text})
+        wired.cm("save", "--progress", text)
+    assert kept(wired) == []
+    wired.git("clean", "-fdx")
+    wired.cm("status")
+    assert kept(wired) == ["My own, reworded\n"]
+
+
+def test_a_deleted_worktree_is_rescued_before_git_prunes_it(wired):
+    other = Project(wired.machine, wired.machine.home / "a")
+    wired.git("worktree", "add", other.root)
+    add_setting(other, CLAUDE)
+    assert wired.cm("list").stderr.count("kept") == 0
+    shutil.rmtree(other.root)
+    wired.cm("uninstall")
+    assert list(map(json.loads, kept(wired))) == [{"mine": 1}]
 
 
 def test_an_edited_command_is_kept_once(wired):

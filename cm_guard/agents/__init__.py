@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from cm_guard.base import cache, layout
+from cm_guard.base import cache, layout, twins
 from cm_guard.base.errors import CmError
 
 TYPE_CHECKING = False
@@ -51,9 +51,9 @@ def copies(project: "Project", brief: str) -> "list[Copy]":
 def checked_now(project: "Project", files: list[str], shared: list[str]) -> dict[str, object]:
     """Identify the settings files, and whether git has replaced a `shared` generated one."""
     stamps = [cache.stamp(project.root / path) for path in files]
-    twins = [cache.stamp(layout.twin(str(project.git_dir), path)) for path in shared]
     is_intact = [
-        twin in (None, cache.stamp(project.root / p)) for p, twin in zip(shared, twins, strict=True)
+        cache.stamp(twins.of(project.git_dir, path)) in (None, cache.stamp(project.root / path))
+        for path in shared
     ]
     found = {"for": signature(project), "stamps": stamps, "intact": is_intact}
     return {"files": files, "shared": shared, **found}

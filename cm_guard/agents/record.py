@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from cm_guard import agents
 from cm_guard.agents.model import Setting
-from cm_guard.base import atomic, layout, records
+from cm_guard.base import layout, records, twins
 from cm_guard.git.project import Project
 
 _PLACE = layout.WIRING.removesuffix(".json")
@@ -25,8 +25,8 @@ def read(project: Project) -> Record:
     return _read(project.git_dir / _PLACE)
 
 
-def of_removed_worktree(twins: Path) -> Record:
-    return _read(twins / _PLACE.replace("/", "%"))
+def among_twins(folder: Path) -> Record:
+    return _read(folder / _PLACE)
 
 
 def _read(place: Path) -> Record:
@@ -47,5 +47,4 @@ def write(project: Project, changes: dict[str, Change]) -> None:
     }
     records.write(project.git_dir / _PLACE, {"for": agents.signature(project), "files": files})
     if project.git_dir != project.common_dir:
-        twin = layout.twin(str(project.git_dir), layout.WIRING)
-        atomic.twin(project.git_dir / layout.WIRING, twin)
+        twins.link(project.git_dir, layout.WIRING, project.git_dir / layout.WIRING)

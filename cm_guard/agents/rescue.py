@@ -1,13 +1,10 @@
-"""Saving a user's own settings from git, which overwrites a file that it ignores without asking.
-
-Each settings file that cm writes in has a second name in the git directory: a hard link. That
-still holds the text after a checkout, a pull or `git clean` has taken the file away.
-"""
+"""Backing up the user's part of an agent's file that git has taken, from that file's twin."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
 
-from cm_guard.base import atomic, cache, layout
+from cm_guard.base import cache, twins
 from cm_guard.git import worktree
 from cm_guard.git.project import Project
 from cm_guard.store import backups
@@ -21,14 +18,27 @@ def watch(project: Project, files: Mapping[str, OwnPart]) -> list[str]:
     tracked = worktree.tracked(project.git, list(files))
     remarks = []
     for path, own_part in files.items():
-        file, twin = project.root / path, layout.twin(str(project.git_dir), path)
+        file, twin = project.root / path, Path(twins.of(project.git_dir, path))
         if path not in tracked and file.is_file():
-            atomic.twin(file, twin)
-        elif os.path.exists(twin):
+            twins.link(project.git_dir, path, file)
+        elif twin.exists():
             was_taken = not file.exists() or not file.samefile(twin)
-            text = own_part(cache.content(twin).decode(errors="surrogateescape"))
-            if was_taken and text and text.strip():
-                kept = backups.keep(project.store_home, path, text.encode(errors="surrogateescape"))
-                remarks.append(f"git replaced {path}, and your settings in it are kept as {kept}")
-            os.unlink(twin)
+            if was_taken and (kept := back_up(project, twin, own_part)):
+                remarks.append(f"git replaced {path}, and your part of it is kept as {kept}")
+            twin.unlink()
     return remarks
+
+
+def back_up(project: Project, twin: Path, own_part: OwnPart) -> Path | None:
+    text = own_part(cache.content(twin).decode(errors="surrogateescape")) or ""
+    data = text.encode(errors="surrogateescape")
+    return backups.keep(project.store_home, twin.name, data) if text.strip() else None
+
+
+def left_behind(project: Project) -> Iterator[Path]:
+    """Yield the folder of twins of each linked worktree that is gone."""
+    for folder in sorted(project.common_dir.glob(f"{twins.OF_LINKED}/*+*")):
+        git_dir = project.common_dir / "worktrees" / folder.name.rpartition("+")[0]
+        dot_git = git_dir / os.fsdecode(cache.content(git_dir / "gitdir")).rstrip("\r\n")
+        if Path(twins.folder(git_dir)).name != folder.name or not dot_git.exists():
+            yield folder

@@ -23,12 +23,11 @@ WATCH = "cm/watch"
 STATE_LOCK = "cm/state-lock"
 RECORD = "cm/worktree"
 WIRING = "cm/wiring.json"
+FIRST_SEEN = "cm/first-seen"
 
 # In the git directory that worktrees share: CM_HOME as `cm init` saw it.
 CHOSEN_STORE = "cm/store"
 CONTENT_CACHE = "cm/cache"
-FIRST_SEEN = "cm/first-seen"
-LINKED_TWINS = "cm/linked-twins"
 HINTS = "cm/hints"
 TIPS = "cm/tips"
 PAST_TIPS = "cm/past-tips"
@@ -76,20 +75,6 @@ TABLES = (ORIGINS, CONTEXT_RECORD)
 def is_table(path: str) -> bool:
     """Return whether a path of the store is one of cm's tables, in which no field cues another."""
     return path.rpartition("/")[2] in (*TABLES, PROJECT_RECORD)
-
-
-def twin(git_dir: str, path: str) -> str:
-    """Return the second name of an agent's file: see agents/rescue.py."""
-    folder = f"{git_dir}/cm/twins"
-    if os.path.exists(f"{git_dir}/commondir"):  # This git directory goes with its worktree.
-        above, name = os.path.split(os.path.realpath(git_dir))
-        folder = f"{os.path.dirname(above)}/{LINKED_TWINS}/{name}"
-    return f"{folder}/{path.replace('/', '%')}"
-
-
-def is_editable(path: str) -> bool:
-    """Return whether a generated file is one that people may adapt, and no copy of the brief."""
-    return "cm-brief" not in path and not path.startswith(".cm/")
 
 
 def is_context_file(path: str) -> bool:

@@ -112,12 +112,14 @@ def uninstall_command() -> None:
       cm uninstall
     """
     from cm_guard.agents import wiring
-    from cm_guard.contexts import generated, membership
+    from cm_guard.contexts import generated, membership, taken
     from cm_guard.install import pre_commit, removal
     from cm_guard.store import waiting
 
     project = Project.require()
     was_here = project.in_use or (project.common_dir / "cm").exists()
+    lines: list[str] = []
+    taken.from_removed_worktrees(project, lines)  # If this fails, the only copy must stay.
     with suppress(CmError, OSError):
         output.complain(refresh(project, output.say, thorough=True))
         for tree in removal.worktrees(project)[1:]:
@@ -125,7 +127,7 @@ def uninstall_command() -> None:
                 refresh(tree, output.say)
         if project.clone_id:
             membership.leave(project, Store(project.store_home))
-    lines = pre_commit.remove(project)
+    lines += pre_commit.remove(project)
     trees = removal.worktrees(project)
     lines += [line for tree in trees for line in wiring.unwire(tree)]
     lines += [line for tree in trees for line in generated.remove(tree)]

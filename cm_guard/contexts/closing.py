@@ -29,7 +29,7 @@ def close(workspace: Workspace, context: Context) -> list[str]:
         return said or [f"nobody has written in {context.name}, so there is nothing to finish"]
     end = finished.ending(record)
     was_closed = end and end.why == finished.CLOSED
-    if not was_closed:
+    if closed or not was_closed:
         branch = workspace.bindings.branch_of(context)
         tip = branch and workspace.project.commit(f"refs/heads/{branch}")
         known = end or Ending(finished.CLOSED, rows.moment(), tip or "")

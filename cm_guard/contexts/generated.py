@@ -7,7 +7,7 @@ from pathlib import Path
 from cm_guard import secrets
 from cm_guard.base import context_link, layout
 from cm_guard.base.errors import CmError
-from cm_guard.contexts import heirs, tips, upgrade, view
+from cm_guard.contexts import heirs, taken, tips, upgrade, view
 from cm_guard.contexts.state import NO_STANDING, Record, State, View
 from cm_guard.contexts.workspace import Workspace
 from cm_guard.git import reflog, worktree
@@ -201,8 +201,7 @@ def _keep_edit(project: Project, home: Path, file: str, content: bytes) -> str:
     place = f"{layout.CONTEXT_LINK}/{layout.CONTEXT}"
     remedy = f"write in {place}" if context_link.target(project.root) else "use `cm edit`"
     path = file.removeprefix(f"{project.root}/")
-    if path != file and layout.is_editable(path):
-        Path(layout.twin(str(project.git_dir), path)).unlink(missing_ok=True)
+    if path != file and taken.is_adaptable(path):
         remedy = "give your version another name"
     return (
         f"{Path(file).name} is generated, and your edit of it is kept as {kept}; {remedy} instead"

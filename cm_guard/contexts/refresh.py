@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from cm_guard.base import layout
+from cm_guard.base import layout, twins
 from cm_guard.base.config import Settings
 from cm_guard.base.errors import CmError, describe
 from cm_guard.base.finding import Result
-from cm_guard.contexts import keeping, neighbours, taken, upgrade
+from cm_guard.contexts import keeping, neighbours, upgrade
 from cm_guard.contexts.locking import NO_PATIENCE, OF_A_HOOK, Say, locked, reported, unlocked
 from cm_guard.contexts.showing import refresh_files
 from cm_guard.contexts.state import Record
@@ -19,9 +19,14 @@ from cm_guard.store import Store, waiting, worktrees
 
 def take_in_from_others(project: Project, say: Say | None) -> None:
     """Save what `git worktree remove` would lose of the clone's other worktrees, or has taken."""
-    with suppress(CmError, OSError):
-        for remark in taken.from_removed_worktrees(project):
-            if say:
+    if (project.common_dir / twins.OF_LINKED).exists():
+        from cm_guard.contexts import taken
+
+        rescued: list[str] = []
+        with suppress(CmError, OSError):  # What is left waits for the next time.
+            taken.from_removed_worktrees(project, rescued)
+        if say:
+            for remark in rescued:
                 say(remark)
     with suppress(CmError, OSError):
         for tree in waiting.other_worktrees(project):

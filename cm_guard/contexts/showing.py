@@ -7,7 +7,7 @@ from typing import TypeVar
 from cm_guard.base import context_link, layout
 from cm_guard.base.errors import CmError
 from cm_guard.base.finding import Refused
-from cm_guard.contexts import survey, taken, view
+from cm_guard.contexts import survey, view
 from cm_guard.contexts.workspace import Workspace
 from cm_guard.git import excludes
 from cm_guard.store import finished
@@ -39,6 +39,7 @@ def refresh_files(workspace: Workspace, *, arrived: bool = False) -> None:
     ):
         from cm_guard.contexts import generated
 
+        _watch_commands(workspace)
         target = generated.make_view(workspace)
     if context_link.is_blocked(root):
         link = project.root / layout.CONTEXT_LINK
@@ -49,8 +50,7 @@ def refresh_files(workspace: Workspace, *, arrived: bool = False) -> None:
     view.show(root, state, target, found, arrived=moved or arrived)
     state.save(if_changed=target is shown)
     if target is not shown:
-        with suppress(OSError):  # The twins wait for a store that can be written.
-            workspace.remarks += taken.watch(project, {*workspace.record.generated, *target.copies})
+        _watch_commands(workspace)
     if moved:
         workspace.remarks.append(f"now in context {context.name}")
     if project.has_moved():
@@ -58,6 +58,14 @@ def refresh_files(workspace: Workspace, *, arrived: bool = False) -> None:
         project.forget()
         parts = (project, workspace.settings, workspace.store, workspace.remarks)
         refresh_files(Workspace(*parts, may_write=True), arrived=True)
+
+
+def _watch_commands(workspace: Workspace) -> None:
+    """Before new files are written, this rescues the old ones. Afterwards it links the new."""
+    from cm_guard.contexts import taken
+
+    with suppress(OSError):  # The twins wait for a store that can be written.
+        workspace.remarks += taken.watch_commands(workspace.project)
 
 
 def refresh_after(workspace: Workspace, change: Callable[[], _Answer]) -> _Answer:

@@ -1,60 +1,60 @@
-"""Backing up what people wrote in agents' files that git has since taken away.
+"""Rescuing what people wrote in agents' commands, and in the settings of removed worktrees.
 
-Git deletes an ignored file without asking. Its twin, a hard link, still has the text.
-`agents/rescue.py` does the same for the settings of a worktree that is still there.
+Only the store's ledger tells a generated file from an edited one, so `agents/` can't do this alone.
 """
 
-import os
-from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from cm_guard.base import atomic, cache, layout
+from cm_guard import agents
+from cm_guard.agents import rescue
+from cm_guard.base import atomic, cache, layout, twins
+from cm_guard.base.errors import CmError
 from cm_guard.contexts import view
 from cm_guard.git.project import Project
-from cm_guard.store import backups
 
 
-def watch(project: Project, generated: Iterable[str]) -> list[str]:
-    """Back up an edit of each generated file that git took, and link the rest."""
-    remarks = []
-    for path in filter(layout.is_editable, generated):
-        file, twin = project.root / path, layout.twin(str(project.git_dir), path)
-        if cache.stamp(file) == cache.stamp(twin):
+def watch_commands(project: Project) -> list[str]:
+    """Do `rescue.watch` for the generated files that people may adapt, or replace by their own."""
+    files = (file for agent in agents.load(agents.wired(project)).values() for file in agent.files)
+    paths = (file.path for file in files if not file.restore and is_adaptable(file.path))
+    root, git_dir = project.root, project.git_dir
+    changed = [p for p in paths if cache.stamp(root / p) != cache.stamp(twins.of(git_dir, p))]
+    return rescue.watch(project, dict.fromkeys(changed, partial(_if_edited, project)))
+
+
+def is_adaptable(path: str) -> bool:
+    """Return whether a generated file is a command or a plugin, and no copy of the brief."""
+    return "cm-brief" not in path and not path.startswith(".cm/")
+
+
+def from_removed_worktrees(project: Project, remarks: list[str]) -> None:
+    """Back up the user's settings and commands that went with `git worktree remove`."""
+    if any(rescue.left_behind(project)):
+        with atomic.Lock(project.common_dir / twins.OF_LINKED / "lock", patience=2):
+            for folder in rescue.left_behind(project):
+                _empty(project, folder, remarks)
+
+
+def _empty(project: Project, folder: Path, remarks: list[str]) -> None:
+    import shutil
+
+    from cm_guard.agents import record, wiring
+
+    own_parts = wiring.own_parts(project, {})
+    with suppress(CmError):  # Without the record, a settings file is kept whole.
+        own_parts = wiring.own_parts(project, record.among_twins(folder).changes)
+    name = folder.name.rpartition("+")[0]
+    for twin in sorted(filter(Path.is_file, folder.rglob("*"))):
+        if (path := twin.relative_to(folder).as_posix()) == layout.WIRING:
             continue
-        if edited := _if_edited(project, Path(twin)):
-            kept = backups.keep(project.store_home, path, edited)
-            remarks.append(f"{path} was replaced, and your edit of it is kept as {kept}")
-        Path(twin).unlink(missing_ok=True)
-        if not _if_edited(project, file):
-            atomic.twin(file, twin)
-    return remarks
+        if kept := rescue.back_up(project, twin, own_parts.get(path, partial(_if_edited, project))):
+            remarks.append(f"your part of {path} in the removed {name} is kept as {kept}")
+        twin.unlink()
+    shutil.rmtree(folder)
 
 
-def from_removed_worktrees(project: Project) -> list[str]:
-    """Back up the user's settings and edits that went with `git worktree remove`."""
-    remarks = []
-    for twins in project.common_dir.glob(f"{layout.LINKED_TWINS}/*"):
-        if (project.common_dir / "worktrees" / twins.name / layout.WIRING).exists():
-            continue
-        import shutil
-
-        from cm_guard.agents import record, wiring
-
-        own_parts = wiring.own_parts(project, record.of_removed_worktree(twins).changes)
-        for twin in sorted(twins.iterdir()):
-            path = twin.name.replace("%", "/")
-            if path in own_parts:
-                own = os.fsencode(own_parts[path](os.fsdecode(cache.content(twin))) or "")
-            else:
-                own = b"" if path == layout.WIRING else _if_edited(project, twin)
-            if own.strip():
-                kept = backups.keep(project.store_home, path, own)
-                remarks.append(f"your part of {path} in the removed {twins.name} is kept as {kept}")
-        shutil.rmtree(twins)
-    return remarks
-
-
-def _if_edited(project: Project, file: Path) -> bytes:
-    """Return a file's content, unless cm wrote it so."""
-    found = {str(file): cache.content(file)}
-    return view.altered(str(project.store_home), found).get(str(file), b"")
+def _if_edited(project: Project, text: str) -> str | None:
+    is_edited = view.altered(str(project.store_home), {"": text.encode(errors="surrogateescape")})
+    return text if is_edited else None

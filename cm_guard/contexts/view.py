@@ -6,7 +6,7 @@ cached view again for as long as everything that it was made from is unchanged.
 
 import os
 
-from cm_guard.base import atomic, cache, context_link, layout
+from cm_guard.base import atomic, cache, context_link, layout, twins
 from cm_guard.contexts.state import State, View
 from cm_guard.git import quick
 
@@ -170,7 +170,7 @@ def show(root: str, state: State, view: View, found: dict[str, bytes], *, arrive
                 atomic.remove(file)
             atomic.write(file, data, sync=False)
             if path in view.shared:
-                atomic.twin(file, layout.twin(str(state.git_dir), path))
+                twins.link(state.git_dir, path, file)
     view.files |= dict.fromkeys(view.shared, b"")
     state.shown = view
     if view.branch and not view.chosen:

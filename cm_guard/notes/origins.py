@@ -7,11 +7,14 @@ for each name that it took over, so that rewording a line doesn't make its claim
 
 import re
 import zlib
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from cm_guard.notes.markdown import CHECKBOX, CODE_SPAN, STRICT_BULLET
 
 _WORD = r"(?a)\w+(?:[./-]\w+)*"
+# For each line's id: the id of each name in it, alone and on that line.
+NameIds = dict[str, dict[str, str]]
 
 
 class Origin(NamedTuple):
@@ -59,19 +62,30 @@ def rows_of(lines: list[str], known: dict[str, Origin]) -> dict[str, Origin]:
     return {name: known[name] for name in ids if name in known}
 
 
+def name_ids(lines: Iterable[str]) -> NameIds:
+    """Return all that `renewed` needs of earlier lines, which is none of their words."""
+    by_id = {line_id(line): line for line in lines}
+    return {own: {line_id(n): name_id(own, n) for n in _names(by_id[own])} for own in by_id}
+
+
 def updated(old: str, before: list[str], lines: list[str], now: Origin) -> str:
     """Return the table for a context that had the lines `before`, and now has these."""
+    return renewed(old, name_ids(set(before) - set(lines)), lines, now)
+
+
+def renewed(old: str, gone: NameIds, lines: list[str], now: Origin) -> str:
+    """Return the table for these lines, which take over the names of those that are `gone`."""
     known = parse(old)
     dropped: dict[str, Origin] = {}
-    for line in set(before) - set(lines):
-        if origin := known.get(own := line_id(line)):
-            for name in _names(line):
-                first = known.get(name_id(own, name), origin)
-                dropped[name] = min(first, dropped.get(name, first), key=lambda o: (o.time, o))
+    for own in gone.keys() & known.keys():
+        for name, on_line in gone[own].items():
+            first = known.get(on_line, known[own])
+            dropped[name] = min(first, dropped.get(name, first), key=lambda o: (o.time, o))
     for line in lines:
         if (own := line_id(line)) not in known:
             known[own] = now
-            known |= {name_id(own, n): dropped[n] for n in dropped.keys() & _names(line)}
+            names = name_ids([line])[own] if dropped else {}
+            known |= {names[name]: dropped[name] for name in dropped.keys() & names.keys()}
     return table(rows_of(lines, known))
 
 

@@ -120,7 +120,8 @@ class Storage:
 def _redacted(file: Path) -> str:
     """Return a capture's file, without the values that have become known since it was kept."""
     text, kept = file.read_bytes().decode(errors="replace"), file.stat().st_mtime_ns
-    if all(changed < kept for _, (changed, _, _) in stores.vaults()):
+    # A vault that was copied here may have kept an old time of modification.
+    if all(max(stamp[0], os.stat(vault).st_ctime_ns) < kept for vault, stamp in stores.vaults()):
         return text
     from cm_guard import secrets
 

@@ -61,7 +61,7 @@ class Branch:
         if self.history.tip == self.project.head:
             return found
         # A file that the checked-out branch tracks says nothing of another branch.
-        others = [path for path in found if found[path].is_tracked]
+        others = [path for path in found if found[path].is_in_head]
         return found | {path: found[path]._replace(exists=False, is_file=False) for path in others}
 
     def edits(self, changes: Iterable[Change]) -> Iterator[tuple[Source, Source]]:

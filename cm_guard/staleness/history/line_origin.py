@@ -1,14 +1,12 @@
 """When each line of a note was written, and which commits show the code that its author saw."""
 
-import functools
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
-from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
-from cm_guard.base import cache, files, layout
-from cm_guard.base.content_cache import digest
+from cm_guard.base import files, layout
 from cm_guard.base.layout import is_markdown
 from cm_guard.git.history import PENDING, History, reader
 from cm_guard.git.log import Commit
@@ -17,6 +15,7 @@ from cm_guard.git.runner import Git
 from cm_guard.notes import origins
 from cm_guard.notes.kinds import Note
 from cm_guard.notes.origins import Origin
+from cm_guard.staleness.history import first_seen
 from cm_guard.staleness.history.branch import Branch
 from cm_guard.staleness.history.snapshot import NoteLine, Snapshot, Written
 from cm_guard.staleness.model import Claim
@@ -55,11 +54,12 @@ def _dated(branch: Branch, lines: set[NoteLine], within: int | None) -> dict[Not
 def when_named(branch: Branch, claims: Iterable[Claim]) -> dict[Claim, Written]:
     """Date the claims that the lines of a note outside the project took over from earlier ones."""
 
-    @functools.cache
+    @cache
     def tables(path: str) -> dict[str, Origin]:
         note = branch.notes[path].note
-        is_untracked = note.kind != "context" and path not in branch.history.files
-        return _first_seen(branch, path) if is_untracked else _saved_origins(note)
+        if note.kind != "context" and path not in branch.history.files:
+            return first_seen.origins_of(branch.project, branch.notes[path])
+        return _saved_origins(note)
 
     found = {}
     for claim in claims:
@@ -75,25 +75,6 @@ def _saved_origins(note: Note) -> dict[str, Origin]:
     if note.kind != "context":
         return {}
     return origins.parse(files.read_or_empty(note.file.with_name(layout.ORIGINS)))
-
-
-def _first_seen(branch: Branch, path: str) -> dict[str, Origin]:
-    """Date lines by the first edit in which cm saw them, so that a later edit renews none."""
-    parsed = branch.notes[path]
-    folder, lines = branch.project.common_dir / layout.FIRST_SEEN, parsed.document.lines
-    file = folder / digest(str(parsed.note.file))
-    kept = cache.load(file)
-    before, table = kept.get("lines", []), kept.get("table", "")
-    if lines != before:
-        table = origins.updated(table, before, lines, _last_edit(parsed.note))
-        if folder.parent.is_dir():  # Without `cm init`, nothing is kept.
-            with suppress(OSError):
-                cache.dump(file, {"lines": lines, "table": table})
-    return origins.parse(table)
-
-
-def _last_edit(note: Note) -> Origin:
-    return Origin("", int(note.file.stat().st_mtime))
 
 
 def unseen(history: History, written: Written) -> list[int]:
@@ -192,7 +173,8 @@ def _take_uncommitted_lines(branch: Branch, undated: dict[str, _Undated]) -> dic
             found |= dict.fromkeys(lines.pop(name), saved[name])
         if not (uncommitted := _take_missing(branch.history, path, lines)):
             continue
-        seen, last_edit = _first_seen(branch, path), _last_edit(note)
+        seen = first_seen.origins_of(branch.project, branch.notes[path])
+        last_edit = first_seen.last_edit(note)
         for name, same in uncommitted.items():
             found |= dict.fromkeys(same, min(seen.get(name, last_edit), last_edit))
         root = next((up for up in note.file.parents if os.path.exists(up / ".git")), None)

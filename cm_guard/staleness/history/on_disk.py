@@ -7,29 +7,32 @@ from typing import NamedTuple
 from cm_guard.git import worktree
 from cm_guard.git.project import Project
 
-# So many paths fit any system's command line.
-_MOST_ASKED = 200
-
 
 class OnDisk(NamedTuple):
     exists: bool
     is_file: bool
     is_ignored: bool
-    is_tracked: bool
+    is_in_head: bool
 
 
 def look_up(project: Project, paths: Iterable[str]) -> dict[str, OnDisk]:
     listed = sorted(paths)
     ignored = worktree.ignored(project.git, listed)
     existing = {path for path in listed if os.path.lexists(project.root / path)}
-    files = [path for path in listed if path in existing and not os.path.isdir(project.root / path)]
-    tracked = set(worktree.tracked(project.git, files[:_MOST_ASKED]))
+    committed = _in_head(project, [path for path in existing if "\n" not in path])
     return {
         path: OnDisk(
             exists=path in existing,
             is_file=os.path.isfile(project.root / path),
             is_ignored=path in ignored,
-            is_tracked=path in tracked,
+            is_in_head=path in committed,
         )
         for path in listed
     }
+
+
+def _in_head(project: Project, paths: list[str]) -> set[str]:
+    asked = b"".join(b"HEAD:%b\n" % os.fsencode(path) for path in paths)
+    answers = project.git.raw("cat-file", "--batch-check", stdin=asked) if paths else b""
+    pairs = zip(paths, answers.split(b"\n"), strict=False)
+    return {path for path, answer in pairs if not answer.endswith(b" missing")}

@@ -22,7 +22,7 @@ _IF_IT_EXISTS = r"""(?ix)
 _DENIES = r"""(?ix)
     (?: \bno\ (?:[\w-]+\ ){0,2}                               # no imperative
       | \b(?:avoid | (?:never|not|\w+n['’]t)\**\ (?:use|set|call|import|add|install))
-        (?:\ [\w-]+){0,2}                                     # never import from
+        (?:\ (?!(?:in|on|at|inside|within)\b)[\w-]+){0,2}     # never import from
       | (?:没有|禁止|不要|不得|不(?:使?用|通过)|避免) (?:使?用|设置|调用|引入|导入|\w{1,4}的)?
       | ❌
     )
@@ -36,7 +36,12 @@ _OF_THE_PAST = r"""(?ix)
 """
 _IS_THE_OLD_ONE = r"(?:[原旧]|(?i:\bthe (?:previous|original)))[ *]*$"
 _IS_THE_NEW_ONE = r"(?i)(?:\b(?:by|with|to|into|now(?: \w+)?|use)|[为到成用]|→|->)[ *]*$"
-_SENTENCE_END = r"[.;!?] |[。；]"
+_CLAUSE_END = r"[.;!?] |[。；]|, (?:and|but|so|then) "
+
+
+def _clause(case: Case) -> tuple[str, str]:
+    """Return the words before the name and after it, as far as they are about it."""
+    return re.split(_CLAUSE_END, case.before_span)[-1], re.split(_CLAUSE_END, case.after)[0]
 
 
 def _is_foreseen(case: Case) -> bool:
@@ -47,7 +52,8 @@ def _is_foreseen(case: Case) -> bool:
 def _may_be_missing(case: Case) -> bool:
     """As in "Create `state.md`", or "Read `local.md` if it exists"."""
     is_made = is_file(case.claim.text) and re.search(_ASKS_TO_MAKE, case.before_span)
-    return case.is_path and bool(is_made or re.search(_IF_IT_EXISTS, case.passage.text))
+    clause = case.claim.text.join(_clause(case))
+    return case.is_path and bool(is_made or re.search(_IF_IT_EXISTS, clause))
 
 
 def _is_denied(case: Case) -> bool:
@@ -56,9 +62,8 @@ def _is_denied(case: Case) -> bool:
 
 
 def _is_told_as_past(case: Case) -> bool:
-    """Its sentence tells of a change that is over, and doesn't give it as the outcome."""
-    before = re.split(_SENTENCE_END, case.before_span)[-1]
-    after = re.split(_SENTENCE_END, case.after)[0]
+    """Its clause tells of a change that is over, and doesn't give it as the outcome."""
+    before, after = _clause(case)
     if re.search(_IS_THE_NEW_ONE, before):
         return False
     return bool(re.search(_OF_THE_PAST, f"{before} {after}") or re.search(_IS_THE_OLD_ONE, before))
