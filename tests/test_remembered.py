@@ -67,7 +67,7 @@ def test_a_secret_is_found_in_a_note_that_was_clean_and_stays_out_of_the_cache(c
 
 
 def test_editing_an_untracked_note_keeps_its_errors(project):
-    (project.root / ".git/cm").mkdir()
+    project.cm("init")
     now = int(time.time())
     project.git("commit", "-q", "--amend", "--no-edit", f"--date=@{now - 900} +0000")
     project.commit(PAY, date=f"@{now - 600} +0000")
